@@ -1,0 +1,21 @@
+# flockfit_add_layer(NAME [LIBRARIES...]) makes the static library flockfit_NAME from the current folder. Subfolders
+# with a CMakeLists.txt of their own build other targets and are left out.
+function(flockfit_add_layer name)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+  file(GLOB_RECURSE projects */CMakeLists.txt)
+  list(REMOVE_ITEM projects ${CMAKE_CURRENT_LIST_FILE})
+  foreach(project IN LISTS projects)
+    get_filename_component(folder ${project} DIRECTORY)
+    file(GLOB_RECURSE foreign ${folder}/*.cpp)
+    list(REMOVE_ITEM sources ${foreign})
+  endforeach()
+  list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+  add_library(flockfit_${name} STATIC ${sources})
+  target_include_directories(flockfit_${name} PUBLIC ${PROJECT_SOURCE_DIR}/framework)
+  target_link_libraries(flockfit_${name} PUBLIC ${ARGN})
+endfunction()
+
+# From the bottom up: a layer includes only those before it.
+foreach(layer base numerics host data model search pipeline report study cli)
+  add_subdirectory(${layer})
+endforeach()

@@ -1,0 +1,189 @@
+// A pool of our own rather than oneTBB or OpenMP: ThreadSanitizer cannot see the synchronization inside their packaged
+// builds, and threads here start only when a loop first needs them, which keeps one-row predictions quick.
+#include "base/parallel.hpp"
+
+#include <sched.h>
+
+#include <algorithm>
+#include <atomic>
+#include <chrono>
+#include <cstdint>
+#include <exception>
+#include <mutex>
+#include <thread>
+#include <utility>
+#include <vector>
+
+#if defined(__x86_64__)
+#include <xmmintrin.h>
+#endif
+
+namespace flockfit {
+namespace {
+
+/// Narrow kernels are full of denormals, which are slow. Every thread must treat them alike for results to repeat.
+class FlushedDenormals {
+#if defined(__x86_64__)
+ public:
+  FlushedDenormals() {
+    _mm_setcsr(saved_ | flush_to_zero | denormals_are_zero);
+  }
+  ~FlushedDenormals() {
+    _mm_setcsr(saved_);
+  }
+  FlushedDenormals(const FlushedDenormals&) = delete;
+  FlushedDenormals& operator=(const FlushedDenormals&) = delete;
+
+ private:
+  static constexpr unsigned flush_to_zero = 0x8000;
+  static constexpr unsigned denormals_are_zero = 0x40;
+  unsigned saved_ = _mm_getcsr();
+#endif
+};
+
+struct SharedLoop {
+  const std::function<void(std::size_t)>& body;
+  const std::size_t count;
+  const SharedLoop* const outer;
+  std::atomic<std::size_t> next = 0;
+  // Guarded by the pool's mutex.
+  std::size_t guests = 0;
+  std::size_t failed_index = SIZE_MAX;
+  std::exception_ptr failure;
+
+  [[nodiscard]] bool is_inside(const SharedLoop* other) const {
+    return other == nullptr || this == other || (outer != nullptr && outer->is_inside(other));
+  }
+};
+
+thread_local const SharedLoop* current_loop = nullptr;
+
+std::size_t usable_cores() {
+  cpu_set_t cores;
+  return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : std::thread::hardware_concurrency();
+}
+
+class Pool {
+ public:
+  ~Pool() { resize(1); }
+
+  [[nodiscard]] std::size_t size() const { return size_; }
+
+  void resize(std::size_t threads) {
+    change([&] { closing_ = true; });
+    workers_.clear();
+    closing_ = false;
+    size_ = threads;
+  }
+
+  void run(SharedLoop& loop) {
+    change([&] {
+      while (workers_.size() + 1 < size_) workers_.emplace_back([this] { help(nullptr, [this] { return closing_; }); });
+      open_.push_back(&loop);
+    });
+    drain(loop);
+    change([&] { std::erase(open_, &loop); });
+    help(&loop, [&] { return loop.guests == 0; });
+    if (loop.failure) std::rethrow_exception(loop.failure);
+  }
+
+ private:
+  template <class Edit>
+  void change(Edit edit) {
+    {
+      const std::scoped_lock lock(mutex_);
+      edit();
+      ++version_;
+    }
+    version_.notify_all();
+  }
+
+  void drain(SharedLoop& loop) {
+    [[maybe_unused]] const FlushedDenormals flushed;
+    const SharedLoop* const previous = std::exchange(current_loop, &loop);
+    for (std::size_t index = loop.next++; index < loop.count; index = loop.next++) {
+      try {
+        loop.body(index);
+      } catch (...) {
+        loop.next = loop.count;
+        const std::scoped_lock lock(mutex_);
+        if (index < loop.failed_index) {
+          loop.failed_index = index;
+          loop.failure = std::current_exception();
+        }
+      }
+    }
+    current_loop = previous;
+  }
+
+  /// Works on loops inside `scope` until `done`, which is read under the mutex.
+  template <class Done>
+  void help(const SharedLoop* scope, Done done) {
+    for (;;) {
+      std::unique_lock lock(mutex_);
+      if (done()) return;
+      const std::uint32_t seen = version_;
+      const auto found = std::ranges::find_if(
+          open_, [&](const SharedLoop* loop) { return loop->next < loop->count && loop->is_inside(scope); });
+      if (found == open_.end()) {
+        lock.unlock();
+        await_change(seen);
+        continue;
+      }
+      SharedLoop& loop = **found;
+      ++loop.guests;
+      lock.unlock();
+      drain(loop);
+      change([&] { --loop.guests; });
+    }
+  }
+
+  /// Waking a sleeping thread takes as long as a small factorization, so it stays awake for a moment first.
+  void await_change(std::uint32_t seen) const {
+    const auto until = std::chrono::steady_clock::now() + std::chrono::microseconds(200);
+    while (version_ == seen && std::chrono::steady_clock::now() < until) std::this_thread::yield();
+    version_.wait(seen);
+  }
+
+  std::size_t size_ = usable_cores();
+  std::mutex mutex_;
+  std::atomic<std::uint32_t> version_ = 0;
+  bool closing_ = false;
+  std::vector<SharedLoop*> open_;
+  std::vector<std::jthread> workers_;
+};
+
+Pool& pool() {
+  static Pool instance;
+  return instance;
+}
+
+}  // namespace
+
+void set_thread_count(std::size_t threads) {
+  pool().resize(threads == 0 ? usable_cores() : threads);
+}
+
+std::size_t thread_count() {
+  return pool().size();
+}
+
+void parallel_for(std::size_t count, const std::function<void(std::size_t)>& body) {
+  if (count <= 1 || thread_count() == 1) {
+    [[maybe_unused]] const FlushedDenormals flushed;
+    for (std::size_t index = 0; index < count; ++index) body(index);
+    return;
+  }
+  SharedLoop loop{body, count, current_loop};
+  pool().run(loop);
+}
+
+void parallel_blocks(std::size_t count, std::size_t block_size,
+                     const std::function<void(std::size_t, std::size_t)>& body) {
+  parallel_for((count + block_size - 1) / block_size, [&](std::size_t block) {
+    const std::size_t first = block * block_size;
+    body(first, std::min(block_size, count - first));
+  });
+}
+
+}  // namespace flockfit

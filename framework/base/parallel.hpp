@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+
+namespace flockfit {
+
+/// Sets how many threads work, the caller included; 0 means every core that the process may use. Call it while no
+/// loop runs.
+void set_thread_count(std::size_t threads);
+
+/// For estimates of memory. No result may depend on it.
+[[nodiscard]] std::size_t thread_count();
+
+/// Calls body(0) to body(count - 1), starting them in that order, with denormals flushed. Throws the exception of the
+/// lowest index that threw.
+///
+/// Loops nest: a thread with nothing to do joins the outermost loop that has indices left. A thread that waits for its
+/// own loop joins only loops started inside it, so a body's thread_local buffers are safe across an inner loop.
+void parallel_for(std::size_t count, const std::function<void(std::size_t)>& body);
+
+/// Calls body(first, size) in parallel for consecutive blocks that cover [0, count).
+void parallel_blocks(std::size_t count, std::size_t block_size,
+                     const std::function<void(std::size_t first, std::size_t size)>& body);
+
+}  // namespace flockfit

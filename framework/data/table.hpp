@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/text.hpp"
+
+namespace flockfit::data {
+
+enum class ColumnType { number, category, time, text };
+inline std::vector<std::string> names_of(ColumnType) {
+  return {"number", "category", "time", "text"};
+}
+
+struct Column {
+  std::string name;
+  ColumnType type = ColumnType::number;
+  /// A value for each row, NaN where the cell is missing: the number, the seconds since 1970 (since midnight for a time
+  /// of day), or for categories and text the position in `levels`.
+  std::vector<double> values;
+  std::vector<std::string> levels;
+};
+
+/// A file's data rows, in the file's order, without titles, headers, empty rows and summaries.
+struct Table {
+  std::filesystem::path path;
+  std::vector<Column> columns;
+  /// False if the file has no header and the names were made up from positions.
+  bool has_header = true;
+  /// What the reader decided or left out.
+  Notes notes;
+
+  [[nodiscard]] std::size_t rows() const { return columns.empty() ? 0 : columns.front().values.size(); }
+
+  /// The column with this name, whatever its letter case and stray spaces; null if there is none.
+  [[nodiscard]] const Column* find(std::string_view name) const;
+
+  /// As `find`, and a 1-based position works too. Throws InputError, naming `key` and the nearest name.
+  [[nodiscard]] const Column& at(std::string_view name_or_position, std::string_view key) const;
+};
+
+}  // namespace flockfit::data

@@ -1,0 +1,32 @@
+#include "base/parallel.hpp"
+
+#include <algorithm>
+#include <atomic>
+#include <vector>
+
+#include "base/error.hpp"
+#include "support/catch.hpp"
+
+using namespace flockfit;
+
+TEST_CASE("nested loops visit every index once and leave the outer body's thread alone") {
+  set_thread_count(GENERATE(1, 2, 5));
+  std::vector<int> visits(40 * 30);
+  std::atomic<int> disturbed = 0;
+  parallel_for(40, [&](std::size_t outer) {
+    thread_local std::size_t mine;
+    mine = outer;
+    parallel_for(30, [&](std::size_t inner) { ++visits[outer * 30 + inner]; });
+    disturbed += mine != outer;
+  });
+  CHECK(std::ranges::count(visits, 1) == 1200);
+  CHECK(disturbed == 0);
+}
+
+TEST_CASE("a loop throws what its lowest failing index threw") {
+  set_thread_count(GENERATE(1, 4));
+  const auto body = [](std::size_t index) {
+    if (index >= 7) throw Failure("index {}", index);
+  };
+  CHECK_THROWS_WITH(parallel_for(100, body), "index 7");
+}

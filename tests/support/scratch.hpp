@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstdlib>
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+#include "base/error.hpp"
+#include "base/files.hpp"
+
+namespace flockfit::testing {
+
+/// A folder that lasts as long as a test.
+class Scratch {
+ public:
+  Scratch() {
+    std::string pattern = std::filesystem::temp_directory_path() / "flockfit-test-XXXXXX";
+    if (mkdtemp(pattern.data()) == nullptr) throw Failure("cannot create {}", pattern);
+    folder_ = pattern;
+  }
+  ~Scratch() { std::filesystem::remove_all(folder_); }
+  Scratch(const Scratch&) = delete;
+  Scratch& operator=(const Scratch&) = delete;
+
+  [[nodiscard]] const std::filesystem::path& folder() const { return folder_; }
+
+  [[nodiscard]] std::filesystem::path file(std::string_view name, std::string_view content) const {
+    write_file(folder_ / name, content);
+    return folder_ / name;
+  }
+
+ private:
+  std::filesystem::path folder_;
+};
+
+}  // namespace flockfit::testing
