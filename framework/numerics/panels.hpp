@@ -1,0 +1,127 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdlib>
+#include <memory>
+
+#include "numerics/export.hpp"
+
+namespace flockfit::numerics {
+
+/// A whole number of register tiles in float and in double at every instruction level.
+inline constexpr std::size_t panel_height = 48;
+
+[[nodiscard]] constexpr std::size_t round_up(std::size_t count, std::size_t multiple) {
+  return (count + multiple - 1) / multiple * multiple;
+}
+
+/// Memory aligned for any vector, on huge pages if it is large. Release it with std::free. Throws std::bad_alloc.
+FLOCKFIT_NUMERICS_API void* allocate(std::size_t bytes);
+
+/// Which 48 x 48 blocks of a matrix are stored. A symmetric matrix is stored as its lower triangle.
+enum class Shape { full, lower, upper };
+
+/// A matrix cut into panels of 48 rows, each stored column by column: entry (i, j) is
+/// `panel(i / 48)[j * 48 + i % 48]`. This is the order in which a product reads both of its operands, so nothing is
+/// ever repacked, and a triangle takes half the memory of a square.
+template <class Real>
+class Panels {
+ public:
+  Panels() = default;
+  Panels(Shape shape, std::size_t rows, std::size_t columns) { reshape(shape, rows, columns); }
+
+  /// Leaves the entries undefined, and keeps the memory if there is enough.
+  void reshape(Shape shape, std::size_t rows, std::size_t columns) {
+    shape_ = shape;
+    rows_ = rows;
+    columns_ = columns;
+    if (stored() > capacity_) {
+      entries_.reset();
+      capacity_ = 0;
+      entries_.reset(static_cast<Real*>(allocate(stored() * sizeof(Real))));
+      capacity_ = stored();
+    }
+    clear_padding();
+  }
+
+  void set_zero() { std::fill_n(entries_.get(), stored(), Real{}); }
+
+  /// Zeroes what a lower triangle's panel holds above the diagonal. Products with vectors read those entries.
+  void clear_above_diagonal(std::size_t index) {
+    Real* const block = panel(index) + index * panel_height * panel_height;
+    for (std::size_t column = 1; column < height(index); ++column) {
+      std::fill_n(block + column * panel_height, column, Real{});
+    }
+  }
+
+  [[nodiscard]] Shape shape() const { return shape_; }
+  [[nodiscard]] std::size_t rows() const { return rows_; }
+  [[nodiscard]] std::size_t columns() const { return columns_; }
+  [[nodiscard]] std::size_t panel_count() const { return round_up(rows_, panel_height) / panel_height; }
+  [[nodiscard]] std::size_t bytes() const { return capacity_ * sizeof(Real); }
+
+  /// The rows of a panel, and the range of columns that it stores.
+  [[nodiscard]] std::size_t height(std::size_t index) const {
+    return std::min(panel_height, rows_ - index * panel_height);
+  }
+  [[nodiscard]] std::size_t first_column(std::size_t index) const {
+    return shape_ == Shape::upper ? index * panel_height : 0;
+  }
+  [[nodiscard]] std::size_t end_column(std::size_t index) const {
+    return shape_ == Shape::lower ? std::min(columns_, (index + 1) * panel_height) : columns_;
+  }
+
+  /// Where column 0 of a panel is, or would be.
+  [[nodiscard]] Real* panel(std::size_t index) { return entries_.get() + origin(index); }
+  [[nodiscard]] const Real* panel(std::size_t index) const { return entries_.get() + origin(index); }
+
+  [[nodiscard]] Real& operator()(std::size_t row, std::size_t column) {
+    return panel(row / panel_height)[column * panel_height + row % panel_height];
+  }
+  [[nodiscard]] Real operator()(std::size_t row, std::size_t column) const {
+    return panel(row / panel_height)[column * panel_height + row % panel_height];
+  }
+
+ private:
+  struct Release {
+    void operator()(Real* entries) const { std::free(entries); }
+  };
+
+  [[nodiscard]] std::size_t entries_before(std::size_t index) const {
+    const std::size_t triangle = index * (index + 1) / 2 * panel_height * panel_height;
+    const std::size_t rectangle = index * panel_height * round_up(columns_, panel_height);
+    if (shape_ == Shape::upper) return rectangle + index * panel_height * panel_height - triangle;
+    return shape_ == Shape::lower ? triangle : rectangle;
+  }
+  [[nodiscard]] std::size_t origin(std::size_t index) const {
+    return entries_before(index) - first_column(index) * panel_height;
+  }
+  [[nodiscard]] std::size_t stored() const { return entries_before(panel_count()); }
+
+  /// Vector code runs past the last row and column to the next multiple of 16, and must find zeros there.
+  void clear_padding() {
+    constexpr std::size_t widest_vector = 16;
+    for (std::size_t index = 0; index < panel_count(); ++index) {
+      Real* const entries = panel(index);
+      const std::size_t end = end_column(index);
+      std::fill(entries + end * panel_height, entries + round_up(end, widest_vector) * panel_height, Real{});
+      const std::size_t used = height(index);
+      if (used % widest_vector == 0) continue;
+      for (std::size_t column = first_column(index); column < end; ++column) {
+        std::fill_n(entries + column * panel_height + used / widest_vector * widest_vector, widest_vector, Real{});
+      }
+    }
+  }
+
+  Shape shape_ = Shape::full;
+  std::size_t rows_ = 0;
+  std::size_t columns_ = 0;
+  std::size_t capacity_ = 0;
+  std::unique_ptr<Real, Release> entries_;
+};
+
+/// Reshapes `rounded` and copies `matrix` into it.
+FLOCKFIT_NUMERICS_API void round_to_float(const Panels<double>& matrix, Panels<float>& rounded);
+
+}  // namespace flockfit::numerics

@@ -1,0 +1,38 @@
+// Products of matrices and vectors, for Real = float or double. Sums are taken in Real.
+#pragma once
+
+#include <span>
+
+#include "numerics/loop.hpp"
+#include "numerics/panels.hpp"
+
+namespace flockfit::numerics {
+
+/// C += A B'. A lower C receives that triangle alone, so `add_product(C, A, A)` is a symmetric rank-k update. A and B
+/// are full or upper.
+template <class Real>
+FLOCKFIT_NUMERICS_API void add_product(Panels<Real>& c, const Panels<Real>& a, const Panels<Real>& b,
+                                       Loop loop = in_turn);
+
+/// y = A x.
+template <class Real>
+FLOCKFIT_NUMERICS_API void multiply(const Panels<Real>& a, std::span<const double> x, std::span<double> y);
+
+/// y = A' x.
+template <class Real>
+FLOCKFIT_NUMERICS_API void multiply_transposed(const Panels<Real>& a, std::span<const double> x, std::span<double> y);
+
+/// y = A x for a symmetric A, given as its lower triangle with zeros above the diagonal.
+template <class Real>
+FLOCKFIT_NUMERICS_API void multiply_symmetric(const Panels<Real>& a, std::span<const double> x, std::span<double> y);
+
+/// The sum of the squares in each row.
+template <class Real>
+FLOCKFIT_NUMERICS_API void square_rows(const Panels<Real>& a, std::span<double> sums);
+
+[[nodiscard]] FLOCKFIT_NUMERICS_API double dot(std::span<const double> x, std::span<const double> y);
+
+/// y += scale x.
+FLOCKFIT_NUMERICS_API void add_scaled(std::span<double> y, double scale, std::span<const double> x);
+
+}  // namespace flockfit::numerics
