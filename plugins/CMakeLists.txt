@@ -1,0 +1,17 @@
+# Every folder KIND/NAME is a plugin. Headers that plugins of one kind share sit beside those folders.
+add_custom_target(plugins)
+file(GLOB entries CONFIGURE_DEPENDS */*)
+foreach(folder IN LISTS entries)
+  if(NOT IS_DIRECTORY ${folder})
+    continue()
+  endif()
+  get_filename_component(name ${folder} NAME)
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  set(levels)
+  if(folder MATCHES "/kernels/[^/]+$")
+    set(levels LEVELS)
+  endif()
+  flockfit_add_plugin(${name} ${sources} ${levels} LIBRARIES Eigen3::Eigen
+    FOLDER ${PROJECT_BINARY_DIR}/${FLOCKFIT_LIBRARY_DIR}/plugins INSTALL ${FLOCKFIT_LIBRARY_DIR}/plugins)
+  add_dependencies(plugins plugin_${name})
+endforeach()

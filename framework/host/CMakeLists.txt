@@ -1,0 +1,1 @@
+flockfit_add_layer(host flockfit_base flockfit_numerics flockfit::sdk)

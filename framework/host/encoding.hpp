@@ -1,0 +1,53 @@
+#pragma once
+
+#include <flockfit/box.hpp>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "host/instance.hpp"
+#include "host/parameter.hpp"
+
+namespace flockfit::host {
+
+/// The fields are those of flockfit_encoding_task. An encoding reads them only while it is being created.
+struct EncodingTask {
+  std::vector<Parameter> parameters;
+  std::vector<std::string> feature_names;
+  flockfit_rows rows{.size = sizeof(flockfit_rows)};
+  std::vector<std::size_t> column_features;
+  std::span<const double> targets;
+};
+
+[[nodiscard]] bool decodes_features(const Configured& encoding);
+
+/// Safe on many threads. The ABI header explains each function's arguments.
+class Encoding {
+ public:
+  Encoding(Configured plugin, const EncodingTask& task);
+
+  [[nodiscard]] const Configured& configured() const { return instance_.configured(); }
+  [[nodiscard]] const sdk::Box& box() const { return box_; }
+
+  /// Throws Failure, naming the plugin, if it yields NaN.
+  void decode(std::span<const double> coordinates, std::span<double> parameters, std::span<double> weights) const;
+  void encode(std::span<double> parameters, std::span<double> weights, std::span<double> coordinates) const;
+
+  /// Leaves the coordinates alone if the plugin proposes no starts.
+  void propose_start(Random& random, std::span<double> coordinates) const;
+
+  [[nodiscard]] bool has_gradient() const { return gradient_ != nullptr; }
+  void pull_back(std::span<const double> coordinates, std::span<const double> by_parameter,
+                 std::span<double> by_coordinate) const;
+
+ private:
+  void require_numbers(std::span<const double> values) const;
+  void confine(std::span<double> coordinates) const;
+
+  Instance<flockfit_encoding> instance_;
+  sdk::Box box_;
+  const flockfit_encoding_starts* starts_ = nullptr;
+  const flockfit_encoding_gradient* gradient_ = nullptr;
+};
+
+}  // namespace flockfit::host

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <flockfit/abi.h>
+
+#include <filesystem>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "host/option.hpp"
+
+namespace flockfit::host {
+
+/// In the order of the ABI's kinds.
+enum class Kind { optimizer, kernel, encoding, problem };
+inline std::vector<std::string> names_of(Kind) {
+  return {"optimizer", "kernel", "encoding", "problem"};
+}
+
+/// A loaded library, with its descriptor checked.
+struct Plugin {
+  /// Throws InputError, naming the file, if it is not a plugin for this host.
+  explicit Plugin(const std::filesystem::path& library);
+
+  std::filesystem::path path;
+  const flockfit_descriptor* descriptor;
+  Kind kind;
+  std::string name;
+  std::string version;
+  std::string summary;
+  std::string citation;
+  std::vector<Option> options;
+
+  /// The extension's struct, or null. With no instance: whether any instance can have it.
+  [[nodiscard]] const void* extension(const char* extension_name, const void* instance = nullptr) const;
+};
+
+/// A plugin with a value for each of its options, under the name that the pipeline uses for it.
+struct Configured {
+  /// Checks the `given` options and adds the defaults of the others.
+  Configured(std::string name, std::shared_ptr<const Plugin> loaded, const OptionValues& given = {});
+
+  std::string label;
+  std::shared_ptr<const Plugin> plugin;
+  OptionValues options;
+
+  /// For messages: "optimizer 'big-pack' (gwo)".
+  [[nodiscard]] std::string title() const;
+};
+
+/// Whether a text can be a plugin's name, and so cannot be a path.
+[[nodiscard]] bool is_plugin_name(std::string_view name);
+
+}  // namespace flockfit::host

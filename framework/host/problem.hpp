@@ -1,0 +1,32 @@
+#pragma once
+
+#include <flockfit/box.hpp>
+#include <span>
+
+#include "host/instance.hpp"
+
+namespace flockfit::host {
+
+/// Safe on many threads. Points, values and gradients are listed one after another.
+class Problem {
+ public:
+  /// With 0 dimensions, the problem chooses.
+  Problem(Configured plugin, std::size_t dimensions, Random random);
+
+  [[nodiscard]] const Configured& configured() const { return instance_.configured(); }
+  [[nodiscard]] const sdk::Box& box() const { return box_; }
+  [[nodiscard]] std::size_t objectives() const { return objectives_; }
+
+  void evaluate(std::span<const double> points, std::span<double> values) const;
+
+  [[nodiscard]] bool has_gradient() const { return gradient_ != nullptr; }
+  void differentiate(std::span<const double> points, std::span<double> gradients) const;
+
+ private:
+  Instance<flockfit_problem> instance_;
+  sdk::Box box_;
+  std::size_t objectives_ = 0;
+  const flockfit_problem_gradient* gradient_ = nullptr;
+};
+
+}  // namespace flockfit::host

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <flockfit/abi.h>
+
+#include <vector>
+
+namespace flockfit::sdk {
+
+/// The space that is searched.
+struct Box {
+  std::vector<double> lower;
+  std::vector<double> upper;
+  std::vector<int32_t> kinds;
+  std::vector<double> thresholds;
+
+  Box() = default;
+
+  Box(std::size_t dimensions, double low, double high) {
+    for (std::size_t j = 0; j < dimensions; ++j) add(low, high);
+  }
+
+  explicit Box(const flockfit_box& view) { append(view); }
+
+  void add(double low, double high, int32_t kind = FLOCKFIT_REAL, double threshold = 0) {
+    lower.push_back(low);
+    upper.push_back(high);
+    kinds.push_back(kind);
+    thresholds.push_back(threshold);
+  }
+
+  void append(const flockfit_box& other) {
+    for (std::size_t j = 0; j < other.dimensions; ++j) {
+      add(other.lower[j], other.upper[j], other.kinds != nullptr ? other.kinds[j] : FLOCKFIT_REAL,
+          other.thresholds != nullptr ? other.thresholds[j] : 0);
+    }
+  }
+
+  [[nodiscard]] std::size_t dimensions() const { return lower.size(); }
+  [[nodiscard]] double width(std::size_t j) const { return upper[j] - lower[j]; }
+
+  /// Valid while this box is unchanged.
+  [[nodiscard]] flockfit_box view() const {
+    return {sizeof(flockfit_box), dimensions(), lower.data(), upper.data(), kinds.data(), thresholds.data()};
+  }
+};
+
+}  // namespace flockfit::sdk

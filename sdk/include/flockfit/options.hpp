@@ -1,0 +1,75 @@
+// Declaring a plugin's options, and reading their values.
+#pragma once
+
+#include <flockfit/abi.h>
+
+#include <cmath>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+namespace flockfit::sdk {
+
+struct Range {
+  double minimum;
+  double maximum;
+};
+
+inline flockfit_option flag(const char* name, bool preset, const char* help) {
+  return {sizeof(flockfit_option), name, help, FLOCKFIT_OPTION_FLAG, preset ? 1.0 : 0.0, 0, 1, nullptr, nullptr};
+}
+
+inline flockfit_option integer(const char* name, double preset, Range range, const char* help) {
+  return {sizeof(flockfit_option), name,    help,   FLOCKFIT_OPTION_INTEGER, preset, range.minimum,
+          range.maximum,           nullptr, nullptr};
+}
+
+inline flockfit_option real(const char* name, double preset, Range range, const char* help) {
+  return {sizeof(flockfit_option), name,    help,   FLOCKFIT_OPTION_REAL, preset, range.minimum,
+          range.maximum,           nullptr, nullptr};
+}
+
+/// `choices` are separated by commas; nullptr allows any text.
+inline flockfit_option choice(const char* name, const char* preset, const char* choices, const char* help) {
+  return {sizeof(flockfit_option), name, help, FLOCKFIT_OPTION_TEXT, 0, 0, 0, preset, choices};
+}
+
+/// The items of `preset` are separated by commas.
+inline flockfit_option list(const char* name, const char* preset, const char* help) {
+  return {sizeof(flockfit_option), name, help, FLOCKFIT_OPTION_LIST, 0, 0, 0, preset, nullptr};
+}
+
+/// Each call looks a name up, so read an option once, outside hot loops. Only an optimizer may keep this object.
+class Options {
+ public:
+  explicit Options(const flockfit_settings& settings) : settings_(&settings) {}
+
+  [[nodiscard]] double real(const char* name) const {
+    const double value = settings_->number(settings_->context, name);
+    if (std::isnan(value)) throw undeclared(name);
+    return value;
+  }
+  [[nodiscard]] std::size_t count(const char* name) const { return static_cast<std::size_t>(real(name)); }
+  [[nodiscard]] bool flag(const char* name) const { return real(name) != 0; }
+
+  [[nodiscard]] std::string text(const char* name) const {
+    const char* value = settings_->text(settings_->context, name, 0);
+    if (value == nullptr) throw undeclared(name);
+    return value;
+  }
+
+  [[nodiscard]] std::vector<std::string> list(const char* name) const {
+    std::vector<std::string> items;
+    while (const char* item = settings_->text(settings_->context, name, items.size())) items.emplace_back(item);
+    return items;
+  }
+
+ private:
+  static std::logic_error undeclared(const char* name) {
+    return std::logic_error(std::string("it reads the option '") + name + "', but declares none of that name and type");
+  }
+
+  const flockfit_settings* settings_;
+};
+
+}  // namespace flockfit::sdk

@@ -1,0 +1,81 @@
+// What plugins of every kind share: their description, their errors and their entry point.
+#pragma once
+
+#include <flockfit/abi.h>
+
+#include <flockfit/options.hpp>
+#include <stdexcept>
+#include <utility>
+#include <vector>
+
+namespace flockfit::sdk {
+
+/// Throw this for what the user can mend, such as options that contradict each other.
+class BadInput : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+struct About {
+  const char* name;
+  const char* version = "1.0";
+  const char* summary = "";
+  const char* citation = nullptr;
+  std::vector<flockfit_option> options = {};
+};
+
+/// Runs `work` and turns its exception, which must not cross the ABI, into a status and a message.
+template <class Work>
+flockfit_status guarded(const flockfit_writer* error, Work&& work) noexcept {
+  try {
+    work();
+    return FLOCKFIT_OK;
+  } catch (const BadInput& problem) {
+    error->append(error->context, problem.what());
+    return FLOCKFIT_BAD_INPUT;
+  } catch (const std::exception& problem) {
+    error->append(error->context, problem.what());
+  } catch (...) {
+    error->append(error->context, "it threw something that is not a std::exception");
+  }
+  return FLOCKFIT_FAILED;
+}
+
+/// Owns a descriptor. Each kind's header has a function that makes one.
+class Plugin {
+ public:
+  using FindExtension = const void* (*)(const void* instance, const char* name);
+
+  Plugin(About about, int32_t kind, const void* functions, FindExtension extension) : about_(std::move(about)) {
+    for (const flockfit_option& option : about_.options) options_.push_back(&option);
+    options_.push_back(nullptr);
+    descriptor_ = {sizeof(flockfit_descriptor),
+                   FLOCKFIT_ABI_VERSION,
+                   kind,
+                   about_.name,
+                   about_.version,
+                   about_.summary,
+                   about_.citation,
+                   options_.data(),
+                   functions,
+                   extension};
+  }
+  Plugin(const Plugin&) = delete;
+  Plugin& operator=(const Plugin&) = delete;
+
+  [[nodiscard]] const flockfit_descriptor* descriptor() const { return &descriptor_; }
+
+ private:
+  About about_;
+  std::vector<const flockfit_option*> options_;
+  flockfit_descriptor descriptor_{};
+};
+
+}  // namespace flockfit::sdk
+
+/// Exports a plugin, once in a library: FLOCKFIT_PLUGIN(optimizer<my_loop>({.name = "mine"}))
+#define FLOCKFIT_PLUGIN(...)                                        \
+  extern "C" const flockfit_descriptor* flockfit_plugin(uint32_t) { \
+    static const ::flockfit::sdk::Plugin exported = __VA_ARGS__;    \
+    return exported.descriptor();                                   \
+  }
