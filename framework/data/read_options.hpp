@@ -9,20 +9,40 @@ namespace flockfit::data {
 /// The keys of [data] that say how to read a file. Empty means "as the file shows".
 struct ReadOptions {
   std::optional<bool> header;
+  /// Names for the columns of a file that has no header.
+  std::vector<std::string> names;
   std::vector<std::string> missing;
   std::string encoding;
+  std::string delimiter;
+  /// "." or ",": settles 1,234 and 1.234.
+  std::string decimal;
+  /// "dmy", "mdy" or "ymd": settles 03/04/2020.
+  std::string date_order;
   std::string sheet;
   std::string range;
+  /// The variables of a .mat file, which are put side by side.
+  std::vector<std::string> variables;
+  /// Those of the test file, if they have other names.
+  std::vector<std::string> test_variables;
+  /// True if each column of the file is a sample.
+  std::optional<bool> transpose;
 };
 
 /// Calls keys(name, field) for each option, which is how pipelines and models read and write them.
 template <class Keys>
 void list_keys(ReadOptions& options, Keys&& keys) {
   keys("header", options.header);
+  keys("names", options.names);
   keys("missing", options.missing);
   keys("encoding", options.encoding);
+  keys("delimiter", options.delimiter);
+  keys("decimal", options.decimal);
+  keys("date_order", options.date_order);
   keys("sheet", options.sheet);
   keys("range", options.range);
+  keys("variables", options.variables);
+  keys("test_variables", options.test_variables);
+  keys("transpose", options.transpose);
 }
 
 }  // namespace flockfit::data

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "base/text.hpp"
+#include "data/read_options.hpp"
 
 namespace flockfit::data {
 
@@ -22,6 +23,8 @@ struct Column {
   /// of day), or for categories and text the position in `levels`.
   std::vector<double> values;
   std::vector<std::string> levels;
+  /// What the file's other header rows call this column.
+  std::vector<std::string> aliases;
 };
 
 /// A file's data rows, in the file's order, without titles, headers, empty rows and summaries.
@@ -32,6 +35,9 @@ struct Table {
   bool has_header = true;
   /// What the reader decided or left out.
   Notes notes;
+  /// How to read test files and new data for a model of this table. It holds what a short file could not show by
+  /// itself (column order, decimal mark, date order), and leaves out what fits this file alone, such as its range.
+  ReadOptions new_data_options;
 
   [[nodiscard]] std::size_t rows() const { return columns.empty() ? 0 : columns.front().values.size(); }
 

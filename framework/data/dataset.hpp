@@ -1,0 +1,59 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "data/options.hpp"
+#include "data/samples.hpp"
+#include "data/schema.hpp"
+#include "data/table.hpp"
+
+namespace flockfit::data {
+
+/// What a rule that needs no model predicts for the test samples; NaN where it cannot.
+struct NaiveForecast {
+  std::string name;
+  Vector predicted;
+};
+
+/// One target's samples, split. Nothing in `schema` or `train` depends on a test row.
+struct Dataset {
+  Schema schema;
+  Samples train;
+  Samples test;
+  /// Empty for a plain table; "level" or "change" for a series.
+  std::string form;
+  /// Rows of the file or files that have a target.
+  std::size_t rows = 0;
+  bool ordered = false;
+  std::vector<NaiveForecast> naive;
+  Notes notes;
+  Notes warnings;
+};
+
+/// The files that [data] names.
+struct Tables {
+  Table main;
+  std::optional<Table> test;
+};
+
+[[nodiscard]] Tables read_tables(const DataOptions& options);
+
+/// All that decides the samples and their split.
+struct Recipe {
+  DataOptions data;
+  ValidationOptions validation;
+  std::optional<SeriesOptions> series;
+  std::uint64_t seed = 0;
+};
+
+/// The names of the targets: at least one.
+[[nodiscard]] std::vector<std::string> target_names(const Tables& tables, const Recipe& recipe);
+
+/// The forms in which a target can be modelled, among which validation chooses. There is at least one, and all have
+/// the same rows and features. Throws InputError.
+[[nodiscard]] std::vector<Dataset> prepare(const Tables& tables, const Recipe& recipe, const std::string& target);
+
+}  // namespace flockfit::data

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "data/options.hpp"
+#include "data/samples.hpp"
+
+namespace flockfit::data {
+
+/// Positions among the samples, ascending.
+struct Fold {
+  Indices train;
+  Indices held;
+};
+
+/// How a set of samples is validated.
+struct Validation {
+  Method method = Method::kfold;
+  bool scale_per_fold = true;
+  /// Empty for leave-one-out. In a rolling validation each `train` is the first so many samples.
+  std::vector<Fold> folds;
+};
+
+/// Depends on nothing but its arguments. Throws InputError if the rows are too few for the folds.
+[[nodiscard]] Validation plan_validation(const Samples& samples, const ValidationOptions& options, bool ordered,
+                                         std::uint64_t seed);
+
+/// At most `count` positions, ascending, that hold those of any smaller count with the same seed.
+[[nodiscard]] Indices subsample(const Samples& samples, std::size_t count, std::uint64_t seed);
+
+}  // namespace flockfit::data

@@ -1,0 +1,99 @@
+// The tables [data], [validation] and [series] of a pipeline.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "data/read_options.hpp"
+
+namespace flockfit::data {
+
+enum class Scale { standard, minmax, power, none };
+inline std::vector<std::string> names_of(Scale) {
+  return {"standard", "minmax", "power", "none"};
+}
+
+struct DataOptions {
+  std::filesystem::path path;
+  /// Names or 1-based positions. Empty: the last column.
+  std::vector<std::string> target;
+  std::vector<std::string> features;
+  std::vector<std::string> ignore;
+  /// Unset: if there is a date column.
+  std::optional<bool> ordered;
+  std::filesystem::path test_path;
+  double test_fraction = 0.2;
+  /// With several, validation chooses. Empty: the search's default.
+  std::vector<Scale> scale;
+  ReadOptions read;
+};
+
+template <class Keys>
+void list_keys(DataOptions& options, Keys&& keys) {
+  keys("path", options.path);
+  keys("target", options.target);
+  keys("features", options.features);
+  keys("ignore", options.ignore);
+  keys("ordered", options.ordered);
+  keys("test_path", options.test_path);
+  keys("test_fraction", options.test_fraction);
+  keys("scale", options.scale);
+  list_keys(options.read, keys);
+}
+
+enum class Method { kfold, loo, holdout, rolling };
+inline std::vector<std::string> names_of(Method) {
+  return {"kfold", "loo", "holdout", "rolling"};
+}
+
+struct ValidationOptions {
+  /// Unset: rolling for rows in time order, otherwise k-fold.
+  std::optional<Method> method;
+  std::size_t folds = 5;
+  double holdout_fraction = 0.2;
+  bool scale_per_fold = true;
+  bool stratify = false;
+  /// 0: the search is not repeated in nested folds.
+  std::size_t outer_folds = 0;
+  std::string group;
+};
+
+template <class Keys>
+void list_keys(ValidationOptions& options, Keys&& keys) {
+  keys("method", options.method);
+  keys("folds", options.folds);
+  keys("holdout_fraction", options.holdout_fraction);
+  keys("scale_per_fold", options.scale_per_fold);
+  keys("stratify", options.stratify);
+  keys("outer_folds", options.outer_folds);
+  keys("group", options.group);
+}
+
+struct SeriesOptions {
+  std::vector<std::string> time;
+  /// A number means every lag up to it.
+  std::variant<std::size_t, std::vector<std::size_t>> lags = std::size_t{7};
+  std::size_t horizon = 1;
+  std::vector<std::string> known;
+  bool calendar = true;
+  /// 0: every training row.
+  std::size_t window = 0;
+  /// 0: never.
+  std::size_t retune_every = 0;
+};
+
+template <class Keys>
+void list_keys(SeriesOptions& options, Keys&& keys) {
+  keys("time", options.time);
+  keys("lags", options.lags);
+  keys("horizon", options.horizon);
+  keys("known", options.known);
+  keys("calendar", options.calendar);
+  keys("window", options.window);
+  keys("retune_every", options.retune_every);
+}
+
+}  // namespace flockfit::data

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <vector>
+
+#include "data/matrix.hpp"
+
+namespace flockfit::data {
+
+/// Rows that are ready for a model, but not scaled. If they are in time order, the oldest comes first.
+struct Samples {
+  /// NaN where a value is missing.
+  Matrix x;
+  /// What the model learns. The target is y + offset.
+  Vector y;
+  /// The last known level when a series is modelled by its changes; otherwise zeros.
+  Vector offset;
+  /// Where each target stands among its file's data rows, from 1.
+  Indices rows;
+  /// Empty unless rows are grouped.
+  Indices groups;
+  /// Empty unless this is a series: the time of each target and of its forecast's origin, and the steps between them.
+  std::vector<double> times;
+  std::vector<double> origins;
+  Indices steps;
+
+  [[nodiscard]] std::size_t size() const { return y.size(); }
+  [[nodiscard]] Vector actual() const { return y + offset; }
+  [[nodiscard]] Samples subset(const Indices& chosen) const;
+};
+
+}  // namespace flockfit::data

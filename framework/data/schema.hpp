@@ -1,0 +1,46 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "base/json.hpp"
+#include "data/matrix.hpp"
+#include "data/read_table.hpp"
+
+namespace flockfit::data {
+
+/// One input of a model. A number fills one column of the samples, and a category one for each level.
+struct Feature {
+  std::string name;
+  std::vector<std::string> levels;
+
+  [[nodiscard]] std::size_t columns() const { return levels.empty() ? 1 : levels.size(); }
+};
+
+/// The feature that each column of the samples belongs to.
+[[nodiscard]] Indices column_features(const std::vector<Feature>& features);
+
+/// How a table becomes samples. A model keeps it, so that new data is treated exactly as its training rows were.
+struct Schema {
+  std::string target;
+  std::vector<Feature> features;
+  /// How to read new data.
+  ReadOptions read;
+
+  [[nodiscard]] bool is_series() const;
+
+  /// With these features alone, in their old order.
+  [[nodiscard]] Schema keeping(const Indices& chosen) const;
+
+  /// What to tell the reader of new data.
+  [[nodiscard]] std::vector<KnownColumn> known_columns() const;
+
+  /// A row for every row of the table. Throws InputError if a column is absent; adds a warning for unseen levels.
+  [[nodiscard]] Matrix encode(const Table& table, Notes& warnings) const;
+};
+
+// Reading throws InputError or nlohmann's exception if the document is damaged or contradicts itself.
+void to_json(Json& json, const Schema& schema);
+void from_json(const Json& json, Schema& schema);
+
+}  // namespace flockfit::data

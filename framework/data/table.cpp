@@ -1,0 +1,35 @@
+#include "data/table.hpp"
+
+#include <algorithm>
+
+#include "base/error.hpp"
+#include "data/read/words.hpp"
+
+namespace flockfit::data {
+
+const Column* Table::find(std::string_view name) const {
+  if (const auto exact = std::ranges::find(columns, name, &Column::name); exact != columns.end()) return &*exact;
+  const std::string wanted = name_key(name);
+  const auto is_wanted = [&](const std::string& other) { return name_key(other) == wanted; };
+  auto found = std::ranges::find_if(columns, is_wanted, &Column::name);
+  if (found == columns.end()) {
+    found =
+        std::ranges::find_if(columns, [&](const Column& each) { return std::ranges::any_of(each.aliases, is_wanted); });
+  }
+  return found == columns.end() ? nullptr : &*found;
+}
+
+const Column& Table::at(std::string_view name_or_position, std::string_view key) const {
+  if (const Column* named = find(name_or_position)) return *named;
+  if (const auto position = whole_number(name_or_position)) {
+    if (*position >= 1 && *position <= columns.size()) return columns[*position - 1];
+    throw InputError("{}: {} has no column {}. Positions run from 1 to {}.", key, path.string(), *position,
+                     columns.size());
+  }
+  std::vector<std::string> names(columns.size());
+  std::ranges::transform(columns, names.begin(), &Column::name);
+  throw InputError("{}: {} has no column '{}'. {}", key, path.string(), name_or_position,
+                   suggest(name_or_position, names));
+}
+
+}  // namespace flockfit::data

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "data/dataset.hpp"
+#include "host/catalog.hpp"
+#include "host/kernel.hpp"
+#include "model/options.hpp"
+
+namespace flockfit::model {
+
+/// All that a search chooses.
+struct Candidate {
+  /// In the order of `Design::parameters`.
+  std::vector<double> parameters;
+  /// A scaled feature is multiplied by its weight, and 0 drops it.
+  std::vector<double> weights;
+
+  bool operator==(const Candidate&) const = default;
+  [[nodiscard]] Indices kept_features() const;
+};
+
+/// A family of models: all that is settled before a search begins.
+struct Design {
+  std::shared_ptr<const host::Kernel> kernel;
+  std::vector<data::Feature> features;
+  data::Scale scale = data::Scale::standard;
+  ModelOptions options;
+  /// Single numbers: gamma, then the kernel's, with a per-feature one listed for each feature as "sigma[cement]".
+  std::vector<host::Parameter> parameters;
+
+  /// Each parameter's start, and every feature.
+  [[nodiscard]] Candidate start() const;
+};
+
+/// Default ranges follow the training rows. A range for a parameter that this kernel lacks is passed over; one that
+/// allows a forbidden value throws InputError.
+[[nodiscard]] Design make_design(const host::Catalog& catalog, const std::string& kernel, const data::Dataset& dataset,
+                                 data::Scale scale, const ModelOptions& options, const Ranges& ranges);
+
+/// Throws InputError, with the nearest name or another tool's conversion, for a range that none of the designs has.
+void require_known_parameters(const Ranges& ranges, const std::vector<const Design*>& designs);
+
+}  // namespace flockfit::model

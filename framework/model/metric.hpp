@@ -1,0 +1,27 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "data/matrix.hpp"
+
+namespace flockfit::model {
+
+enum class Metric { mse, rmse, mae, mape, evidence };
+inline std::vector<std::string> names_of(Metric) {
+  return {"mse", "rmse", "mae", "mape", "evidence"};
+}
+
+/// NaN where a figure is not defined.
+struct Errors {
+  double rmse = 0;
+  double mae = 0;
+  double r2 = 0;
+  /// In percent, over the rows whose target is not zero.
+  double mape = 0;
+};
+
+/// Over the rows where both are finite.
+[[nodiscard]] Errors measure(const Vector& actual, const Vector& predicted);
+
+}  // namespace flockfit::model

@@ -1,0 +1,38 @@
+// The tables [model] and [parameters] of a pipeline.
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+namespace flockfit::model {
+
+enum class Robust { none, huber, hampel };
+inline std::vector<std::string> names_of(Robust) {
+  return {"none", "huber", "hampel"};
+}
+
+struct ModelOptions {
+  Robust robust = Robust::none;
+  /// Whether the saved model also learns the test rows, once the test figures are taken.
+  bool refit = false;
+  double memory_gb = 4;
+};
+
+template <class Keys>
+void list_keys(ModelOptions& options, Keys&& keys) {
+  keys("robust", options.robust);
+  keys("refit", options.refit);
+  keys("memory_gb", options.memory_gb);
+}
+
+/// A fixed number has low == high.
+struct Range {
+  double low = 0;
+  double high = 0;
+};
+
+/// By name: "gamma", "rbf.sigma" for a part of a kernel, "sigma[cement]" for one feature's value.
+using Ranges = std::map<std::string, Range>;
+
+}  // namespace flockfit::model

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "data/folds.hpp"
+#include "model/design.hpp"
+#include "model/regressor.hpp"
+
+namespace flockfit::model {
+
+struct Trained {
+  Regressor regressor;
+  /// The regressor's predictions of y for the training samples.
+  Vector fitted;
+  /// y less its prediction without that row; NaN where there is none. Intervals are calibrated on these.
+  Vector residuals;
+  /// A sentence on what was approximated; empty if nothing was.
+  std::string approximation;
+  Notes warnings;
+};
+
+/// Trains on every sample, exactly while that is cheap. Throws Failure if the system cannot be solved.
+[[nodiscard]] Trained train(const Design& design, const Candidate& candidate, const data::Samples& samples,
+                            const data::Validation& validation, std::uint64_t seed);
+
+/// Always exact, and nothing but the regressor.
+[[nodiscard]] Regressor train_exactly(const Design& design, const Candidate& candidate, const data::Samples& samples);
+
+/// The columns of `x` that the candidate keeps, as its regressor takes them.
+[[nodiscard]] Matrix kept_columns(const Design& design, const Candidate& candidate, const Matrix& x);
+
+}  // namespace flockfit::model

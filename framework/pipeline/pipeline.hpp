@@ -1,0 +1,101 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "data/options.hpp"
+#include "model/options.hpp"
+#include "search/options.hpp"
+
+namespace flockfit::pipeline {
+
+/// Empty fields take defaults that depend on the data.
+struct SearchOptions {
+  std::string optimizer;
+  std::vector<std::string> kernel;
+  std::vector<std::string> encodings;
+  std::vector<std::string> objectives;
+  search::Limits limits;
+  bool expand_bounds = false;
+  std::size_t repeats = 1;
+};
+
+template <class Keys>
+void list_keys(SearchOptions& options, Keys&& keys) {
+  keys("optimizer", options.optimizer);
+  keys("kernel", options.kernel);
+  keys("encodings", options.encodings);
+  keys("objectives", options.objectives);
+  list_keys(options.limits, keys);
+  keys("expand_bounds", options.expand_bounds);
+  keys("repeats", options.repeats);
+}
+
+struct CompareOptions {
+  /// Empty: the search's optimizer alone.
+  std::vector<std::string> optimizers;
+  std::size_t repeats = 20;
+};
+
+template <class Keys>
+void list_keys(CompareOptions& options, Keys&& keys) {
+  keys("optimizers", options.optimizers);
+  keys("repeats", options.repeats);
+}
+
+struct ProblemOptions {
+  std::string name;
+  /// 0 leaves it to the problem.
+  std::size_t dimensions = 0;
+};
+
+template <class Keys>
+void list_keys(ProblemOptions& options, Keys&& keys) {
+  keys("name", options.name);
+  keys("dimensions", options.dimensions);
+}
+
+struct ReportOptions {
+  /// Scores a grid of this many points a side for the heat map; 0 interpolates the search's own scores.
+  std::size_t grid = 0;
+};
+
+template <class Keys>
+void list_keys(ReportOptions& options, Keys&& keys) {
+  keys("grid", options.grid);
+}
+
+/// A checked pipeline. Its [KIND.LABEL] tables are in the catalog that it was read with.
+struct Pipeline {
+  std::uint64_t seed = 0;
+  data::DataOptions data;
+  data::ValidationOptions validation;
+  /// Absent: what `fit` does.
+  std::optional<SearchOptions> search;
+  model::Ranges parameters;
+  model::ModelOptions model;
+  std::optional<data::SeriesOptions> series;
+  std::optional<CompareOptions> compare;
+  std::optional<ProblemOptions> problem;
+  std::optional<search::IslandOptions> islands;
+  ReportOptions report;
+};
+
+/// Calls tables(name, options) for each table that has fixed keys.
+template <class Tables>
+void list_tables(Pipeline& pipeline, Tables&& tables) {
+  tables("data", pipeline.data);
+  tables("problem", pipeline.problem);
+  tables("series", pipeline.series);
+  tables("validation", pipeline.validation);
+  tables("search", pipeline.search);
+  tables("model", pipeline.model);
+  tables("compare", pipeline.compare);
+  tables("islands", pipeline.islands);
+  tables("report", pipeline.report);
+}
+
+}  // namespace flockfit::pipeline

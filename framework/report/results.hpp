@@ -1,0 +1,134 @@
+// What a study found, as plain values for the files, the summary and the page.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/text.hpp"
+#include "data/dataset.hpp"
+#include "model/metric.hpp"
+#include "model/model.hpp"
+
+namespace flockfit::report {
+
+struct Named {
+  std::string name;
+  double value = 0;
+};
+
+/// A scored candidate.
+struct Evaluation {
+  /// The optimizer's label.
+  std::string stage;
+  std::uint32_t generation = 0;
+  /// Scores compare only at equal rows.
+  std::size_t rows = 0;
+  /// NaN where the trial has no such parameter.
+  std::vector<double> parameters;
+  /// Infinite for a failure.
+  double score = 0;
+  /// A position in `Evaluations::trials`.
+  std::size_t trial = 0;
+  /// 0 unless features are selected.
+  std::size_t feature_count = 0;
+};
+
+struct Evaluations {
+  /// The names of the parameters, or of a problem's coordinates.
+  std::vector<std::string> parameters;
+  /// What sets each trial apart, such as its kernel.
+  std::vector<std::string> trials;
+  std::vector<Evaluation> list;
+};
+
+/// The two searched parameters of the chosen trial, when there are just two.
+struct Landscape {
+  struct Axis {
+    std::string parameter;
+    double low = 0;
+    double high = 0;
+    bool logarithmic = false;
+    /// The exact grid's values, if one was asked for.
+    std::vector<double> ticks;
+  };
+  std::size_t trial = 0;
+  Axis x;
+  Axis y;
+  /// Empty, or the score at (x.ticks[i], y.ticks[j]) in position j * x.ticks.size() + i.
+  std::vector<double> scores;
+};
+
+/// The outcome of any search, on a table or on a problem.
+struct SearchResult {
+  /// The first objective's name.
+  std::string objective;
+  /// The chain, with any variant: "boa (balanced)+nelder-mead".
+  std::string optimizer;
+  std::vector<Named> parameters;
+  double score = 0;
+  std::string stopped_by;
+  Evaluations evaluations;
+  std::optional<Landscape> landscape;
+};
+
+struct Baseline {
+  /// "mean", "untuned", "naive" or "seasonal_naive".
+  std::string name;
+  model::Errors test;
+};
+
+struct FrontPoint {
+  std::vector<std::string> features;
+  std::vector<Named> parameters;
+  double score = 0;
+  double standard_error = 0;
+  double test_rmse = 0;
+  bool chosen = false;
+  model::Model model;
+};
+
+/// Of `run` and `fit` on a table.
+struct RunResult {
+  SearchResult search;
+  const data::Dataset* dataset = nullptr;
+  data::Validation validation;
+  std::string kernel;
+  data::Scale scale = data::Scale::standard;
+  model::Model model;
+  std::string approximation;
+  /// In the target's units, for the dataset's samples.
+  Vector train_predicted;
+  Vector test_predicted;
+  model::Errors train;
+  model::Errors test;
+  /// Of the training rows while they were held out.
+  model::Errors held_out;
+  /// Whether the saved model went on to learn the test rows.
+  bool refitted = false;
+  std::vector<Baseline> baselines;
+  /// Each feature's share, the largest first.
+  std::vector<Named> importance;
+  std::vector<FrontPoint> front;
+  /// The share of repeats that chose each feature.
+  std::vector<Named> stability;
+  /// Of each outer fold.
+  std::vector<model::Errors> outer;
+  Notes notes;
+  Notes warnings;
+  double seconds = 0;
+};
+
+/// Of `run` on a problem.
+struct ProblemResult {
+  std::string problem;
+  SearchResult search;
+  /// With several objectives: the undominated points and their values.
+  std::vector<std::vector<double>> front_points;
+  std::vector<std::vector<double>> front_values;
+  Notes warnings;
+  double seconds = 0;
+};
+
+}  // namespace flockfit::report

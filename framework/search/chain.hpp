@@ -1,0 +1,29 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "host/catalog.hpp"
+#include "search/search.hpp"
+
+namespace flockfit::search {
+
+/// Optimizers that run in turn, each from the best so far.
+struct Chain {
+  /// `text` is names or labels joined by +. Throws InputError with the nearest name.
+  Chain(const host::Catalog& catalog, const std::string& text, const IslandOptions& islands = {});
+
+  /// Their optimizers; `run_chain` sets the rest.
+  std::vector<Stage> stages;
+
+  [[nodiscard]] bool needs_gradients() const;
+};
+
+/// The last stage is sure of a fifth of the budget, and every stage inherits what earlier ones leave. The first
+/// begins with `starts`, if there are any.
+Stop run_chain(Search& search, const Chain& chain, const Limits& limits, const std::vector<Point>& starts = {});
+
+/// The budget when a pipeline gives none.
+[[nodiscard]] std::size_t default_evaluations(std::size_t dimensions);
+
+}  // namespace flockfit::search
