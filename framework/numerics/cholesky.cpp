@@ -1,0 +1,157 @@
+// Row by row: a panel of L is the same panel of A, solved against the panels above it, and then its diagonal block.
+// Each entry is finished in registers, and threads need no barrier: a panel waits only for those that it reads.
+#include "numerics/cholesky.hpp"
+
+#include <atomic>
+#include <cmath>
+#include <limits>
+#include <thread>
+
+#include "numerics/tile.hpp"
+
+namespace flockfit::numerics {
+namespace {
+
+/// Subtracts most of what columns [from, start) contribute to the block at column `start`, and returns where it
+/// stopped. The last stretch is left to the caller, who needs the tiles in registers anyway.
+template <class Real>
+std::size_t subtract_early_columns(Real* rows, Extent extent, const Real* factor, std::size_t from, std::size_t start) {
+  const std::size_t stop = start - (start - from) % product_depth;
+  accumulate_block<Sign::minus>(rows + start * panel_height, extent, rows, factor, from, stop);
+  return stop;
+}
+
+/// Finishes rows [first_row, end_row) of a strip, given the panel of the factor that holds the strip's triangle.
+template <class Real>
+void solve_strip(Real* rows, std::size_t first_row, std::size_t end_row, const Real* factor, std::size_t from,
+                 std::size_t column, const Real* triangle) {
+  for_each_run<Real>(first_row, end_row, [&](auto vectors, std::size_t row) {
+    Real* const entries = rows + column * panel_height + row;
+    Tile<Real, vectors> tile(entries);
+    tile.template accumulate<Sign::minus>(rows + from * panel_height + row,
+                                          factor + from * panel_height + column % panel_height, column - from);
+    tile.solve(triangle);
+    tile.save(entries);
+  });
+}
+
+/// Forward substitution of one panel of `rows` through one panel of the factor.
+template <class Real>
+void solve_block(const Panels<Real>& factor, std::size_t block, Panels<Real>& rows, std::size_t index) {
+  const Extent extent{rows.height(index), factor.height(block)};
+  const Real* const pivots = factor.panel(block);
+  const std::size_t start = block * panel_height;
+  const std::size_t from = subtract_early_columns(rows.panel(index), extent, pivots, rows.first_column(index), start);
+  for (std::size_t strip = 0; strip < extent.columns; strip += strip_width) {
+    const std::size_t column = start + strip;
+    solve_strip(rows.panel(index), 0, extent.rows, pivots, from, column, pivots + column * panel_height + strip);
+  }
+}
+
+/// The Cholesky factor of a strip's own triangle. Elimination waits on a division alone; the roots are off its path.
+template <class Real>
+bool factorize_triangle(const Real* entries, Real* triangle) {
+  Real work[strip_width][strip_width];
+#pragma GCC unroll 8
+  for (std::size_t j = 0; j < strip_width; ++j) {
+    std::memcpy(work[j], entries + j * panel_height, sizeof work[j]);
+  }
+  bool positive = true;
+#pragma GCC unroll 8
+  for (std::size_t k = 0; k < strip_width; ++k) {
+    const Real pivot = work[k][k];
+    positive &= pivot > 0 && pivot < std::numeric_limits<Real>::infinity();
+    const Real reciprocal = 1 / pivot;
+    const Real scale = std::sqrt(reciprocal);
+#pragma GCC unroll 8
+    for (std::size_t j = 0; j < strip_width; ++j) {
+      triangle[k * panel_height + j] = j < k ? 0 : work[k][j] * scale;
+      if (j <= k) continue;
+      const Real multiplier = work[k][j] * reciprocal;
+#pragma GCC unroll 8
+      for (std::size_t i = j; i < strip_width; ++i) work[j][i] -= multiplier * work[k][i];
+    }
+  }
+  return positive;
+}
+
+template <class Real>
+bool factorize_diagonal_block(Panels<Real>& matrix, std::size_t index) {
+  const Extent extent{matrix.height(index), matrix.height(index), true};
+  const std::size_t start = index * panel_height;
+  Real* const rows = matrix.panel(index);
+  Real* const block = rows + start * panel_height;
+  // An identity in the padding lets the last strip be treated like the others.
+  for (std::size_t row = extent.rows; row < round_up(extent.rows, strip_width); ++row) {
+    block[row * panel_height + row] = 1;
+  }
+  const std::size_t from = subtract_early_columns(rows, extent, rows, 0, start);
+  Real triangle[strip_width * panel_height];
+  for (std::size_t strip = 0; strip < extent.columns; strip += strip_width) {
+    const std::size_t column = start + strip;
+    Real* const corner = block + strip * panel_height + strip;
+    accumulate_strip<Sign::minus>(block, extent, strip, rows, rows, from, column);
+    if (!factorize_triangle(corner, triangle)) return false;
+    solve_strip(rows, extent.first_row<Real>(strip + strip_width), extent.rows, rows, column, column, triangle);
+    for (std::size_t j = 0; j < strip_width; ++j) {
+      std::memcpy(corner + j * panel_height, triangle + j * panel_height, strip_width * sizeof(Real));
+    }
+  }
+  matrix.clear_above_diagonal(index);
+  return true;
+}
+
+template <class Real>
+void solve_panel(const Panels<Real>& factor, Panels<Real>& rows, std::size_t index) {
+  for (std::size_t block = rows.first_column(index) / panel_height; block < factor.panel_count(); ++block) {
+    solve_block(factor, block, rows, index);
+  }
+}
+
+}  // namespace
+
+template <class Real>
+bool factorize(Panels<Real>& matrix, Loop loop) {
+  std::atomic<std::size_t> finished = 0;
+  std::atomic<bool> failed = false;
+  loop(matrix.panel_count(), [&](std::size_t index) {
+    for (std::size_t block = 0; block < index; ++block) {
+      // The loop starts panels in order, so the one awaited is already running.
+      while (finished <= block && !failed) std::this_thread::yield();
+      if (failed) return;
+      solve_block(matrix, block, matrix, index);
+    }
+    if (factorize_diagonal_block(matrix, index)) {
+      ++finished;
+    } else {
+      failed = true;
+    }
+  });
+  return !failed;
+}
+
+template <class Real>
+void solve_rows(const Panels<Real>& factor, Panels<Real>& rows, Loop loop) {
+  loop(rows.panel_count(), [&](std::size_t index) { solve_panel(factor, rows, index); });
+}
+
+template <class Real>
+void invert_factor(const Panels<Real>& factor, Panels<Real>& inverse, Loop loop) {
+  const std::size_t size = factor.rows();
+  inverse.reshape(Shape::upper, size, size);
+  loop(inverse.panel_count(), [&](std::size_t index) {
+    const std::size_t start = inverse.first_column(index);
+    std::fill(inverse.panel(index) + start * panel_height, inverse.panel(index) + size * panel_height, Real{});
+    for (std::size_t row = start; row < start + inverse.height(index); ++row) inverse(row, row) = 1;
+    solve_panel(factor, inverse, index);
+  });
+}
+
+template bool factorize(Panels<float>&, Loop);
+template bool factorize(Panels<double>&, Loop);
+template void solve_rows(const Panels<float>&, Panels<float>&, Loop);
+template void solve_rows(const Panels<double>&, Panels<double>&, Loop);
+template void invert_factor(const Panels<float>&, Panels<float>&, Loop);
+template void invert_factor(const Panels<double>&, Panels<double>&, Loop);
+
+}  // namespace flockfit::numerics

@@ -1,0 +1,159 @@
+#include <cmath>
+#include <limits>
+#include <string>
+#include <vector>
+
+#include "base/parallel.hpp"
+#include "base/random.hpp"
+#include "numerics/cholesky.hpp"
+#include "numerics/instruction_level.hpp"
+#include "numerics/products.hpp"
+#include "support/catch.hpp"
+
+using namespace flockfit;
+using namespace flockfit::numerics;
+
+namespace {
+
+using Values = std::vector<double>;
+
+Values random_values(std::size_t size) {
+  Random random(size, "values");
+  Values values(size);
+  for (double& value : values) value = random.uniform() - 0.5;
+  return values;
+}
+
+/// Random entries in memory that held NaN, as a reused buffer may. A lower triangle is positive definite.
+template <class Real>
+Panels<Real> random_panels(Shape shape, std::size_t rows, std::size_t columns) {
+  Panels<Real> matrix(Shape::full, round_up(rows, panel_height), round_up(columns, panel_height));
+  std::fill_n(matrix.panel(0), matrix.rows() * matrix.columns(), std::numeric_limits<Real>::quiet_NaN());
+  matrix.reshape(shape, rows, columns);
+  Random random(rows + columns, "panels");
+  const bool lower = shape == Shape::lower;
+  for (std::size_t i = 0; i < rows; ++i) {
+    for (std::size_t j = 0; j < (lower ? i : columns); ++j) matrix(i, j) = random.uniform() - 0.5;
+    if (lower) matrix(i, i) = 1 + std::sqrt(rows);
+  }
+  for (std::size_t index = 0; lower && index < matrix.panel_count(); ++index) matrix.clear_above_diagonal(index);
+  return matrix;
+}
+
+/// A x by the definition. A lower triangle stands for a symmetric matrix.
+template <class Real>
+Values plain_product(const Panels<Real>& a, const Values& x) {
+  Values y(a.rows());
+  for (std::size_t i = 0; i < a.rows(); ++i) {
+    for (std::size_t j = 0; j < a.columns(); ++j)
+      y[i] += (a.shape() == Shape::lower && j > i ? a(j, i) : a(i, j)) * x[j];
+  }
+  return y;
+}
+
+template <class Real>
+bool nearly_equal(const Values& a, const Values& b) {
+  return std::ranges::equal(
+      a, b, [](double x, double y) { return std::abs(x - y) < 2000 * std::numeric_limits<Real>::epsilon(); });
+}
+
+template <class Real>
+void check_products(std::size_t rows, std::size_t columns) {
+  const auto a = random_panels<Real>(Shape::full, rows, columns);
+  const Values x = random_values(columns);
+  const Values z = random_values(rows);
+  Values y(rows);
+  Values transposed(columns);
+  multiply(a, x, y);
+  CHECK(nearly_equal<Real>(y, plain_product(a, x)));
+  multiply_transposed(a, z, transposed);
+  CHECK(nearly_equal<Real>({dot(transposed, x)}, {dot(z, y)}));
+
+  Panels<Real> gram(Shape::lower, rows, rows);
+  gram.set_zero();
+  add_product(gram, a, a);
+  multiply_symmetric(gram, z, y);
+  CHECK(nearly_equal<Real>(y, plain_product(a, transposed)));
+  square_rows(a, y);
+  CHECK(nearly_equal<Real>({y.back()}, {gram(rows - 1, rows - 1)}));
+
+  const auto b = random_panels<Real>(Shape::full, 53, columns);
+  Panels<Real> product(Shape::full, 53, rows);
+  product.set_zero();
+  add_product(product, b, a);
+  CHECK(nearly_equal<Real>(plain_product(product, z), plain_product(b, transposed)));
+}
+
+template <class Real>
+void check_solves(std::size_t size) {
+  const auto matrix = random_panels<Real>(Shape::lower, size, size);
+  auto factor = random_panels<Real>(Shape::lower, size, size);
+  REQUIRE(factorize(factor));
+  const Values y = random_values(size);
+  Values x = y;
+  solve(factor, x);
+  CHECK(nearly_equal<Real>(plain_product(matrix, x), y));
+
+  Panels<Real> upper;
+  invert_factor(factor, upper);
+  Panels<Real> inverse(Shape::lower, size, size);
+  inverse.set_zero();
+  add_product(inverse, upper, upper);
+  CHECK(nearly_equal<Real>(plain_product(inverse, y), x));
+
+  auto rows = random_panels<Real>(Shape::full, 50, size);
+  const Values expected = plain_product(rows, x);
+  solve_rows(factor, rows);
+  Values half = y;
+  solve_lower(factor, half);
+  CHECK(nearly_equal<Real>(plain_product(rows, half), expected));
+}
+
+}  // namespace
+
+TEST_CASE("products equal their definitions at ragged sizes") {
+  const std::size_t rows = GENERATE(1, 7, 17, 48, 49, 110);
+  const std::size_t columns = GENERATE(1, 33, 250);
+  CAPTURE(instruction_level(), rows, columns);
+  check_products<float>(rows, columns);
+  check_products<double>(rows, columns);
+}
+
+TEST_CASE("a factor solves and inverts its matrix at ragged sizes") {
+  const std::size_t size = GENERATE(1, 2, 8, 9, 16, 23, 41, 48, 49, 96, 131, 301);
+  CAPTURE(instruction_level(), size);
+  check_solves<float>(size);
+  check_solves<double>(size);
+}
+
+TEST_CASE("a factor has the same bits on any number of threads") {
+  auto alone = random_panels<double>(Shape::lower, 300, 300);
+  auto shared = random_panels<double>(Shape::lower, 300, 300);
+  set_thread_count(3);
+  REQUIRE(factorize(alone));
+  REQUIRE(factorize(shared, parallel_for));
+  CHECK(plain_product(alone, random_values(300)) == plain_product(shared, random_values(300)));
+}
+
+TEST_CASE("a matrix that is indefinite or not finite has no factor") {
+  auto matrix = random_panels<double>(Shape::lower, 150, 150);
+  matrix(70, GENERATE(3, 70)) = GENERATE(-1e3, std::nan(""), std::numeric_limits<double>::infinity());
+  set_thread_count(3);
+  CHECK_FALSE(factorize(matrix, parallel_for));
+}
+
+TEST_CASE("rounding to float keeps the shape and the entries") {
+  const auto matrix = random_panels<double>(Shape::lower, 61, 61);
+  Panels<float> rounded;
+  round_to_float(matrix, rounded);
+  CHECK(nearly_equal<float>(plain_product(rounded, random_values(61)), plain_product(matrix, random_values(61))));
+}
+
+TEST_CASE("the loader picks no build with instructions that it was told to ignore") {
+  const char* const tunables = std::getenv("GLIBC_TUNABLES");
+  const std::string hidden = tunables == nullptr ? "" : tunables;
+  const std::string level = instruction_level();
+  CHECK_FALSE(level.empty());
+  if (hidden.ends_with("-AVX512F")) CHECK(level != "x86-64-v4");
+  if (hidden.ends_with("-AVX2")) CHECK(level == "x86-64");
+}
