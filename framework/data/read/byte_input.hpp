@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+namespace flockfit::data {
+
+/// A file or a pipe, read once from its start. The path "-" is standard input. Throws InputError.
+class ByteInput {
+ public:
+  explicit ByteInput(const std::filesystem::path& path);
+  ~ByteInput();
+  ByteInput(const ByteInput&) = delete;
+  ByteInput& operator=(const ByteInput&) = delete;
+
+  /// The size of a regular file, and 0 for a pipe.
+  [[nodiscard]] std::size_t size() const { return size_; }
+  [[nodiscard]] bool ended() const { return ended_; }
+
+  /// Adds up to `most` bytes to `buffer`. It waits for the first of them, and then takes only what has arrived.
+  void read(std::string& buffer, std::size_t most);
+
+ private:
+  [[nodiscard]] bool has_more_now() const;
+
+  int descriptor_;
+  std::size_t size_ = 0;
+  bool ended_ = false;
+};
+
+}  // namespace flockfit::data

@@ -1,0 +1,25 @@
+#include "data/read/cell_content.hpp"
+
+#include <fmt/core.h>
+
+#include "data/csv_writer.hpp"
+#include "data/read/dates.hpp"
+#include "data/read/numbers.hpp"
+#include "data/read/words.hpp"
+#include "data/times.hpp"
+
+namespace flockfit::data {
+
+Content content_of(const Cell& cell) {
+  if (cell.empty()) return Content::nothing;
+  if (cell.kind != CellKind::text || read_number(cell.text).any()) return Content::value;
+  if (means_no_value(cell.text)) return Content::gap;
+  return any_reading(read_date(cell.text)) ? Content::value : Content::word;
+}
+
+std::string text_of(const Cell& cell) {
+  if (cell.kind == CellKind::text) return tidy(without_formula_guard(cell.text));
+  return cell.kind == CellKind::time ? format_time(cell.value) : fmt::format("{}", cell.value);
+}
+
+}  // namespace flockfit::data

@@ -1,0 +1,103 @@
+#include "data/read/grid.hpp"
+
+#include "base/error.hpp"
+#include "data/read/limits.hpp"
+
+namespace flockfit::data {
+
+void check_table_size(std::size_t rows, std::size_t columns) {
+  if (columns > limits::columns) {
+    throw InputError("it has more than {} columns, which is the limit. Save the columns that you need.",
+                     limits::columns);
+  }
+  if (rows > limits::cells || rows * columns > limits::cells) {
+    throw InputError("it has {} rows of {} columns or more, and the limit is {} cells. Save a part of it.", rows,
+                     columns, limits::cells);
+  }
+}
+
+void Block::put(std::size_t column, const Cell& cell) {
+  if (cell.empty()) return;
+  if (column >= strips_.size()) {
+    check_table_size(rows() + 1, column + 1);
+    strips_.resize(column + 1);
+  }
+  Strip& strip = strips_[column];
+  const auto entry = [&](CellKind kind) {
+    return Entry{static_cast<std::uint32_t>(strip.bytes.size()), static_cast<std::uint32_t>(kind)};
+  };
+  if (strip.entries.size() > rows()) throw InputError("it holds two values for one cell. Save it again.");
+  if (strip.entries.size() < rows()) strip.entries.resize(rows(), entry(CellKind::text));
+  const std::string_view bytes = cell.kind == CellKind::text
+                                     ? cell.text
+                                     : std::string_view(reinterpret_cast<const char*>(&cell.value), sizeof cell.value);
+  text_bytes_ += cell.text.size();
+  if (std::max(text_bytes_, strip.bytes.size() + bytes.size()) > limits::unpacked_bytes) {
+    throw InputError("its cells hold more than {} MiB, which is the limit. Save a part of it.",
+                     limits::unpacked_bytes / limits::mebibyte);
+  }
+  strip.bytes += bytes;
+  strip.entries.push_back(entry(cell.kind));
+  row_has_content_ = true;
+}
+
+void Block::end_row(RowPlace place) {
+  if (!row_has_content_) return;
+  row_has_content_ = false;
+  places_.push_back(place);
+  check_table_size(rows(), strips_.size());
+}
+
+void Grid::append(Block block, std::size_t rows_before) {
+  if (block.rows() == 0) return;
+  for (RowPlace& place : block.places_) place.number += rows_before;
+  columns_ = std::max(columns_, block.strips_.size());
+  ends_.push_back(rows() + block.rows());
+  blocks_.push_back(std::move(block));
+  check_table_size(rows(), columns_);
+}
+
+std::size_t Grid::block_of(std::size_t row) const {
+  return std::ranges::upper_bound(ends_, row) - ends_.begin();
+}
+
+Cell Grid::at(std::size_t row, std::size_t column) const {
+  const std::size_t block = block_of(row);
+  return blocks_[block].at(row + blocks_[block].rows() - ends_[block], column);
+}
+
+RowPlace Grid::place(std::size_t row) const {
+  const std::size_t block = block_of(row);
+  return blocks_[block].places_[row + blocks_[block].rows() - ends_[block]];
+}
+
+Grid Grid::cropped(const CellRange& range) const {
+  Grid result;
+  for (const Block& block : blocks_) {
+    Block kept;
+    for (std::size_t row = 0; row < block.rows(); ++row) {
+      const RowPlace place = block.places_[row];
+      if (place.number <= range.first_row || place.number > range.end_row) continue;
+      for (std::size_t column = range.first_column; column < std::min(range.end_column, columns_); ++column) {
+        kept.put(column - range.first_column, block.at(row, column));
+      }
+      kept.end_row({place.number, std::clamp(place.width, range.first_column, range.end_column) - range.first_column});
+    }
+    result.append(std::move(kept), 0);
+  }
+  return result;
+}
+
+Grid Grid::transposed() const {
+  Block turned;
+  for (std::size_t column = 0; column < columns_; ++column) {
+    scan(column, 0, rows(), [&](std::size_t row, const Cell& cell) {
+      turned.put(row, cell);
+      return true;
+    });
+    turned.end_row({.number = column + 1});
+  }
+  return Grid(std::move(turned));
+}
+
+}  // namespace flockfit::data
