@@ -51,9 +51,10 @@ void Encoding::propose_start(Random& random, std::span<double> coordinates) cons
   confine(coordinates);
 }
 
-void Encoding::pull_back(std::span<const double> coordinates, std::span<const double> by_parameter,
-                         std::span<double> by_coordinate) const {
-  instance_.call(gradient_->pull_back, coordinates.data(), by_parameter.data(), by_coordinate.data());
+void Encoding::pull_back(std::span<const double> coordinates, std::span<const double> parameters,
+                         std::span<double> by_parameter, std::span<double> by_coordinate) const {
+  instance_.call(gradient_->pull_back, coordinates.data(), parameters.data(), by_parameter.data(),
+                 by_coordinate.data());
 }
 
 void Encoding::require_numbers(std::span<const double> values) const {

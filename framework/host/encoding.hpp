@@ -37,8 +37,8 @@ class Encoding {
   void propose_start(Random& random, std::span<double> coordinates) const;
 
   [[nodiscard]] bool has_gradient() const { return gradient_ != nullptr; }
-  void pull_back(std::span<const double> coordinates, std::span<const double> by_parameter,
-                 std::span<double> by_coordinate) const;
+  void pull_back(std::span<const double> coordinates, std::span<const double> parameters,
+                 std::span<double> by_parameter, std::span<double> by_coordinate) const;
 
  private:
   void require_numbers(std::span<const double> values) const;

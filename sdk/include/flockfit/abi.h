@@ -302,9 +302,11 @@ typedef struct flockfit_encoding_starts {
 #define FLOCKFIT_ENCODING_GRADIENT "flockfit.encoding.gradient/1"
 typedef struct flockfit_encoding_gradient {
   size_t size;
-  /* The chain rule, from the objective's derivative by each parameter to that by each coordinate. */
-  flockfit_status (*pull_back)(const void* instance, const double* coordinates, const double* by_parameter,
-                               double* by_coordinate, const flockfit_writer* error);
+  /* The chain rule, from the objective's derivative by each parameter to that by each coordinate. `parameters` are
+   * the decoded values. It runs in the order of `encode`, and an encoding that adapted a parameter changes its entry
+   * in `by_parameter` to match. */
+  flockfit_status (*pull_back)(const void* instance, const double* coordinates, const double* parameters,
+                               double* by_parameter, double* by_coordinate, const flockfit_writer* error);
 } flockfit_encoding_gradient;
 
 /* ---- Problems ---------------------------------------------------------------------------------------------------- */
