@@ -337,6 +337,9 @@ typedef struct flockfit_problem_gradient {
                                    const flockfit_writer* error);
 } flockfit_problem_gradient;
 
+/* Marker: a cheap function with one objective, whose least value is 0 in any number of dimensions from 2. */
+#define FLOCKFIT_PROBLEM_TEST_FUNCTION "flockfit.problem.test-function/1"
+
 #ifdef __cplusplus
 }
 #endif

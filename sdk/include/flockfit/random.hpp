@@ -2,8 +2,11 @@
 
 #include <flockfit/abi.h>
 
+#include <algorithm>
 #include <cmath>
+#include <initializer_list>
 #include <numbers>
+#include <stdexcept>
 
 namespace flockfit::sdk {
 
@@ -19,6 +22,15 @@ class Random {
 
   /// In [0, count).
   std::size_t below(std::size_t count) { return static_cast<std::size_t>(uniform() * static_cast<double>(count)); }
+
+  /// In [0, count), and none of `taken`.
+  std::size_t other_than(std::initializer_list<std::size_t> taken, std::size_t count) {
+    if (taken.size() >= count) throw std::logic_error("the population is too small to pick another member");
+    for (;;) {
+      const std::size_t index = below(count);
+      if (std::find(taken.begin(), taken.end(), index) == taken.end()) return index;
+    }
+  }
 
   bool chance(double probability) { return uniform() < probability; }
 

@@ -34,6 +34,13 @@ inline bool better(const Candidate& a, const Candidate& b) {
   return a.score < b.score;
 }
 
+/// Greedy selection: each candidate gives way to the trial at its position, if that is better.
+inline void keep_better(Population& population, const Population& trials) {
+  for (std::size_t i = 0; i < population.size(); ++i) {
+    if (better(trials.at(i), population[i])) population[i] = trials[i];
+  }
+}
+
 class Search {
  public:
   explicit Search(const flockfit_optimizer_task& task)

@@ -1,0 +1,47 @@
+#include <flockfit/optimizer.hpp>
+
+using namespace flockfit::sdk;
+
+namespace {
+
+Loop particle_swarm(Search& search) {
+  const double c1 = search.options.real("c1");
+  const double c2 = search.options.real("c2");
+  const double first_inertia = search.options.real("first_inertia");
+  const double last_inertia = search.options.real("last_inertia");
+
+  Population swarm = search.first_population(search.options.count("population"));
+  Population personal_best = swarm;
+  std::vector<Point> velocities(swarm.size(), Point(search.dimensions()));
+  for (;;) {
+    co_await search.score(swarm);
+    keep_better(personal_best, swarm);
+
+    const double w = std::lerp(first_inertia, last_inertia, search.progress());
+    const Point& g = search.best().x;
+    for (std::size_t i = 0; i < swarm.size(); ++i) {
+      Point& x = swarm[i].x;
+      Point& v = velocities[i];
+      const Point& p = personal_best[i].x;
+      for (std::size_t j = 0; j < search.dimensions(); ++j) {
+        const double r1 = search.random.uniform();
+        const double r2 = search.random.uniform();
+        v[j] = w * v[j] + c1 * r1 * (p[j] - x[j]) + c2 * r2 * (g[j] - x[j]);
+        x[j] += v[j];
+      }
+    }
+  }
+}
+
+}  // namespace
+
+FLOCKFIT_PLUGIN(optimizer<particle_swarm>({
+    .name = "pso",
+    .summary = "Particle swarm: each particle is drawn to its own best point and to the swarm's",
+    .citation = "Kennedy and Eberhart (1995), Particle Swarm Optimization; inertia from Shi and Eberhart (1998)",
+    .options = {integer("population", 20, {2, 1e5}, "Particles in the swarm"),
+                real("c1", 1.5, {0, 4}, "Pull towards a particle's own best point"),
+                real("c2", 1.5, {0, 4}, "Pull towards the swarm's best point"),
+                real("first_inertia", 0.9, {0, 1}, "The share of its velocity that a particle keeps, at the start"),
+                real("last_inertia", 0.4, {0, 1}, "The same at the end of the budget")},
+}))
