@@ -23,6 +23,8 @@ function(flockfit_add_plugin name)
       C_VISIBILITY_PRESET hidden CXX_VISIBILITY_PRESET hidden)
     if(plugin_LEVELS)
       target_compile_options(${target} PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O3> -fno-math-errno)
+      # At -O3, GCC 12 sees overlapping copies in "text" + std::string that are not there.
+      target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
     endif()
     if(NOT level STREQUAL ".")
       target_compile_options(${target} PRIVATE -march=${level} -ffp-contract=fast)
