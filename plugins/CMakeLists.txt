@@ -13,5 +13,9 @@ foreach(folder IN LISTS entries)
   endif()
   flockfit_add_plugin(${name} ${sources} ${levels} LIBRARIES Eigen3::Eigen
     FOLDER ${PROJECT_BINARY_DIR}/${FLOCKFIT_LIBRARY_DIR}/plugins INSTALL ${FLOCKFIT_LIBRARY_DIR}/plugins)
+  if(folder MATCHES "/problems/[^/]+$")
+    # At -O2, GCC leaves the rotation of a test function scalar.
+    target_compile_options(plugin_${name} PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O3>)
+  endif()
   add_dependencies(plugins plugin_${name})
 endforeach()

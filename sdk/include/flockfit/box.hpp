@@ -2,9 +2,13 @@
 
 #include <flockfit/abi.h>
 
+#include <span>
 #include <vector>
 
 namespace flockfit::sdk {
+
+/// A point of a box.
+using Coordinates = std::span<const double>;
 
 /// The space that is searched.
 struct Box {

@@ -27,8 +27,6 @@
 
 namespace flockfit::sdk {
 
-using Coordinates = std::span<const double>;
-
 /// Valid while the encoding's constructor runs. Copy what is needed later.
 class EncodingTask {
  public:

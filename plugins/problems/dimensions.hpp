@@ -1,0 +1,17 @@
+#pragma once
+
+#include <flockfit/problem.hpp>
+#include <string>
+
+namespace flockfit::problems {
+
+/// The pipeline's dimensions, or the 30 that papers use.
+inline std::size_t dimensions_of(const sdk::ProblemTask& task, std::size_t fewest) {
+  constexpr std::size_t most = 100'000;
+  const std::size_t dimensions = task.dimensions(30);
+  if (dimensions >= fewest && dimensions <= most) return dimensions;
+  throw sdk::BadInput("problem.dimensions is " + std::to_string(dimensions) + ", but must be from " +
+                      std::to_string(fewest) + " to " + std::to_string(most));
+}
+
+}  // namespace flockfit::problems

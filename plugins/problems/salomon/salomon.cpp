@@ -1,0 +1,18 @@
+#include "../test_function.hpp"
+
+using namespace flockfit::problems;
+
+namespace {
+
+struct Salomon {
+  static constexpr double bound = 100;
+
+  static double value(Coordinates z) {
+    const double radius = std::sqrt(squared_norm(z));
+    return 1 - std::cos(2 * pi * radius) + 0.1 * radius;
+  }
+};
+
+}  // namespace
+
+FLOCKFIT_PLUGIN(test_function<Salomon>("salomon", "Salomon: rings of local minima around the global one"))
