@@ -28,4 +28,15 @@ struct Samples {
   [[nodiscard]] Samples subset(const Indices& chosen) const;
 };
 
+/// From `first` up to, but without, `end`.
+[[nodiscard]] Indices positions(std::size_t first, std::size_t end);
+
+/// The items at these positions. A list that is not in use, and so is empty, stays empty.
+template <class Item>
+[[nodiscard]] std::vector<Item> picked(const std::vector<Item>& items, const Indices& chosen) {
+  std::vector<Item> part(items.empty() ? 0 : chosen.size());
+  for (std::size_t place = 0; place < part.size(); ++place) part[place] = items[chosen[place]];
+  return part;
+}
+
 }  // namespace flockfit::data

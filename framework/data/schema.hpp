@@ -13,7 +13,12 @@ namespace flockfit::data {
 struct Feature {
   std::string name;
   std::vector<std::string> levels;
+  /// A date or a time of day, as its seconds.
+  bool is_time = false;
 
+  [[nodiscard]] ColumnType type() const {
+    return !levels.empty() ? ColumnType::category : is_time ? ColumnType::time : ColumnType::number;
+  }
   [[nodiscard]] std::size_t columns() const { return levels.empty() ? 1 : levels.size(); }
 };
 

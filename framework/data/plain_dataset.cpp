@@ -1,0 +1,138 @@
+#include "data/plain_dataset.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <unordered_map>
+
+#include "base/error.hpp"
+#include "data/encoding.hpp"
+#include "data/screening.hpp"
+#include "data/test_split.hpp"
+
+namespace flockfit::data {
+namespace {
+
+Indices rows_with_target(const Table& table, const Column& target, Notes& notes) {
+  Indices rows = positions(0, table.rows());
+  const std::size_t dropped = std::erase_if(rows, [&](std::size_t row) { return std::isnan(target.values[row]); });
+  if (rows.empty()) {
+    throw InputError("{}: no row has a value for the target '{}'.", table.path.string(), target.name);
+  }
+  if (dropped > 0) {
+    notes.push_back(fmt::format("Dropped {} of {} without a value for '{}'.", counted(dropped, "row"),
+                                table.path.filename().string(), target.name));
+  }
+  return rows;
+}
+
+// A row without a date stays beside the one above it, as under a merged cell. Empty if there are no dates.
+std::vector<double> times_of_rows(const std::vector<const Column*>& dates) {
+  if (dates.empty()) return {};
+  std::vector<double> times(dates.front()->values.size());
+  for (const Column* part : dates) {
+    double latest = *std::ranges::find_if(part->values, [](double cell) { return !std::isnan(cell); });
+    for (std::size_t row = 0; row < times.size(); ++row) {
+      if (!std::isnan(part->values[row])) latest = part->values[row];
+      times[row] += latest;
+    }
+  }
+  return times;
+}
+
+// Each row's group is known by its first row. A row without a label is a group of its own.
+Indices groups_of_rows(const Table& table, const std::string& name, const Indices& rows) {
+  if (name.empty()) return {};
+  const Column& column = table.at(name, "validation.group");
+  Indices groups = positions(0, table.rows());
+  std::unordered_map<double, std::size_t> first_rows;
+  for (const std::size_t row : rows) {
+    if (!std::isnan(column.values[row])) groups[row] = first_rows.try_emplace(column.values[row], row).first->second;
+  }
+  if (std::ranges::all_of(rows, [&](std::size_t row) { return groups[row] == rows.front(); })) {
+    throw InputError("validation.group: '{}' puts every row in one group. Name a column that tells groups apart.",
+                     column.name);
+  }
+  return groups;
+}
+
+Samples samples_of_rows(const Schema& schema, const Table& table, const Indices& rows, Notes& warnings) {
+  const Column& target = trained_column(table, schema.target);
+  Samples samples{.x = encode_rows(schema.features, table, rows, warnings),
+                  .y = Vector(rows.size()),
+                  .offset = Vector::Zero(rows.size()),
+                  .rows = rows};
+  for (std::size_t sample = 0; sample < rows.size(); ++sample) {
+    samples.y[sample] = target.values[rows[sample]];
+    ++samples.rows[sample];
+  }
+  return samples;
+}
+
+// Every later date lies outside the training range, where a kernel has nothing to go by.
+void leave_out_dates(std::vector<Offer>& offers, Notes& notes) {
+  std::erase_if(offers, [&](const Offer& offer) {
+    const bool leaves = !offer.named && offer.column->type == ColumnType::time && !is_time_of_day(*offer.column);
+    if (leaves) {
+      notes.push_back(fmt::format("The dates in '{}' are not a feature. [series] makes lags and calendar features.",
+                                  offer.column->name));
+    }
+    return leaves;
+  });
+}
+
+}  // namespace
+
+Dataset plain_dataset(const Tables& tables, const Recipe& recipe, const Column& target) {
+  const Table& table = tables.main;
+  const std::vector<const Column*> dates = date_columns(table);
+  const bool rolling = recipe.validation.method == Method::rolling;
+  if (rolling && recipe.data.ordered == false) {
+    throw InputError(
+        "validation.method = \"rolling\" needs rows in time order, but data.ordered is false. Leave one out.");
+  }
+  Dataset dataset{.schema = {.target = target.name, .read = table.new_data_options},
+                  .ordered = recipe.data.ordered.value_or(rolling || !dates.empty())};
+  Indices rows = rows_with_target(table, target, dataset.notes);
+  const Indices groups = groups_of_rows(table, recipe.validation.group, rows);
+  const double fraction = tables.test ? 0 : recipe.data.test_fraction;
+  std::vector<Offer> offers = offered_columns(table, recipe);
+
+  TestSplit parts;
+  if (dataset.ordered) {
+    const std::vector<double> times = times_of_rows(dates);
+    if (!times.empty()) {
+      sort_by_time(rows, times);
+      dataset.notes.push_back(
+          fmt::format("Rows are taken in the order of '{}', and the model is judged on later rows "
+                      "than it learns from. To shuffle them, set data.ordered = false.",
+                      dates.front()->name));
+    }
+    if (!groups.empty()) gather_groups(rows, groups);
+    parts = split_at_end(rows, groups, times, fraction);
+    leave_out_dates(offers, dataset.notes);
+  } else {
+    parts = split_at_random(rows, groups, fraction, recipe.seed);
+  }
+
+  dataset.schema.features = screen_features(offers, parts.train, dataset.notes);
+  Notes about_rare_levels;  // Screening has said this already.
+  dataset.train = samples_of_rows(dataset.schema, table, parts.train, about_rare_levels);
+  dataset.train.groups = picked(groups, parts.train);
+  require_varying_target({dataset.train.y.data(), dataset.train.size()}, table, target.name);
+  warn_of_leaks(dataset.schema.features, dataset.train, dataset.warnings);
+  dataset.test = tables.test
+                     ? plain_samples(dataset.schema, *tables.test, dataset.ordered, dataset.notes, dataset.warnings)
+                     : samples_of_rows(dataset.schema, table, parts.test, dataset.warnings);
+  dataset.rows = dataset.train.size() + dataset.test.size();
+  return dataset;
+}
+
+Samples plain_samples(const Schema& schema, const Table& table, bool ordered, Notes& notes, Notes& warnings) {
+  Indices rows = rows_with_target(table, trained_column(table, schema.target), notes);
+  if (const std::vector<const Column*> dates = date_columns(table); ordered && !dates.empty()) {
+    sort_by_time(rows, times_of_rows(dates));
+  }
+  return samples_of_rows(schema, table, rows, warnings);
+}
+
+}  // namespace flockfit::data

@@ -1,0 +1,30 @@
+#include "data/samples.hpp"
+
+#include <numeric>
+
+namespace flockfit::data {
+
+Samples Samples::subset(const Indices& chosen) const {
+  Samples part{.x = Matrix(chosen.size(), x.cols()), .y = Vector(chosen.size()), .offset = Vector(chosen.size())};
+  for (Eigen::Index column = 0; column < x.cols(); ++column) {
+    for (std::size_t row = 0; row < chosen.size(); ++row) part.x(row, column) = x(chosen[row], column);
+  }
+  for (std::size_t row = 0; row < chosen.size(); ++row) {
+    part.y[row] = y[chosen[row]];
+    part.offset[row] = offset[chosen[row]];
+  }
+  part.rows = picked(rows, chosen);
+  part.groups = picked(groups, chosen);
+  part.times = picked(times, chosen);
+  part.origins = picked(origins, chosen);
+  part.steps = picked(steps, chosen);
+  return part;
+}
+
+Indices positions(std::size_t first, std::size_t end) {
+  Indices all(end - first);
+  std::iota(all.begin(), all.end(), first);
+  return all;
+}
+
+}  // namespace flockfit::data

@@ -1,0 +1,23 @@
+// Which columns are of use as features, as their training cells show.
+#pragma once
+
+#include <span>
+
+#include "data/columns.hpp"
+
+namespace flockfit::data {
+
+/// The features that are left when constant, identifier and free-text columns are taken out, with a note on those and
+/// on missing cells. Looks at these rows and no others.
+[[nodiscard]] std::vector<Feature> screen_features(const std::vector<Offer>& offers, const Indices& rows, Notes& notes);
+
+/// Adds a warning for each feature that all but equals the samples' target.
+void warn_of_leaks(const std::vector<Feature>& features, const Samples& samples, Notes& warnings);
+
+/// Throws InputError if there is nothing to learn from these targets.
+void require_varying_target(std::span<const double> targets, const Table& table, const std::string& name);
+
+/// "1 row", "2 rows".
+[[nodiscard]] std::string counted(std::size_t count, std::string_view noun);
+
+}  // namespace flockfit::data
