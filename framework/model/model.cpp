@@ -1,0 +1,34 @@
+#include "model/model.hpp"
+
+#include <limits>
+
+namespace flockfit::model {
+
+Model assemble(const data::Dataset& dataset, const Design& design, const Candidate& candidate, const Trained& trained) {
+  const data::Samples& samples = dataset.train;
+  Model model{.schema = dataset.schema.keeping(candidate.kept_features()),
+              .regressor = trained.regressor,
+              .intervals = calibrate(trained.residuals, samples.steps),
+              .robust = design.options.robust};
+  widen(model.extents, kept_columns(design, candidate, samples.x));
+  if (trained.approximation.empty() && model.regressor.centres.rows() == samples.y.size()) {
+    model.targets = samples.y;
+    model.times = samples.times;
+  }
+  return model;
+}
+
+void widen(std::vector<Range>& extents, const Matrix& x) {
+  constexpr double largest = std::numeric_limits<double>::max();
+  extents.resize(x.cols(), {largest, -largest});
+  for (Eigen::Index column = 0; column < x.cols(); ++column) {
+    Range& extent = extents[column];
+    // A missing value fails both comparisons.
+    for (const double value : x.col(column)) {
+      if (value < extent.low) extent.low = value;
+      if (value > extent.high) extent.high = value;
+    }
+  }
+}
+
+}  // namespace flockfit::model

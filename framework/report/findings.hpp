@@ -1,0 +1,27 @@
+// The tables and sentences that both the summary and the page show.
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "report/results.hpp"
+#include "report/text_table.hpp"
+
+namespace flockfit::report {
+
+/// A model's errors on the test rows, and below them the baselines'.
+[[nodiscard]] TextTable test_table(const model::Errors& test, std::span<const Baseline> baselines);
+
+/// The test table, if there are test rows, and the errors in outer folds, validation and training.
+[[nodiscard]] TextTable error_table(const RunResult& result);
+
+struct Fact {
+  std::string label;
+  std::string text;
+};
+
+/// The data, the search, the kernel and what else there is to say about how the model was made.
+[[nodiscard]] std::vector<Fact> facts(const RunResult& result);
+[[nodiscard]] std::vector<Fact> facts(const ProblemResult& result);
+
+}  // namespace flockfit::report

@@ -1,0 +1,140 @@
+#include "report/result_csv.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <limits>
+#include <map>
+
+#include "base/parallel.hpp"
+#include "data/csv_writer.hpp"
+#include "data/times.hpp"
+
+namespace flockfit::report {
+namespace {
+
+/// Calls write_row(csv, index) for each row. Printing numbers is most of the work, so blocks of rows share the cores.
+template <class WriteRow>
+std::string csv_rows(std::size_t count, const WriteRow& write_row) {
+  constexpr std::size_t block_size = 2048;
+  std::vector<data::CsvWriter> blocks((count + block_size - 1) / block_size);
+  parallel_blocks(count, block_size, [&](std::size_t first, std::size_t size) {
+    data::CsvWriter csv;
+    for (std::size_t index = first; index < first + size; ++index) write_row(csv, index);
+    blocks[first / block_size] = std::move(csv);
+  });
+  std::string text;
+  for (const data::CsvWriter& block : blocks) text += block.text();
+  return text;
+}
+
+/// The fold, from 1, in which each training row was held out; 0 if it never was.
+Indices folds_of_rows(const data::Validation& validation, std::size_t rows) {
+  Indices folds(rows, 0);
+  if (validation.method == data::Method::loo) {
+    for (std::size_t row = 0; row < rows; ++row) folds[row] = row + 1;
+  }
+  for (std::size_t fold = 0; fold < validation.folds.size(); ++fold) {
+    for (const std::size_t row : validation.folds[fold].held) folds.at(row) = fold + 1;
+  }
+  return folds;
+}
+
+std::string prediction_rows(const data::Samples& samples, const Vector& predicted, std::string_view part,
+                            const Indices& folds, data::TimeFormat format) {
+  const Vector actual = samples.actual();
+  return csv_rows(samples.size(), [&](data::CsvWriter& csv, std::size_t row) {
+    csv.cell(samples.rows[row]).cell(part);
+    folds.empty() || folds[row] == 0 ? csv.cell("") : csv.cell(folds[row]);
+    csv.cell(actual[row]).cell(predicted[row]);
+    if (!samples.steps.empty()) {
+      csv.cell(data::format_time(samples.times[row], format)).cell(data::format_time(samples.origins[row], format));
+      csv.cell(samples.steps[row]);
+    }
+    csv.end_row();
+  });
+}
+
+}  // namespace
+
+std::string evaluations_csv(const Evaluations& evaluations) {
+  const bool trials = evaluations.trials.size() > 1;
+  const bool counts =
+      std::ranges::any_of(evaluations.list, [](const Evaluation& one) { return one.feature_count > 0; });
+  data::CsvWriter header;
+  header.cell("evaluation").cell("stage").cell("generation").cell("rows");
+  if (trials) header.cell("trial");
+  if (counts) header.cell("feature_count");
+  header.cells(evaluations.parameters).row("score");
+  return header.text() + csv_rows(evaluations.list.size(), [&](data::CsvWriter& csv, std::size_t index) {
+           const Evaluation& one = evaluations.list[index];
+           csv.cell(index + 1).cell(one.stage).cell(one.generation).cell(one.rows);
+           if (trials) csv.cell(evaluations.trials[one.trial]);
+           if (counts) csv.cell(one.feature_count);
+           csv.cells(one.parameters).row(one.score);
+         });
+}
+
+std::string predictions_csv(const RunResult& result) {
+  const data::Samples& train = result.dataset->train;
+  const data::Samples& test = result.dataset->test;
+  data::CsvWriter header;
+  header.cell("row").cell("part").cell("fold").cell("actual").cell("predicted");
+  if (!train.steps.empty()) header.cell("time").cell("origin").cell("step");
+  header.end_row();
+  const data::TimeFormat format = data::time_format_for(train.times);
+  return header.text() +
+         prediction_rows(train, result.train_predicted, "train", folds_of_rows(result.validation, train.size()),
+                         format) +
+         prediction_rows(test, result.test_predicted, "test", {}, format);
+}
+
+std::string front_csv(const std::vector<FrontPoint>& front) {
+  std::vector<std::string> parameters;
+  std::map<std::string, std::size_t> columns;
+  for (const FrontPoint& point : front) {
+    for (const Named& parameter : point.parameters) {
+      if (columns.emplace(parameter.name, parameters.size()).second) parameters.push_back(parameter.name);
+    }
+  }
+  data::CsvWriter csv;
+  csv.cell("feature_count").cell("score").cell("standard_error").cell("features").cells(parameters);
+  csv.row("test_rmse", "chosen", "model");
+  for (const FrontPoint& point : front) {
+    std::vector<double> values(parameters.size(), std::numeric_limits<double>::quiet_NaN());
+    for (const Named& parameter : point.parameters) values[columns[parameter.name]] = parameter.value;
+    csv.cell(point.features.size()).cell(point.score).cell(point.standard_error).cell(join(point.features, ";"));
+    csv.cells(values).row(point.test_rmse, point.chosen ? 1 : 0, front_model_file(point));
+  }
+  return csv.text();
+}
+
+std::string front_csv(const ProblemResult& result) {
+  data::CsvWriter csv;
+  for (std::size_t index = 1; index <= result.front_values.front().size(); ++index) csv.cell(fmt::format("f{}", index));
+  csv.cells(result.search.evaluations.parameters).end_row();
+  for (std::size_t index = 0; index < result.front_points.size(); ++index) {
+    csv.cells(result.front_values[index]).cells(result.front_points[index]).end_row();
+  }
+  return csv.text();
+}
+
+std::string stability_csv(const std::vector<Named>& stability) {
+  data::CsvWriter csv;
+  csv.row("feature", "frequency");
+  for (const Named& feature : stability) csv.row(feature.name, feature.value);
+  return csv.text();
+}
+
+std::string front_model_file(const FrontPoint& point) {
+  return fmt::format("front/model-{}.json", point.features.size());
+}
+
+std::vector<std::string> feature_names(const data::Schema& schema) {
+  std::vector<std::string> names;
+  names.reserve(schema.features.size());
+  for (const data::Feature& feature : schema.features) names.push_back(feature.name);
+  return names;
+}
+
+}  // namespace flockfit::report

@@ -1,0 +1,22 @@
+// The tables that a run writes.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "report/results.hpp"
+
+namespace flockfit::report {
+
+[[nodiscard]] std::string evaluations_csv(const Evaluations& evaluations);
+[[nodiscard]] std::string predictions_csv(const RunResult& result);
+[[nodiscard]] std::string front_csv(const std::vector<FrontPoint>& front);
+[[nodiscard]] std::string front_csv(const ProblemResult& result);
+[[nodiscard]] std::string stability_csv(const std::vector<Named>& stability);
+
+/// Where a point's model is, from the run's folder.
+[[nodiscard]] std::string front_model_file(const FrontPoint& point);
+
+[[nodiscard]] std::vector<std::string> feature_names(const data::Schema& schema);
+
+}  // namespace flockfit::report

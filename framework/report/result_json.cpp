@@ -1,0 +1,112 @@
+#include "report/result_json.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include "base/installation.hpp"
+#include "base/names.hpp"
+#include "report/json_text.hpp"
+#include "report/result_csv.hpp"
+#include "report/verdict.hpp"
+
+namespace flockfit::report {
+namespace {
+
+Json data_json(const data::Dataset& dataset) {
+  return {{"rows", dataset.rows},
+          {"train_rows", dataset.train.size()},
+          {"test_rows", dataset.test.size()},
+          {"target", dataset.schema.target},
+          {"features", feature_names(dataset.schema)},
+          {"ordered", dataset.ordered}};
+}
+
+Json best_json(const RunResult& result) {
+  Json best{{"kernel", result.kernel},
+            {"parameters", named_json(result.search.parameters)},
+            {"features", feature_names(result.model.schema)},
+            {"score", result.search.score},
+            {"scale", name_of(result.scale)},
+            {"formula", split(result.model.regressor.formula(), '\n')}};
+  if (!result.dataset->form.empty()) best["form"] = result.dataset->form;
+  return best;
+}
+
+void add_search(Json& document, const SearchResult& search) {
+  document["objective"] = search.objective;
+  document["optimizer"] = search.optimizer;
+  document["evaluations"] = search.evaluations.list.size();
+  document["stopped_by"] = search.stopped_by;
+}
+
+Json front_json(const std::vector<FrontPoint>& front) {
+  Json points = Json::array();
+  for (const FrontPoint& point : front) {
+    points.push_back({{"features", point.features},
+                      {"score", point.score},
+                      {"standard_error", point.standard_error},
+                      {"test_rmse", point.test_rmse},
+                      {"chosen", point.chosen},
+                      {"model", front_model_file(point)}});
+  }
+  return points;
+}
+
+Json outer_json(const std::vector<model::Errors>& folds) {
+  Json outer = errors_json(mean_errors(folds));
+  for (const model::Errors& fold : folds) outer["folds"].push_back(errors_json(fold));
+  return outer;
+}
+
+}  // namespace
+
+Json errors_json(const model::Errors& errors) {
+  return {{"rmse", errors.rmse}, {"mae", errors.mae}, {"r2", errors.r2}, {"mape", errors.mape}};
+}
+
+Json baselines_json(std::span<const Baseline> baselines) {
+  Json object = Json::object();
+  for (const Baseline& baseline : baselines) object[baseline.name] = errors_json(baseline.test);
+  return object;
+}
+
+Json named_json(std::span<const Named> values) {
+  Json object = Json::object();
+  for (const Named& named : values) object[named.name] = named.value;
+  return object;
+}
+
+std::string result_json(const RunResult& result) {
+  const Verdict verdict = judge(result);
+  Json document{{"version", version()}, {"verdict", verdict.text}};
+  document["data"] = data_json(*result.dataset);
+  document["best"] = best_json(result);
+  add_search(document, result.search);
+  document["train"] = errors_json(result.train);
+  document["validation"] = errors_json(result.held_out);
+  document["validation"]["method"] = name_of(result.validation.method);
+  document["test"] = result.dataset->test.size() > 0 ? errors_json(result.test) : Json();
+  document["baselines"] = baselines_json(result.baselines);
+  if (!result.outer.empty()) document["outer"] = outer_json(result.outer);
+  document["refitted"] = result.refitted;
+  if (!result.approximation.empty()) document["approximation"] = result.approximation;
+  if (!result.importance.empty()) document["importance"] = named_json(result.importance);
+  if (!result.front.empty()) document["front"] = front_json(result.front);
+  if (!result.stability.empty()) document["stability"] = named_json(result.stability);
+  document["notes"] = result.notes;
+  document["warnings"] = result.warnings;
+  if (!verdict.useful) document["warnings"].push_back(verdict.text);
+  document["seconds"] = result.seconds;
+  return json_text(document);
+}
+
+std::string result_json(const ProblemResult& result) {
+  Json document{{"version", version()}, {"problem", result.problem}};
+  document["best"] = {{"parameters", named_json(result.search.parameters)}, {"score", result.search.score}};
+  add_search(document, result.search);
+  if (!result.front_points.empty()) document["front_size"] = result.front_points.size();
+  document["warnings"] = result.warnings;
+  document["seconds"] = result.seconds;
+  return json_text(document);
+}
+
+}  // namespace flockfit::report

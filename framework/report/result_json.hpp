@@ -1,0 +1,21 @@
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "base/json.hpp"
+#include "report/results.hpp"
+
+namespace flockfit::report {
+
+/// The content of result.json.
+[[nodiscard]] std::string result_json(const RunResult& result);
+[[nodiscard]] std::string result_json(const ProblemResult& result);
+
+[[nodiscard]] Json errors_json(const model::Errors& errors);
+
+/// Each an object, by name.
+[[nodiscard]] Json baselines_json(std::span<const Baseline> baselines);
+[[nodiscard]] Json named_json(std::span<const Named> values);
+
+}  // namespace flockfit::report

@@ -1,0 +1,51 @@
+#include "report/run_files.hpp"
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "base/files.hpp"
+#include "base/parallel.hpp"
+#include "report/result_csv.hpp"
+#include "report/result_json.hpp"
+
+namespace flockfit::report {
+namespace {
+
+struct PlannedFile {
+  std::string name;
+  std::function<std::string()> content;
+};
+
+/// Side by side, so that one file is composed while another waits for the disk.
+void write_together(const std::filesystem::path& folder, const std::vector<PlannedFile>& files) {
+  parallel_for(files.size(), [&](std::size_t index) {
+    const std::filesystem::path path = folder / files[index].name;
+    std::filesystem::create_directories(path.parent_path());
+    write_file(path, files[index].content());
+  });
+}
+
+}  // namespace
+
+void write_files(const std::filesystem::path& folder, const RunResult& result) {
+  std::vector<PlannedFile> files{{"model.json", [&] { return model::to_text(result.model); }},
+                                 {"predictions.csv", [&] { return predictions_csv(result); }},
+                                 {"evaluations.csv", [&] { return evaluations_csv(result.search.evaluations); }}};
+  if (!result.stability.empty()) files.push_back({"stability.csv", [&] { return stability_csv(result.stability); }});
+  if (!result.front.empty()) files.push_back({"front.csv", [&] { return front_csv(result.front); }});
+  for (const FrontPoint& point : result.front) {
+    files.push_back({front_model_file(point), [&point] { return model::to_text(point.model); }});
+  }
+  write_together(folder, files);
+  write_file(folder / "result.json", result_json(result));
+}
+
+void write_files(const std::filesystem::path& folder, const ProblemResult& result) {
+  std::vector<PlannedFile> files{{"evaluations.csv", [&] { return evaluations_csv(result.search.evaluations); }}};
+  if (!result.front_points.empty()) files.push_back({"front.csv", [&] { return front_csv(result); }});
+  write_together(folder, files);
+  write_file(folder / "result.json", result_json(result));
+}
+
+}  // namespace flockfit::report

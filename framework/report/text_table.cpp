@@ -1,0 +1,68 @@
+#include "report/text_table.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/text.hpp"
+
+namespace flockfit::report {
+namespace {
+
+/// fmt pads to a width on the screen, so the padding that it adds tells the width of the text.
+std::size_t screen_width(const std::string& text) {
+  const std::size_t padded = text.size() + 1;
+  return padded - (fmt::formatted_size("{:{}}", text, padded) - text.size());
+}
+
+}  // namespace
+
+std::string figure(double number) {
+  if (!std::isfinite(number)) return "-";
+  const double size = std::abs(number);
+  return size >= 1e3 && size < 1e7 ? fmt::format("{:.0f}", number) : fmt::format("{:.4g}", number + 0.0);
+}
+
+std::string percent(double share) {
+  return std::isfinite(share) ? fmt::format("{:.0f}%", 100 * share) : "-";
+}
+
+std::string counted(std::size_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", fmt::group_digits(count), noun, count == 1 ? "" : "s");
+}
+
+std::string first_few(std::span<const std::string> items, std::size_t most) {
+  if (items.size() <= most + 1) return join(items, ", ");
+  return fmt::format("{} and {} more", join(items.first(most), ", "), items.size() - most);
+}
+
+bool TextTable::is_numeric(std::size_t column) const {
+  return std::all_of(rows.begin() + 1, rows.end(), [&](const std::vector<std::string>& row) {
+    return column >= row.size() || row[column].find_first_not_of("0123456789+-.,e% ") == std::string::npos;
+  });
+}
+
+std::string TextTable::text() const {
+  std::vector<std::size_t> widths;
+  for (const auto& row : rows) {
+    widths.resize(std::max(widths.size(), row.size()), 1);
+    for (std::size_t column = 0; column < row.size(); ++column) {
+      widths[column] = std::max(widths[column], screen_width(row[column]));
+    }
+  }
+  std::vector<bool> numeric(widths.size());
+  for (std::size_t column = 0; column < widths.size(); ++column) numeric[column] = is_numeric(column);
+  std::string lines;
+  for (const auto& row : rows) {
+    std::string line;
+    for (std::size_t column = 0; column < row.size(); ++column) {
+      line += numeric[column] ? fmt::format("  {:>{}}", row[column], widths[column])
+                              : fmt::format("  {:<{}}", row[column], widths[column]);
+    }
+    lines += line.substr(0, line.find_last_not_of(' ') + 1) + '\n';
+  }
+  return lines;
+}
+
+}  // namespace flockfit::report

@@ -1,0 +1,91 @@
+#include "report/verdict.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "report/text_table.hpp"
+
+namespace flockfit::report {
+namespace {
+
+/// On noise, n times the share of the squared error that luck removes is at most chi-squared with one degree of
+/// freedom, which passes 4 less than one time in twenty. A gain under 1% is of no use however sure it is.
+bool beyond_chance(double share_removed, std::size_t rows) {
+  return share_removed > std::max(0.01, 4 / (static_cast<double>(rows) + 4));
+}
+
+double share_removed(const model::Errors& errors, const Baseline& baseline) {
+  return 1 - std::pow(errors.rmse / baseline.test.rmse, 2);
+}
+
+std::string standing(const model::Errors& errors, const Baseline& baseline) {
+  const double gain = 1 - errors.rmse / baseline.test.rmse;
+  const std::string rival = fmt::format("that of {} ({})", baseline_title(baseline), figure(baseline.test.rmse));
+  if (!std::isfinite(gain) || std::abs(gain) < 0.005) return "about " + rival;
+  if (gain >= 0.995) return "over 99% below " + rival;
+  return fmt::format("{} {} {}", percent(std::abs(gain)), gain > 0 ? "below" : "above", rival);
+}
+
+/// For errors that have no baselines beside them. R2 is the share of the mean's squared error that a model removes.
+Verdict judge_by_r2(const model::Errors& errors, std::size_t rows, std::string_view source) {
+  if (!std::isfinite(errors.rmse)) return {true, "No rows were held out, so the model's accuracy is not known."};
+  const bool useful = !std::isfinite(errors.r2) || beyond_chance(errors.r2, rows);
+  return {useful, fmt::format("{}{}, RMSE is {} and R² is {}.", useful ? "" : "The model is no better than the mean. ",
+                              source, figure(errors.rmse), figure(errors.r2))};
+}
+
+}  // namespace
+
+std::string baseline_title(const Baseline& baseline) {
+  if (baseline.name == "untuned") return "an untuned LS-SVM";
+  if (baseline.name == "mean") return "the mean";
+  std::string words = baseline.name;
+  std::ranges::replace(words, '_', ' ');
+  return fmt::format("the {} forecast", words);
+}
+
+model::Errors mean_errors(std::span<const model::Errors> folds) {
+  model::Errors mean;
+  for (const auto field : {&model::Errors::rmse, &model::Errors::mae, &model::Errors::r2, &model::Errors::mape}) {
+    for (const model::Errors& fold : folds) mean.*field += fold.*field / static_cast<double>(folds.size());
+  }
+  return mean;
+}
+
+Verdict judge(const model::Errors& test, std::span<const Baseline> baselines, std::size_t rows) {
+  Verdict verdict;
+  Notes standings;
+  for (const Baseline& baseline : baselines) {
+    if (!std::isfinite(baseline.test.rmse)) continue;
+    standings.push_back(standing(test, baseline));
+    const double removed = share_removed(test, baseline);
+    if (!verdict.useful || baseline.name == "untuned" || beyond_chance(removed, rows)) continue;
+    const std::string doubt = removed > 0.01 ? fmt::format(", as far as {} can tell", counted(rows, "test row")) : "";
+    verdict = {false, fmt::format("The model is no better than {}{}. ", baseline_title(baseline), doubt)};
+  }
+  verdict.text += fmt::format("On {}, RMSE is {}", counted(rows, "test row"), figure(test.rmse));
+  for (std::size_t index = 0; index < standings.size(); ++index) {
+    verdict.text += (index == 0 ? ": " : index + 1 == standings.size() ? " and " : ", ") + standings[index];
+  }
+  verdict.text += '.';
+  return verdict;
+}
+
+Verdict judge(const RunResult& result) {
+  const data::Dataset& dataset = *result.dataset;
+  const bool tested = dataset.test.size() > 0;
+  Verdict verdict = tested ? judge(result.test, result.baselines, dataset.test.size())
+                           : judge_by_r2(result.held_out, dataset.train.size(),
+                                         "There are no test rows; in validation, which flatters a tuned model");
+  if (result.outer.empty()) return verdict;
+  // The outer folds test on every training row, so they say more than validation does, or than a few test rows.
+  const Verdict outer = judge_by_r2(mean_errors(result.outer), dataset.train.size(),
+                                    "Over " + counted(result.outer.size(), "outer fold"));
+  if (!tested) return outer;
+  if (verdict.useful && !outer.useful) return {false, outer.text + " " + verdict.text};
+  return verdict;
+}
+
+}  // namespace flockfit::report

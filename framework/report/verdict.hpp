@@ -1,0 +1,27 @@
+// How good a model is, in plain words.
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "report/results.hpp"
+
+namespace flockfit::report {
+
+struct Verdict {
+  /// False if the model is no better than the mean, or than a naive forecast.
+  bool useful = true;
+  std::string text;
+};
+
+[[nodiscard]] Verdict judge(const RunResult& result);
+
+/// Of errors on this many test rows, beside the baselines' errors on the same rows.
+[[nodiscard]] Verdict judge(const model::Errors& test, std::span<const Baseline> baselines, std::size_t rows);
+
+[[nodiscard]] model::Errors mean_errors(std::span<const model::Errors> folds);
+
+/// "the mean", "an untuned LS-SVM".
+[[nodiscard]] std::string baseline_title(const Baseline& baseline);
+
+}  // namespace flockfit::report
