@@ -25,6 +25,8 @@ function(flockfit_add_plugin name)
       target_compile_options(${target} PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O3> -fno-math-errno)
       # At -O3, GCC 12 sees overlapping copies in "text" + std::string that are not there.
       target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
+      # Interleaves the long dependency chains of neighbouring exponentials, as Clang does unasked.
+      target_compile_options(${target} PRIVATE "$<$<CXX_COMPILER_ID:GNU>:-fschedule-insns;-fsched-pressure>")
     endif()
     if(NOT level STREQUAL ".")
       target_compile_options(${target} PRIVATE -march=${level} -ffp-contract=fast)

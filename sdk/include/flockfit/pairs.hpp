@@ -46,7 +46,10 @@ struct Patch {
 
   template <class Term>
   [[nodiscard]] Cells sums(std::size_t columns) const {
-    Cells totals{};
+    // Zeroed one by one, the sums stay in registers; `totals{}` would clear them in memory.
+    Cells totals;
+#pragma GCC unroll 8
+    for (std::size_t cell = 0; cell < cells; ++cell) totals[cell] = simd::Pack{};
     for (std::size_t column = 0; column < columns; ++column) {
 #pragma GCC unroll 8
       for (std::size_t cell = 0; cell < cells; ++cell) totals[cell] += term<Term>(cell, column);
@@ -113,9 +116,11 @@ template <class Visit>
 template <class Term, class Function>
 void fill_pairs(const Rows& a, const Rows& b, Tile tile, Function function, const double* scales = nullptr) {
   for_each_patch(a, b, scales, [=, columns = a.columns](const Patch& patch) {
-    const Patch::Cells sums = patch.sums<Term>(columns);
+    Patch::Cells entries = patch.sums<Term>(columns);
 #pragma GCC unroll 8
-    for (std::size_t cell = 0; cell < Patch::cells; ++cell) patch.write(tile, cell, function(sums[cell]));
+    for (std::size_t cell = 0; cell < Patch::cells; ++cell) entries[cell] = function(entries[cell]);
+#pragma GCC unroll 8
+    for (std::size_t cell = 0; cell < Patch::cells; ++cell) patch.write(tile, cell, entries[cell]);
   });
 }
 
@@ -123,10 +128,12 @@ void fill_pairs(const Rows& a, const Rows& b, Tile tile, Function function, cons
 template <class Term, class Function>
 double weigh_pairs(const Rows& a, const Rows& b, Weights weights, Function function) {
   simd::Pack total{};
-  for_each_patch(a, b, nullptr, [&](const Patch& patch) {
-    const Patch::Cells sums = patch.sums<Term>(a.columns);
+  for_each_patch(a, b, nullptr, [=, columns = a.columns, &total](const Patch& patch) {
+    const Patch::Cells sums = patch.sums<Term>(columns);
+    simd::Pack sum{};
 #pragma GCC unroll 8
-    for (std::size_t cell = 0; cell < Patch::cells; ++cell) total += patch.read(weights, cell) * function(sums[cell]);
+    for (std::size_t cell = 0; cell < Patch::cells; ++cell) sum += patch.read(weights, cell) * function(sums[cell]);
+    total += sum;
   });
   return simd::sum(total);
 }

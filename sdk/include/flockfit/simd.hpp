@@ -9,7 +9,7 @@
 #include <cstring>
 #include <limits>
 
-#ifdef __AVX512F__
+#ifdef __AVX__
 #include <immintrin.h>
 #endif
 
@@ -70,11 +70,14 @@ inline Pack abs(Pack x) {
   return std::bit_cast<Pack>(std::bit_cast<Bits>(x) & (~std::uint64_t{0} >> 1));
 }
 
-/// One instruction, given -fno-math-errno.
 inline Pack sqrt(Pack x) {
-  Pack root{};
-  for (std::size_t lane = 0; lane < lanes; ++lane) root[lane] = std::sqrt(x[lane]);
-  return root;
+#if defined(__AVX512F__)
+  return _mm512_maskz_sqrt_pd(0xff, x);
+#elif defined(__AVX__)
+  return _mm256_sqrt_pd(x);
+#else
+  return Pack{std::sqrt(x[0]), std::sqrt(x[1])};
+#endif
 }
 
 /// NaN stays NaN.
