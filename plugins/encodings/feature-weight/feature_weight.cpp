@@ -1,0 +1,202 @@
+#include <algorithm>
+#include <cmath>
+#include <flockfit/encoding.hpp>
+#include <flockfit/nearest.hpp>
+#include <numeric>
+
+#include "relevance.hpp"
+#include "width.hpp"
+
+using namespace flockfit::sdk;
+using namespace feature_weight;
+
+namespace {
+
+std::vector<bool> required_features(const EncodingTask& task) {
+  std::vector<bool> required(task.features.size(), false);
+  for (const std::string& name : task.options.list("keep")) {
+    const auto found = std::ranges::find(task.features, name);
+    if (found == task.features.end()) {
+      throw BadInput("keep names '" + name + "', which is not a feature. Did you mean '" +
+                     nearest(name, task.features) + "'?");
+    }
+    required[found - task.features.begin()] = true;
+  }
+  return required;
+}
+
+/// Each feature's part of the scaled table's variance, and so of the squared distances between rows.
+std::vector<double> variance_shares(const EncodingTask& task) {
+  std::vector<double> shares(task.features.size(), 0.0);
+  for (std::size_t c = 0; c < task.column_features.size(); ++c) {
+    const std::span<const double> column = task.column(c);
+    const double mean = std::accumulate(column.begin(), column.end(), 0.0) / static_cast<double>(column.size());
+    for (const double value : column) shares[task.column_features[c]] += (value - mean) * (value - mean);
+  }
+  const double total = std::accumulate(shares.begin(), shares.end(), 0.0);
+  for (double& share : shares) share = total > 0 ? share / total : 1 / static_cast<double>(shares.size());
+  return shares;
+}
+
+/// From 0 to count - 1, where each doubling is as likely as the next.
+std::size_t mostly_small(Random& random, std::size_t count) {
+  return static_cast<std::size_t>(std::pow(static_cast<double>(count) + 1, random.uniform())) - 1;
+}
+
+/// A coordinate c stands for the weight (c + 1) / 2. The switches of the optional features come first. A required
+/// feature has a coordinate only if weights scale, and it spans the weights above the threshold.
+class FeatureWeight {
+ public:
+  explicit FeatureWeight(const EncodingTask& task)
+      : threshold_(2 * task.options.real("threshold") - 1),
+        scales_(task.options.flag("scale_features")),
+        start_(task.options.text("start")),
+        shares_(variance_shares(task)) {
+    const std::vector<bool> required = required_features(task);
+    for (std::size_t f = 0; f < required.size(); ++f) (required[f] ? required_ : optional_).push_back(f);
+    const std::size_t most = task.options.count("max_features");
+    if (most > 0 && most < required_.size()) {
+      throw BadInput("keep names " + std::to_string(required_.size()) + " features, but max_features is " +
+                     std::to_string(most) + ". Raise max_features, or keep fewer.");
+    }
+    room_ = std::min(optional_.size(), most > 0 ? most - required_.size() : optional_.size());
+    if (room_ == 0) optional_.clear();
+
+    for (std::size_t k = 0; k < task.parameters.size() && task.options.flag("adapt_width"); ++k) {
+      const EncodingTask::Parameter& parameter = task.parameters[k];
+      const bool is_width = parameter.has(FLOCKFIT_WIDTH) && !parameter.has(FLOCKFIT_WHOLE) && parameter.low > 0;
+      if (is_width && !parameter.is_fixed()) widths_.emplace_back(parameter, k);
+    }
+    if (start_ == "informed" && room_ > 0 && !task.targets.empty()) relevance_ = measure_relevance(task, required);
+  }
+
+  [[nodiscard]] Box box() const {
+    Box box;
+    for (std::size_t j = 0; j < optional_.size(); ++j) box.add(-1, 1, FLOCKFIT_SWITCH, threshold_);
+    for (std::size_t k = 0; scales_ && k < required_.size(); ++k) box.add(-1, 1);
+    return box;
+  }
+
+  void decode(Coordinates from, Decoded to) const {
+    const std::vector<double> weights = weights_at(from);
+    for (std::size_t f = 0; f < weights.size(); ++f) to.weights[f] *= weights[f];
+    const double share = share_of(weights);
+    for (const Width& width : widths_) to.parameters[width.index] = width.adapted(to.parameters[width.index], share);
+  }
+
+  void encode(Decoded from, std::span<double> to) const {
+    for (std::size_t j = 0; j < optional_.size(); ++j) {
+      const double weight = from.weights[optional_[j]];
+      const double on = scales_ ? std::max(2 * weight - 1, std::nextafter(threshold_, 1.0)) : (threshold_ + 1) / 2;
+      to[j] = weight > 0 ? on : off_at(0.5);
+    }
+    for (std::size_t k = 0; scales_ && k < required_.size(); ++k) {
+      to[optional_.size() + k] = 2 * (from.weights[required_[k]] - least_weight()) / (1 - least_weight()) - 1;
+    }
+    for (double& coordinate : to) coordinate = std::clamp(coordinate, -1.0, 1.0);
+    const double share = share_of(weights_at(to));
+    for (const Width& width : widths_)
+      from.parameters[width.index] = width.restored(from.parameters[width.index], share);
+  }
+
+  void draw(Random& random, std::span<double> coordinates) const {
+    if (start_ == "uniform") {
+      for (double& coordinate : coordinates) coordinate = random.uniform(-1, 1);
+      return;
+    }
+    for (std::size_t j = 0; j < coordinates.size(); ++j) {
+      coordinates[j] = j < optional_.size() ? off_at(random.uniform()) : random.uniform();
+    }
+    if (room_ == 0) return;
+    for (const std::size_t feature : relevance_.paths.empty() ? sparse_subset(random) : informed_subset(random)) {
+      const auto found = std::ranges::find(optional_, feature);
+      if (found != optional_.end()) coordinates[found - optional_.begin()] = random.uniform((threshold_ + 1) / 2, 1);
+    }
+  }
+
+  /// The objective has no derivative by a weight, so a gradient moves the parameters alone.
+  void pull_back(Coordinates at, const Derivatives& derivatives) const {
+    const double share = share_of(weights_at(at));
+    for (const Width& width : widths_) {
+      derivatives.by_parameter[width.index] *= width.slope(derivatives.parameters[width.index], share);
+    }
+  }
+
+ private:
+  [[nodiscard]] std::vector<double> weights_at(Coordinates coordinates) const {
+    const auto higher = [&](std::size_t a, std::size_t b) { return coordinates[a] > coordinates[b]; };
+    std::vector<std::size_t> on;
+    for (std::size_t j = 0; j < optional_.size(); ++j) {
+      if (coordinates[j] > threshold_) on.push_back(j);
+    }
+    if (on.size() > room_) {
+      std::ranges::stable_sort(on, higher);
+      on.resize(room_);
+    }
+
+    std::vector<double> weights(shares_.size(), 0.0);
+    for (const std::size_t j : on) weights[optional_[j]] = scales_ ? (coordinates[j] + 1) / 2 : 1;
+    for (std::size_t k = 0; k < required_.size(); ++k) {
+      weights[required_[k]] = scales_ ? std::lerp(least_weight(), 1.0, (coordinates[optional_.size() + k] + 1) / 2) : 1;
+    }
+    if (on.empty() && required_.empty() && !optional_.empty()) {
+      weights[optional_[std::ranges::max_element(coordinates) - coordinates.begin()]] = 1;
+    }
+    return weights;
+  }
+
+  [[nodiscard]] double least_weight() const { return (threshold_ + 1) / 2; }
+
+  /// Far below the threshold, so that a swarm's first steps do not switch half of the table on.
+  [[nodiscard]] double off_at(double fraction) const { return -1 + fraction * (threshold_ + 1) / 4; }
+
+  [[nodiscard]] double share_of(const std::vector<double>& weights) const {
+    double share = 0;
+    for (std::size_t f = 0; f < weights.size(); ++f) share += weights[f] * weights[f] * shares_[f];
+    return std::clamp(share, 1e-300, 1.0);
+  }
+
+  [[nodiscard]] Ranking sparse_subset(Random& random) const {
+    Ranking subset(1 + mostly_small(random, std::min<std::size_t>(room_, 20)));
+    for (std::size_t& feature : subset) feature = optional_[random.below(optional_.size())];
+    return subset;
+  }
+
+  /// The beginning of a path, at times with one feature exchanged for another that is relevant alone.
+  [[nodiscard]] Ranking informed_subset(Random& random) const {
+    Ranking subset = relevance_.paths[mostly_small(random, relevance_.paths.size())];
+    if (subset.empty()) return sparse_subset(random);
+    subset.resize(1 + random.below(std::min(room_, subset.size())));
+    if (random.chance(0.3)) {
+      const std::size_t stand_in = relevance_.alone[mostly_small(random, relevance_.alone.size())];
+      subset[subset.size() - 1 - mostly_small(random, subset.size())] = stand_in;
+    }
+    return subset;
+  }
+
+  /// As a coordinate.
+  double threshold_;
+  bool scales_;
+  std::string start_;
+  std::vector<double> shares_;
+  std::vector<std::size_t> required_;
+  std::vector<std::size_t> optional_;
+  /// How many optional features may be on.
+  std::size_t room_ = 0;
+  std::vector<Width> widths_;
+  Relevance relevance_;
+};
+
+}  // namespace
+
+FLOCKFIT_PLUGIN(encoding<FeatureWeight, Decodes::features>({
+    .name = "feature-weight",
+    .summary = "Selects features: each has a weight from 0 to 1, and is kept if that is above a threshold",
+    .options = {real("threshold", 0.5, {0.001, 0.999}, "A feature is kept if its weight is above this"),
+                flag("scale_features", false, "A kept feature is also multiplied by its weight"),
+                list("keep", "", "Features that every subset has"),
+                integer("max_features", 0, {0, 1e9}, "The largest subset, those in keep included; 0 for no limit"),
+                choice("start", "informed", "informed,sparse,uniform",
+                       "First subsets: of features that explain the training rows, of a few at random, or of any"),
+                flag("adapt_width", true, "The kernel's width follows the size of the subset")},
+}))
