@@ -77,6 +77,16 @@ class Pool {
   }
 
   void run(SharedLoop& loop) {
+    if (size_ == 1) {
+      drain(loop);
+    } else {
+      share(loop);
+    }
+    if (loop.failure) std::rethrow_exception(loop.failure);
+  }
+
+ private:
+  void share(SharedLoop& loop) {
     change([&] {
       while (workers_.size() + 1 < size_) workers_.emplace_back([this] { help(nullptr, [this] { return closing_; }); });
       open_.push_back(&loop);
@@ -84,10 +94,8 @@ class Pool {
     drain(loop);
     change([&] { std::erase(open_, &loop); });
     help(&loop, [&] { return loop.guests == 0; });
-    if (loop.failure) std::rethrow_exception(loop.failure);
   }
 
- private:
   template <class Edit>
   void change(Edit edit) {
     {
@@ -168,14 +176,18 @@ std::size_t thread_count() {
   return pool().size();
 }
 
+bool inside_parallel_loop() {
+  return current_loop != nullptr;
+}
+
 void parallel_for(std::size_t count, const std::function<void(std::size_t)>& body) {
-  if (count <= 1 || thread_count() == 1) {
+  if (count == 1) {
     [[maybe_unused]] const FlushedDenormals flushed;
-    for (std::size_t index = 0; index < count; ++index) body(index);
-    return;
+    body(0);
+  } else if (count > 1) {
+    SharedLoop loop{body, count, current_loop};
+    pool().run(loop);
   }
-  SharedLoop loop{body, count, current_loop};
-  pool().run(loop);
 }
 
 void parallel_blocks(std::size_t count, std::size_t block_size,

@@ -19,6 +19,9 @@ void set_thread_count(std::size_t threads);
 /// own loop joins only loops started inside it, so a body's thread_local buffers are safe across an inner loop.
 void parallel_for(std::size_t count, const std::function<void(std::size_t)>& body);
 
+/// Whether the caller is the body of a loop over several indices, however many threads there are.
+[[nodiscard]] bool inside_parallel_loop();
+
 /// Calls body(first, size) in parallel for consecutive blocks that cover [0, count).
 void parallel_blocks(std::size_t count, std::size_t block_size,
                      const std::function<void(std::size_t first, std::size_t size)>& body);

@@ -35,6 +35,12 @@ Catalog::Catalog(std::vector<std::filesystem::path> folders) : folders_(std::mov
   folders_.push_back(library_folder() / "plugins");
 }
 
+Catalog::Catalog(const Catalog& other) : folders_(other.folders_) {
+  const std::scoped_lock lock(other.mutex_);
+  loaded_ = other.loaded_;
+  configured_ = other.configured_;
+}
+
 std::vector<std::string> Catalog::names() const {
   std::set<std::string> found;
   for (const auto& folder : folders_) {

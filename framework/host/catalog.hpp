@@ -17,6 +17,7 @@ class Catalog {
  public:
   /// Looks in `folders`, then in FLOCKFIT_PLUGIN_PATH, then among the installed plugins.
   explicit Catalog(std::vector<std::filesystem::path> folders = {});
+  Catalog(const Catalog& other);
 
   /// The names of all plugin files, sorted. Loads none.
   [[nodiscard]] std::vector<std::string> names() const;

@@ -1,0 +1,2 @@
+flockfit_add_layer(search flockfit_host)
+add_subdirectory(mpi)

@@ -17,6 +17,12 @@ struct Chain {
   std::vector<Stage> stages;
 
   [[nodiscard]] bool needs_gradients() const;
+
+  /// Throws InputError if an optimizer needs what the objective lacks.
+  void require_abilities(const Objective& objective) const;
+
+  /// For results, which name the variants that were used: "boa (balanced)+nelder-mead".
+  [[nodiscard]] std::string title() const;
 };
 
 /// The last stage is sure of a fifth of the budget, and every stage inherits what earlier ones leave. The first

@@ -48,8 +48,8 @@ struct Stage {
   /// The part of the objective's box to search, if not all of it. A coordinate with equal bounds is held there, and
   /// the optimizer never sees it.
   Box box;
-  /// Turns a point's values, in their units, into the one that the optimizer is told. Without it, an optimizer for
-  /// several objectives is told them all, and any other the first.
+  /// Turns a point's values, each divided by its `Objective::unit`, into the one that the optimizer is told. Without
+  /// it, an optimizer for several objectives is told them all, and any other the first.
   std::function<double(std::span<const double>)> scalarize;
 };
 
@@ -58,7 +58,7 @@ class Search {
  public:
   /// `name` tells this search from the study's others in the journal, and must be the same after a resume. The
   /// optimizers' random streams depend on `seed` and the stage's position alone.
-  Search(const Objective& objective, std::string name, std::uint64_t seed, Services services);
+  Search(const Objective& objective, const std::string& name, std::uint64_t seed, Services services);
   ~Search();
 
   /// Throws InputError if an optimizer needs gradients that the objective lacks.
@@ -67,6 +67,7 @@ class Search {
   /// Scores these points, as a stage of its own with this label.
   void score(const std::string& label, const std::vector<Point>& points);
 
+  [[nodiscard]] const Objective& objective() const;
   [[nodiscard]] const History& history() const;
   [[nodiscard]] History take_history();
 
@@ -74,5 +75,8 @@ class Search {
   struct State;
   std::unique_ptr<State> state_;
 };
+
+/// Throws InputError, naming the optimizer, if the objective has no gradient.
+void require_gradients(const Objective& objective, const host::Configured& optimizer);
 
 }  // namespace flockfit::search

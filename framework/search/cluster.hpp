@@ -1,0 +1,32 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <vector>
+
+namespace flockfit::search {
+
+/// The processes of one job. All run the same study and make the same choices; they only divide the costly work.
+/// Use it from the main thread.
+class Cluster {
+ public:
+  [[nodiscard]] virtual std::size_t rank() const = 0;
+  [[nodiscard]] virtual std::size_t size() const = 0;
+
+  /// Every rank calls it, and gets what each of them gave.
+  [[nodiscard]] virtual std::vector<std::vector<double>> share(std::span<const double> mine) = 0;
+
+  /// Every rank calls it last.
+  virtual void leave() = 0;
+
+  /// Ends every rank.
+  virtual void abort(int status) = 0;
+
+ protected:
+  ~Cluster() = default;
+};
+
+/// Null unless mpirun started this process among others. Throws Failure if it did and MPI cannot be loaded.
+[[nodiscard]] Cluster* join_cluster();
+
+}  // namespace flockfit::search

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <filesystem>
+#include <mutex>
+#include <optional>
+#include <span>
+#include <string>
+
+#include "base/files.hpp"
+#include "base/stopwatch.hpp"
+#include "search/journal_format.hpp"
+
+namespace flockfit::search {
+
+/// The scores that a study has paid for, on disk. A search depends on its seed and its scores alone, so a resumed
+/// study simply starts again and finds them here. Safe on many threads.
+class Journal {
+ public:
+  /// Each rank has a file of its own in the folder. Nothing is written until there is something to keep.
+  Journal(const std::filesystem::path& folder, std::size_t rank, Fingerprint fingerprint);
+
+  /// The journals of all ranks.
+  [[nodiscard]] static std::vector<std::filesystem::path> files_in(const std::filesystem::path& folder);
+
+  /// Takes in what every rank has recorded. Throws InputError, naming what changed, if a fingerprint differs.
+  void resume();
+
+  [[nodiscard]] bool has_entries() const { return !entries_.empty(); }
+
+  /// Null unless it was recorded before `resume`.
+  [[nodiscard]] const std::vector<double>* find(std::uint64_t key) const;
+
+  /// Reaches the disk with the first record that follows a tenth of a second after the last write, or with `flush`.
+  void record(std::uint64_t key, std::span<const double> numbers);
+  void flush();
+
+ private:
+  void write_pending();
+
+  std::filesystem::path path_;
+  Fingerprint fingerprint_;
+  JournalEntries entries_;
+
+  std::mutex mutex_;
+  std::size_t whole_bytes_ = 0;
+  std::optional<File> file_;
+  std::string pending_;
+  Stopwatch since_write_;
+};
+
+}  // namespace flockfit::search

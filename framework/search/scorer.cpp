@@ -1,0 +1,160 @@
+#include "search/scorer.hpp"
+
+#include <algorithm>
+#include <atomic>
+#include <cmath>
+#include <limits>
+
+#include "base/error.hpp"
+#include "base/hash.hpp"
+#include "base/interrupt.hpp"
+#include "base/parallel.hpp"
+#include "search/cluster.hpp"
+#include "search/journal.hpp"
+
+namespace flockfit::search {
+namespace {
+
+/// Less work than this is not worth handing to another thread.
+constexpr double seconds_a_block = 25e-6;
+/// Cheaper scores are computed again sooner than they are read back.
+constexpr double seconds_worth_recording = 5e-6;
+
+}  // namespace
+
+Scorer::Scorer(const Objective& objective, std::string_view name, Services services)
+    : objective_(objective),
+      name_hash_(Hash().add(name).value()),
+      services_(services),
+      dimensions_(objective.box().dimensions()),
+      objectives_(objective.count()) {
+  // Searches that run side by side would reach their exchanges in another order on each rank.
+  if (inside_parallel_loop()) services_.cluster = nullptr;
+}
+
+const Scorer::Scores& Scorer::score(std::span<const double> points, std::size_t count, bool with_gradients,
+                                    const Deadline& deadline) {
+  points_ = points;
+  gradient_size_ = with_gradients ? dimensions_ : 0;
+  states_.assign(count, scored);
+  scores_.values.resize(count * objectives_);
+  scores_.gradients.resize(count * gradient_size_);
+
+  if (services_.cluster == nullptr) {
+    score_here(0, 1, deadline);
+  } else {
+    score_here(services_.cluster->rank(), services_.cluster->size(), deadline);
+    exchange();
+  }
+
+  scores_.count = std::ranges::find_if(states_, [](double state) { return state != scored; }) - states_.begin();
+  scores_.cut.reset();
+  if (scores_.count < count) scores_.cut = std::ranges::max(states_) == cancelled ? Stop::interrupted : Stop::seconds;
+  has_any_score_ = has_any_score_ || scores_.count > 0;
+  mark_failures();
+  return scores_;
+}
+
+void Scorer::score_here(std::size_t first, std::size_t step, const Deadline& deadline) {
+  if (first >= states_.size()) return;
+  const std::size_t count = (states_.size() - first + step - 1) / step;
+  const bool one_by_one = step > 1 || seconds_a_point_ >= seconds_worth_recording;
+  const std::size_t block = one_by_one ? 1 : static_cast<std::size_t>(seconds_a_block / seconds_a_point_);
+  const Stopwatch watch;
+  std::atomic<bool> recalled = false;
+  parallel_blocks(count, block, [&](std::size_t offset, std::size_t size) {
+    const std::size_t index = first + offset * step;
+    if (one_by_one && recall(index)) {
+      recalled = true;
+      return;
+    }
+    score_block(index, size, deadline);
+    if (one_by_one && states_[index] == scored) remember(index);
+  });
+  // The estimate falls slowly, since a batch of points that were looked up says little about the next.
+  const double measured = watch.seconds() / static_cast<double>(count);
+  if (!recalled) seconds_a_point_ = std::max({1e-9, measured, has_any_score_ ? 0.9 * seconds_a_point_ : 0});
+}
+
+void Scorer::score_block(std::size_t first, std::size_t size, const Deadline& deadline) {
+  const bool needed = first == 0 && !has_any_score_;
+  if (!needed && (interrupted() || deadline.passed())) {
+    std::fill_n(states_.begin() + first, size, interrupted() ? cancelled : too_late);
+    return;
+  }
+  objective_.score(points_.subspan(first * dimensions_, size * dimensions_), values_at(first, size),
+                   gradients_at(first, size));
+}
+
+void Scorer::exchange() {
+  Cluster& cluster = *services_.cluster;
+  const auto batch = static_cast<double>(Hash().add(name_hash_).add(points_).add(states_.size()).value() >> 11);
+  std::vector<double> mine{batch};
+  for (std::size_t index = cluster.rank(); index < states_.size(); index += cluster.size()) {
+    mine.push_back(states_[index]);
+    pack(index, mine);
+  }
+  const auto shares = cluster.share(mine);
+  for (std::size_t rank = 0; rank < shares.size(); ++rank) {
+    if (shares[rank].empty() || shares[rank].front() != batch) {
+      throw Failure("ranks {} and {} disagree. All need the same files, plugins and kind of processor.", rank,
+                    cluster.rank());
+    }
+    const double* numbers = shares[rank].data() + 1;
+    for (std::size_t index = rank; index < states_.size(); index += shares.size()) {
+      states_[index] = *numbers;
+      numbers = unpack(index, numbers + 1);
+    }
+  }
+}
+
+bool Scorer::recall(std::size_t index) {
+  if (services_.journal == nullptr || !services_.journal->has_entries()) return false;
+  const std::vector<double>* numbers = services_.journal->find(key_of(index));
+  if (numbers == nullptr || numbers->size() != objectives_ + gradient_size_) return false;
+  unpack(index, numbers->data());
+  return true;
+}
+
+void Scorer::remember(std::size_t index) {
+  if (services_.journal == nullptr) return;
+  std::vector<double> numbers;
+  pack(index, numbers);
+  services_.journal->record(key_of(index), numbers);
+}
+
+void Scorer::mark_failures() {
+  const auto finite = [](double value) { return std::isfinite(value); };
+  for (std::size_t index = 0; index < scores_.count; ++index) {
+    if (std::ranges::all_of(values_at(index), finite) && std::ranges::all_of(gradients_at(index), finite)) continue;
+    std::ranges::fill(values_at(index), std::numeric_limits<double>::infinity());
+    std::ranges::fill(gradients_at(index), 0);
+  }
+}
+
+std::uint64_t Scorer::key_of(std::size_t index) const {
+  return Hash().add(name_hash_).add(points_.subspan(index * dimensions_, dimensions_)).add(gradient_size_).value();
+}
+
+std::span<double> Scorer::values_at(std::size_t first, std::size_t size) {
+  return std::span(scores_.values).subspan(first * objectives_, size * objectives_);
+}
+
+std::span<double> Scorer::gradients_at(std::size_t first, std::size_t size) {
+  return std::span(scores_.gradients).subspan(first * gradient_size_, size * gradient_size_);
+}
+
+void Scorer::pack(std::size_t index, std::vector<double>& numbers) {
+  for (const auto part : {values_at(index), gradients_at(index)})
+    numbers.insert(numbers.end(), part.begin(), part.end());
+}
+
+const double* Scorer::unpack(std::size_t index, const double* numbers) {
+  for (const auto part : {values_at(index), gradients_at(index)}) {
+    std::copy_n(numbers, part.size(), part.begin());
+    numbers += part.size();
+  }
+  return numbers;
+}
+
+}  // namespace flockfit::search

@@ -1,0 +1,74 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "base/stopwatch.hpp"
+#include "search/search.hpp"
+
+namespace flockfit::search {
+
+/// A time limit that runs from its creation. 0 seconds is no limit.
+struct Deadline {
+  double seconds = 0;
+  Stopwatch watch;
+
+  [[nodiscard]] bool passed() const { return seconds > 0 && watch.seconds() >= seconds; }
+};
+
+/// Gets a batch its scores: from the journal, from this process's threads or from other ranks.
+class Scorer {
+ public:
+  /// What became of the last batch. Only its first `count` points have scores.
+  struct Scores {
+    std::size_t count = 0;
+    /// Why the others have none.
+    std::optional<Stop> cut;
+    /// A failure has infinity throughout.
+    std::vector<double> values;
+    std::vector<double> gradients;
+  };
+
+  Scorer(const Objective& objective, std::string_view name, Services services);
+
+  /// The result is valid until the next call. A search's very first point is scored however late it is.
+  const Scores& score(std::span<const double> points, std::size_t count, bool with_gradients, const Deadline& deadline);
+
+ private:
+  /// A point's state is a number so that it can travel between ranks with its scores.
+  static constexpr double scored = 0;
+  static constexpr double too_late = 1;
+  static constexpr double cancelled = 2;
+
+  void score_here(std::size_t first, std::size_t step, const Deadline& deadline);
+  void score_block(std::size_t first, std::size_t size, const Deadline& deadline);
+  void exchange();
+  [[nodiscard]] bool recall(std::size_t index);
+  void remember(std::size_t index);
+  void mark_failures();
+
+  [[nodiscard]] std::uint64_t key_of(std::size_t index) const;
+  [[nodiscard]] std::span<double> values_at(std::size_t first, std::size_t size = 1);
+  [[nodiscard]] std::span<double> gradients_at(std::size_t first, std::size_t size = 1);
+  void pack(std::size_t index, std::vector<double>& numbers);
+  const double* unpack(std::size_t index, const double* numbers);
+
+  const Objective& objective_;
+  std::uint64_t name_hash_;
+  Services services_;
+  std::size_t dimensions_;
+  std::size_t objectives_;
+
+  std::span<const double> points_;
+  std::size_t gradient_size_ = 0;
+  std::vector<double> states_;
+  Scores scores_;
+  bool has_any_score_ = false;
+  /// Decides how work is handed out and what is worth recording, never a result.
+  double seconds_a_point_ = 1;
+};
+
+}  // namespace flockfit::search
