@@ -12,6 +12,8 @@
 
 namespace flockfit::pipeline {
 
+inline constexpr const char* feature_count_objective = "feature-count";
+
 /// Empty fields take defaults that depend on the data.
 struct SearchOptions {
   std::string optimizer;
@@ -96,6 +98,16 @@ void list_tables(Pipeline& pipeline, Tables&& tables) {
   tables("compare", pipeline.compare);
   tables("islands", pipeline.islands);
   tables("report", pipeline.report);
+}
+
+/// A table's options, which are made if the table is absent.
+template <class Options>
+Options& present(Options& options) {
+  return options;
+}
+template <class Options>
+Options& present(std::optional<Options>& options) {
+  return options ? *options : options.emplace();
 }
 
 }  // namespace flockfit::pipeline

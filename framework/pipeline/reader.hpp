@@ -1,0 +1,29 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "host/catalog.hpp"
+#include "pipeline/pipeline.hpp"
+
+namespace flockfit::pipeline {
+
+/// Reads and checks a pipeline, and defines its labels in `catalog`. Each of `settings` is KEY=VALUE and replaces what
+/// the file says. Throws InputError, naming the file, the line and the key.
+[[nodiscard]] Pipeline read_pipeline(const std::filesystem::path& file, const std::vector<std::string>& settings,
+                                     host::Catalog& catalog);
+
+/// The same for text that was read from `file`.
+[[nodiscard]] Pipeline parse_pipeline(std::string_view text, const std::filesystem::path& file,
+                                      const std::vector<std::string>& settings, host::Catalog& catalog);
+
+/// The pipeline that names this table and says nothing else but `settings`.
+[[nodiscard]] Pipeline pipeline_for_table(const std::filesystem::path& table, std::vector<std::string> settings,
+                                          host::Catalog& catalog);
+
+/// KEY=VALUE for a value that is text, whatever it looks like.
+[[nodiscard]] std::string text_setting(std::string_view key, std::string_view text);
+
+}  // namespace flockfit::pipeline

@@ -1,0 +1,118 @@
+#include "pipeline/writer.hpp"
+
+#include <set>
+#include <type_traits>
+
+#include "base/names.hpp"
+#include "pipeline/document.hpp"
+
+namespace flockfit::pipeline {
+namespace {
+
+/// Spells values as TOML. The empty text stands for one that is not set.
+struct Spelling {
+  std::string operator()(bool flag) const { return flag ? "true" : "false"; }
+  std::string operator()(std::size_t count) const { return std::to_string(count); }
+  std::string operator()(std::int64_t number) const { return std::to_string(number); }
+
+  std::string operator()(double number) const {
+    const std::string text = fmt::format("{}", number);
+    return text.find_first_of(".en") == std::string::npos ? text + ".0" : text;
+  }
+
+  std::string operator()(const std::string& text) const { return text.empty() ? "" : pipeline::quoted(text); }
+
+  std::string operator()(const std::filesystem::path& path) const {
+    return (*this)(path.empty() || path == "-"
+                       ? path.string()
+                       : std::filesystem::weakly_canonical(std::filesystem::absolute(path)).string());
+  }
+
+  std::string operator()(const model::Range& range) const {
+    return range.low == range.high ? (*this)(range.low) : (*this)(std::vector{range.low, range.high});
+  }
+
+  template <class Enum>
+  requires std::is_enum_v<Enum> std::string operator()(Enum value) const { return (*this)(name_of(value)); }
+
+  template <class Value>
+  std::string operator()(const std::optional<Value>& value) const {
+    return value ? (*this)(*value) : "";
+  }
+
+  template <class Item>
+  std::string operator()(const std::vector<Item>& items) const {
+    std::vector<std::string> texts;
+    for (const Item& item : items) {
+      const std::string text = (*this)(item);
+      texts.push_back(text.empty() ? R"("")" : text);
+    }
+    return items.empty() ? "" : fmt::format("[{}]", join(texts, ", "));
+  }
+
+  template <class... Alternatives>
+  std::string operator()(const std::variant<Alternatives...>& value) const {
+    return std::visit(*this, value);
+  }
+};
+
+constexpr Spelling spell;
+
+std::string assignment(const std::string& key, const std::string& value) {
+  return fmt::format("{} = {}\n", host::is_plugin_name(key) ? key : pipeline::quoted(key), value);
+}
+
+std::string section(const std::string& name, const std::string& lines) {
+  return lines.empty() ? "" : fmt::format("\n[{}]\n{}", name, lines);
+}
+
+template <class Options>
+std::string assignments(Options& options) {
+  // Where zero is the default, it means "not set".
+  std::set<std::string> unset;
+  Options defaults;
+  list_keys(defaults, [&](const char* key, const auto& field) {
+    if (const std::string text = spell(field); text == "0" || text == "0.0") unset.insert(assignment(key, text));
+  });
+  std::string lines;
+  list_keys(options, [&](const char* key, const auto& field) {
+    const std::string text = spell(field);
+    if (!text.empty() && !unset.contains(assignment(key, text))) lines += assignment(key, text);
+  });
+  return lines;
+}
+
+template <class Options>
+std::string assignments(std::optional<Options>& options) {
+  return options ? assignments(*options) : "";
+}
+
+std::string plugin_section(const host::Configured& configured) {
+  std::string lines;
+  if (configured.label != configured.plugin->name) lines = assignment("plugin", spell(configured.plugin->name));
+  for (const host::Option& option : configured.plugin->options) {
+    const host::OptionValue& value = configured.options.at(option.name);
+    const std::string text = spell(value);
+    lines += assignment(option.name, !text.empty()                                ? text
+                                     : std::holds_alternative<std::string>(value) ? R"("")"
+                                                                                  : "[]");
+  }
+  return section(fmt::format("{}.{}", name_of(configured.plugin->kind), configured.label), lines);
+}
+
+}  // namespace
+
+std::string to_toml(Pipeline pipeline, const host::Catalog& catalog) {
+  std::string text = assignment("seed", spell(pipeline.seed));
+  list_tables(pipeline, [&](const std::string& name, auto& options) {
+    if (pipeline.problem && (name == "data" || name == "validation" || name == "model")) return;
+    text += section(name, assignments(options));
+  });
+  std::string ranges;
+  for (const auto& [name, range] : pipeline.parameters) ranges += assignment(name, spell(range));
+  text += section("parameters", ranges);
+  for (const host::Configured& configured : catalog.in_use()) text += plugin_section(configured);
+  return text;
+}
+
+}  // namespace flockfit::pipeline
