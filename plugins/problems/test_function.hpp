@@ -1,5 +1,5 @@
 // A classic test function is a struct with `bound` (its box is -bound to bound), `value(z)` with a minimum of 0 at
-// z = 0, and optionally `gradient(z, slope)` and `fewest_dimensions`. It is searched as value(R (x - o)). As printed,
+// z = 0, `gradient(z, slope)`, and optionally `fewest_dimensions`. It is searched as value(R (x - o)). As printed,
 // most have their minimum at the origin and can be solved a coordinate at a time, which flatters many optimizers.
 #pragma once
 
@@ -84,35 +84,24 @@ class TestFunction {
   [[nodiscard]] sdk::Box box() const { return {placement_.dimensions(), -Function::bound, Function::bound}; }
   [[nodiscard]] double evaluate(Coordinates x) const { return Function::value(placement_.z_of(x)); }
 
- protected:
-  Placement placement_;
+  void differentiate(Coordinates x, std::span<double> gradient) const {
+    std::vector<double> slope(x.size());
+    Function::gradient(placement_.z_of(x), slope);
+    placement_.pull_back(slope, gradient);
+  }
 
  private:
   static constexpr std::size_t fewest_dimensions() {
     if constexpr (requires { Function::fewest_dimensions; }) return Function::fewest_dimensions;
     return 1;
   }
-};
 
-template <class Function>
-class SmoothTestFunction : public TestFunction<Function> {
- public:
-  using TestFunction<Function>::TestFunction;
-
-  void differentiate(Coordinates x, std::span<double> gradient) const {
-    std::vector<double> slope(x.size());
-    Function::gradient(this->placement_.z_of(x), slope);
-    this->placement_.pull_back(slope, gradient);
-  }
+  Placement placement_;
 };
 
 template <class Function>
 sdk::Plugin test_function(const char* name, const char* summary) {
-  constexpr bool smooth = requires {
-    &Function::gradient;
-  };
-  using Problem = std::conditional_t<smooth, SmoothTestFunction<Function>, TestFunction<Function>>;
-  return sdk::problem<Problem, sdk::Purpose::test_function>({
+  return sdk::problem<TestFunction<Function>, sdk::Purpose::test_function>({
       .name = name,
       .summary = summary,
       .options = {sdk::flag("shift", true, "Move the minimum to a random point, within the middle 80% of the box"),

@@ -14,7 +14,7 @@ Loop random_search(Search& search) {
 
 }  // namespace
 
-FLOCKFIT_PLUGIN(optimizer<random_search>({
+FLOCKFIT_PLUGIN(optimizer<random_search, Abilities{.blind = true}>({
     .name = "random",
     .summary = "Random search: the baseline that any optimizer should beat",
     .citation = "Bergstra and Bengio (2012), Random Search for Hyper-Parameter Optimization, JMLR 13",

@@ -11,6 +11,12 @@ struct Salomon {
     const double radius = std::sqrt(squared_norm(z));
     return 1 - std::cos(2 * pi * radius) + 0.1 * radius;
   }
+
+  static void gradient(Coordinates z, std::span<double> slope) {
+    const double radius = std::sqrt(squared_norm(z));
+    const double outwards = radius > 0 ? (2 * pi * std::sin(2 * pi * radius) + 0.1) / radius : 0;
+    for (std::size_t j = 0; j < z.size(); ++j) slope[j] = outwards * z[j];
+  }
 };
 
 }  // namespace

@@ -178,6 +178,8 @@ typedef struct flockfit_marker {
 #define FLOCKFIT_OPTIMIZER_GRADIENT "flockfit.optimizer.gradient/1"
 /* Marker: the optimizer takes several objectives at once. */
 #define FLOCKFIT_OPTIMIZER_PARETO "flockfit.optimizer.pareto/1"
+/* Marker: the optimizer never looks at scores, and so is not expected to beat random search. */
+#define FLOCKFIT_OPTIMIZER_BLIND "flockfit.optimizer.blind/1"
 
 /* ---- Kernels ----------------------------------------------------------------------------------------------------- */
 

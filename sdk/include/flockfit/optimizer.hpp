@@ -92,6 +92,8 @@ struct Abilities {
   bool gradient = false;
   /// It takes several objectives at once, in `Candidate::objectives`.
   bool pareto = false;
+  /// It never looks at scores, so `plugin check` does not expect it to beat random search.
+  bool blind = false;
 };
 
 template <Driver::Algorithm algorithm, Abilities abilities = Abilities{}>
@@ -102,7 +104,8 @@ Plugin optimizer(About about) {
   const auto extension = [](const void*, const char* name) -> const void* {
     const std::string_view wanted = name;
     const bool offered = (abilities.gradient && wanted == FLOCKFIT_OPTIMIZER_GRADIENT) ||
-                         (abilities.pareto && wanted == FLOCKFIT_OPTIMIZER_PARETO);
+                         (abilities.pareto && wanted == FLOCKFIT_OPTIMIZER_PARETO) ||
+                         (abilities.blind && wanted == FLOCKFIT_OPTIMIZER_BLIND);
     return offered ? &marker : nullptr;
   };
   about.options.push_back(choice("boundary", "clip", "clip,reflect,redraw", "What happens to a point outside the box"));
