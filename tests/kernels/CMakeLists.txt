@@ -1,0 +1,2 @@
+flockfit_add_tests(kernels flockfit_host)
+add_dependencies(test_kernels plugins)
