@@ -21,8 +21,8 @@ Amount stage_share(Amount total, Amount reserved, Amount spent, std::size_t stag
 
 /// The budget of a chain whose first stage was given in generations: as if that had run them all, and each later
 /// stage had a quarter of those before it.
-std::size_t implied_budget(const History& history, std::size_t first, std::size_t generations, std::size_t stages) {
-  std::size_t budget = (history.size() - first) * (generations + 1) / (history.origins.back().generation + 1);
+std::size_t implied_budget(std::size_t spent, std::size_t reached, std::size_t generations, std::size_t stages) {
+  std::size_t budget = spent * (generations + 1) / (reached + 1);
   for (std::size_t stage = 1; stage < stages; ++stage)
     budget += (budget + last_stage_divisor - 2) / (last_stage_divisor - 1);
   return budget;
@@ -75,7 +75,7 @@ std::string Chain::title() const {
   return join(titles, "+");
 }
 
-Stop run_chain(Search& search, const Chain& chain, const Limits& limits, const std::vector<Point>& starts) {
+Stop share_budget(Search& search, const Chain& chain, const Limits& limits, const std::function<Stop(Stage)>& run) {
   chain.require_abilities(search.objective());
   const History& history = search.history();
   const std::size_t first = history.size();
@@ -95,16 +95,25 @@ Stop run_chain(Search& search, const Chain& chain, const Limits& limits, const s
           stage_share(limits.seconds, limits.seconds / last_stage_divisor, watch.seconds(), stages_left);
       stage.limits.seconds = std::max(share, 1e-9);
     }
-    stage.starts = starts;
-    if (spent > 0) stage.starts = {Point(history.point(history.best).begin(), history.point(history.best).end())};
-
-    stop = search.run(stage);
+    stop = run(std::move(stage));
     if (stop == Stop::interrupted || stop == Stop::nothing_to_search) return stop;
     if (budget == 0 && history.size() > first) {
-      budget = implied_budget(history, first, limits.generations, chain.stages.size());
+      const std::size_t reached = stop == Stop::generations ? limits.generations : history.origins.back().generation;
+      budget = implied_budget(history.size() - first, reached, limits.generations, chain.stages.size());
     }
   }
   return limits.evaluations == 0 && stop == Stop::evaluations ? Stop::generations : stop;
+}
+
+Stop run_chain(Search& search, const Chain& chain, const Limits& limits, const std::vector<Point>& starts) {
+  const History& history = search.history();
+  const std::size_t first = history.size();
+  return share_budget(search, chain, limits, [&](Stage stage) {
+    stage.starts = starts;
+    if (history.size() > first)
+      stage.starts = {Point(history.point(history.best).begin(), history.point(history.best).end())};
+    return search.run(stage);
+  });
 }
 
 std::size_t default_evaluations(std::size_t dimensions) {

@@ -29,6 +29,9 @@ struct Chain {
 /// begins with `starts`, if there are any.
 Stop run_chain(Search& search, const Chain& chain, const Limits& limits, const std::vector<Point>& starts = {});
 
+/// Shares the limits out as `run_chain` does, and leaves it to `run` to give each stage its starts and run it.
+Stop share_budget(Search& search, const Chain& chain, const Limits& limits, const std::function<Stop(Stage)>& run);
+
 /// The budget when a pipeline gives none.
 [[nodiscard]] std::size_t default_evaluations(std::size_t dimensions);
 

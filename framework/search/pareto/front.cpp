@@ -1,0 +1,50 @@
+#include "search/pareto/front.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <flockfit/pareto.hpp>
+
+namespace flockfit::search {
+
+std::vector<std::size_t> undominated(const History& history) {
+  std::vector<std::size_t> order;
+  for (std::size_t index = 0; index < history.size(); ++index) {
+    if (std::isfinite(history.score(index))) order.push_back(index);
+  }
+  std::ranges::stable_sort(order, [&](std::size_t a, std::size_t b) {
+    return std::ranges::lexicographical_compare(history.values_of(a), history.values_of(b));
+  });
+
+  // In this order only an earlier candidate can dominate, and with two objectives the latest member does if any does.
+  std::vector<std::size_t> front;
+  for (const std::size_t index : order) {
+    const auto covers = [&](std::size_t member) {
+      return sdk::covers(history.values_of(member), history.values_of(index));
+    };
+    const auto last = history.objectives <= 2 && !front.empty() ? front.rbegin() + 1 : front.rend();
+    if (std::none_of(front.rbegin(), last, covers)) front.push_back(index);
+  }
+  return front;
+}
+
+// Slices the volume along the last objective. A slice's area is the hypervolume, in the others, of the points below it.
+double hypervolume(std::vector<std::vector<double>> points, std::vector<double> reference) {
+  std::erase_if(points, [&](const std::vector<double>& point) { return !sdk::covers(point, reference); });
+  std::ranges::sort(points, {}, [](const std::vector<double>& point) { return point.back(); });
+  const double top = reference.back();
+  reference.pop_back();
+  if (reference.empty()) return points.empty() ? 0 : top - points.front().back();
+
+  double volume = 0;
+  std::vector<std::vector<double>> below;
+  for (std::size_t i = 0; i < points.size(); ++i) {
+    const std::vector<double> shadow(points[i].begin(), points[i].end() - 1);
+    std::erase_if(below, [&](const std::vector<double>& other) { return sdk::covers(shadow, other); });
+    below.push_back(shadow);
+    const double height = (i + 1 < points.size() ? points[i + 1].back() : top) - points[i].back();
+    if (height > 0) volume += height * hypervolume(below, reference);
+  }
+  return volume;
+}
+
+}  // namespace flockfit::search
