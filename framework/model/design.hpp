@@ -36,6 +36,20 @@ struct Design {
   [[nodiscard]] Candidate start() const;
 };
 
+/// A candidate in the terms of the samples' columns.
+struct Setting {
+  Setting(const Design& design, const Candidate& candidate);
+
+  /// The kept columns, and the weight of each.
+  Indices columns;
+  std::vector<double> weights;
+  double gamma = 1;
+  /// For each of the kernel's parameters: one number, or one for each kept column.
+  std::vector<std::vector<double>> values;
+  /// The position in `Design::parameters` of gamma, and then of each of those numbers.
+  Indices sources;
+};
+
 /// Default ranges follow the training rows. A range for a parameter that this kernel lacks is passed over; one that
 /// allows a forbidden value throws InputError.
 [[nodiscard]] Design make_design(const host::Catalog& catalog, const std::string& kernel, const data::Dataset& dataset,

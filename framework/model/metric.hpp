@@ -24,4 +24,17 @@ struct Errors {
 /// Over the rows where both are finite.
 [[nodiscard]] Errors measure(const Vector& actual, const Vector& predicted);
 
+/// One metric of some residuals, other than the evidence. NaN if it is a MAPE and every target is zero.
+struct Loss {
+  double value = 0;
+  double standard_error = 0;
+  /// The value's derivative by each residual.
+  Vector slopes;
+};
+
+[[nodiscard]] Loss loss(Metric metric, const Vector& residuals, const Vector& actual);
+
+/// Of the values' mean; 0 for a single value.
+[[nodiscard]] double standard_error(const Vector& values);
+
 }  // namespace flockfit::model

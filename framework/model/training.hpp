@@ -27,6 +27,9 @@ struct Trained {
 /// Always exact, and nothing but the regressor.
 [[nodiscard]] Regressor train_exactly(const Design& design, const Candidate& candidate, const data::Samples& samples);
 
+/// All of the regressor but alpha and the bias, with every sample as a centre.
+[[nodiscard]] Regressor untrained(const Design& design, const Candidate& candidate, const data::Samples& samples);
+
 /// The columns of `x` that the candidate keeps, as its regressor takes them.
 [[nodiscard]] Matrix kept_columns(const Design& design, const Candidate& candidate, const Matrix& x);
 

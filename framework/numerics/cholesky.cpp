@@ -35,16 +35,29 @@ void solve_strip(Real* rows, std::size_t first_row, std::size_t end_row, const R
   });
 }
 
-/// Forward substitution of one panel of `rows` through one panel of the factor.
+/// A panel whose columns before `first_column` are zeros, and are not read.
 template <class Real>
-void solve_block(const Panels<Real>& factor, std::size_t block, Panels<Real>& rows, std::size_t index) {
-  const Extent extent{rows.height(index), factor.height(block)};
+struct PanelRows {
+  Real* entries;
+  std::size_t height;
+  std::size_t first_column;
+};
+
+template <class Real>
+PanelRows<Real> rows_in(Panels<Real>& matrix, std::size_t index) {
+  return {matrix.panel(index), matrix.height(index), matrix.first_column(index)};
+}
+
+/// Forward substitution of `rows` through one panel of the factor.
+template <class Real>
+void solve_block(const Panels<Real>& factor, std::size_t block, PanelRows<Real> rows) {
+  const Extent extent{rows.height, factor.height(block)};
   const Real* const pivots = factor.panel(block);
   const std::size_t start = block * panel_height;
-  const std::size_t from = subtract_early_columns(rows.panel(index), extent, pivots, rows.first_column(index), start);
+  const std::size_t from = subtract_early_columns(rows.entries, extent, pivots, rows.first_column, start);
   for (std::size_t strip = 0; strip < extent.columns; strip += strip_width) {
     const std::size_t column = start + strip;
-    solve_strip(rows.panel(index), 0, extent.rows, pivots, from, column, pivots + column * panel_height + strip);
+    solve_strip(rows.entries, 0, extent.rows, pivots, from, column, pivots + column * panel_height + strip);
   }
 }
 
@@ -102,10 +115,19 @@ bool factorize_diagonal_block(Panels<Real>& matrix, std::size_t index) {
 }
 
 template <class Real>
-void solve_panel(const Panels<Real>& factor, Panels<Real>& rows, std::size_t index) {
-  for (std::size_t block = rows.first_column(index) / panel_height; block < factor.panel_count(); ++block) {
-    solve_block(factor, block, rows, index);
+void solve_panel(const Panels<Real>& factor, PanelRows<Real> rows) {
+  for (std::size_t block = rows.first_column / panel_height; block < factor.panel_count(); ++block) {
+    solve_block(factor, block, rows);
   }
+}
+
+/// Makes `rows` the panel of L'^-1 whose diagonal block begins at their first column.
+template <class Real>
+void invert_panel(const Panels<Real>& factor, PanelRows<Real> rows) {
+  Real* const block = rows.entries + rows.first_column * panel_height;
+  std::fill(block, rows.entries + factor.rows() * panel_height, Real{});
+  for (std::size_t row = 0; row < rows.height; ++row) block[row * panel_height + row] = 1;
+  solve_panel(factor, rows);
 }
 
 }  // namespace
@@ -119,7 +141,7 @@ bool factorize(Panels<Real>& matrix, Loop loop) {
       // The loop starts panels in order, so the one awaited is already running.
       while (finished <= block && !failed) std::this_thread::yield();
       if (failed) return;
-      solve_block(matrix, block, matrix, index);
+      solve_block(matrix, block, rows_in(matrix, index));
     }
     if (factorize_diagonal_block(matrix, index)) {
       ++finished;
@@ -132,18 +154,33 @@ bool factorize(Panels<Real>& matrix, Loop loop) {
 
 template <class Real>
 void solve_rows(const Panels<Real>& factor, Panels<Real>& rows, Loop loop) {
-  loop(rows.panel_count(), [&](std::size_t index) { solve_panel(factor, rows, index); });
+  loop(rows.panel_count(), [&](std::size_t index) { solve_panel(factor, rows_in(rows, index)); });
 }
 
 template <class Real>
 void invert_factor(const Panels<Real>& factor, Panels<Real>& inverse, Loop loop) {
+  inverse.reshape(Shape::upper, factor.rows(), factor.rows());
+  loop(inverse.panel_count(), [&](std::size_t index) { invert_panel(factor, rows_in(inverse, index)); });
+}
+
+void invert_diagonal(const Panels<double>& factor, std::span<double> diagonal, Loop loop) {
   const std::size_t size = factor.rows();
-  inverse.reshape(Shape::upper, size, size);
-  loop(inverse.panel_count(), [&](std::size_t index) {
-    const std::size_t start = inverse.first_column(index);
-    std::fill(inverse.panel(index) + start * panel_height, inverse.panel(index) + size * panel_height, Real{});
-    for (std::size_t row = start; row < start + inverse.height(index); ++row) inverse(row, row) = 1;
-    solve_panel(factor, inverse, index);
+  const std::size_t first = size - diagonal.size();
+  loop(factor.panel_count() - first / panel_height, [&](std::size_t step) {
+    const std::size_t index = first / panel_height + step;
+    const std::size_t start = index * panel_height;
+    Panels<double> scratch(Shape::full, factor.height(index), size);
+    invert_panel<double>(factor, {scratch.panel(0), factor.height(index), start});
+    Vector<double> sums[panel_height / lanes<double>] = {};
+    for (std::size_t column = start; column < size; ++column) {
+      for (std::size_t v = 0; v < std::size(sums); ++v) {
+        const Vector<double> entries = load(scratch.panel(0) + column * panel_height + v * lanes<double>);
+        sums[v] += entries * entries;
+      }
+    }
+    for (std::size_t row = std::max(first, start); row < start + factor.height(index); ++row) {
+      diagonal[row - first] = sums[(row - start) / lanes<double>][row % lanes<double>];
+    }
   });
 }
 

@@ -36,4 +36,12 @@ FLOCKFIT_NUMERICS_API void solve_rows(const Panels<Real>& factor, Panels<Real>& 
 template <class Real>
 FLOCKFIT_NUMERICS_API void invert_factor(const Panels<Real>& factor, Panels<Real>& inverse, Loop loop = in_turn);
 
+/// The last `diagonal.size()` entries on the diagonal of A^-1. The cost is cubic in their number alone.
+FLOCKFIT_NUMERICS_API void invert_diagonal(const Panels<double>& factor, std::span<double> diagonal,
+                                           Loop loop = in_turn);
+
+/// Turns the factor of A into that of A with the identity's row and column at `row`, in O(n^2). The rows before it
+/// must be the identity's already.
+FLOCKFIT_NUMERICS_API void drop_leading_row(Panels<double>& factor, std::size_t row);
+
 }  // namespace flockfit::numerics

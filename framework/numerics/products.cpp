@@ -39,6 +39,23 @@ void add_product(Panels<Real>& c, const Panels<Real>& a, const Panels<Real>& b, 
   });
 }
 
+// From differences: |a|^2 + |b|^2 - 2 a.b would take half the time, and lose the distance between close rows.
+void square_distances(Panels<double>& c, const Panels<double>& a, const Panels<double>& b, Loop loop) {
+  c.set_zero();
+  loop(c.panel_count(), [&](std::size_t step) {
+    const std::size_t index = c.panel_count() - 1 - step;
+    for (std::size_t column = 0; column < c.end_column(index); column += strip_width) {
+      for_each_run<double>(0, c.height(index), [&](auto vectors, std::size_t row) {
+        double* const entries = c.panel(index) + column * panel_height + row;
+        Tile<double, vectors> tile(entries);
+        tile.add_squared_differences(a.panel(index) + row, b.panel(column / panel_height) + column % panel_height,
+                                     a.columns());
+        tile.save(entries);
+      });
+    }
+  });
+}
+
 template <class Real>
 void multiply(const Panels<Real>& a, std::span<const double> x, std::span<double> y) {
   sweep_matrix<Sums::rows>(a, x, y);
@@ -68,6 +85,20 @@ void square_rows(const Panels<Real>& a, std::span<double> sums) {
     }
   }
   output.copy_to(sums);
+}
+
+void add_panel_product(const double* panel, std::span<const double> x, double* sums) {
+  constexpr std::size_t run = 6;
+  for (std::size_t row = 0; row < panel_height; row += run * lanes<double>) {
+    Vector<double> totals[run];
+    std::memcpy(totals, sums + row, sizeof totals);
+    for (std::size_t j = 0; j < x.size(); ++j) {
+#pragma GCC unroll 6
+      for (std::size_t v = 0; v < run; ++v)
+        totals[v] += load(panel + j * panel_height + row + v * lanes<double>) * x[j];
+    }
+    std::memcpy(sums + row, totals, sizeof totals);
+  }
 }
 
 double dot(std::span<const double> x, std::span<const double> y) {

@@ -14,6 +14,10 @@ template <class Real>
 FLOCKFIT_NUMERICS_API void add_product(Panels<Real>& c, const Panels<Real>& a, const Panels<Real>& b,
                                        Loop loop = in_turn);
 
+/// Sets each stored entry of a full or lower C to the squared distance between a row of A and one of B.
+FLOCKFIT_NUMERICS_API void square_distances(Panels<double>& c, const Panels<double>& a, const Panels<double>& b,
+                                            Loop loop = in_turn);
+
 /// y = A x.
 template <class Real>
 FLOCKFIT_NUMERICS_API void multiply(const Panels<Real>& a, std::span<const double> x, std::span<double> y);
@@ -25,6 +29,9 @@ FLOCKFIT_NUMERICS_API void multiply_transposed(const Panels<Real>& a, std::span<
 /// y = A x for a symmetric A, given as its lower triangle with zeros above the diagonal.
 template <class Real>
 FLOCKFIT_NUMERICS_API void multiply_symmetric(const Panels<Real>& a, std::span<const double> x, std::span<double> y);
+
+/// sums += P x for all 48 rows of a panel P, which needs no padding after its last column.
+FLOCKFIT_NUMERICS_API void add_panel_product(const double* panel, std::span<const double> x, double* sums);
 
 /// The sum of the squares in each row.
 template <class Real>

@@ -39,6 +39,15 @@ class Tile {
     }
   }
 
+  FLOCKFIT_INLINE void add_squared_differences(const Real* a, const Real* b, std::size_t depth) {
+    for (; depth > 0; --depth, a += panel_height, b += panel_height) {
+      for_each([&](std::size_t j, std::size_t v) FLOCKFIT_INLINE {
+        const Vector<Real> difference = load(a + offset(0, v)) - b[j];
+        sums_[j][v] += difference * difference;
+      });
+    }
+  }
+
   /// Replaces each row x by T^-1 x, where T is the strip's own triangle in a factor.
   FLOCKFIT_INLINE void solve(const Real* triangle) {
 #pragma GCC unroll 8

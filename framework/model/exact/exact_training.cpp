@@ -1,0 +1,103 @@
+#include "model/exact/exact_training.hpp"
+
+#include <algorithm>
+#include <limits>
+
+#include "base/denormals.hpp"
+#include "base/error.hpp"
+#include "model/memory.hpp"
+#include "model/validator.hpp"
+
+namespace flockfit::model {
+namespace {
+
+/// More residuals than this would calibrate an interval no better.
+constexpr std::size_t enough_residuals = 2000;
+
+Regressor fit_samples(const Design& design, const Candidate& candidate, const data::Samples& samples, DualFit& fit) {
+  require_memory(design.options, triangle_bytes(samples.size()), "exact training", samples.size());
+  Regressor regressor = untrained(design, candidate, samples);
+  solve_regressor(regressor, samples.y, Vector::Ones(samples.size()), fit);
+  return regressor;
+}
+
+bool trains_on_the_first_rows(const data::Fold& fold) {
+  return fold.train.back() + 1 == fold.train.size();
+}
+
+/// Each fold's model is a corner of the factor.
+Trained train_in_time_order(const Design& design, const Candidate& candidate, const data::Samples& samples,
+                            const data::Validation& validation) {
+  DualFit fit;
+  Trained trained{.regressor = fit_samples(design, candidate, samples, fit),
+                  .residuals = Vector::Constant(samples.size(), std::numeric_limits<double>::quiet_NaN())};
+  for (const data::Fold& fold : validation.folds) {
+    const Vector residuals = samples.y - fit.predict_from_first(fold.train.size());
+    trained.residuals(fold.held) = residuals(fold.held);
+  }
+  return trained;
+}
+
+/// Leaving out one row would leave its group in, so folds are refitted.
+Trained train_in_groups(const Design& design, const Candidate& candidate, const data::Samples& samples,
+                        data::Validation validation) {
+  const std::size_t needed = enough_residuals / validation.folds.front().held.size() + 1;
+  validation.folds.resize(std::min(validation.folds.size(), needed));
+  Trained trained{.regressor = train_exactly(design, candidate, samples)};
+  trained.residuals = Validator(design, samples, std::move(validation), {Metric::mse}).residuals(candidate);
+  return trained;
+}
+
+/// Leave-one-out residuals of the factor's last rows cost little, so a random sample of rows is put there.
+Trained train_in_any_order(const Design& design, const Candidate& candidate, const data::Samples& samples,
+                           std::uint64_t seed) {
+  const Indices last = data::subsample(samples, enough_residuals, seed);
+  Indices order = data::positions(0, samples.size());
+  std::ranges::stable_partition(order, [&](std::size_t row) { return !std::ranges::binary_search(last, row); });
+  DualFit fit;
+  Trained trained{.regressor = fit_samples(design, candidate, samples.subset(order), fit),
+                  .residuals = Vector::Constant(samples.size(), std::numeric_limits<double>::quiet_NaN())};
+  Regressor& regressor = trained.regressor;
+  trained.residuals(last) = regressor.alpha.tail(last.size()).cwiseQuotient(fit.last_precisions(last.size()));
+  regressor.alpha(order) = Vector(regressor.alpha);
+  regressor.centres(order, Eigen::indexing::all) = Matrix(regressor.centres);
+  return trained;
+}
+
+}  // namespace
+
+Trained train_with_residuals(const Design& design, const Candidate& candidate, const data::Samples& samples,
+                             const data::Validation& validation, std::uint64_t seed) {
+  const FlushedDenormals flushed;
+  if (validation.folds.empty()) return train_in_any_order(design, candidate, samples, seed);
+  if (std::ranges::all_of(validation.folds, trains_on_the_first_rows)) {
+    return train_in_time_order(design, candidate, samples, validation);
+  }
+  if (!samples.groups.empty() || !samples.times.empty()) return train_in_groups(design, candidate, samples, validation);
+  return train_in_any_order(design, candidate, samples, seed);
+}
+
+Regressor train_exactly(const Design& design, const Candidate& candidate, const data::Samples& samples) {
+  const FlushedDenormals flushed;
+  DualFit fit;
+  return fit_samples(design, candidate, samples, fit);
+}
+
+void solve_regressor(Regressor& regressor, const Vector& y, const Vector& weights, DualFit& fit) {
+  const BoundKernel kernel(*regressor.kernel, regressor.values);
+  const flockfit_rows rows = rows_of(regressor.centres);
+  if (!fit.fit({kernel, rows, rows}, (regressor.gamma * weights).cwiseInverse(), y)) {
+    refuse_unsolvable(regressor);
+  }
+  regressor.alpha = fit.solution().alpha;
+  regressor.bias = fit.solution().bias;
+}
+
+void refuse_unsolvable(const Regressor& regressor) {
+  const flockfit_rows rows = rows_of(regressor.centres);
+  BoundKernel(*regressor.kernel, regressor.values).require_numbers(rows, rows);
+  throw Failure("the system of {} rows cannot be solved with {} and gamma = {}; lower gamma, or scale the features",
+                rows.count, regressor.kernel->configured().title(), regressor.gamma);
+}
+
+}  // namespace flockfit::model

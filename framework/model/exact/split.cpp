@@ -1,0 +1,49 @@
+#include "model/exact/split.hpp"
+
+#include <algorithm>
+
+#include "numerics/products.hpp"
+
+namespace flockfit::model {
+namespace {
+
+Matrix train_then_held(const Matrix& x, const data::Fold& fold) {
+  Indices order = fold.train;
+  order.insert(order.end(), fold.held.begin(), fold.held.end());
+  return x(order, Eigen::indexing::all);
+}
+
+}  // namespace
+
+Split::Split(const data::Samples& samples, data::Fold given, const data::Scaling& scaling, bool keeps_distances)
+    : fold(std::move(given)),
+      train_y(samples.y(fold.train)),
+      held_y(samples.y(fold.held)),
+      rows_(data::scaled(scaling, train_then_held(samples.x, fold))),
+      keeps_distances_(keeps_distances) {}
+
+Split::Matrices Split::matrices(const BoundKernel& kernel, const Setting& setting, Matrix& buffer) const {
+  const bool as_is = std::ranges::count(setting.weights, 1.0) == rows_.cols();
+  if (!as_is) {
+    buffer.resize(rows_.rows(), setting.columns.size());
+    for (Eigen::Index j = 0; j < buffer.cols(); ++j) buffer.col(j) = setting.weights[j] * rows_.col(setting.columns[j]);
+  }
+  const flockfit_rows all = rows_of(as_is ? rows_ : buffer);
+  const flockfit_rows train = slice(all, 0, fold.train.size());
+  const flockfit_rows held = slice(all, fold.train.size(), fold.held.size());
+  if (!as_is || !keeps_distances_) return {{kernel, train, train}, {kernel, held, train}};
+
+  std::call_once(measured_, [&] {
+    numerics::Panels<double> train_rows;
+    numerics::Panels<double> held_rows;
+    pack(rows_.topRows(train.count), train_rows);
+    pack(rows_.bottomRows(held.count), held_rows);
+    train_distances_.reshape(numerics::Shape::lower, train.count, train.count);
+    held_distances_.reshape(numerics::Shape::full, held.count, train.count);
+    numerics::square_distances(train_distances_, train_rows, train_rows, loop_for(train.count));
+    numerics::square_distances(held_distances_, held_rows, train_rows, loop_for(held.count));
+  });
+  return {{kernel, train, train, &train_distances_}, {kernel, held, train, &held_distances_}};
+}
+
+}  // namespace flockfit::model

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <cstddef>
+#include <string_view>
+
+#include "model/options.hpp"
+
+namespace flockfit::model {
+
+/// Of a symmetric matrix or its factor.
+[[nodiscard]] double triangle_bytes(std::size_t rows);
+
+[[nodiscard]] double budget_bytes(const ModelOptions& options);
+
+/// Throws InputError, with what is needed, if that is more than the budget or the machine has.
+void require_memory(const ModelOptions& options, double bytes, std::string_view task, std::size_t rows);
+
+}  // namespace flockfit::model

@@ -1,0 +1,51 @@
+#include "model/metric.hpp"
+
+#include <cmath>
+#include <limits>
+
+namespace flockfit::model {
+
+Errors measure(const Vector& actual, const Vector& predicted) {
+  constexpr double undefined = std::numeric_limits<double>::quiet_NaN();
+  Indices known;
+  for (Eigen::Index i = 0; i < actual.size(); ++i) {
+    if (std::isfinite(actual[i]) && std::isfinite(predicted[i])) known.push_back(i);
+  }
+  if (known.empty()) return {undefined, undefined, undefined, undefined};
+  const Vector targets = actual(known);
+  const Vector residuals = targets - predicted(known);
+  const bool varies = targets.minCoeff() < targets.maxCoeff();
+  return {.rmse = loss(Metric::rmse, residuals, targets).value,
+          .mae = loss(Metric::mae, residuals, targets).value,
+          .r2 = varies ? 1 - residuals.squaredNorm() / (targets.array() - targets.mean()).square().sum() : undefined,
+          .mape = loss(Metric::mape, residuals, targets).value};
+}
+
+Loss loss(Metric metric, const Vector& residuals, const Vector& actual) {
+  const auto count = static_cast<double>(residuals.size());
+  if (metric == Metric::mse) {
+    const Vector squares = residuals.array().square();
+    return {squares.mean(), standard_error(squares), residuals * (2 / count)};
+  }
+  if (metric == Metric::rmse) {
+    const Loss squared = loss(Metric::mse, residuals, actual);
+    const double root = std::sqrt(squared.value);
+    const double slope = root > 0 ? 0.5 / root : 0;
+    return {root, slope * squared.standard_error, slope * squared.slopes};
+  }
+  Vector weights = Vector::Ones(residuals.size());
+  if (metric == Metric::mape) {
+    const auto counted = actual.array() != 0;
+    if (!counted.any()) return {std::numeric_limits<double>::quiet_NaN(), 0, Vector::Zero(residuals.size())};
+    weights = counted.select(100 * count / static_cast<double>(counted.count()) / actual.array().abs(), 0);
+  }
+  const Vector sizes = weights.array() * residuals.array().abs();
+  return {sizes.mean(), standard_error(sizes), weights.array() * residuals.array().sign() / count};
+}
+
+double standard_error(const Vector& values) {
+  const auto count = static_cast<double>(values.size());
+  return count < 2 ? 0 : std::sqrt((values.array() - values.mean()).square().sum() / (count * (count - 1)));
+}
+
+}  // namespace flockfit::model

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstddef>
+
+#include "model/regressor.hpp"
+#include "numerics/panels.hpp"
+
+namespace flockfit::model {
+
+/// An exact LS-SVM on a window of rows that moves. Adding or dropping a row updates the factor in O(window^2). The
+/// parameters and the scaling stay as they are.
+class SlidingFit {
+ public:
+  /// Starts from an exactly trained regressor, whose centres are the window, oldest first. Their targets follow from
+  /// alpha. Throws Failure if the system cannot be solved.
+  explicit SlidingFit(Regressor regressor);
+
+  /// Appends rows, which are not scaled and have the kept columns, then drops the oldest beyond `window` (0: none).
+  /// Throws Failure if the system cannot be solved.
+  void slide(const Matrix& x, const Vector& y, std::size_t window);
+
+  [[nodiscard]] const Regressor& regressor() const { return regressor_; }
+
+ private:
+  void refactorize();
+  void make_room(std::size_t rows);
+  void append(std::size_t row);
+  void solve();
+
+  Regressor regressor_;
+  Vector y_;
+  /// The window's factor begins at row `first_`. The rows before and after it are those of the identity.
+  numerics::Panels<double> factor_;
+  std::size_t first_ = 0;
+};
+
+}  // namespace flockfit::model
