@@ -1,6 +1,13 @@
 flockfit_add_layer(data flockfit_base Eigen3::Eigen nlohmann_json::nlohmann_json)
 
-find_path(CSV_INCLUDE_DIR csv.h REQUIRED)
-find_library(CSV_LIBRARY csv REQUIRED)
-target_include_directories(flockfit_data SYSTEM PRIVATE ${CSV_INCLUDE_DIR})
-target_link_libraries(flockfit_data PRIVATE ${CSV_LIBRARY})
+# flockfit_link_c_library(TARGET HEADER NAMES...) links the first of these libraries that is installed.
+function(flockfit_link_c_library target header)
+  string(MAKE_C_IDENTIFIER ${header} name)
+  find_path(${name}_folder ${header} REQUIRED)
+  find_library(${name}_library NAMES ${ARGN} REQUIRED)
+  target_include_directories(${target} SYSTEM PRIVATE ${${name}_folder})
+  target_link_libraries(${target} PRIVATE ${${name}_library})
+endfunction()
+
+flockfit_link_c_library(flockfit_data csv.h csv)
+flockfit_link_c_library(flockfit_data utf8proc.h libutf8proc.a utf8proc)

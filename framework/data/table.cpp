@@ -7,6 +7,12 @@
 
 namespace flockfit::data {
 
+std::string level_key(std::string_view level) {
+  std::string key = folded(level);
+  if (key.size() > 1 && key.ends_with('.')) key.pop_back();
+  return key.size() > 2 ? key : tidy(level);
+}
+
 const Column* Table::find(std::string_view name) const {
   if (const auto exact = std::ranges::find(columns, name, &Column::name); exact != columns.end()) return &*exact;
   const std::string wanted = name_key(name);

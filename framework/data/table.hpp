@@ -27,6 +27,9 @@ struct Column {
   std::vector<std::string> aliases;
 };
 
+/// Equal for spellings of one category: "North", "north" and "North.". Codes of two letters keep their case.
+[[nodiscard]] std::string level_key(std::string_view level);
+
 /// A file's data rows, in the file's order, without titles, headers, empty rows and summaries.
 struct Table {
   std::filesystem::path path;

@@ -6,7 +6,7 @@
 
 namespace flockfit::report {
 
-/// How each column was understood, and the reader's notes, as lines for a terminal.
+/// How each column was understood, as lines for a terminal. The reader's notes are not among them.
 [[nodiscard]] std::string describe(const data::Table& table);
 
 /// The same as a JSON document that ends with a line break.

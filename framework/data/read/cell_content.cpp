@@ -12,9 +12,10 @@ namespace flockfit::data {
 
 Content content_of(const Cell& cell) {
   if (cell.empty()) return Content::nothing;
-  if (cell.kind != CellKind::text || read_number(cell.text).any()) return Content::value;
+  if (cell.kind == CellKind::time) return Content::time;
+  if (cell.kind == CellKind::number || read_number(cell.text).any()) return Content::number;
   if (means_no_value(cell.text)) return Content::gap;
-  return any_reading(read_date(cell.text)) ? Content::value : Content::word;
+  return any_reading(read_date(cell.text)) ? Content::time : Content::word;
 }
 
 std::string text_of(const Cell& cell) {

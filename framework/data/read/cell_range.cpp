@@ -3,23 +3,10 @@
 #include <string>
 
 #include "base/error.hpp"
+#include "data/read/spreadsheet.hpp"
 #include "data/read/words.hpp"
 
 namespace flockfit::data {
-
-std::optional<CellAddress> parse_address(std::string_view text) {
-  constexpr std::size_t most_letters = 4;
-  CellAddress address;
-  std::size_t letters = 0;
-  for (; letters < text.size() && !is_digit(text[letters]); ++letters) {
-    const char lower = static_cast<char>(text[letters] | 0x20);
-    if (lower < 'a' || lower > 'z' || letters == most_letters) return std::nullopt;
-    address.column = address.column * 26 + (lower - 'a' + 1);
-  }
-  address.row = whole_number(text.substr(letters)).value_or(0);
-  if (text.empty() || (letters < text.size() && address.row == 0)) return std::nullopt;
-  return address;
-}
 
 CellRange parse_range(std::string_view text) {
   std::string plain = name_key(text);

@@ -242,12 +242,4 @@ double time_from_digits(double number) {
   return text.done() ? midnight : midnight + take_clock(text, true);
 }
 
-double time_from_serial(double days, bool from_1904) {
-  constexpr double year_10000 = 2958466;
-  if (!(days >= 0 && days < year_10000)) return no_value;
-  // Day 60 is 29 February 1900, which never was, so earlier days count from another start.
-  const double day_of_1970 = from_1904 ? 24107 : days < 60 ? 25568 : 25569;
-  return std::round((days < 1 ? days : days - day_of_1970) * seconds_per_day * 1000) / 1000;
-}
-
 }  // namespace flockfit::data

@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <string_view>
 
-#include "data/read/grid.hpp"
+#include "data/read/cell.hpp"
 
 namespace flockfit::data {
 
@@ -23,8 +23,5 @@ using DateReadings = std::array<double, 4>;
 
 /// The time that a number such as 20200304 or 202003041800 spells, or NaN.
 [[nodiscard]] double time_from_digits(double number);
-
-/// The time of a spreadsheet's day number, to the millisecond, or NaN. Less than one day is a time of day.
-[[nodiscard]] double time_from_serial(double days, bool from_1904);
 
 }  // namespace flockfit::data

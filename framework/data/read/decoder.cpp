@@ -3,26 +3,12 @@
 #include <array>
 #include <cerrno>
 #include <cstdint>
-#include <cstring>
 #include <string_view>
 
 #include "base/error.hpp"
 #include "data/read/words.hpp"
 
 namespace flockfit::data {
-namespace {
-
-bool is_ascii(std::string_view bytes) {
-  std::uint64_t seen = 0;
-  for (std::uint64_t word = 0; bytes.size() >= sizeof word; bytes.remove_prefix(sizeof word)) {
-    std::memcpy(&word, bytes.data(), sizeof word);
-    seen |= word;
-  }
-  for (const char byte : bytes) seen |= static_cast<unsigned char>(byte);
-  return (seen & 0x8080808080808080) == 0;
-}
-
-}  // namespace
 
 Decoder::~Decoder() {
   if (converter_) ::iconv_close(*converter_);

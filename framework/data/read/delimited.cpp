@@ -84,7 +84,7 @@ bool DelimitedText::reaches_data(std::size_t width) const {
     if (++wide_rows > 2) return true;
     std::size_t values = 0;
     for (std::size_t column = 0; column < head.columns(); ++column) {
-      values += content_of(head.at(row, column)) == Content::value ? 1 : 0;
+      values += is_value(content_of(head.at(row, column))) ? 1 : 0;
     }
     if (values > 0 && (wide_rows > 1 || 2 * values >= head.place(row).width)) return true;
   }

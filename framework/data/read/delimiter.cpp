@@ -49,17 +49,21 @@ bool is_one_column(std::string_view lines, char delimiter) {
   for (std::size_t row = 0; row < whole.rows(); ++row) {
     const Cell line = whole.at(row, 0);
     const bool splits = line.text.find(delimiter) != std::string_view::npos;
-    if (content_of(line) == Content::value) {
-      if (row == 0 && splits && delimiter != ' ') return false;
+    if (is_value(content_of(line))) {
       ++values;
     } else if (splits && (values > 0 || delimiter != ' ')) {
       ++split_words;
     }
   }
   if (values == 0 || split_words > (delimiter == ' ' ? values / 10 : 0)) return false;
-  // "12 345" under "x y" is two columns.
+  // "12 345" under "x y" is two columns, and so is "1,5" if every line has its comma.
   const Grid parts = first_rows(lines, delimiter);
-  return parts.rows() == 0 || parts.place(0).width != parts.place(parts.rows() - 1).width || parts.place(0).width == 1;
+  if (parts.rows() == 0) return true;
+  const std::size_t width = parts.place(0).width;
+  if (delimiter == ' ')
+    return content_of(whole.at(0, 0)) == Content::time || width != parts.place(parts.rows() - 1).width;
+  return parts.find_place(0, parts.rows(), [&](RowPlace place) { return place.width != width; }) < parts.rows() ||
+         width == 1;
 }
 
 }  // namespace

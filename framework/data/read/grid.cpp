@@ -5,21 +5,10 @@
 
 namespace flockfit::data {
 
-void check_table_size(std::size_t rows, std::size_t columns) {
-  if (columns > limits::columns) {
-    throw InputError("it has more than {} columns, which is the limit. Save the columns that you need.",
-                     limits::columns);
-  }
-  if (rows > limits::cells || rows * columns > limits::cells) {
-    throw InputError("it has {} rows of {} columns or more, and the limit is {} cells. Save a part of it.", rows,
-                     columns, limits::cells);
-  }
-}
-
 void Block::put(std::size_t column, const Cell& cell) {
   if (cell.empty()) return;
   if (column >= strips_.size()) {
-    check_table_size(rows() + 1, column + 1);
+    limits::check_table(rows() + 1, column + 1);
     strips_.resize(column + 1);
   }
   Strip& strip = strips_[column];
@@ -45,7 +34,7 @@ void Block::end_row(RowPlace place) {
   if (!row_has_content_) return;
   row_has_content_ = false;
   places_.push_back(place);
-  check_table_size(rows(), strips_.size());
+  limits::check_table(rows(), strips_.size());
 }
 
 void Grid::append(Block block, std::size_t rows_before) {
@@ -54,7 +43,7 @@ void Grid::append(Block block, std::size_t rows_before) {
   columns_ = std::max(columns_, block.strips_.size());
   ends_.push_back(rows() + block.rows());
   blocks_.push_back(std::move(block));
-  check_table_size(rows(), columns_);
+  limits::check_table(rows(), columns_);
 }
 
 std::size_t Grid::block_of(std::size_t row) const {
@@ -71,13 +60,20 @@ RowPlace Grid::place(std::size_t row) const {
   return blocks_[block].places_[row + blocks_[block].rows() - ends_[block]];
 }
 
-Grid Grid::cropped(const CellRange& range) const {
+std::size_t Grid::count_filled(std::size_t column, std::size_t first, std::size_t end, std::size_t most) const {
+  std::size_t count = 0;
+  scan(column, first, end, [&](std::size_t, const Cell& cell) { return cell.empty() || ++count < most; });
+  return count;
+}
+
+Grid Grid::filtered(const std::function<bool(std::size_t)>& keeps, const CellRange& range) const {
   Grid result;
+  std::size_t index = 0;
   for (const Block& block : blocks_) {
     Block kept;
-    for (std::size_t row = 0; row < block.rows(); ++row) {
+    for (std::size_t row = 0; row < block.rows(); ++row, ++index) {
       const RowPlace place = block.places_[row];
-      if (place.number <= range.first_row || place.number > range.end_row) continue;
+      if (place.number <= range.first_row || place.number > range.end_row || !keeps(index)) continue;
       for (std::size_t column = range.first_column; column < std::min(range.end_column, columns_); ++column) {
         kept.put(column - range.first_column, block.at(row, column));
       }
@@ -86,6 +82,10 @@ Grid Grid::cropped(const CellRange& range) const {
     result.append(std::move(kept), 0);
   }
   return result;
+}
+
+Grid Grid::cropped(const CellRange& range) const {
+  return filtered([](std::size_t) { return true; }, range);
 }
 
 Grid Grid::transposed() const {

@@ -5,28 +5,15 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
+#include <functional>
 #include <limits>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "data/read/cell.hpp"
+
 namespace flockfit::data {
-
-inline constexpr double no_value = std::numeric_limits<double>::quiet_NaN();
-
-/// Only spreadsheets and MATLAB files say that a cell is a number or a time.
-enum class CellKind : std::uint8_t { text, number, time };
-
-struct Cell {
-  CellKind kind = CellKind::text;
-  std::string_view text;
-  double value = no_value;
-
-  [[nodiscard]] bool empty() const { return kind == CellKind::text && text.empty(); }
-};
-
-/// Throws InputError if a table of this size is beyond the limits.
-void check_table_size(std::size_t rows, std::size_t columns);
 
 /// Where a row stands in its file.
 struct RowPlace {
@@ -125,6 +112,12 @@ class Grid {
     return end;
   }
 
+  /// Counts the cells with content in the rows [first, end) of a column, and stops at `most`.
+  [[nodiscard]] std::size_t count_filled(std::size_t column, std::size_t first, std::size_t end,
+                                         std::size_t most) const;
+
+  /// The rows whose index passes the test, as far as they lie in the range.
+  [[nodiscard]] Grid filtered(const std::function<bool(std::size_t row)>& keeps, const CellRange& range = {}) const;
   [[nodiscard]] Grid cropped(const CellRange& range) const;
   [[nodiscard]] Grid transposed() const;
 

@@ -74,19 +74,19 @@ bool strip_number_suffix(std::string_view& text, std::string_view suffix) {
   return true;
 }
 
-void strip_currency(std::string_view& text) {
-  for (const std::string_view sign : {"$", "€", "£", "¥", "￥", "₹", "元"}) {
+void strip_unit(std::string_view& text) {
+  for (const std::string_view sign : {"$", "€", "£", "¥", "₹", "元", "°c", "°f", "°"}) {
     if (strip_number_prefix(text, sign) || strip_number_suffix(text, sign)) return;
   }
 }
 
-/// Removes the sign and any currency, and returns whether the number is negative.
+/// Removes the sign and any currency or degrees, and returns whether the number is negative.
 bool strip_sign(std::string_view& text) {
-  strip_currency(text);
+  strip_unit(text);
   const bool negative = (text.starts_with('(') && strip_number_suffix(text, ")") && strip_number_prefix(text, "(")) ||
                         strip_number_prefix(text, "-") || strip_number_suffix(text, "-");
   if (!negative) strip_number_prefix(text, "+");
-  strip_currency(text);
+  strip_unit(text);
   return negative;
 }
 
@@ -135,7 +135,7 @@ NumberReadings read_number(std::string_view text) {
     if (const double value = plain_number(with_point); !std::isnan(value))
       return readings_of_plain(value, with_point, ',');
   }
-  return read_decorated_number(text);
+  return text.find_first_of(":/") == std::string_view::npos ? read_decorated_number(text) : NumberReadings{};
 }
 
 }  // namespace flockfit::data

@@ -3,7 +3,7 @@
 #include <cmath>
 #include <string_view>
 
-#include "data/read/grid.hpp"
+#include "data/read/cell.hpp"
 
 namespace flockfit::data {
 
@@ -13,6 +13,7 @@ struct NumberReadings {
   double with_comma = no_value;
 
   [[nodiscard]] bool any() const { return !std::isnan(with_point) || !std::isnan(with_comma); }
+  [[nodiscard]] double either() const { return std::isnan(with_point) ? with_comma : with_point; }
 };
 
 /// Reads trimmed text with thousands separators, percent and currency signs, K, M, B, 万 and 亿, accountants'

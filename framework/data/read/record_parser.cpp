@@ -47,6 +47,8 @@ void RecordParser::add_cell(const char* text, std::size_t size) {
     // A file that was saved with one delimiter and then with another keeps the first in its empty cells.
     if (std::ranges::all_of(cell, [](char letter) { return letter == ',' || letter == ';'; })) cell = {};
   }
+  // Programs write "" for a missing value in a single column, where an empty line would be no row at all.
+  if (delimiter_ == no_delimiter && text != nullptr && size == 0) cell = "NA";
   block_.put(column_++, {.text = cell});
 }
 

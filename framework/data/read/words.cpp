@@ -1,9 +1,14 @@
 #include "data/read/words.hpp"
 
+#include <utf8proc.h>
+
 #include <algorithm>
 #include <array>
-#include <charconv>
+#include <cstdint>
+#include <cstdlib>
+#include <cstring>
 #include <initializer_list>
+#include <memory>
 
 #include "base/text.hpp"
 
@@ -26,29 +31,6 @@ std::size_t blank_at(TextEnd end, std::string_view text) {
   return 0;
 }
 
-/// The ASCII form of the three-byte character that starts the text, or 0 if it has none.
-char narrow_form(std::string_view text) {
-  if (text.size() < 3 || (static_cast<unsigned char>(text[0]) & 0xF0) != 0xE0) return 0;
-  const char32_t code = (text[0] & 0x0F) << 12 | (text[1] & 0x3F) << 6 | (text[2] & 0x3F);
-  if (code >= U'！' && code <= U'～') return static_cast<char>(code - U'！' + '!');
-  if (code == U'−' || code == U'–' || code == U'—') return '-';
-  return code == U'’' ? '\'' : '\0';
-}
-
-/// Lowers the two-byte capitals of Western European, Greek and Cyrillic text.
-void lower_wide_capitals(std::string& text) {
-  for (std::size_t i = 0; i + 1 < text.size(); ++i) {
-    if ((static_cast<unsigned char>(text[i]) & 0xE0) != 0xC0) continue;
-    char32_t code = (text[i] & 0x1F) << 6 | (text[i + 1] & 0x3F);
-    const bool capital = (code >= U'À' && code <= U'Þ' && code != U'×') || (code >= U'Α' && code <= U'Ω') ||
-                         (code >= U'А' && code <= U'Я');
-    if (!capital) continue;
-    code += 'a' - 'A';
-    text[i] = static_cast<char>(0xC0 | code >> 6);
-    text[i + 1] = static_cast<char>(0x80 | (code & 0x3F));
-  }
-}
-
 bool is_one_of(std::string_view text, std::initializer_list<std::string_view> lowercase_words) {
   const auto same = [](char letter, char lower) {
     return (letter >= 'A' && letter <= 'Z' ? letter + 32 : letter) == lower;
@@ -59,10 +41,14 @@ bool is_one_of(std::string_view text, std::initializer_list<std::string_view> lo
 
 }  // namespace
 
-std::optional<std::size_t> whole_number(std::string_view text) {
-  std::size_t number = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-  return error == std::errc{} && end == text.data() + text.size() ? std::optional(number) : std::nullopt;
+bool is_ascii(std::string_view bytes) {
+  std::uint64_t seen = 0;
+  for (std::uint64_t word = 0; bytes.size() >= sizeof word; bytes.remove_prefix(sizeof word)) {
+    std::memcpy(&word, bytes.data(), sizeof word);
+    seen |= word;
+  }
+  for (const char byte : bytes) seen |= static_cast<unsigned char>(byte);
+  return (seen & 0x8080808080808080) == 0;
 }
 
 std::string_view trimmed(std::string_view text) {
@@ -82,16 +68,14 @@ std::string tidy(std::string_view text) {
 }
 
 std::string folded(std::string_view text) {
-  std::string result = tidy(text);
-  std::size_t size = 0;
-  for (std::string_view rest = result; !rest.empty();) {
-    const char narrow = narrow_form(rest);
-    result[size++] = narrow != 0 ? narrow : rest.front();
-    rest.remove_prefix(narrow != 0 ? 3 : 1);
-  }
-  result.resize(size);
-  lower_wide_capitals(result);
-  return lowercase(result);
+  if (is_ascii(text)) return lowercase(tidy(text));
+  utf8proc_uint8_t* mapped = nullptr;
+  const auto steps = static_cast<utf8proc_option_t>(UTF8PROC_COMPAT | UTF8PROC_COMPOSE | UTF8PROC_CASEFOLD |
+                                                    UTF8PROC_IGNORE | UTF8PROC_LUMP);
+  const auto size =
+      utf8proc_map(reinterpret_cast<const utf8proc_uint8_t*>(text.data()), std::ssize(text), &mapped, steps);
+  const std::unique_ptr<utf8proc_uint8_t, void (*)(void*)> owner(mapped, std::free);
+  return tidy(size < 0 ? text : std::string_view(reinterpret_cast<const char*>(mapped), size));
 }
 
 std::string name_key(std::string_view name) {
@@ -135,6 +119,18 @@ SummaryWord summary_word(std::string_view text) {
                       "mittelwert", "moyenne", "平均",   "平均值", "平均数",   "均值",  "中位数",  "最大",
                       "最小",       "最大值",  "最小值", "标准差", "方差"});
   return statistic ? SummaryWord::statistic : SummaryWord::none;
+}
+
+bool mentions_summary(std::string_view text) {
+  const auto is_summary = [](std::string_view word) { return summary_word(word) != SummaryWord::none; };
+  // Chinese has no spaces, and puts its two characters last.
+  constexpr std::size_t two_characters = 6;
+  return is_summary(text) || std::ranges::any_of(split(text, ' '), is_summary) ||
+         (!is_ascii(text) && text.size() > two_characters && is_summary(text.substr(text.size() - two_characters)));
+}
+
+std::string counted(std::size_t count, std::string_view noun) {
+  return std::to_string(count).append(" ").append(noun).append(count == 1 ? "" : "s");
 }
 
 }  // namespace flockfit::data

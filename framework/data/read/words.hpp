@@ -1,6 +1,7 @@
 // The text in a cell: its stray spaces, and the words that have a meaning of their own.
 #pragma once
 
+#include <charconv>
 #include <cstddef>
 #include <optional>
 #include <string>
@@ -12,8 +13,14 @@ namespace flockfit::data {
   return letter >= '0' && letter <= '9';
 }
 
+[[nodiscard]] bool is_ascii(std::string_view bytes);
+
 /// The value of text that is digits and nothing else.
-[[nodiscard]] std::optional<std::size_t> whole_number(std::string_view text);
+[[nodiscard]] inline std::optional<std::size_t> whole_number(std::string_view text) {
+  std::size_t number = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+  return error == std::errc{} && end == text.data() + text.size() ? std::optional(number) : std::nullopt;
+}
 
 /// Without the blanks at either end: spaces of every width, control characters and byte order marks.
 [[nodiscard]] std::string_view trimmed(std::string_view text);
@@ -21,7 +28,7 @@ namespace flockfit::data {
 /// Trimmed, with one plain space for each run of blanks inside.
 [[nodiscard]] std::string tidy(std::string_view text);
 
-/// Tidy and in lower case, with full-width letters, digits and signs and the typographic minus in ASCII.
+/// Tidy, in lower case and in Unicode's compatibility form, where full-width letters and typographic signs are ASCII.
 [[nodiscard]] std::string folded(std::string_view text);
 
 /// Equal for names that differ only in letter case, width and blanks.
@@ -42,5 +49,11 @@ enum class SummaryWord {
   statistic  ///< "Average" or "Max", which can be a category too.
 };
 [[nodiscard]] SummaryWord summary_word(std::string_view text);
+
+/// Whether a phrase such as "Monthly average" holds one of those words.
+[[nodiscard]] bool mentions_summary(std::string_view text);
+
+/// "1 row" or "2 rows".
+[[nodiscard]] std::string counted(std::size_t count, std::string_view noun);
 
 }  // namespace flockfit::data

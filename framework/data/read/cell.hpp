@@ -1,0 +1,22 @@
+#pragma once
+
+#include <cstdint>
+#include <limits>
+#include <string_view>
+
+namespace flockfit::data {
+
+inline constexpr double no_value = std::numeric_limits<double>::quiet_NaN();
+
+/// Only spreadsheets and MATLAB files say that a cell is a number or a time.
+enum class CellKind : std::uint8_t { text, number, time };
+
+struct Cell {
+  CellKind kind = CellKind::text;
+  std::string_view text;
+  double value = no_value;
+
+  [[nodiscard]] bool empty() const { return kind == CellKind::text && text.empty(); }
+};
+
+}  // namespace flockfit::data

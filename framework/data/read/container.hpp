@@ -1,0 +1,41 @@
+// What a reader module gives the program. The modules link the libraries for .xlsx, .xls and .mat, which take longer
+// to load than a prediction does, so each is opened only for a file of its format.
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "data/read/cell.hpp"
+
+namespace flockfit::data {
+
+/// A sheet or a variable.
+struct ContainerPart {
+  std::string name;
+  bool hidden = false;
+  /// Known for variables only. Both are 0 for one that holds no table.
+  std::size_t rows = 0;
+  std::size_t columns = 0;
+};
+
+/// Takes the cells of a part row by row, counted from 0, and returns whether it wants more.
+using CellSink = std::function<bool(std::size_t row, std::size_t column, const Cell& cell)>;
+
+/// An open file. Everything throws InputError if the file is damaged or beyond the limits.
+class Container {
+ public:
+  Container() = default;
+  virtual ~Container() = default;
+  Container(const Container&) = delete;
+  Container& operator=(const Container&) = delete;
+
+  [[nodiscard]] virtual const std::vector<ContainerPart>& parts() const = 0;
+  virtual void read(std::size_t part, const CellSink& sink) = 0;
+};
+
+}  // namespace flockfit::data
+
+/// Each module's one export. The caller owns the result.
+extern "C" __attribute__((visibility("default"))) flockfit::data::Container* flockfit_open_container(const char* path);

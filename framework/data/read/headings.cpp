@@ -1,0 +1,188 @@
+#include "data/read/headings.hpp"
+
+#include <algorithm>
+#include <unordered_map>
+#include <unordered_set>
+
+#include "base/error.hpp"
+#include "data/read/words.hpp"
+
+namespace flockfit::data {
+namespace {
+
+using HeaderRow = std::vector<std::string>;
+
+std::string positional_name(std::size_t index) {
+  return fmt::format("column_{}", index + 1);
+}
+
+bool has_data(const Grid& grid, const Layout& layout, std::size_t column) {
+  return grid.count_filled(column, layout.first_data_row, grid.rows(), 1) > 0;
+}
+
+/// R writes a label before each row, and no name above those.
+bool lacks_name_for_labels(const Grid& grid, const Profile& profile, const Layout& layout) {
+  const std::size_t first = layout.first_data_row;
+  const std::size_t width = grid.place(layout.header_rows.back()).width;
+  if (first + 1 >= grid.rows() || width + 1 != profile.usual_width() || !has_data(grid, layout, width)) return false;
+  const bool counts = grid.at(first, 0).text == "1" && grid.at(first + 1, 0).text == "2";
+  return counts || (profile.holds(0) == Content::word && profile.holds(width) != Content::word &&
+                    grid.at(first, 0).text != grid.at(first + 1, 0).text && width > 1);
+}
+
+std::vector<HeaderRow> header_texts(const Grid& grid, const Layout& layout, std::size_t shift) {
+  std::vector<HeaderRow> rows;
+  for (const std::size_t row : layout.header_rows) {
+    HeaderRow& names = rows.emplace_back(grid.columns());
+    for (std::size_t column = shift; column < names.size(); ++column)
+      names[column] = text_of(grid.at(row, column - shift));
+    // NumPy and gnuplot write their header as a comment.
+    if (names.front().starts_with("# ") && !names.front().starts_with("# of ")) names.front().erase(0, 2);
+  }
+  return rows;
+}
+
+/// Group names leave cells empty and units repeat, so the names are the row with the most different words.
+std::size_t row_of_names(const std::vector<HeaderRow>& rows) {
+  const auto merit = [](const HeaderRow& row) {
+    std::unordered_set<std::string_view> different;
+    std::size_t filled = 0;
+    for (const std::string& name : row) {
+      if (name.empty() || name.find_first_not_of("-=/") == std::string::npos) continue;
+      different.insert(name);
+      ++filled;
+    }
+    return different.size() + filled;
+  };
+  return rows.size() == 1 ? 0 : std::ranges::max_element(rows, {}, merit) - rows.begin();
+}
+
+Heading heading_from(const std::vector<HeaderRow>& rows, std::size_t names_row, std::size_t column) {
+  Heading heading{.column = column, .name = rows[names_row][column]};
+  for (std::size_t row = 0; row < rows.size(); ++row) {
+    const std::string& text = rows[row][column];
+    if (row == names_row || text.empty()) continue;
+    if (heading.name.empty()) {
+      heading.name = text;
+    } else {
+      heading.aliases.push_back(text);
+    }
+  }
+  return heading;
+}
+
+/// Leaves out remarks and side calculations: mostly empty columns at the right, unnamed or beyond an empty column.
+void drop_margin(const Grid& grid, const Layout& layout, std::vector<Heading>& headings, Notes& notes) {
+  const std::size_t rows = grid.rows() - layout.first_data_row;
+  const std::size_t enough = (rows + 1) / 2;
+  const auto is_sparse = [&](const Heading& heading) {
+    return grid.count_filled(heading.column, layout.first_data_row, grid.rows(), enough) < enough;
+  };
+  std::size_t kept = headings.size();
+  for (std::size_t index = kept; index > 1 && is_sparse(headings[index - 1]); --index) {
+    const Heading& heading = headings[index - 1];
+    const bool unnamed_last = heading.name.empty() && index == kept && !layout.header_rows.empty();
+    if (unnamed_last || heading.column > headings[index - 2].column + 1) kept = index - 1;
+  }
+  if (kept == headings.size()) return;
+  notes.push_back(fmt::format(
+      "the few cells from column {} on stand beside the table and are left out. data.range says where the table is.",
+      headings[kept].column + 1));
+  headings.resize(kept);
+}
+
+/// Repeated names get their group's name, which stands over the first of them alone, or else a number.
+void make_names_unique(const std::vector<HeaderRow>& rows, std::vector<Heading>& headings, Notes& notes) {
+  std::unordered_map<std::string, std::size_t> uses;
+  for (const Heading& heading : headings) ++uses[heading.name];
+  std::string group;
+  for (Heading& heading : headings) {
+    if (!heading.aliases.empty()) group = heading.aliases.front();
+    if (rows.size() > 1 && uses[heading.name] > 1 && !group.empty() && !heading.name.empty()) {
+      heading.name = fmt::format("{} {}", group, heading.name);
+    }
+  }
+  uses.clear();
+  for (std::size_t index = 0; index < headings.size(); ++index) {
+    std::string& name = headings[index].name;
+    if (name.empty()) name = positional_name(index);
+    const std::string wanted = name;
+    while (uses[name]++ > 0) name = fmt::format("{}_{}", wanted, name == wanted ? uses[wanted] : ++uses[wanted]);
+    if (name != wanted)
+      notes.push_back(
+          fmt::format("the name {} is repeated, so column {} is called {}.", quote(wanted), index + 1, quote(name)));
+  }
+}
+
+/// Names for new data without a header: those of training, with or without the columns that it need not have.
+std::vector<Heading> headings_by_position(std::vector<Heading> filled, std::size_t width, const ReadOptions& options,
+                                          const std::vector<KnownColumn>& known) {
+  std::vector<std::string> required = options.names;
+  for (const KnownColumn& column : known) {
+    if (column.optional) std::erase(required, column.name);
+  }
+  // Empty columns are missing values where that gives the right number of columns, and otherwise margins.
+  const std::size_t first = width > 0 || filled.empty() ? 0 : filled.front().column;
+  std::vector<Heading> all(width > 0 || filled.empty() ? width : filled.back().column + 1 - first);
+  for (std::size_t index = 0; index < all.size(); ++index) all[index].column = first + index;
+  for (std::vector<Heading>* headings : {&all, &filled}) {
+    const std::vector<std::string>& names = headings->size() == required.size() ? required : options.names;
+    if (headings->size() != names.size()) continue;
+    for (std::size_t index = 0; index < names.size(); ++index) (*headings)[index].name = names[index];
+    return std::move(*headings);
+  }
+  throw InputError(
+      "it has no header and {}, but data.names lists {}. Add a header row, or give the columns in this order: {}.",
+      counted(filled.size(), "column"), options.names.size(), join(options.names, ", "));
+}
+
+/// A model from a file without a header takes the columns of new data by position, whatever they are called there.
+void add_positional_aliases(std::vector<Heading>& headings, const std::vector<std::string>& trained) {
+  if (headings.size() != trained.size()) return;
+  for (std::size_t index = 0; index < trained.size(); ++index) {
+    if (trained[index] != positional_name(index)) return;
+  }
+  for (std::size_t index = 0; index < headings.size(); ++index) headings[index].aliases.push_back(trained[index]);
+}
+
+void mark_known(std::vector<Heading>& headings, const std::vector<KnownColumn>& known) {
+  std::unordered_map<std::string, ColumnType> types;
+  for (const KnownColumn& column : known) types.emplace(name_key(column.name), column.type);
+  for (const KnownColumn& column : known) types.insert_or_assign(column.name, column.type);
+  for (Heading& heading : headings) {
+    auto found = types.find(heading.name);
+    if (found == types.end()) found = types.find(name_key(heading.name));
+    for (const std::string& alias : heading.aliases) {
+      if (found == types.end()) found = types.find(name_key(alias));
+    }
+    if (found != types.end()) heading.known_type = found->second;
+  }
+}
+
+}  // namespace
+
+Headings find_headings(const Grid& grid, const Profile& profile, const Layout& layout, const ReadOptions& options,
+                       const std::vector<KnownColumn>& known, Notes& notes) {
+  const bool has_header = !layout.header_rows.empty();
+  const std::size_t shift = has_header && lacks_name_for_labels(grid, profile, layout) ? 1 : 0;
+  const std::vector<HeaderRow> rows = header_texts(grid, layout, shift);
+  const std::size_t names_row = has_header ? row_of_names(rows) : 0;
+
+  Headings result{.width =
+                      has_header ? grid.place(layout.header_rows[names_row]).width + shift : profile.usual_width()};
+  for (std::size_t column = 0; column < grid.columns(); ++column) {
+    Heading heading = has_header ? heading_from(rows, names_row, column) : Heading{.column = column};
+    if (!heading.name.empty() || has_data(grid, layout, column)) result.columns.push_back(std::move(heading));
+  }
+  if (!has_header && !options.names.empty()) {
+    result.columns = headings_by_position(std::move(result.columns), result.width, options, known);
+  } else if (known.empty()) {
+    drop_margin(grid, layout, result.columns, notes);
+  }
+  make_names_unique(rows, result.columns, notes);
+  if (has_header) add_positional_aliases(result.columns, options.names);
+  if (!known.empty()) mark_known(result.columns, known);
+  return result;
+}
+
+}  // namespace flockfit::data

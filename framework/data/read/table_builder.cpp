@@ -1,0 +1,148 @@
+#include "data/read/table_builder.hpp"
+
+#include <algorithm>
+
+#include "base/error.hpp"
+#include "data/read/layout.hpp"
+#include "data/read/summaries.hpp"
+#include "data/read/words.hpp"
+
+namespace flockfit::data {
+namespace {
+
+/// "row 3 ('Total')" or "rows 3 to 5 ('Total')"
+std::string name_rows(const Grid& grid, std::size_t first, std::size_t end) {
+  std::size_t column = 0;
+  while (grid.at(first, column).empty()) ++column;
+  const std::string start = quote(text_of(grid.at(first, column)));
+  if (end - first == 1) return fmt::format("row {} ({})", grid.place(first).number, start);
+  return fmt::format("rows {} to {} ({})", grid.place(first).number, grid.place(end - 1).number, start);
+}
+
+void note_left_out(const Grid& grid, std::size_t first, std::size_t end, std::string_view as, Notes& notes) {
+  if (first < end) notes.push_back(fmt::format("left out {} as {}.", name_rows(grid, first, end), as));
+}
+
+void note_layout(const Grid& grid, const Layout& layout, Notes& notes) {
+  const std::vector<std::size_t>& header = layout.header_rows;
+  note_left_out(grid, 0, header.empty() ? layout.first_data_row : header.front(), "a title", notes);
+  if (header.size() > 1) {
+    notes.push_back(fmt::format("{} are the header.", name_rows(grid, header.front(), layout.first_data_row)));
+  } else if (layout.doubtful) {
+    notes.push_back(
+        fmt::format("{} is taken for the header, though it holds numbers. If it is a sample, set data.header = false.",
+                    name_rows(grid, header.front(), layout.first_data_row)));
+  }
+}
+
+Content content_for(ColumnType type) {
+  if (type == ColumnType::number) return Content::number;
+  return type == ColumnType::time ? Content::time : Content::word;
+}
+
+}  // namespace
+
+TableBuilder::TableBuilder(ReadOptions options, std::vector<KnownColumn> known)
+    : options_(std::move(options)), known_(std::move(known)), columns_(options_, !known_.empty()) {}
+
+Table TableBuilder::take(Grid& grid, char delimiter, bool last) {
+  Table table;
+  const bool is_whole = !strays_ && last;
+  std::size_t first = strays_ ? 0 : read_head(grid, table.notes);
+  const StrayRows& strays = strays_.value();
+  std::size_t end = strays.start_of_footer(grid, first);
+  // The only row of new data is a sample, whatever it says.
+  if (is_whole && end == first && !known_.empty()) end = std::min(first + 1, grid.rows());
+  if (last) note_left_out(grid, end, grid.rows(), "a summary or footnote", table.notes);
+  Grid undecided = last || end == grid.rows() ? Grid() : grid.filtered([&](std::size_t row) { return row >= end; });
+
+  if (const std::vector<std::size_t> rows = strays.among(grid, first, end); !rows.empty()) {
+    const std::string others = rows.size() > 1 ? fmt::format(", with {} like it", rows.size() - 1) : "";
+    note_left_out(grid, rows.front(), rows.front() + 1, "a heading, remark or summary" + others, table.notes);
+    grid = grid.filtered(
+        [&](std::size_t row) { return row >= first && row < end && !std::ranges::binary_search(rows, row); });
+    first = 0;
+    end = grid.rows();
+  }
+  if (first == end && known_.empty())
+    throw InputError("it has no rows of data. Check the file, and data.sheet and data.range if they are set.");
+  check_widths(grid, first, end, delimiter, table.notes);
+
+  const std::size_t layout_notes = table.notes.size();
+  table.columns = columns_.read(grid, headings_.columns, first, end, delimiter, table.notes);
+  if (const std::size_t summaries = is_whole ? count_unlabelled_summaries(table.columns) : 0; summaries > 0) {
+    table.notes.resize(layout_notes);
+    note_left_out(grid, end - summaries, end, "sums or means of the rows above", table.notes);
+    table.columns = columns_.read(grid, headings_.columns, first, end - summaries, delimiter, table.notes);
+  }
+  table.has_header = has_header_;
+  table.new_data_options = options_for_new_data();
+  grid = std::move(undecided);
+  return table;
+}
+
+std::size_t TableBuilder::read_head(const Grid& grid, Notes& notes) {
+  if (grid.rows() == 0) throw InputError("it is empty. Check the file, and data.sheet and data.range if they are set.");
+  Profile profile(grid);
+  const Layout layout = find_layout(grid, profile, options_);
+  note_layout(grid, layout, notes);
+  has_header_ = !layout.header_rows.empty();
+  headings_ = find_headings(grid, profile, layout, options_, known_, notes);
+  if (headings_.columns.empty())
+    throw InputError("it has no columns. Check the file, and data.delimiter if it is set.");
+  if (!has_header_ && known_.empty() && headings_.columns.size() > 2 * grid.rows() && !options_.transpose) {
+    notes.emplace_back("it has many more columns than rows. If each column is a sample, set data.transpose = true.");
+  }
+  for (const Heading& heading : headings_.columns) {
+    if (heading.known_type) profile.expect(heading.column, content_for(*heading.known_type));
+  }
+  std::vector<std::string> header(has_header_ ? grid.columns() : 0);
+  for (std::size_t column = 0; column < header.size(); ++column)
+    header[column] = text_of(grid.at(layout.header_rows.front(), column));
+  strays_.emplace(std::move(profile), std::move(header), !known_.empty());
+  return layout.first_data_row;
+}
+
+void TableBuilder::check_widths(const Grid& grid, std::size_t first, std::size_t end, char delimiter,
+                                Notes& notes) const {
+  const std::size_t width = headings_.width;
+  if (width == 0) return;
+  const auto describe = [&](std::size_t row) {
+    return fmt::format("row {} has {}, but {} {}", grid.place(row).number, counted(grid.place(row).width, "cell"),
+                       has_header_ ? "the header has" : "most rows have", width);
+  };
+  // Cells that have slipped would land in the wrong columns without a trace.
+  const auto is_long = [&](RowPlace place) { return place.width > width; };
+  for (std::size_t row = first; grid.columns() > width && (row = grid.find_place(row, end, is_long)) < end; ++row) {
+    for (std::size_t column = width; column < std::min(grid.place(row).width, grid.columns()); ++column) {
+      if (grid.at(row, column).empty()) continue;
+      throw InputError(
+          "{}. Put quotes around cells that hold the delimiter, name every column, or set data.delimiter or "
+          "data.range.",
+          describe(row));
+    }
+  }
+  const std::size_t needed = std::min(width, headings_.columns.back().column + 1);
+  const std::size_t row = grid.find_place(first, end, [&](RowPlace place) { return place.width < needed; });
+  if (row == end) return;
+  if (delimiter == ' ') {
+    throw InputError(
+        "{}, and spaces do not show which are missing. Write NA for them, put quotes around names with spaces, or set "
+        "data.delimiter.",
+        describe(row));
+  }
+  notes.push_back(describe(row) + ". The last cells of such rows count as missing.");
+}
+
+ReadOptions TableBuilder::options_for_new_data() const {
+  ReadOptions options{.missing = options_.missing,
+                      .encoding = options_.encoding,
+                      .delimiter = options_.delimiter,
+                      .variables = options_.test_variables.empty() ? options_.variables : options_.test_variables,
+                      .transpose = options_.transpose};
+  for (const Heading& heading : headings_.columns) options.names.push_back(heading.name);
+  columns_.pass_on(options);
+  return options;
+}
+
+}  // namespace flockfit::data

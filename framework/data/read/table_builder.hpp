@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <vector>
+
+#include "data/read/column_reader.hpp"
+#include "data/read/grid.hpp"
+#include "data/read/headings.hpp"
+#include "data/read/stray_rows.hpp"
+#include "data/read_table.hpp"
+
+namespace flockfit::data {
+
+/// Makes tables of a file's cells, all at once or piece by piece. The first piece settles the names. Throws InputError.
+class TableBuilder {
+ public:
+  TableBuilder(ReadOptions options, std::vector<KnownColumn> known);
+
+  /// Takes the rows out of the grid. Unless this is the `last` piece, any that could be a footer stay there until more
+  /// have come. `delimiter` is 0 for a format that has none.
+  [[nodiscard]] Table take(Grid& grid, char delimiter, bool last);
+
+ private:
+  /// Returns the first data row.
+  [[nodiscard]] std::size_t read_head(const Grid& grid, Notes& notes);
+  void check_widths(const Grid& grid, std::size_t first, std::size_t end, char delimiter, Notes& notes) const;
+  [[nodiscard]] ReadOptions options_for_new_data() const;
+
+  ReadOptions options_;
+  std::vector<KnownColumn> known_;
+  ColumnReader columns_;
+  Headings headings_;
+  bool has_header_ = false;
+  /// Set by the first piece.
+  std::optional<StrayRows> strays_;
+};
+
+}  // namespace flockfit::data

@@ -1,0 +1,147 @@
+#include "data/read/variables.hpp"
+
+#include <algorithm>
+
+#include "base/error.hpp"
+#include "data/read/cell_content.hpp"
+#include "data/read/sheets.hpp"
+#include "data/read/words.hpp"
+
+namespace flockfit::data {
+namespace {
+
+using Variables = std::vector<const ContainerPart*>;
+
+std::string list_variables(const Variables& variables) {
+  constexpr std::size_t most_listed = 30;
+  std::vector<std::string> entries;
+  for (const ContainerPart* each : variables) {
+    if (entries.size() < most_listed)
+      entries.push_back(fmt::format("{} ({} x {})", each->name, each->rows, each->columns));
+  }
+  return join(entries, ", ");
+}
+
+constexpr std::string_view no_table_advice = "MATLAB's table objects cannot be read: use table2array or writetable.";
+
+const ContainerPart* variable_named(const std::vector<ContainerPart>& parts, const std::string& name) {
+  auto found = std::ranges::find(parts, name, &ContainerPart::name);
+  if (found == parts.end())
+    found = std::ranges::find(parts, name_key(name), [](const auto& each) { return name_key(each.name); });
+  if (found == parts.end()) {
+    std::vector<std::string> names(parts.size());
+    std::ranges::transform(parts, names.begin(), &ContainerPart::name);
+    throw InputError("data.variables: it has no variable {}. {}", quote(name), suggest(name, names));
+  }
+  if (found->rows == 0)
+    throw InputError("data.variables: {} is no real matrix, vector or cell array. {}", quote(name), no_table_advice);
+  return &*found;
+}
+
+bool is_vector(const ContainerPart* variable) {
+  return std::min(variable->rows, variable->columns) == 1;
+}
+
+/// One matrix is the table. Beside one vector it is the inputs, and the vector is the target.
+Variables obvious_variables(const std::vector<ContainerPart>& parts, Notes& notes) {
+  Variables tables;
+  for (const ContainerPart& part : parts) {
+    if (part.rows * part.columns > 1) tables.push_back(&part);
+  }
+  if (tables.empty()) throw InputError("it holds no matrix, vector or cell array. {}", no_table_advice);
+  if (tables.size() == 2 && is_vector(tables[0]) != is_vector(tables[1])) {
+    if (is_vector(tables[0])) std::swap(tables[0], tables[1]);
+    notes.push_back(fmt::format("the columns are {}. data.variables chooses.", list_variables(tables)));
+  } else if (tables.size() > 1) {
+    throw InputError(R"(it holds {}. Set data.variables to the inputs and then the target, such as ["{}", "{}"].)",
+                     list_variables(tables), tables[0]->name, tables[1]->name);
+  }
+  return tables;
+}
+
+/// The length that all variables share: the longer one if they share two, or the one that `transpose` says.
+std::size_t count_samples(const Variables& variables, std::optional<bool> transpose, Notes& notes) {
+  const auto matrix = std::ranges::find_if_not(variables, is_vector);
+  const ContainerPart& first = matrix == variables.end() ? *variables.front() : **matrix;
+  const auto is_shared = [&](std::size_t length) {
+    return std::ranges::all_of(
+        variables, [&](const ContainerPart* each) { return each->rows == length || each->columns == length; });
+  };
+  std::size_t samples = transpose.value_or(false) ? first.columns : first.rows;
+  if (!transpose && first.columns > first.rows && is_shared(first.columns) &&
+      (first.rows == 1 || !is_shared(first.rows))) {
+    samples = first.columns;
+  } else if (!transpose && !is_shared(samples)) {
+    samples = first.columns;
+  } else if (!transpose && first.columns > first.rows) {
+    notes.push_back(fmt::format("{} has more columns than rows. If each column is a sample, set data.transpose = true.",
+                                first.name));
+  }
+  if (!is_shared(samples)) {
+    throw InputError("{} differ in their number of samples. Check data.variables and data.transpose.",
+                     list_variables(variables));
+  }
+  return samples;
+}
+
+bool has_words_on_top(const Grid& grid) {
+  for (std::size_t column = 0; grid.rows() > 0 && column < grid.columns(); ++column) {
+    if (content_of(grid.at(0, column)) == Content::word) return true;
+  }
+  return false;
+}
+
+std::vector<std::string> column_names(const Variables& variables, const std::vector<Grid>& grids) {
+  std::vector<std::string> names;
+  for (std::size_t index = 0; index < grids.size(); ++index) {
+    const std::string& name = variables[index]->name;
+    const std::size_t columns = grids[index].columns();
+    for (std::size_t column = 1; column <= columns; ++column) {
+      names.push_back(columns == 1 ? name : fmt::format("{}_{}", name, column));
+    }
+  }
+  return names;
+}
+
+/// A cell array's empty rows are not in its grid, so rows are matched by their numbers.
+Grid side_by_side(const std::vector<Grid>& grids, std::size_t samples) {
+  Block table;
+  std::vector<std::size_t> next(grids.size());
+  for (std::size_t number = 1; number <= samples; ++number) {
+    for (std::size_t index = 0, left = 0; index < grids.size(); left += grids[index++].columns()) {
+      const Grid& grid = grids[index];
+      if (next[index] == grid.rows() || grid.place(next[index]).number != number) continue;
+      for (std::size_t column = 0; column < grid.columns(); ++column)
+        table.put(left + column, grid.at(next[index], column));
+      ++next[index];
+    }
+    table.end_row({.number = number});
+  }
+  return Grid(std::move(table));
+}
+
+}  // namespace
+
+Grid read_variables(Container& file, ReadOptions& options, Notes& notes) {
+  const std::vector<ContainerPart>& parts = file.parts();
+  Variables variables;
+  for (const std::string& name : options.variables) variables.push_back(variable_named(parts, name));
+  if (variables.empty()) variables = obvious_variables(parts, notes);
+  const std::size_t samples = count_samples(variables, options.transpose, notes);
+
+  std::vector<Grid> grids;
+  for (const ContainerPart* variable : variables) {
+    Grid grid = read_part(file, variable - parts.data());
+    const bool turned = variable->rows != samples || (variable->columns == samples && options.transpose == true);
+    grids.push_back(turned ? grid.transposed() : std::move(grid));
+  }
+  if (grids.size() == 1 && has_words_on_top(grids.front())) return std::move(grids.front());
+  options.header = false;
+  // Variables that training did not see, such as those for testing, take its names by position.
+  std::vector<std::string> names = column_names(variables, grids);
+  if (options.names.empty() || (!names.empty() && std::ranges::count(options.names, names.front()) > 0))
+    options.names = std::move(names);
+  return side_by_side(grids, samples);
+}
+
+}  // namespace flockfit::data

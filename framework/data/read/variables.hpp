@@ -1,0 +1,14 @@
+#pragma once
+
+#include "base/text.hpp"
+#include "data/read/container.hpp"
+#include "data/read/grid.hpp"
+#include "data/read_options.hpp"
+
+namespace flockfit::data {
+
+/// Puts the chosen variables of a MATLAB file side by side, a sample to a row. Unless `options` has names for the
+/// columns, it gets X_1, X_2 and so on. A lone cell array may have names of its own, and stays as it is.
+[[nodiscard]] Grid read_variables(Container& file, ReadOptions& options, Notes& notes);
+
+}  // namespace flockfit::data

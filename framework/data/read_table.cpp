@@ -1,0 +1,166 @@
+#include "data/read_table.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "base/error.hpp"
+#include "data/read/byte_input.hpp"
+#include "data/read/cell_range.hpp"
+#include "data/read/delimited.hpp"
+#include "data/read/formats.hpp"
+#include "data/read/limits.hpp"
+#include "data/read/sheets.hpp"
+#include "data/read/table_builder.hpp"
+#include "data/read/variables.hpp"
+#include "data/read/words.hpp"
+
+namespace flockfit::data {
+namespace {
+
+/// One pass over one file. Its errors and notes do not name the file.
+class TableSource {
+ public:
+  TableSource(const std::filesystem::path& path, ReadOptions options, const std::vector<KnownColumn>& known)
+      : path_(path), options_(std::move(options)), known_(known), input_(path), text_(options_) {
+    constexpr std::size_t signature_bytes = 4;
+    while (bytes_.size() < signature_bytes && !input_.ended()) input_.read(bytes_, piece_bytes);
+    format_ = format_of(bytes_, path);
+  }
+
+  [[nodiscard]] bool can_stream() const {
+    return format_ == FileFormat::text && options_.range.empty() && options_.transpose != true && !known_.empty();
+  }
+
+  [[nodiscard]] bool ended() const { return ended_; }
+
+  [[nodiscard]] Table read_all() {
+    limits::check_file(input_.size());
+    const CellRange range = options_.range.empty() ? CellRange{} : parse_range(options_.range);
+    Notes notes;
+    ReadOptions options = options_;
+    if (format_ == FileFormat::text) {
+      read_all_text();
+    } else {
+      read_container(options, notes);
+    }
+    if (!options.range.empty()) grid_ = grid_.cropped(range);
+    if (options.transpose == true && format_ != FileFormat::mat) grid_ = grid_.transposed();
+    Table table = TableBuilder(options, known_).take(grid_, text_.delimiter(), true);
+    if (format_ == FileFormat::xls) note_unread_formulas(table);
+    table.notes.insert(table.notes.begin(), notes.begin(), notes.end());
+    ended_ = true;
+    return table;
+  }
+
+  /// Waits until some more rows have come, or the end.
+  [[nodiscard]] Table read_piece() {
+    if (!builder_) {
+      const auto required = std::ranges::count(known_, false, &KnownColumn::optional);
+      std::size_t seen = 0;
+      do {
+        seen += decode_more();
+      } while (!ended_ && seen < limits::row_bytes && !text_.reaches_data(required));
+      builder_.emplace(options_, known_);
+    } else {
+      decode_more();
+    }
+    text_.parse(grid_);
+    return builder_->take(grid_, text_.delimiter(), ended_);
+  }
+
+ private:
+  static constexpr std::size_t piece_bytes = 2 * limits::mebibyte;
+
+  /// Returns how many bytes came.
+  std::size_t decode_more() {
+    if (started_ && !input_.ended()) input_.read(bytes_, piece_bytes);
+    const std::size_t count = bytes_.size();
+    started_ = true;
+    ended_ = input_.ended();
+    text_.add(bytes_, ended_);
+    return count;
+  }
+
+  void read_all_text() {
+    for (std::size_t total = 0; !ended_;) {
+      limits::check_file(total += decode_more());
+      // The delimiter is chosen from as many lines as a file would show, however slowly a pipe fills.
+      if (ended_ || total >= piece_bytes) text_.parse(grid_);
+    }
+  }
+
+  void read_container(ReadOptions& options, Notes& notes) {
+    if (input_.size() == 0 || path_ == "-")
+      throw InputError("a workbook or MATLAB file cannot come through a pipe. Give its path.");
+    const auto container = open_container(format_, path_);
+    grid_ = format_ == FileFormat::mat ? read_variables(*container, options, notes)
+                                       : read_sheet(*container, options.sheet, notes);
+  }
+
+  static void note_unread_formulas(Table& table) {
+    const auto has_gap = [](const Column& column) {
+      return std::ranges::any_of(column.values, [](double value) { return std::isnan(value); });
+    };
+    if (!table.has_header || std::ranges::any_of(table.columns, has_gap)) {
+      table.notes.emplace_back("cells with formulas are empty when read from .xls. If it has any, save it as .xlsx.");
+    }
+  }
+
+  std::filesystem::path path_;
+  ReadOptions options_;
+  const std::vector<KnownColumn>& known_;
+  ByteInput input_;
+  FileFormat format_ = FileFormat::text;
+  std::string bytes_;
+  DelimitedText text_;
+  Grid grid_;
+  std::optional<TableBuilder> builder_;
+  bool started_ = false;
+  bool ended_ = false;
+};
+
+std::string source_name(const std::filesystem::path& path) {
+  return path == "-" ? "standard input" : path.string();
+}
+
+template <class Work>
+auto naming_file(const std::filesystem::path& path, const Work& work) {
+  try {
+    return work();
+  } catch (const InputError& error) {
+    throw InputError("{}: {}", source_name(path), error.what());
+  }
+}
+
+Table from_file(const std::filesystem::path& path, Table table) {
+  constexpr std::size_t most_notes = 20;
+  if (table.notes.size() > most_notes + 1) {
+    table.notes[most_notes] = fmt::format("{} more notes like these are not shown.", table.notes.size() - most_notes);
+    table.notes.resize(most_notes + 1);
+  }
+  for (std::string& note : table.notes) note = fmt::format("{}: {}", source_name(path.filename()), note);
+  table.path = path;
+  return table;
+}
+
+}  // namespace
+
+Table read_table(const std::filesystem::path& path, const ReadOptions& options) {
+  return read_table(path, options, {});
+}
+
+Table read_table(const std::filesystem::path& path, const ReadOptions& options, const std::vector<KnownColumn>& known) {
+  return from_file(path, naming_file(path, [&] { return TableSource(path, options, known).read_all(); }));
+}
+
+void stream_table(const std::filesystem::path& path, const ReadOptions& options, const std::vector<KnownColumn>& known,
+                  const std::function<void(const Table& piece)>& consume) {
+  TableSource source = naming_file(path, [&] { return TableSource(path, options, known); });
+  for (bool first = true; !source.ended(); first = false) {
+    Table piece = naming_file(path, [&] { return source.can_stream() ? source.read_piece() : source.read_all(); });
+    if (first || piece.rows() > 0 || !piece.notes.empty()) consume(from_file(path, std::move(piece)));
+  }
+}
+
+}  // namespace flockfit::data
