@@ -1,8 +1,9 @@
 #include "data/dataset.hpp"
 
-#include "base/error.hpp"
 #include "data/columns.hpp"
 #include "data/plain_dataset.hpp"
+#include "data/series/block.hpp"
+#include "data/series/series.hpp"
 
 namespace flockfit::data {
 namespace {
@@ -26,23 +27,26 @@ Tables read_tables(const DataOptions& options) {
   return tables;
 }
 
+Notes Tables::notes() const {
+  Notes all = main.notes;
+  if (test) all.insert(all.end(), test->notes.begin(), test->notes.end());
+  return all;
+}
+
 std::vector<std::string> target_names(const Tables& tables, const Recipe& recipe) {
+  if (!find_block(tables.main, recipe).empty()) return {block_target(recipe)};
   std::vector<std::string> names;
   for (const Column* target : target_columns(tables.main, recipe)) names.push_back(target->name);
   return names;
 }
 
 std::vector<Dataset> prepare(const Tables& tables, const Recipe& recipe, const std::string& target) {
+  if (is_series(tables, recipe)) {
+    const Series series = prepare_series(tables, recipe, target);
+    return series_datasets(series, 0, series.train_count, series.history.target.size());
+  }
   std::vector<Dataset> forms;
   forms.push_back(plain_dataset(tables, recipe, tables.main.at(target, "data.target")));
-  if (forms.front().schema.features.empty()) {
-    throw InputError("{} has no column to predict '{}' from. {}", tables.main.path.string(), target,
-                     join(forms.front().notes, " "));
-  }
-  for (Dataset& form : forms) {
-    if (tables.test) form.notes.insert(form.notes.begin(), tables.test->notes.begin(), tables.test->notes.end());
-    form.notes.insert(form.notes.begin(), tables.main.notes.begin(), tables.main.notes.end());
-  }
   return forms;
 }
 

@@ -37,6 +37,9 @@ struct Dataset {
 struct Tables {
   Table main;
   std::optional<Table> test;
+
+  /// What the reader said about them.
+  [[nodiscard]] Notes notes() const;
 };
 
 [[nodiscard]] Tables read_tables(const DataOptions& options);
@@ -53,7 +56,7 @@ struct Recipe {
 [[nodiscard]] std::vector<std::string> target_names(const Tables& tables, const Recipe& recipe);
 
 /// The forms in which a target can be modelled, among which validation chooses. There is at least one, and all have
-/// the same rows and features. Throws InputError.
+/// the same rows. Throws InputError.
 [[nodiscard]] std::vector<Dataset> prepare(const Tables& tables, const Recipe& recipe, const std::string& target);
 
 }  // namespace flockfit::data

@@ -2,72 +2,78 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 
 #include "base/error.hpp"
 #include "data/read/words.hpp"
 #include "data/samples.hpp"
 
 namespace flockfit::data {
+namespace {
 
-FeatureEncoder::FeatureEncoder(const Feature& feature, const Column& column, const Table& table)
-    : feature_(&feature), column_(&column) {
-  const bool is_empty = std::ranges::all_of(column.values, [](double cell) { return std::isnan(cell); });
-  if (!is_empty && has_levels(column) == feature.levels.empty()) {
-    throw InputError("{}: column '{}' held {} in training, and does not here. Correct its cells.", table.path.string(),
-                     column.name, feature.levels.empty() ? "numbers" : "categories");
-  }
+// For each of the column's levels, its position among the feature's or NaN.
+std::vector<double> learned_positions(const Feature& feature, const Column& column) {
   std::vector<std::string> keys(feature.levels.size());
   std::ranges::transform(feature.levels, keys.begin(), name_key);
+  std::vector<double> places;
+  places.reserve(column.levels.size());
   for (const std::string& level : column.levels) {
     auto place = std::ranges::find(feature.levels, level) - feature.levels.begin();
     if (place == std::ssize(keys)) place = std::ranges::find(keys, name_key(level)) - keys.begin();
-    places_.push_back(place);
+    places.push_back(place == std::ssize(keys) ? no_value : static_cast<double>(place));
   }
+  return places;
 }
 
-void FeatureEncoder::write(double cell, Matrix& x, std::size_t sample, std::size_t first) const {
-  const std::size_t levels = feature_->levels.size();
-  if (levels == 0) {
-    x(sample, first) = cell;
-    return;
-  }
-  const std::size_t place = std::isnan(cell) ? levels : places_[static_cast<std::size_t>(cell)];
-  for (std::size_t level = 0; level < levels; ++level) {
-    x(sample, first + level) = place == levels ? std::numeric_limits<double>::quiet_NaN() : level == place;
-  }
-}
-
-void FeatureEncoder::warn_of_unseen(std::span<const double> cells, Notes& warnings) const {
-  if (feature_->levels.empty()) return;
-  const auto unseen = std::ranges::find_if(cells, [&](double cell) {
-    return !std::isnan(cell) && places_[static_cast<std::size_t>(cell)] == feature_->levels.size();
-  });
-  if (unseen == cells.end()) return;
-  warnings.push_back(
-      fmt::format("'{}' has categories that the model has not learned, such as {}. They count as missing.",
-                  column_->name, quote(column_->levels[static_cast<std::size_t>(*unseen)])));
-}
-
-Matrix encode_rows(const std::vector<Feature>& features, const Table& table, const Indices& rows, Notes& warnings) {
-  Matrix x(rows.size(), column_features(features).size());
-  std::size_t first = 0;
-  for (const Feature& feature : features) {
-    const Column& column = trained_column(table, feature.name);
-    const FeatureEncoder encoder(feature, column, table);
-    const std::vector<double> cells = picked(column.values, rows);
-    for (std::size_t sample = 0; sample < cells.size(); ++sample) encoder.write(cells[sample], x, sample, first);
-    encoder.warn_of_unseen(cells, warnings);
-    first += feature.columns();
-  }
-  return x;
-}
+}  // namespace
 
 const Column& trained_column(const Table& table, const std::string& name) {
   if (const Column* column = table.find(name)) return *column;
   std::vector<std::string> names(table.columns.size());
   std::ranges::transform(table.columns, names.begin(), &Column::name);
   throw InputError("{} has no column '{}', which the model needs. {}", table.path.string(), name, suggest(name, names));
+}
+
+std::vector<double> feature_cells(const Feature& feature, const Table& table, const Indices& rows, Notes& warnings) {
+  const Column& column = trained_column(table, feature.name);
+  std::vector<double> cells = picked(column.values, rows);
+  if (has_levels(column) == feature.levels.empty() &&
+      !std::ranges::all_of(cells, [](double cell) { return std::isnan(cell); })) {
+    throw InputError("{}: column '{}' held {} in training, and does not here. Correct its cells.", table.path.string(),
+                     column.name, feature.levels.empty() ? "numbers" : "categories");
+  }
+  if (feature.levels.empty()) return cells;
+  const std::vector<double> places = learned_positions(feature, column);
+  const std::string* unseen = nullptr;
+  for (double& cell : cells) {
+    if (std::isnan(cell)) continue;
+    const auto level = static_cast<std::size_t>(cell);
+    cell = places[level];
+    if (std::isnan(cell) && unseen == nullptr) unseen = &column.levels[level];
+  }
+  if (unseen != nullptr) {
+    warnings.push_back(
+        fmt::format("'{}' has categories that the model has not learned, such as {}. They count as missing.",
+                    column.name, quote(*unseen)));
+  }
+  return cells;
+}
+
+void write_feature(const Feature& feature, const std::vector<double>& cells, Matrix& x, std::size_t first) {
+  if (feature.levels.empty()) std::ranges::copy(cells, x.col(first).data());
+  for (std::size_t level = 0; level < feature.levels.size(); ++level) {
+    std::ranges::transform(cells, x.col(first + level).data(),
+                           [&](double cell) { return std::isnan(cell) ? cell : cell == static_cast<double>(level); });
+  }
+}
+
+Matrix encode_rows(const std::vector<Feature>& features, const Table& table, const Indices& rows, Notes& warnings) {
+  Matrix x(rows.size(), column_features(features).size());
+  std::size_t first = 0;
+  for (const Feature& feature : features) {
+    write_feature(feature, feature_cells(feature, table, rows, warnings), x, first);
+    first += feature.columns();
+  }
+  return x;
 }
 
 }  // namespace flockfit::data

@@ -1,33 +1,8 @@
 #pragma once
 
-#include <span>
-
 #include "data/schema.hpp"
 
 namespace flockfit::data {
-
-/// Turns the cells of a column into a feature's columns of the samples.
-class FeatureEncoder {
- public:
-  /// Throws InputError if the column is of another kind than in training.
-  FeatureEncoder(const Feature& feature, const Column& column, const Table& table);
-
-  /// Writes to row `sample`, from column `first` on. A level that training did not see is missing, as NaN is.
-  void write(double cell, Matrix& x, std::size_t sample, std::size_t first) const;
-
-  /// Adds a warning if any of these cells holds a level that training did not see.
-  void warn_of_unseen(std::span<const double> cells, Notes& warnings) const;
-
- private:
-  const Feature* feature_;
-  const Column* column_;
-  /// For each of the column's levels its place among the feature's, or their number if it has none.
-  Indices places_;
-};
-
-/// These rows of the table, with the columns matched by name.
-[[nodiscard]] Matrix encode_rows(const std::vector<Feature>& features, const Table& table, const Indices& rows,
-                                 Notes& warnings);
 
 [[nodiscard]] inline bool has_levels(const Column& column) {
   return column.type == ColumnType::category || column.type == ColumnType::text;
@@ -35,5 +10,17 @@ class FeatureEncoder {
 
 /// Throws InputError if the table lacks a column that training had. A name that is a number is no position here.
 [[nodiscard]] const Column& trained_column(const Table& table, const std::string& name);
+
+/// The feature's cell in each of these rows: a number, or a position among the feature's own levels. A level that
+/// training did not see is missing, with a warning.
+[[nodiscard]] std::vector<double> feature_cells(const Feature& feature, const Table& table, const Indices& rows,
+                                                Notes& warnings);
+
+/// Turns such cells into the feature's columns of `x`, which start at `first`.
+void write_feature(const Feature& feature, const std::vector<double>& cells, Matrix& x, std::size_t first);
+
+/// These rows of the table, with the columns matched by name.
+[[nodiscard]] Matrix encode_rows(const std::vector<Feature>& features, const Table& table, const Indices& rows,
+                                 Notes& warnings);
 
 }  // namespace flockfit::data

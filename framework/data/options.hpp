@@ -74,11 +74,15 @@ void list_keys(ValidationOptions& options, Keys&& keys) {
 
 struct SeriesOptions {
   std::vector<std::string> time;
-  /// A number means every lag up to it.
-  std::variant<std::size_t, std::vector<std::size_t>> lags = std::size_t{7};
+  /// Columns, or a "first:last" run, that hold one row's values in turn. Empty: if they are named like a day's hours.
+  std::vector<std::string> block;
+  /// A number means every lag up to it. Empty: the last few, and those of the series' seasons.
+  std::variant<std::size_t, std::vector<std::size_t>> lags = std::vector<std::size_t>{};
   std::size_t horizon = 1;
   std::vector<std::string> known;
   bool calendar = true;
+  /// In steps. 0: as the spacing or the values suggest.
+  std::size_t season = 0;
   /// 0: every training row.
   std::size_t window = 0;
   /// 0: never.
@@ -88,10 +92,12 @@ struct SeriesOptions {
 template <class Keys>
 void list_keys(SeriesOptions& options, Keys&& keys) {
   keys("time", options.time);
+  keys("block", options.block);
   keys("lags", options.lags);
   keys("horizon", options.horizon);
   keys("known", options.known);
   keys("calendar", options.calendar);
+  keys("season", options.season);
   keys("window", options.window);
   keys("retune_every", options.retune_every);
 }

@@ -91,7 +91,8 @@ Dataset plain_dataset(const Tables& tables, const Recipe& recipe, const Column& 
         "validation.method = \"rolling\" needs rows in time order, but data.ordered is false. Leave one out.");
   }
   Dataset dataset{.schema = {.target = target.name, .read = table.new_data_options},
-                  .ordered = recipe.data.ordered.value_or(rolling || !dates.empty())};
+                  .ordered = recipe.data.ordered.value_or(rolling || !dates.empty()),
+                  .notes = tables.notes()};
   Indices rows = rows_with_target(table, target, dataset.notes);
   const Indices groups = groups_of_rows(table, recipe.validation.group, rows);
   const double fraction = tables.test ? 0 : recipe.data.test_fraction;
@@ -114,12 +115,17 @@ Dataset plain_dataset(const Tables& tables, const Recipe& recipe, const Column& 
     parts = split_at_random(rows, groups, fraction, recipe.seed);
   }
 
-  dataset.schema.features = screen_features(offers, parts.train, dataset.notes);
+  dataset.schema.features = screen_features(offers, parts.train, Use::alone, dataset.notes);
+  if (dataset.schema.features.empty()) {
+    throw InputError(
+        "{} has no column to predict '{}' from. {} To forecast it from its own past, add a [series] table.",
+        table.path.string(), target.name, join(dataset.notes, " "));
+  }
   Notes about_rare_levels;  // Screening has said this already.
   dataset.train = samples_of_rows(dataset.schema, table, parts.train, about_rare_levels);
   dataset.train.groups = picked(groups, parts.train);
   require_varying_target({dataset.train.y.data(), dataset.train.size()}, table, target.name);
-  warn_of_leaks(dataset.schema.features, dataset.train, dataset.warnings);
+  warn_of_leaks(dataset.schema.features, positions(0, dataset.schema.features.size()), dataset.train, dataset.warnings);
   dataset.test = tables.test
                      ? plain_samples(dataset.schema, *tables.test, dataset.ordered, dataset.notes, dataset.warnings)
                      : samples_of_rows(dataset.schema, table, parts.test, dataset.warnings);

@@ -4,7 +4,7 @@
 
 namespace flockfit::data {
 
-/// A sample for each row that has a target. It has no features if no column is of use as one.
+/// A sample for each row that has a target. Throws InputError.
 [[nodiscard]] Dataset plain_dataset(const Tables& tables, const Recipe& recipe, const Column& target);
 
 /// The samples that a table holds for a model that is no series, in time order if the table has dates.

@@ -7,6 +7,7 @@
 #include "base/names.hpp"
 #include "data/encoding.hpp"
 #include "data/samples.hpp"
+#include "data/series/layout.hpp"
 
 namespace flockfit::data {
 namespace {
@@ -39,8 +40,8 @@ Indices column_features(const std::vector<Feature>& features) {
   return owners;
 }
 
-bool Schema::is_series() const {
-  return false;
+std::string Schema::time_text(double time) const {
+  return series->spacing.time_text(time);
 }
 
 Schema Schema::keeping(const Indices& chosen) const {
@@ -48,14 +49,19 @@ Schema Schema::keeping(const Indices& chosen) const {
   std::ranges::sort(in_order);
   Schema kept = *this;
   kept.features = picked(features, in_order);
+  if (series) kept.series = std::make_shared<const SeriesLayout>(series->keeping(in_order));
   return kept;
 }
 
 std::vector<KnownColumn> Schema::known_columns() const {
   std::vector<KnownColumn> known;
-  known.reserve(features.size() + 1);
-  for (const Feature& feature : features) known.push_back({feature.name, feature.type()});
-  known.push_back({target, ColumnType::number, true});
+  for (const Feature& feature : series ? series->time : features) known.push_back({feature.name, feature.type()});
+  if (series) {
+    for (const Covariate& covariate : series->covariates)
+      known.push_back({covariate.column.name, covariate.column.type()});
+    for (const std::string& name : series->block) known.push_back({name});
+  }
+  if (!series || series->block.empty()) known.push_back({target, ColumnType::number, !series});
   return known;
 }
 
@@ -63,27 +69,34 @@ Matrix Schema::encode(const Table& table, Notes& warnings) const {
   return encode_rows(features, table, positions(0, table.rows()), warnings);
 }
 
+void to_json(Json& json, const Feature& feature) {
+  json = {{"name", feature.name}, {"type", name_of(feature.type())}};
+  if (!feature.levels.empty()) json["levels"] = feature.levels;
+}
+
+void from_json(const Json& json, Feature& feature) {
+  feature = {json.at("name").get<std::string>(), json.value("levels", std::vector<std::string>{}),
+             json.at("type").get<std::string>() == name_of(ColumnType::time)};
+}
+
 void to_json(Json& json, const Schema& schema) {
-  json = {{"target", schema.target}, {"features", Json::array()}, {"read", Json::object()}};
-  for (const Feature& feature : schema.features) {
-    Json& entry = json["features"].emplace_back(Json{{"name", feature.name}, {"type", name_of(feature.type())}});
-    if (!feature.levels.empty()) entry["levels"] = feature.levels;
-  }
+  json = {{"target", schema.target}, {"features", schema.features}, {"read", Json::object()}};
   ReadOptions read = schema.read;
   list_keys(read, [&](const char* key, const auto& value) { write_read_option(json["read"], key, value); });
+  if (schema.series) json["series"] = *schema.series;
 }
 
 void from_json(const Json& json, Schema& schema) {
-  schema = {.target = json.at("target").get<std::string>()};
-  for (const Json& entry : json.at("features")) {
-    schema.features.push_back({entry.at("name").get<std::string>(), entry.value("levels", std::vector<std::string>{}),
-                               entry.at("type").get<std::string>() == name_of(ColumnType::time)});
-  }
+  schema = {json.at("target").get<std::string>(), json.at("features").get<std::vector<Feature>>()};
   if (schema.features.empty()) throw InputError("it has no features");
   const Json& read = json.at("read");
   list_keys(schema.read, [&](const char* key, auto& value) {
     if (read.contains(key)) load_read_option(read.at(key), value);
   });
+  if (!json.contains("series")) return;
+  schema.series = std::make_shared<const SeriesLayout>(json.at("series").get<SeriesLayout>());
+  if (schema.series->inputs.size() != schema.features.size())
+    throw InputError("its series does not match its features");
 }
 
 }  // namespace flockfit::data

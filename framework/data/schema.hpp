@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -8,6 +9,8 @@
 #include "data/read_table.hpp"
 
 namespace flockfit::data {
+
+struct SeriesLayout;
 
 /// One input of a model. A number fills one column of the samples, and a category one for each level.
 struct Feature {
@@ -31,8 +34,13 @@ struct Schema {
   std::vector<Feature> features;
   /// How to read new data.
   ReadOptions read;
+  /// Null for a plain table.
+  std::shared_ptr<const SeriesLayout> series;
 
-  [[nodiscard]] bool is_series() const;
+  [[nodiscard]] bool is_series() const { return series != nullptr; }
+
+  /// A time of a series' sample, which is a date, a year or a row's number as the series has them.
+  [[nodiscard]] std::string time_text(double time) const;
 
   /// With these features alone, in their old order.
   [[nodiscard]] Schema keeping(const Indices& chosen) const;
@@ -40,11 +48,14 @@ struct Schema {
   /// What to tell the reader of new data.
   [[nodiscard]] std::vector<KnownColumn> known_columns() const;
 
-  /// A row for every row of the table. Throws InputError if a column is absent; adds a warning for unseen levels.
+  /// Not for a series. A row for every row of the table. Throws InputError if a column is absent; adds a warning for
+  /// unseen levels.
   [[nodiscard]] Matrix encode(const Table& table, Notes& warnings) const;
 };
 
 // Reading throws InputError or nlohmann's exception if the document is damaged or contradicts itself.
+void to_json(Json& json, const Feature& feature);
+void from_json(const Json& json, Feature& feature);
 void to_json(Json& json, const Schema& schema);
 void from_json(const Json& json, Schema& schema);
 

@@ -126,7 +126,7 @@ double correlation_with(const double* values, const Vector& target) {
 
 }  // namespace
 
-std::vector<Feature> screen_features(const std::vector<Offer>& offers, const Indices& rows, Notes& notes) {
+std::vector<Feature> screen_features(const std::vector<Offer>& offers, const Indices& rows, Use use, Notes& notes) {
   std::vector<Feature> features;
   std::map<Verdict, std::vector<std::string>> left_out;
   std::vector<std::string> gaps;
@@ -140,7 +140,8 @@ std::vector<Feature> screen_features(const std::vector<Offer>& offers, const Ind
       verdict = Verdict::constant;
     } else if (has_levels(column)) {
       verdict = screen_levels(offer, cells, cells.size() - missing, feature, notes);
-    } else if (!offer.named && !feature.is_time && offers.size() > 1 && is_identifier(column.name, cells, rows)) {
+    } else if (!offer.named && !feature.is_time && (offers.size() > 1 || use == Use::beside_lags) &&
+               is_identifier(column.name, cells, rows)) {
       verdict = Verdict::identifier;
     }
     if (verdict != Verdict::keep) {
@@ -158,20 +159,24 @@ std::vector<Feature> screen_features(const std::vector<Offer>& offers, const Ind
                                       short_list(names)));
   }
   if (!gaps.empty()) {
-    notes.push_back(fmt::format("Missing training cells are filled with the training mean: {}.", short_list(gaps)));
+    notes.push_back(fmt::format("Missing training cells are filled with {}: {}.",
+                                use == Use::alone ? "the training mean" : "the last value, or else the training mean",
+                                short_list(gaps)));
   }
   return features;
 }
 
-void warn_of_leaks(const std::vector<Feature>& features, const Samples& samples, Notes& warnings) {
+void warn_of_leaks(const std::vector<Feature>& features, const Indices& suspects, const Samples& samples,
+                   Notes& warnings) {
   const Vector target = samples.actual();
   std::vector<std::string> names;
-  std::size_t column = 0;
-  for (const Feature& feature : features) {
+  const Indices owners = column_features(features);
+  for (const std::size_t suspect : suspects) {
+    const Feature& feature = features[suspect];
+    const auto column = std::ranges::lower_bound(owners, suspect) - owners.begin();
     if (feature.levels.empty() && std::abs(correlation_with(samples.x.col(column).data(), target)) > leak_correlation) {
       names.push_back(quote(feature.name));
     }
-    column += feature.columns();
   }
   if (names.empty()) return;
   warnings.push_back(

@@ -7,12 +7,17 @@
 
 namespace flockfit::data {
 
+/// Whether the columns are all that a model has, or stand beside the lags of a series.
+enum class Use { alone, beside_lags };
+
 /// The features that are left when constant, identifier and free-text columns are taken out, with a note on those and
 /// on missing cells. Looks at these rows and no others.
-[[nodiscard]] std::vector<Feature> screen_features(const std::vector<Offer>& offers, const Indices& rows, Notes& notes);
+[[nodiscard]] std::vector<Feature> screen_features(const std::vector<Offer>& offers, const Indices& rows, Use use,
+                                                   Notes& notes);
 
-/// Adds a warning for each feature that all but equals the samples' target.
-void warn_of_leaks(const std::vector<Feature>& features, const Samples& samples, Notes& warnings);
+/// Adds a warning for those of the suspected features that all but equal the samples' target.
+void warn_of_leaks(const std::vector<Feature>& features, const Indices& suspects, const Samples& samples,
+                   Notes& warnings);
 
 /// Throws InputError if there is nothing to learn from these targets.
 void require_varying_target(std::span<const double> targets, const Table& table, const std::string& name);

@@ -1,0 +1,174 @@
+#include "data/series/history.hpp"
+
+#include <cmath>
+
+#include "base/error.hpp"
+#include "data/encoding.hpp"
+#include "data/screening.hpp"
+#include "data/series/block.hpp"
+#include "data/series/row_times.hpp"
+#include "data/test_split.hpp"
+#include "data/times.hpp"
+
+namespace flockfit::data {
+namespace {
+
+// Adds the cells that lie after `last`. Those of one slot are averaged, or for a category the last one counts.
+// Returns the position of each new value's first cell.
+Indices extend_track(Track& track, Slot last, const std::vector<Slot>& slots, const std::vector<double>& cells,
+                     bool averages) {
+  Indices firsts;
+  double repeats = 0;
+  for (std::size_t place = 0; place < cells.size(); ++place) {
+    if (std::isnan(cells[place]) || slots[place] <= last) continue;
+    if (!firsts.empty() && track.slots.back() == slots[place]) {
+      double& value = track.values.back();
+      value = averages ? value + (cells[place] - value) / ++repeats : cells[place];
+    } else {
+      track.append(slots[place], cells[place]);
+      firsts.push_back(place);
+      repeats = 1;
+    }
+  }
+  return firsts;
+}
+
+// Rows that are irregular in one way, with the first of them.
+struct OddRows {
+  std::size_t count = 0;
+  Slot first = 0;
+
+  void add(Slot slot, std::size_t rows = 1) {
+    if (count == 0) first = slot;
+    count += rows;
+  }
+};
+
+}  // namespace
+
+TimedTable::TimedTable(const Table& table, const SeriesLayout& layout, const std::string& target)
+    : file_(&table), numbered_(layout.time.empty()) {
+  if (!layout.block.empty()) unrolled_ = unrolled(table, layout.block, target);
+  const Table& cells = this->table();
+  target_ = &trained_column(cells, target) - cells.columns.data();
+  std::vector<const Column*> parts;
+  for (const Feature& part : layout.time) parts.push_back(&trained_column(cells, part.name));
+  RowTimes times = row_times(cells, parts);
+  dated_ = times.dated;
+  times_ = std::move(times.values);
+  const std::size_t width = layout.block.size();
+  if (width > 0 && !numbered_) {
+    if (!dated_)
+      throw InputError("series.time: a block's rows are days, but '{}' holds no dates. Leave it out.", parts[0]->name);
+    for (std::size_t cell = 0; cell < times_.size(); ++cell) {
+      times_[cell] += seconds_per_day * static_cast<double>(cell % width) / static_cast<double>(width);
+    }
+  }
+  order_ = positions(0, times_.size());
+  std::erase_if(order_, [&](std::size_t row) { return std::isnan(times_[row]); });
+  sort_by_time(order_, times_);
+}
+
+Indices TimedTable::observed() const {
+  Indices rows = order_;
+  std::erase_if(rows, [&](std::size_t row) { return std::isnan(target().values[row]); });
+  if (rows.empty()) {
+    throw InputError("{}: no row has both a time and a value for '{}'.", file_->path.string(), target().name);
+  }
+  return rows;
+}
+
+History TimedTable::history(const SeriesLayout& layout, Notes& notes, Notes& warnings) const {
+  History empty{.grid = grid_through(picked(times_, observed()), layout.spacing)};
+  empty.covariates.resize(layout.covariates.size());
+  const std::vector<Slot> slots = slots_on(empty.grid);
+  return extended(std::move(empty), slots, layout, notes, warnings);
+}
+
+History TimedTable::continuing(History earlier, const SeriesLayout& layout, Notes& notes, Notes& warnings) const {
+  std::vector<Slot> slots = slots_on(earlier.grid);
+  if (numbered_) {
+    const Indices rows = observed();
+    const std::vector<double> values = picked(target().values, rows);
+    const auto repeated = std::ranges::search(values, earlier.target.values);
+    const Slot last = earlier.target.slots.back();
+    const auto width = static_cast<Slot>(std::max<std::size_t>(layout.block.size(), 1));
+    const Slot shift =
+        repeated.empty() ? (last + width - 1) / width * width : last - slots[rows[repeated.end() - values.begin() - 1]];
+    for (Slot& slot : slots) slot += shift;
+  }
+  earlier.rows.resize(earlier.target.size());
+  return extended(std::move(earlier), slots, layout, notes, warnings);
+}
+
+std::vector<Slot> TimedTable::slots_on(const TimeGrid& grid) const {
+  if (dated_ != grid.spacing.is_dated()) {
+    throw InputError("{} gives its times as {}, and the training rows did not. Write them as in the training file.",
+                     file_->path.string(), dated_ ? "dates" : "numbers");
+  }
+  std::vector<Slot> slots(order_.size());
+  std::ranges::transform(order_, slots.begin(), [&](std::size_t row) { return grid.slot_of(times_[row]); });
+  return slots;
+}
+
+History TimedTable::extended(History history, const std::vector<Slot>& slots, const SeriesLayout& layout, Notes& notes,
+                             Notes& warnings) const {
+  const Slot last = history.target.slots.empty() ? std::numeric_limits<Slot>::min() : history.target.slots.back();
+  const std::size_t width = std::max<std::size_t>(layout.block.size(), 1);
+  for (const std::size_t place : extend_track(history.target, last, slots, picked(target().values, order_), true)) {
+    history.rows.push_back(order_[place] / width + 1);
+  }
+  for (std::size_t place = 0; place < layout.covariates.size(); ++place) {
+    const Feature& column = layout.covariates[place].column;
+    Track& track = history.covariates[place];
+    track = track.covering(std::numeric_limits<Slot>::min(), last);
+    extend_track(track, last, slots, feature_cells(column, table(), order_, warnings), column.levels.empty());
+  }
+  report_rows(history.grid, slots, notes, warnings);
+  return history;
+}
+
+void TimedTable::report_rows(const TimeGrid& grid, const std::vector<Slot>& slots, Notes& notes,
+                             Notes& warnings) const {
+  OddRows repeats;
+  OddRows gaps;
+  OddRows strays;
+  std::size_t missing_steps = 0;
+  std::optional<Slot> previous;
+  const bool may_stray = !numbered_ && grid.spacing.unit != TimeUnit::month;
+  for (std::size_t place = 0; place < slots.size(); ++place) {
+    if (std::isnan(target().values[order_[place]])) continue;
+    const Slot slot = slots[place];
+    if (previous == slot) repeats.add(slot);
+    if (previous && slot > *previous + 1) {
+      gaps.add(*previous + 1);
+      missing_steps += slot - *previous - 1;
+    }
+    if (may_stray && std::abs(times_[order_[place]] - grid.time_of(slot)) > grid.spacing.seconds() / 10)
+      strays.add(slot);
+    previous = slot;
+  }
+  const std::string file = file_->path.filename().string();
+  if (const std::size_t timeless = times_.size() - order_.size(); timeless > 0) {
+    notes.push_back(fmt::format("Dropped {} of {} without a time.", counted(timeless, "row"), file));
+  }
+  if (gaps.count > 0) {
+    warnings.push_back(
+        fmt::format("{} has {} with {} in all, the first at {}. Lags that fall in a gap are interpolated.", file,
+                    counted(gaps.count, "gap"), counted(missing_steps, "missing value"), grid.text_of(gaps.first)));
+  }
+  if (repeats.count > 0) {
+    warnings.push_back(fmt::format(
+        "{} has {} with a repeated time, the first at {}. Values of one time are averaged.{}", file,
+        counted(repeats.count, "row"), grid.text_of(repeats.first),
+        2 * repeats.count >= slots.size() ? " If another column holds the hour, add it to series.time." : ""));
+  }
+  if (strays.count > 0) {
+    warnings.push_back(
+        fmt::format("{} has {} off the series' spacing of {}, the first near {}. Each counts at the "
+                    "nearest regular time.",
+                    file, counted(strays.count, "row"), grid.spacing.text(), grid.text_of(strays.first)));
+  }
+}
+
+}  // namespace flockfit::data

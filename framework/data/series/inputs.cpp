@@ -1,0 +1,143 @@
+#include "data/series/inputs.hpp"
+
+#include <array>
+#include <cmath>
+
+#include "base/error.hpp"
+#include "data/samples.hpp"
+#include "data/series/seasons.hpp"
+#include "data/times.hpp"
+
+namespace flockfit::data {
+namespace {
+
+constexpr std::size_t most_lags = 2000;
+constexpr std::size_t fewest_series_samples = 6;
+// More origins for each target teach a short series more, but the time to train grows with their cube.
+constexpr std::size_t wanted_series_samples = 1500;
+
+Indices chosen_lags(const SeriesOptions& options) {
+  Indices lags;
+  if (const auto* longest = std::get_if<std::size_t>(&options.lags)) {
+    lags = *longest == 0 ? Indices{0} : positions(1, std::min(*longest, most_lags + 1) + 1);
+  } else {
+    lags = std::get<Indices>(options.lags);
+  }
+  std::ranges::sort(lags);
+  lags.erase(std::unique(lags.begin(), lags.end()), lags.end());
+  if (!lags.empty() && lags.front() == 0) {
+    throw InputError("series.lags holds 0. Lags start at 1, which is the value at the forecast's origin.");
+  }
+  if (lags.size() > most_lags) {
+    throw InputError("series.lags asks for more than {} lags. List those that matter, as in [1, 2, 24, 168].",
+                     most_lags);
+  }
+  return lags;
+}
+
+// The last few values, and how the origin stood a season before. A single step finds its own season among the lags.
+Indices default_lags(const Indices& seasons, std::size_t horizon, std::size_t count) {
+  const std::size_t few = seasons.empty() || seasons.front() <= 7 ? 7 : 3;
+  Indices lags = positions(1, std::clamp<std::size_t>(count / 8, 2, few) + 1);
+  for (const std::size_t season : seasons) {
+    if (horizon == 1 && season > lags.back()) lags.push_back(season);
+    if (season + 1 > lags.back()) lags.push_back(season + 1);
+  }
+  return lags;
+}
+
+Indices seasons_of(const SeriesLayout& layout, const SeriesOptions& options, const Track& target, std::size_t count) {
+  const std::size_t span = target.slots[count - 1] - target.slots.front() + 1;
+  if (options.season >= span) {
+    throw InputError("series.season is {}, but the training rows span {} steps. Give a shorter one.", options.season,
+                     span);
+  }
+  Indices seasons =
+      options.season > 0 ? Indices{options.season} : calendar_seasons(layout.spacing, layout.block.size(), span);
+  if (seasons.empty()) seasons = {repeating_season(target, count)};
+  std::erase(seasons, 1);
+  return seasons;
+}
+
+// A cycle is of use once the series has been through it twice.
+Indices calendar_cycles(const SeriesLayout& layout, double span) {
+  if (!layout.spacing.is_dated()) return layout.block.empty() ? Indices{} : Indices{layout.block.size()};
+  constexpr std::array<double, 3> days{1, 7, 365};
+  Indices cycles;
+  for (std::size_t cycle = 0; cycle < days.size(); ++cycle) {
+    const double length = days[cycle] * seconds_per_day;
+    if (layout.spacing.seconds() < length && span + layout.spacing.seconds() >= 2 * length) cycles.push_back(cycle);
+  }
+  return cycles;
+}
+
+// Whether the values end up somewhere else than they began, and so are likely to leave their range again.
+bool wanders(const Track& track, Slot last) {
+  const Eigen::Map<const Eigen::ArrayXd> values(track.values.data(),
+                                                static_cast<Eigen::Index>(track.count_until(last)));
+  const Eigen::Index third = values.size() / 3;
+  return third > 0 && std::abs(values.tail(third).mean() - values.head(third).mean()) >
+                          1.5 * std::sqrt((values - values.mean()).square().mean());
+}
+
+void add_covariate_inputs(SeriesLayout& layout, const History& history, Slot last) {
+  for (std::size_t number = 0; number < layout.covariates.size(); ++number) {
+    const Covariate& covariate = layout.covariates[number];
+    if (layout.changes && covariate.column.levels.empty() && wanders(history.covariates[number], last)) {
+      layout.inputs.push_back({Source::drift, number});
+      continue;
+    }
+    if (covariate.known) layout.inputs.push_back({Source::at_target, number});
+    // A known column counts at the origin too: the lags mean something else if that was a holiday.
+    layout.inputs.push_back({Source::at_origin, number});
+  }
+}
+
+void require_rows_for(const SeriesLayout& layout, std::size_t count) {
+  if (layout.horizon == 0) throw InputError("series.horizon is 0. Give the number of steps to forecast, at least 1.");
+  const std::size_t longest = std::max(layout.lags.back(), layout.horizon);
+  if (longest < count && layout.lags.back() + layout.horizon + fewest_series_samples <= count + 1) return;
+  throw InputError(
+      "The series has {} training rows, too few for series.lags up to {} and series.horizon = {}. Lower "
+      "those, or give more rows.",
+      count, layout.lags.back(), layout.horizon);
+}
+
+}  // namespace
+
+std::vector<SeriesLayout> plan_forms(SeriesLayout layout, const SeriesOptions& options, const History& history,
+                                     std::size_t count) {
+  const Slot last = history.target.slots[count - 1];
+  Indices seasons = seasons_of(layout, options, history.target, count);
+  layout.season = seasons.empty() ? 1 : seasons.front();
+  layout.horizon = options.horizon;
+  layout.window = options.window;
+  layout.lags = chosen_lags(options);
+  if (layout.lags.empty()) layout.lags = default_lags(seasons, layout.horizon, count);
+  require_rows_for(layout, count);
+  layout.origins_per_target = std::clamp<std::size_t>(wanted_series_samples / count, 1, layout.horizon);
+
+  for (const std::size_t lag : layout.lags) layout.inputs.push_back({Source::lag, lag});
+  if (layout.horizon > 1) {
+    // Lags count from the origin, so which of them is "this hour yesterday" changes with the step.
+    std::erase_if(seasons, [&](std::size_t season) { return layout.lags.front() - 1 + season > layout.lags.back(); });
+    for (const std::size_t season : seasons) layout.inputs.push_back({Source::season, season});
+    layout.inputs.push_back({Source::step});
+  }
+  const double span = history.grid.time_of(last) - history.grid.time_of(history.target.slots.front());
+  for (const std::size_t cycle : options.calendar ? calendar_cycles(layout, span) : Indices{}) {
+    layout.inputs.insert(layout.inputs.end(), {{Source::sine, cycle}, {Source::cosine, cycle}});
+  }
+
+  std::vector<SeriesLayout> forms{layout, layout};
+  forms.back().changes = true;
+  for (SeriesLayout& form : forms) {
+    add_covariate_inputs(form, history, last);
+    // The base less itself is zero. Where nothing else is left, that constant gives the mean change.
+    if (form.changes && form.inputs.size() > 1) form.inputs.erase(form.inputs.begin());
+    form.recent = form.memory_of(history, last);
+  }
+  return forms;
+}
+
+}  // namespace flockfit::data

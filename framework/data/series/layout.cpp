@@ -1,0 +1,57 @@
+#include "data/series/layout.hpp"
+
+#include <fmt/core.h>
+
+#include <array>
+
+#include "data/samples.hpp"
+
+namespace flockfit::data {
+
+SeriesLayout SeriesLayout::keeping(const Indices& chosen) const {
+  SeriesLayout kept = *this;
+  kept.inputs = picked(inputs, chosen);
+  Indices needed;
+  for (Input& input : kept.inputs) {
+    if (!input.is_covariate()) continue;
+    const std::size_t place = std::ranges::find(needed, input.number) - needed.begin();
+    if (place == needed.size()) needed.push_back(input.number);
+    input.number = place;
+  }
+  kept.covariates = picked(covariates, needed);
+  kept.recent.covariates = picked(recent.covariates, needed);
+  return kept;
+}
+
+History SeriesLayout::memory_of(const History& history, Slot last) const {
+  const Slot first = last - static_cast<Slot>(reach() + horizon);
+  History memory{.grid = history.grid, .target = history.target.covering(first, last)};
+  for (const Track& track : history.covariates) memory.covariates.push_back(track.covering(first, last));
+  return memory;
+}
+
+std::size_t SeriesLayout::reach() const {
+  std::size_t steps = lags.back();
+  for (const Input& input : inputs) {
+    if (input.source == Source::season) steps = std::max(steps, lags.front() - 1 + input.number);
+  }
+  return steps;
+}
+
+Feature feature_of(const Input& input, const SeriesLayout& layout, const std::string& target) {
+  if (input.is_covariate()) {
+    Feature feature = layout.covariates[input.number].column;
+    if (input.source != Source::at_target) feature.name += input.source == Source::drift ? " change" : " lag 1";
+    return feature;
+  }
+  if (input.source == Source::step) return {"forecast step"};
+  if (input.source == Source::sine || input.source == Source::cosine) {
+    constexpr std::array<std::string_view, 3> cycles{"hour", "weekday", "day of year"};
+    return {fmt::format("{} {}", cycles[layout.spacing.is_dated() ? input.number : 0],
+                        input.source == Source::sine ? "sine" : "cosine")};
+  }
+  return {fmt::format("{} {} {}{}", target, input.source == Source::lag ? "lag" : "season", input.number,
+                      layout.changes ? fmt::format(" less lag {}", layout.lags.front()) : "")};
+}
+
+}  // namespace flockfit::data

@@ -1,0 +1,104 @@
+#include <cmath>
+#include <nlohmann/json.hpp>
+
+#include "base/names.hpp"
+#include "data/series/layout.hpp"
+
+namespace flockfit::data {
+namespace {
+
+// Far above any real series, and far enough below overflow for sums of them.
+constexpr std::size_t most_stored_steps = 100'000'000;
+
+Json track_json(const Track& track) {
+  return {{"slots", track.slots}, {"values", track.values}};
+}
+
+void require_of_series(bool holds, std::string_view key) {
+  if (!holds) throw InputError("the value of '{}' in its series is impossible", key);
+}
+
+Track stored_track(const Json& json, std::size_t levels) {
+  Track track{json.at("slots").get<std::vector<Slot>>(), json.at("values").get<std::vector<double>>()};
+  const auto is_near = [](Slot slot) { return std::abs(static_cast<double>(slot)) < 1e15; };
+  require_of_series(track.slots.size() == track.values.size() && std::ranges::all_of(track.slots, is_near) &&
+                        std::ranges::adjacent_find(track.slots, std::greater_equal{}) == track.slots.end(),
+                    "slots");
+  const auto is_level = [&](double value) {
+    return levels == 0 || (value >= 0 && value < static_cast<double>(levels));
+  };
+  require_of_series(std::ranges::all_of(track.values, is_level), "values");
+  return track;
+}
+
+std::size_t stored_steps(const Json& json, std::string_view key) {
+  const auto steps = json.get<double>();
+  require_of_series(steps >= 1 && steps <= most_stored_steps, key);
+  return static_cast<std::size_t>(steps);
+}
+
+Input stored_input(const Json& json, const SeriesLayout& layout) {
+  const Input input{value_named<Source>(json.at("source").get<std::string>()), json.at("number").get<std::size_t>()};
+  const bool is_wave = input.source == Source::sine || input.source == Source::cosine;
+  if (input.is_covariate()) {
+    require_of_series(input.number < layout.covariates.size(), "inputs");
+  } else if (is_wave && layout.spacing.is_dated()) {
+    require_of_series(input.number <= static_cast<std::size_t>(Cycle::year), "inputs");
+  } else if (input.source != Source::step) {
+    require_of_series(input.number >= 1 && input.number <= most_stored_steps, "inputs");
+  }
+  return input;
+}
+
+}  // namespace
+
+void to_json(Json& json, const SeriesLayout& layout) {
+  json = {{"time", layout.time},
+          {"block", layout.block},
+          {"unit", name_of(layout.spacing.unit)},
+          {"spacing", layout.spacing.size},
+          {"anchor", layout.recent.grid.anchor},
+          {"lags", layout.lags},
+          {"horizon", layout.horizon},
+          {"season", layout.season},
+          {"origins_per_target", layout.origins_per_target},
+          {"window", layout.window},
+          {"changes", layout.changes},
+          {"recent", track_json(layout.recent.target)},
+          {"covariates", Json::array()},
+          {"inputs", Json::array()}};
+  for (std::size_t place = 0; place < layout.covariates.size(); ++place) {
+    json["covariates"].push_back({{"column", layout.covariates[place].column},
+                                  {"known", layout.covariates[place].known},
+                                  {"recent", track_json(layout.recent.covariates[place])}});
+  }
+  for (const Input& input : layout.inputs) {
+    json["inputs"].push_back({{"source", name_of(input.source)}, {"number", input.number}});
+  }
+}
+
+void from_json(const Json& json, SeriesLayout& layout) {
+  layout = {.time = json.at("time").get<std::vector<Feature>>(),
+            .block = json.at("block").get<std::vector<std::string>>(),
+            .spacing = {value_named<TimeUnit>(json.at("unit").get<std::string>()), json.at("spacing").get<double>()},
+            .horizon = stored_steps(json.at("horizon"), "horizon"),
+            .season = stored_steps(json.at("season"), "season"),
+            .origins_per_target = stored_steps(json.at("origins_per_target"), "origins_per_target"),
+            .window = json.at("window").get<std::size_t>(),
+            .changes = json.at("changes").get<bool>()};
+  for (const Json& lag : json.at("lags")) layout.lags.push_back(stored_steps(lag, "lags"));
+  require_of_series(!layout.lags.empty() && std::ranges::is_sorted(layout.lags), "lags");
+  require_of_series(layout.spacing.size > 0 && (layout.spacing.unit != TimeUnit::month || layout.spacing.size <= 1200),
+                    "spacing");
+  require_of_series(layout.origins_per_target <= layout.horizon, "origins_per_target");
+  layout.recent = {{layout.spacing, json.at("anchor").get<double>()}, stored_track(json.at("recent"), 0)};
+  require_of_series(!layout.spacing.is_dated() || std::abs(layout.recent.grid.anchor) < 1e12, "anchor");
+  require_of_series(layout.recent.target.size() > 0, "recent");
+  for (const Json& entry : json.at("covariates")) {
+    layout.covariates.push_back({entry.at("column").get<Feature>(), entry.at("known").get<bool>()});
+    layout.recent.covariates.push_back(stored_track(entry.at("recent"), layout.covariates.back().column.levels.size()));
+  }
+  for (const Json& entry : json.at("inputs")) layout.inputs.push_back(stored_input(entry, layout));
+}
+
+}  // namespace flockfit::data

@@ -1,0 +1,119 @@
+#include "data/series/row_times.hpp"
+
+#include <algorithm>
+#include <chrono>
+#include <cmath>
+#include <numeric>
+#include <span>
+
+#include "base/error.hpp"
+#include "data/columns.hpp"
+#include "data/encoding.hpp"
+#include "data/samples.hpp"
+#include "data/times.hpp"
+
+namespace flockfit::data {
+namespace {
+
+// NaN if there is no such day.
+double midnight_on(double year, double month, double day) {
+  const auto is_whole_up_to = [](double value, double most) {
+    return value >= 1 && value <= most && value == std::floor(value);
+  };
+  if (!is_whole_up_to(year, 9999) || !is_whole_up_to(month, 12) || !is_whole_up_to(day, 31)) return no_value;
+  const auto date = std::chrono::year(static_cast<int>(year)) / static_cast<int>(month) / static_cast<int>(day);
+  if (!date.ok()) return no_value;
+  return static_cast<double>(std::chrono::sys_days(date).time_since_epoch().count()) * seconds_per_day;
+}
+
+// 201703, 20170304 or 2017030418.
+double packed_date(double digits) {
+  if (digits >= 1e9) {
+    const double hour = std::fmod(digits, 100);
+    return hour <= 24 && digits < 1e10 ? packed_date(std::floor(digits / 100)) + 3600 * hour : no_value;
+  }
+  if (digits < 1e6) digits = 100 * digits + 1;
+  if (!(digits >= 18000101 && digits < 22000101)) return no_value;
+  return midnight_on(std::floor(digits / 10000), std::fmod(std::floor(digits / 100), 100), std::fmod(digits, 100));
+}
+
+// Taken for plain numbers, packed dates would have a gap at the end of each month.
+RowTimes leading_times(const Column& column) {
+  if (column.type == ColumnType::time) return {column.values, true};
+  RowTimes packed{column.values, true};
+  for (double& time : packed.values) {
+    if (std::isnan(time)) continue;
+    time = packed_date(time);
+    if (std::isnan(time)) return {column.values, false};
+  }
+  return packed;
+}
+
+bool holds_years(const Column& column) {
+  return column.type == ColumnType::number &&
+         std::ranges::none_of(column.values, [](double year) { return year < 1000 || year > 9999; });
+}
+
+RowTimes dates_from_parts(const Table& table, std::span<const Column* const> parts) {
+  RowTimes times{std::vector<double>(table.rows()), true};
+  for (std::size_t row = 0; row < table.rows(); ++row) {
+    const double year = parts[0]->values[row];
+    const double month = parts[1]->values[row];
+    const double day = parts.size() > 2 ? parts[2]->values[row] : 1;
+    times.values[row] = midnight_on(year, month, day);
+    if (std::isnan(times.values[row]) && !std::isnan(year + month + day)) {
+      throw InputError(
+          "series.time: data row {} of {} has year {}, month {} and day {}, which is no date. List the "
+          "columns from the year down.",
+          row + 1, table.path.string(), year, month, day);
+    }
+  }
+  return times;
+}
+
+void add_clock_part(const Table& table, const Column& part, double unit, double most, std::vector<double>& times) {
+  const bool is_clock = is_time_of_day(part);
+  for (std::size_t row = 0; row < times.size(); ++row) {
+    const double value = part.values[row];
+    if (!is_clock && (value < 0 || value > most)) {
+      throw InputError(
+          "series.time: '{}' is {} in data row {} of {}, where a number from 0 to {} belongs. List the "
+          "date, then the hour, then the minute.",
+          part.name, value, row + 1, table.path.string(), most);
+    }
+    times[row] += is_clock ? value : value * unit;
+  }
+}
+
+}  // namespace
+
+RowTimes row_times(const Table& table, const std::vector<const Column*>& parts) {
+  RowTimes times;
+  if (parts.empty()) {
+    times.values.resize(table.rows());
+    std::iota(times.values.begin(), times.values.end(), 1);
+    return times;
+  }
+  for (const Column* part : parts) {
+    if (!has_levels(*part)) continue;
+    throw InputError(
+        "series.time: column '{}' of {} holds words. Name a column of dates or numbers, or leave "
+        "series.time out to take the rows in their order.",
+        part->name, table.path.string());
+  }
+  const std::size_t date_parts =
+      parts.size() > 1 && holds_years(*parts[0]) ? std::min<std::size_t>(parts.size(), 3) : 1;
+  times = date_parts > 1 ? dates_from_parts(table, std::span(parts).first(date_parts)) : leading_times(*parts[0]);
+  if (parts.size() > date_parts && !times.dated) {
+    throw InputError(
+        "series.time: '{}' is neither a date nor a year, so no hour can follow it. Leave series.time out "
+        "to take the rows in their order.",
+        parts[0]->name);
+  }
+  if (parts.size() > date_parts + 2) throw InputError("series.time names columns beyond the minute. Leave them out.");
+  if (parts.size() > date_parts) add_clock_part(table, *parts[date_parts], 3600, 24, times.values);
+  if (parts.size() > date_parts + 1) add_clock_part(table, *parts[date_parts + 1], 60, 60, times.values);
+  return times;
+}
+
+}  // namespace flockfit::data

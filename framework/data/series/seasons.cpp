@@ -1,0 +1,77 @@
+#include "data/series/seasons.hpp"
+
+#include <cmath>
+
+#include "data/times.hpp"
+
+namespace flockfit::data {
+namespace {
+
+constexpr std::size_t fewest_repeats = 3;
+constexpr std::size_t longest_sought_season = 400;
+constexpr Slot most_steps_searched = 4000;
+
+// For each distance, the variance of the differences between values so far apart. A steady trend adds nothing to it.
+Vector variogram(const Vector& values, Eigen::Index longest) {
+  Vector variances = Vector::Zero(longest + 1);
+  for (Eigen::Index distance = 1; distance <= longest; ++distance) {
+    const Eigen::Index pairs = values.size() - distance;
+    const auto differences = values.tail(pairs).array() - values.head(pairs).array();
+    variances[distance] = (differences - differences.mean()).square().mean();
+  }
+  return variances;
+}
+
+}  // namespace
+
+Indices calendar_seasons(const Spacing& spacing, std::size_t block_columns, std::size_t span) {
+  std::vector<double> lengths;
+  if (spacing.unit == TimeUnit::second) {
+    const double per_day = seconds_per_day / spacing.size;
+    lengths = {per_day, 7 * per_day, 7 * per_day == 1 ? 52.0 : 0.0};
+  } else if (spacing.unit == TimeUnit::weekday) {
+    lengths = {5};
+  } else if (spacing.unit == TimeUnit::month) {
+    lengths = {12 / spacing.size};
+  } else {
+    lengths = {static_cast<double>(block_columns), 7.0 * static_cast<double>(block_columns)};
+  }
+  Indices seasons;
+  for (const double length : lengths) {
+    if (length < 2 || length != std::floor(length) || fewest_repeats * length > static_cast<double>(span)) continue;
+    seasons.push_back(static_cast<std::size_t>(length));
+  }
+  return seasons;
+}
+
+std::size_t repeating_season(const Track& target, std::size_t count) {
+  const Slot last = target.slots[count - 1];
+  const Slot first = std::max(target.slots.front(), last - most_steps_searched);
+  Vector values(last - first + 1);
+  for (Slot slot = first; slot <= last; ++slot) values[slot - first] = target.bridged(slot);
+  const auto longest = std::min<Eigen::Index>(values.size() / fewest_repeats + 1, longest_sought_season);
+  if (longest < 3) return 1;
+  const Vector variances = variogram(values, longest);
+
+  // A season is a dip to well below the variance at shorter distances. Its multiples dip as deep but for chance, so
+  // the first dip that is nearly the deepest wins.
+  const double clear_dip = values.size() < 100 ? 0.3 : 0.6;
+  double deepest = HUGE_VAL;
+  double crest = 0;
+  std::vector<std::pair<Eigen::Index, double>> dips;
+  for (Eigen::Index distance = 2; distance < longest; ++distance) {
+    crest = std::max(crest, variances[distance - 1]);
+    const Eigen::Index from = distance - std::max<Eigen::Index>(distance / 4, 1);
+    const Eigen::Index until = std::min(longest, 2 * distance - from);
+    const double variance = variances[distance];
+    if (variance >= clear_dip * crest || variance > variances.segment(from, until - from + 1).minCoeff()) continue;
+    dips.emplace_back(distance, crest);
+    deepest = std::min(deepest, variance);
+  }
+  for (const auto& [distance, crest_before] : dips) {
+    if (variances[distance] - deepest <= 0.15 * (crest_before - deepest)) return distance;
+  }
+  return 1;
+}
+
+}  // namespace flockfit::data

@@ -1,0 +1,207 @@
+#include "data/series/series.hpp"
+
+#include <cmath>
+#include <numeric>
+
+#include "base/error.hpp"
+#include "data/encoding.hpp"
+#include "data/screening.hpp"
+#include "data/series/block.hpp"
+#include "data/series/history.hpp"
+#include "data/series/inputs.hpp"
+#include "data/series/sampling.hpp"
+#include "data/test_split.hpp"
+
+namespace flockfit::data {
+namespace {
+
+constexpr std::size_t most_test_forecasts = 250'000;
+
+void require_series_options(const Recipe& recipe) {
+  if (recipe.data.ordered == false)
+    throw InputError("data.ordered is false, but a series is in time order. Leave it out.");
+  if (!recipe.validation.group.empty()) {
+    throw InputError(
+        "validation.group does not apply to a series, which is split by time. Leave it out, and give each "
+        "group's series a file of its own.");
+  }
+}
+
+std::vector<Feature> time_features(const Table& table, const SeriesOptions& options) {
+  std::vector<const Column*> columns = date_columns(table);
+  if (!options.time.empty()) columns.clear();
+  for (const Offer& listed : listed_columns(table, options.time, "series.time")) columns.push_back(listed.column);
+  std::vector<Feature> parts;
+  parts.reserve(columns.size());
+  for (const Column* column : columns)
+    parts.push_back({.name = column->name, .is_time = column->type == ColumnType::time});
+  return parts;
+}
+
+// A block's other columns describe a whole day, as its total does, and so would tell the morning of the evening.
+std::vector<Offer> covariate_offers(const TimedTable& timed, const SeriesLayout& layout, const Recipe& recipe,
+                                    const std::vector<Offer>& known) {
+  std::vector<Offer> offers = layout.block.empty() ? offered_columns(timed.table(), recipe) : std::vector<Offer>{};
+  std::erase_if(offers, [&](const Offer& offer) {
+    return std::ranges::count(known, offer.column, &Offer::column) > 0 ||
+           std::ranges::count(layout.time, offer.column->name, &Feature::name) > 0 ||
+           (!offer.named && offer.column->type == ColumnType::time);
+  });
+  for (const Offer& offer : known) {
+    if (offer.column == &timed.target()) {
+      throw InputError("series.known names '{}', which is the target. Leave it out.", offer.column->name);
+    }
+    offers.push_back({offer.column, true});
+  }
+  return offers;
+}
+
+std::vector<Covariate> screen_covariates(const TimedTable& timed, const SeriesLayout& layout, const Recipe& recipe,
+                                         const Indices& rows, Notes& notes) {
+  const std::vector<Offer> known =
+      recipe.series ? listed_columns(timed.table(), recipe.series->known, "series.known") : std::vector<Offer>{};
+  std::vector<Covariate> covariates;
+  for (Feature& feature :
+       screen_features(covariate_offers(timed, layout, recipe, known), rows, Use::beside_lags, notes)) {
+    const bool is_known =
+        std::ranges::any_of(known, [&](const Offer& offer) { return offer.column->name == feature.name; });
+    covariates.push_back({std::move(feature), is_known});
+  }
+  return covariates;
+}
+
+void append_test_file(Series& series, const Table& test, const SeriesLayout& layout, const std::string& target) {
+  const TimedTable timed(test, layout, target);
+  const TimeGrid& grid = series.history.grid;
+  const Slot last = series.history.target.slots.back();
+  if (const Slot first = grid.slot_of(timed.times()[timed.observed().front()]); !layout.time.empty() && first <= last) {
+    throw InputError(
+        "data.test_path: {} begins at {}, but the training rows go on until {}. A series is tested on "
+        "what comes after them.",
+        test.path.string(), grid.text_of(first), grid.text_of(last));
+  }
+  series.history = timed.continuing(std::move(series.history), layout, series.notes, series.warnings);
+}
+
+std::string series_note(const Series& series) {
+  const SeriesLayout& layout = *series.forms.front().series;
+  const History& history = series.history;
+  std::string note = fmt::format("'{}' is a series of {} values", series.forms.front().target, history.target.size());
+  if (!layout.block.empty())
+    note +=
+        fmt::format(" ({} in each row, '{}' to '{}')", layout.block.size(), layout.block.front(), layout.block.back());
+  note += layout.time.empty() ? " in the file's order"
+                              : fmt::format(", {} apart, from {} to {}", layout.spacing.text(),
+                                            history.grid.text_of(history.target.slots.front()),
+                                            history.grid.text_of(history.target.slots.back()));
+  return note + (layout.season > 1 ? fmt::format(". Its season is {} steps.", layout.season)
+                                   : ". It shows no season, so the seasonal-naive forecast is the naive one; "
+                                     "series.season sets one.");
+}
+
+// A stride that shares a factor with the season would start every forecast at the same few hours.
+std::size_t origin_stride(const SeriesLayout& layout, std::size_t values) {
+  std::size_t stride = std::min(values * layout.horizon / most_test_forecasts + 1, layout.horizon);
+  while (std::gcd(stride, layout.season) > 1) --stride;
+  return stride;
+}
+
+std::vector<NaiveForecast> naive_forecasts(const SeriesLayout& layout, const Track& target,
+                                           const std::vector<Leap>& leaps) {
+  const auto repeating = [&](std::size_t season) {
+    Vector predicted(leaps.size());
+    std::ranges::transform(leaps, predicted.data(),
+                           [&](const Leap& leap) { return seasonal_value(layout, target, leap, season); });
+    return predicted;
+  };
+  return {{"naive", repeating(1)}, {"seasonal_naive", repeating(layout.season)}};
+}
+
+void warn_of_known_leaks(const Dataset& levels, Notes& warnings) {
+  const std::vector<Input>& inputs = levels.schema.series->inputs;
+  Indices known = positions(0, inputs.size());
+  std::erase_if(known, [&](std::size_t feature) { return inputs[feature].source != Source::at_target; });
+  warn_of_leaks(levels.schema.features, known, levels.train, warnings);
+}
+
+std::size_t targets_among(const std::vector<Leap>& leaps) {
+  std::size_t count = 0;
+  for (std::size_t place = 0; place < leaps.size(); ++place)
+    count += place == 0 || leaps[place].target() != leaps[place - 1].target();
+  return count;
+}
+
+}  // namespace
+
+bool is_series(const Tables& tables, const Recipe& recipe) {
+  if (recipe.series || !find_block(tables.main, recipe).empty()) return true;
+  const auto is_time = [](const Offer& offer) { return !offer.named && offer.column->type == ColumnType::time; };
+  return recipe.data.ordered != false && std::ranges::all_of(offered_columns(tables.main, recipe), is_time);
+}
+
+Series prepare_series(const Tables& tables, const Recipe& recipe, const std::string& target) {
+  require_series_options(recipe);
+  const SeriesOptions options = recipe.series.value_or(SeriesOptions{});
+  SeriesLayout layout{.time = time_features(tables.main, options), .block = find_block(tables.main, recipe)};
+  const TimedTable timed(tables.main, layout, target);
+  if (std::ranges::count(layout.time, timed.target().name, &Feature::name) > 0) {
+    throw InputError("series.time names '{}', which is the target. Name another column.", target);
+  }
+  const double fraction = tables.test ? 0 : recipe.data.test_fraction;
+  const Indices train_rows = split_at_end(timed.observed(), {}, timed.times(), fraction).train;
+  require_varying_target(picked(timed.target().values, train_rows), tables.main, target);
+
+  Series series{.notes = tables.notes()};
+  if (!layout.time.empty()) layout.spacing = usual_spacing(picked(timed.times(), train_rows), timed.is_dated());
+  layout.covariates = screen_covariates(timed, layout, recipe, train_rows, series.notes);
+  series.history = timed.history(layout, series.notes, series.warnings);
+  series.train_count = series.history.target.count_until(series.history.grid.slot_of(timed.times()[train_rows.back()]));
+  if (tables.test) append_test_file(series, *tables.test, layout, target);
+
+  for (SeriesLayout& form : plan_forms(std::move(layout), options, series.history, series.train_count)) {
+    Schema& schema =
+        series.forms.emplace_back(Schema{.target = timed.target().name, .read = tables.main.new_data_options});
+    for (const Input& input : form.inputs) schema.features.push_back(feature_of(input, form, schema.target));
+    schema.series = std::make_shared<const SeriesLayout>(std::move(form));
+  }
+  series.notes.push_back(series_note(series));
+  return series;
+}
+
+std::vector<Dataset> series_datasets(const Series& series, std::size_t first, std::size_t cut, std::size_t end) {
+  const SeriesLayout& layout = *series.forms.front().series;
+  const Track& target = series.history.target;
+  const std::size_t stride = origin_stride(layout, end - cut);
+  const std::vector<Leap> train = training_leaps(layout, target, first, cut);
+  const std::vector<Leap> test = test_leaps(layout, target, cut, end, target.slots[cut - 1], stride);
+  if (train.size() < 2) {
+    throw InputError(
+        "The series' gaps leave no rows with their lags, at a spacing of {}. Use fewer series.lags, or "
+        "remove the time column to take the rows in their order.",
+        layout.spacing.text());
+  }
+  Dataset shared{.rows = end - first,
+                 .ordered = true,
+                 .naive = naive_forecasts(layout, target, test),
+                 .notes = series.notes,
+                 .warnings = series.warnings};
+  if (stride > 1)
+    shared.notes.push_back(fmt::format("The test period is long, so forecasts start at one origin in {}.", stride));
+  if (const std::size_t skipped = end - cut - targets_among(test); skipped > 0) {
+    shared.notes.push_back(
+        fmt::format("{} after a gap had too little history for a forecast.", counted(skipped, "test value")));
+  }
+  std::vector<Dataset> datasets(series.forms.size(), shared);
+  for (std::size_t form = 0; form < datasets.size(); ++form) {
+    Dataset& dataset = datasets[form];
+    dataset.schema = series.forms[form];
+    dataset.form = dataset.schema.series->changes ? "change" : "level";
+    dataset.train = samples_of(dataset.schema, series.history, train);
+    dataset.test = samples_of(dataset.schema, series.history, test);
+  }
+  warn_of_known_leaks(datasets.front(), shared.warnings);
+  for (Dataset& dataset : datasets) dataset.warnings = shared.warnings;
+  return datasets;
+}
+
+}  // namespace flockfit::data

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "data/dataset.hpp"
+#include "data/series/layout.hpp"
+
+namespace flockfit::data {
+
+/// A target as a series, with its test period. The forms depend on no test row.
+struct Series {
+  std::vector<Schema> forms;
+  History history;
+  /// How many of the target's values come before the test period.
+  std::size_t train_count = 0;
+  Notes notes;
+  Notes warnings;
+};
+
+/// Whether [series] is given, or the table is a block, or it has nothing but the target and perhaps its dates.
+[[nodiscard]] bool is_series(const Tables& tables, const Recipe& recipe);
+
+/// Throws InputError.
+[[nodiscard]] Series prepare_series(const Tables& tables, const Recipe& recipe, const std::string& target);
+
+/// A dataset for each form, which learns the target's values from `first` to `cut` and is tested on those up to `end`.
+[[nodiscard]] std::vector<Dataset> series_datasets(const Series& series, std::size_t first, std::size_t cut,
+                                                   std::size_t end);
+
+}  // namespace flockfit::data

@@ -1,0 +1,159 @@
+#include "data/series/time_grid.hpp"
+
+#include <algorithm>
+#include <array>
+#include <chrono>
+#include <cmath>
+#include <numeric>
+
+#include "base/error.hpp"
+#include "data/times.hpp"
+
+namespace flockfit::data {
+namespace {
+
+constexpr double seconds_per_month = seconds_per_day * 365.25 / 12;
+// 1970 began on a Thursday.
+constexpr double days_after_monday = 3;
+
+double day_number(double time) {
+  return std::floor(time / seconds_per_day);
+}
+
+double weekday_from_monday(double time) {
+  const double days = day_number(time) + days_after_monday;
+  return days - 7 * std::floor(days / 7);
+}
+
+std::chrono::year_month_day civil_date(double time) {
+  return std::chrono::sys_days(std::chrono::days(std::llround(day_number(time))));
+}
+
+double midnight_of(std::chrono::sys_days day) {
+  return static_cast<double>(day.time_since_epoch().count()) * seconds_per_day;
+}
+
+double units_until(double time, TimeUnit unit) {
+  if (unit == TimeUnit::weekday) {
+    return 5 * std::floor((day_number(time) + days_after_monday) / 7) + std::min(weekday_from_monday(time), 4.0);
+  }
+  if (unit != TimeUnit::month) return time;
+  const std::chrono::year_month_day date = civil_date(time);
+  return 12.0 * static_cast<int>(date.year()) + static_cast<unsigned>(date.month());
+}
+
+// Dates at a month's end stay at the end.
+double midnight_months_later(double time, double months) {
+  const std::chrono::year_month_day date = civil_date(time);
+  const auto end = (date.year() / date.month() + std::chrono::months(std::llround(months))) / std::chrono::last;
+  const bool at_end = date.day() == (date.year() / date.month() / std::chrono::last).day();
+  return midnight_of(end.year() / end.month() / (at_end ? end.day() : std::min(date.day(), end.day())));
+}
+
+// Clocks jitter and decimals are rounded, so distances within a third of each other count as one. Their mean keeps
+// the grid from drifting away from the rows.
+double commonest_distance(std::vector<double> distances) {
+  std::ranges::sort(distances);
+  std::span<const double> cluster;
+  for (auto first = distances.begin(), end = first; first != distances.end(); ++first) {
+    while (end != distances.end() && *end <= *first * 4 / 3) ++end;
+    if (end - first > std::ssize(cluster)) cluster = {first, end};
+  }
+  const std::size_t tenth = cluster.size() / 10;
+  if (cluster[tenth] == cluster[cluster.size() - 1 - tenth]) return cluster[tenth];
+  return std::accumulate(cluster.begin(), cluster.end(), 0.0) / static_cast<double>(cluster.size());
+}
+
+// A week of Mondays to Fridays proves little, but two weekends without a row do.
+bool skips_weekends(std::span<const double> times) {
+  return times.back() - times.front() >= 14 * seconds_per_day &&
+         std::ranges::all_of(times, [](double time) { return weekday_from_monday(time) < 5; });
+}
+
+}  // namespace
+
+double Spacing::seconds() const {
+  return size * (unit == TimeUnit::month ? seconds_per_month : unit == TimeUnit::weekday ? seconds_per_day : 1);
+}
+
+std::string Spacing::text() const {
+  const auto amount = [](double count, std::string_view noun) {
+    return fmt::format("{:.9g} {}{}", count, noun, count == 1 ? "" : "s");
+  };
+  if (unit == TimeUnit::number) return fmt::format("{:.9g}", size);
+  if (unit == TimeUnit::weekday) return amount(size, "weekday");
+  if (unit == TimeUnit::month) return std::fmod(size, 12) == 0 ? amount(size / 12, "year") : amount(size, "month");
+  constexpr std::array<std::pair<double, std::string_view>, 4> units{
+      {{7 * seconds_per_day, "week"}, {seconds_per_day, "day"}, {3600, "hour"}, {60, "minute"}}};
+  for (const auto& [length, noun] : units) {
+    if (std::fmod(size, length) == 0) return amount(size / length, noun);
+  }
+  return amount(size, "second");
+}
+
+std::string Spacing::time_text(double time) const {
+  if (!is_dated()) return fmt::format("{:.14g}", time);
+  const bool whole_days = seconds() >= seconds_per_day && std::fmod(time, seconds_per_day) == 0;
+  return format_time(time, whole_days ? TimeFormat::date : TimeFormat::date_and_time);
+}
+
+Spacing usual_spacing(std::span<const double> times, bool dated) {
+  std::vector<double> distances;
+  for (std::size_t place = 1; place < times.size(); ++place) {
+    if (times[place] > times[place - 1]) distances.push_back(times[place] - times[place - 1]);
+  }
+  if (distances.empty()) throw InputError("series.time: all training rows have the same time. Name another column.");
+  const double distance = commonest_distance(std::move(distances));
+  if (!dated) return {TimeUnit::number, distance};
+  const double months = std::round(distance / seconds_per_month);
+  // Four weeks and thirty days are spacings of their own, which months of varying length do not fit.
+  const bool evenly_spaced =
+      std::ranges::all_of(times, [&](double time) { return std::fmod(time - times[0], distance) == 0; });
+  if (months >= 1 && std::abs(distance - months * seconds_per_month) < 3 * seconds_per_day &&
+      (!evenly_spaced || months >= 12)) {
+    return {TimeUnit::month, months};
+  }
+  if (distance == seconds_per_day && skips_weekends(times)) return {TimeUnit::weekday, 1};
+  for (const double length : {seconds_per_day, 3600.0, 60.0, 1.0}) {
+    const double rounded = length * std::round(distance / length);
+    if (std::abs(rounded - distance) < 0.002 * distance) return {TimeUnit::second, rounded};
+  }
+  return {TimeUnit::second, distance};
+}
+
+Slot TimeGrid::slot_of(double time) const {
+  const double start = units_until(anchor, spacing.unit);
+  // The margin keeps an anchor such as 0.3 in slot 3 at a spacing of 0.1.
+  const double slot =
+      std::floor(start / spacing.size + 1e-6) + std::round((units_until(time, spacing.unit) - start) / spacing.size);
+  if (!(std::abs(slot) < 1e15)) throw InputError("The time {} is too far from the series' others. Correct it.", time);
+  return static_cast<Slot>(slot);
+}
+
+double TimeGrid::time_of(Slot slot) const {
+  const double distance = static_cast<double>(slot - slot_of(anchor)) * spacing.size;
+  const double clock = anchor - day_number(anchor) * seconds_per_day;
+  if (spacing.unit == TimeUnit::month) return midnight_months_later(anchor, distance) + clock;
+  if (spacing.unit != TimeUnit::weekday) return anchor + distance;
+  const double weekdays = units_until(anchor, spacing.unit) + distance;
+  return (weekdays + 2 * std::floor(weekdays / 5) - days_after_monday) * seconds_per_day + clock;
+}
+
+TimeGrid grid_through(std::span<const double> times, Spacing spacing) {
+  // The first row can be the odd one out, but hardly together with its neighbour.
+  const auto regular = std::ranges::adjacent_find(times, [&](double time, double next) {
+    const TimeGrid grid{spacing, time};
+    return grid.time_of(grid.slot_of(time) + 1) == next;
+  });
+  return {spacing, regular == times.end() ? times.front() : *regular};
+}
+
+double phase_of(double time, Cycle cycle, Spacing spacing) {
+  if (cycle == Cycle::day) return time / seconds_per_day - day_number(time);
+  if (cycle == Cycle::week) return weekday_from_monday(time) / 7;
+  const std::chrono::year_month_day date = civil_date(time);
+  if (spacing.unit == TimeUnit::month) return (static_cast<unsigned>(date.month()) - 1) / 12.0;
+  return (day_number(time) - day_number(midnight_of(date.year() / 1 / 1))) / (date.year().is_leap() ? 366 : 365);
+}
+
+}  // namespace flockfit::data
