@@ -30,6 +30,14 @@ struct Command {
   bool hidden = false;
 };
 
+[[nodiscard]] std::vector<Command> all_commands();
+
+/// A command's own options, and those that all take.
+[[nodiscard]] std::vector<Option> options_of(const Command& command);
+
+/// --set, for each command that reads a table.
+[[nodiscard]] Option set_option();
+
 // Each group is declared in the source file of its name.
 [[nodiscard]] std::vector<Command> study_commands();
 [[nodiscard]] std::vector<Command> model_commands();

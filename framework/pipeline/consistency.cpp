@@ -4,7 +4,6 @@
 #include <set>
 
 #include "base/names.hpp"
-#include "host/encoding.hpp"
 #include "model/metric.hpp"
 #include "search/chain.hpp"
 
@@ -38,10 +37,7 @@ class Consistency {
     check_names("search.kernel", search.kernel, host::Kind::kernel);
     check_names("search.encodings", search.encodings, host::Kind::encoding);
     check_objectives(search.objectives);
-    const bool selects = std::ranges::any_of(search.encodings, [&](const std::string& label) {
-      return host::decodes_features(catalog_.resolve(host::Kind::encoding, label));
-    });
-    if (!selects && std::ranges::count(search.objectives, feature_count_objective) > 0) {
+    if (!selects_features(search, catalog_) && std::ranges::count(search.objectives, feature_count_objective) > 0) {
       refuse("search.objectives", R"(counts features, so add encodings = ["log-parameter", "feature-weight"])");
     }
     if (search.limits.tolerance > 0 && search.limits.patience == 0) {

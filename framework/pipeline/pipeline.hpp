@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "data/options.hpp"
+#include "host/catalog.hpp"
 #include "model/options.hpp"
 #include "search/options.hpp"
 
@@ -35,6 +36,9 @@ void list_keys(SearchOptions& options, Keys&& keys) {
   keys("expand_bounds", options.expand_bounds);
   keys("repeats", options.repeats);
 }
+
+/// Whether any of the search's encodings chooses features.
+[[nodiscard]] bool selects_features(const SearchOptions& search, const host::Catalog& catalog);
 
 struct CompareOptions {
   /// Empty: the search's optimizer alone.

@@ -113,6 +113,19 @@ Pipeline pipeline_for_table(const std::filesystem::path& table, std::vector<std:
   return parse_pipeline("", table, settings, catalog);
 }
 
+data::ReadOptions with_settings(data::ReadOptions options, const std::vector<std::string>& settings) {
+  if (settings.empty()) return options;
+  Document document("", {});
+  for (const std::string& setting : settings) document.set(setting);
+  TableReader top(document, document.root(), "");
+  const toml::table* table = top.take_table("data");
+  top.refuse_unknown_keys();
+  TableReader keys(document, *table, "data.");
+  list_keys(options, keys);
+  keys.refuse_unknown_keys();
+  return options;
+}
+
 std::string text_setting(std::string_view key, std::string_view text) {
   return fmt::format("{}={}", key, pipeline::quoted(text));
 }

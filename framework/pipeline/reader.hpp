@@ -23,6 +23,9 @@ namespace flockfit::pipeline {
 [[nodiscard]] Pipeline pipeline_for_table(const std::filesystem::path& table, std::vector<std::string> settings,
                                           host::Catalog& catalog);
 
+/// `options` with these settings of [data] laid over them. Throws InputError for any other key.
+[[nodiscard]] data::ReadOptions with_settings(data::ReadOptions options, const std::vector<std::string>& settings);
+
 /// KEY=VALUE for a value that is text, whatever it looks like.
 [[nodiscard]] std::string text_setting(std::string_view key, std::string_view text);
 

@@ -70,7 +70,7 @@ void TableReader::refuse_unknown_keys() const {
     const std::string name(key.str());
     if (std::ranges::find(known_, name) != known_.end()) continue;
     std::string advice = suggest(name, known_);
-    if (const std::string home = table_with_key(name); !home.empty())
+    if (const std::string home = table_with_key(name); !home.empty() && home + "." != prefix_)
       advice = fmt::format("It belongs under [{}].", home);
     if (name == "seed") advice = "It belongs at the top, before any table.";
     document_.refuse(value, prefix_ + name,

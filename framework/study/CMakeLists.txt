@@ -1,0 +1,1 @@
+flockfit_add_layer(study flockfit_pipeline flockfit_report)

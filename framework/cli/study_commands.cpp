@@ -1,0 +1,23 @@
+#include "cli/perform.hpp"
+#include "study/run.hpp"
+
+namespace flockfit::cli {
+
+std::vector<Command> study_commands() {
+  std::vector<Option> fit_options = study_options();
+  fit_options.insert(fit_options.begin(), {"target", "COLUMN", "The column to predict (default: the last)"});
+  return {
+      {"fit",
+       {"DATA"},
+       "Find the best model for a table",
+       fit_options,
+       [](const Invocation& invocation) { return perform(invocation, study::run, job_for_table); }},
+      {"run",
+       {"PIPELINE"},
+       "Run the search that a pipeline describes",
+       study_options(),
+       [](const Invocation& invocation) { return perform(invocation, study::run); }},
+  };
+}
+
+}  // namespace flockfit::cli

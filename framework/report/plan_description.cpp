@@ -1,0 +1,80 @@
+#include "report/plan_description.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cctype>
+#include <nlohmann/json.hpp>
+
+#include "report/json_text.hpp"
+
+namespace flockfit::report {
+namespace {
+
+std::vector<std::string> planned_features(const data::Dataset& dataset) {
+  std::vector<std::string> names(dataset.schema.features.size());
+  std::ranges::transform(dataset.schema.features, names.begin(), &data::Feature::name);
+  return names;
+}
+
+std::string toml_comment(std::string line) {
+  std::ranges::replace_if(
+      line, [](unsigned char letter) { return std::iscntrl(letter) != 0; }, ' ');
+  return "# " + line + "\n";
+}
+
+std::string plan_comments(const Plan& plan) {
+  if (!plan.dataset) return "";
+  const data::Dataset& dataset = *plan.dataset;
+  std::string text = toml_comment("Target: " + dataset.schema.target);
+  text += toml_comment("Features: " + join(planned_features(dataset), ", "));
+  text += toml_comment(fmt::format("Rows: {} for training, {} for the test{}", dataset.train.size(),
+                                   dataset.test.size(), dataset.ordered ? ", in time order" : ""));
+  for (const Plan::Trial& trial : plan.trials) {
+    text += toml_comment("Parameters for " + trial.name + ":");
+    for (const host::Parameter& parameter : trial.parameters) {
+      text += toml_comment(parameter.is_fixed()
+                               ? fmt::format("  {} = {:g}", parameter.name, parameter.low)
+                               : fmt::format("  {} from {:g} to {:g}", parameter.name, parameter.low, parameter.high));
+    }
+  }
+  for (const std::string& note : dataset.notes) text += toml_comment("Note: " + note);
+  for (const std::string& warning : dataset.warnings) text += toml_comment("Warning: " + warning);
+  return text + "\n";
+}
+
+Json plan_json(const Plan& plan) {
+  Json json = Json::object();
+  if (const auto& dataset = plan.dataset) {
+    json["data"] = {{"rows", dataset->rows},
+                    {"train_rows", dataset->train.size()},
+                    {"test_rows", dataset->test.size()},
+                    {"target", dataset->schema.target},
+                    {"features", planned_features(*dataset)}};
+    json["notes"] = dataset->notes;
+    json["warnings"] = dataset->warnings;
+  }
+  for (const Plan::Trial& trial : plan.trials) {
+    for (const host::Parameter& parameter : trial.parameters) {
+      json["trials"][trial.name][parameter.name] = {parameter.low, parameter.high};
+    }
+  }
+  json["pipeline"] = plan.pipeline;
+  return json;
+}
+
+}  // namespace
+
+std::string describe(const std::vector<Plan>& plans) {
+  std::vector<std::string> texts(plans.size());
+  std::ranges::transform(plans, texts.begin(), [](const Plan& plan) { return plan_comments(plan) + plan.pipeline; });
+  return join(texts, "\n");
+}
+
+std::string describe_as_json(const std::vector<Plan>& plans) {
+  Json all = Json::array();
+  for (const Plan& plan : plans) all.push_back(plan_json(plan));
+  return json_text(plans.size() == 1 ? all.front() : all);
+}
+
+}  // namespace flockfit::report

@@ -1,0 +1,92 @@
+#include "study/assessment.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "study/baselines.hpp"
+
+namespace flockfit::study {
+namespace {
+
+template <class Items>
+void extend(Items& items, const Items& more) {
+  items.insert(items.end(), more.begin(), more.end());
+}
+
+data::Samples all_samples(const data::Dataset& dataset) {
+  const data::Samples& train = dataset.train;
+  const data::Samples& test = dataset.test;
+  data::Samples all = train;
+  const auto size = static_cast<Eigen::Index>(train.size() + test.size());
+  all.x = (Matrix(size, train.x.cols()) << train.x, test.x).finished();
+  all.y = (Vector(size) << train.y, test.y).finished();
+  all.offset = (Vector(size) << train.offset, test.offset).finished();
+  extend(all.rows, test.rows);
+  extend(all.groups, test.groups);
+  extend(all.times, test.times);
+  extend(all.origins, test.origins);
+  extend(all.steps, test.steps);
+  return all;
+}
+
+data::Validation validation_of(const Context& context, const data::Dataset& dataset) {
+  return data::plan_validation(dataset.train, context.pipeline.validation, dataset.ordered, context.pipeline.seed);
+}
+
+model::Model refitted_model(const Context& context, const Tuned& tuned) {
+  data::Dataset whole = *tuned.trial.dataset;
+  whole.train = all_samples(whole);
+  const model::Design& design = tuned.trial.design;
+  const model::Trained trained =
+      model::train(design, tuned.candidate, whole.train, validation_of(context, whole), context.pipeline.seed);
+  return model::assemble(whole, design, tuned.candidate, trained);
+}
+
+/// Few test rows give a noisy error, so the margin grows as they get fewer.
+void warn_of_optimism(report::RunResult& result) {
+  const auto test_rows = static_cast<double>(result.dataset->test.size());
+  const double ratio = result.test.rmse / result.held_out.rmse;
+  if (test_rows == 0 || !(ratio > 1.5 + 4 / std::sqrt(test_rows)) || result.test.r2 > 0.9999) return;
+  result.warnings.push_back(fmt::format(
+      "The test RMSE, {:.4g}, is {:.1f} times that of validation. The test rows may differ from the training rows, or "
+      "training rows may repeat each other (see validation.group and data.ordered).",
+      result.test.rmse, ratio));
+}
+
+}  // namespace
+
+report::RunResult assess(const Context& context, const std::vector<data::Dataset>& forms, Tuned tuned) {
+  const data::Dataset& dataset = *tuned.trial.dataset;
+  const model::Design& design = tuned.trial.design;
+  context.announce("Training the chosen model");
+  report::RunResult result{.search = std::move(tuned.search),
+                           .dataset = &dataset,
+                           .validation = validation_of(context, dataset),
+                           .kernel = design.kernel->configured().label,
+                           .scale = design.scale,
+                           .notes = dataset.notes,
+                           .warnings = dataset.warnings};
+  const model::Trained trained =
+      model::train(design, tuned.candidate, dataset.train, result.validation, context.pipeline.seed);
+  result.approximation = trained.approximation;
+  extend(result.warnings, tuned.warnings);
+  extend(result.warnings, trained.warnings);
+
+  const Vector actual = dataset.train.actual();
+  result.train_predicted = trained.fitted + dataset.train.offset;
+  result.train = model::measure(actual, result.train_predicted);
+  result.held_out = model::measure(actual, actual - trained.residuals);
+  result.test_predicted =
+      trained.regressor.predict(model::kept_columns(design, tuned.candidate, dataset.test.x)) + dataset.test.offset;
+  result.test = model::measure(dataset.test.actual(), result.test_predicted);
+  result.baselines = baselines_of(context, forms.front(), result.notes);
+  warn_of_optimism(result);
+
+  result.refitted = context.pipeline.model.refit && dataset.test.size() > 0;
+  result.model =
+      result.refitted ? refitted_model(context, tuned) : model::assemble(dataset, design, tuned.candidate, trained);
+  return result;
+}
+
+}  // namespace flockfit::study

@@ -1,0 +1,80 @@
+#include "study/defaults.hpp"
+
+#include <algorithm>
+
+#include "host/encoding.hpp"
+#include "search/chain.hpp"
+#include "study/trial.hpp"
+
+namespace flockfit::study {
+namespace {
+
+template <class Value>
+void fall_back(Value& field, Value preset) {
+  if (field.empty()) field = std::move(preset);
+}
+
+void settle_chain(Job& job, std::size_t evaluations) {
+  pipeline::SearchOptions& search = *job.pipeline.search;
+  fall_back<std::string>(search.optimizer, "gwo+nelder-mead");
+  if (search.limits.evaluations == 0 && search.limits.generations == 0) search.limits.evaluations = evaluations;
+  // This puts each optimizer's options in the saved pipeline.
+  static_cast<void>(search::Chain(job.catalog, search.optimizer));
+}
+
+void settle_encodings(std::vector<std::string>& encodings, const host::Catalog& catalog) {
+  const auto for_features = [&](const std::string& label) {
+    return host::decodes_features(catalog.resolve(host::Kind::encoding, label));
+  };
+  if (std::ranges::all_of(encodings, for_features)) encodings.insert(encodings.begin(), "log-parameter");
+  std::ranges::stable_sort(encodings, {}, for_features);
+  static_cast<void>(catalog.resolve(host::Kind::encoding, encodings.front()));
+}
+
+/// No target is a feature of another, in the saved pipeline either.
+void narrow_to_target(data::DataOptions& data, const std::vector<std::string>& targets, const std::string& target) {
+  data.target = {target};
+  std::ranges::copy_if(targets, std::back_inserter(data.ignore),
+                       [&](const std::string& other) { return other != target; });
+}
+
+}  // namespace
+
+data::Recipe recipe_of(const pipeline::Pipeline& pipeline) {
+  return {pipeline.data, pipeline.validation, pipeline.series, pipeline.seed};
+}
+
+std::vector<data::Dataset> settle_target(Job& job, const data::Tables& tables, const std::string& target) {
+  pipeline::Pipeline& pipeline = job.pipeline;
+  std::vector<data::Dataset> forms = data::prepare(tables, recipe_of(pipeline), target);
+  const data::Dataset& dataset = forms.front();
+  const std::vector<std::string> targets = data::target_names(tables, recipe_of(pipeline));
+  // A name that was made up from a position, or a block of hours, is no column that a pipeline could name.
+  if (tables.main.find(target) != nullptr) narrow_to_target(pipeline.data, targets, target);
+
+  pipeline::SearchOptions& search = pipeline::present(pipeline.search);
+  fall_back(pipeline.data.scale, {data::Scale::standard});
+  fall_back(search.kernel, {"rbf"});
+  fall_back(search.objectives, {"mse"});
+  settle_encodings(search.encodings, job.catalog);
+  if (!pipeline.validation.method) {
+    pipeline.validation.method = dataset.ordered ? data::Method::rolling : data::Method::kfold;
+  }
+
+  std::size_t evaluations = 0;
+  for (const Trial& trial : plan_trials(pipeline, job.catalog, forms)) evaluations += trial.default_evaluations;
+  settle_chain(job, evaluations);
+  return forms;
+}
+
+std::unique_ptr<search::ProblemObjective> settle_problem(Job& job) {
+  pipeline::ProblemOptions& options = *job.pipeline.problem;
+  auto problem = std::make_unique<search::ProblemObjective>(job.catalog.resolve(host::Kind::problem, options.name),
+                                                            options.dimensions, job.pipeline.seed);
+  pipeline::present(job.pipeline.search);
+  options.dimensions = problem->box().dimensions();
+  settle_chain(job, search::default_evaluations(options.dimensions));
+  return problem;
+}
+
+}  // namespace flockfit::study

@@ -1,0 +1,83 @@
+#include "study/evaluations.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/interrupt.hpp"
+#include "base/parallel.hpp"
+
+namespace flockfit::study {
+namespace {
+
+std::size_t position_or_added(std::vector<std::string>& names, const std::string& name) {
+  const auto found = std::ranges::find(names, name);
+  if (found != names.end()) return found - names.begin();
+  names.push_back(name);
+  return names.size() - 1;
+}
+
+report::Landscape::Axis axis_of(const host::Parameter& parameter, std::size_t ticks) {
+  report::Landscape::Axis axis{parameter.name, parameter.low, parameter.high,
+                               parameter.has(FLOCKFIT_LOGARITHMIC) && parameter.low > 0};
+  for (std::size_t i = 0; i < ticks; ++i) {
+    const double share = static_cast<double>(i) / static_cast<double>(ticks - 1);
+    const double value =
+        axis.logarithmic ? axis.low * std::pow(axis.high / axis.low, share) : std::lerp(axis.low, axis.high, share);
+    axis.ticks.push_back(parameter.has(FLOCKFIT_WHOLE) ? std::round(value) : value);
+  }
+  return axis;
+}
+
+}  // namespace
+
+std::vector<report::Named> named_parameters(const model::Design& design, const model::Candidate& candidate) {
+  std::vector<report::Named> named(design.parameters.size());
+  for (std::size_t k = 0; k < named.size(); ++k) named[k] = {design.parameters[k].name, candidate.parameters[k]};
+  return named;
+}
+
+std::size_t list_evaluations(report::Evaluations& evaluations, const std::string& trial,
+                             const ModelObjective& objective, const search::History& history) {
+  const std::size_t position = position_or_added(evaluations.trials, trial);
+  Indices columns;
+  for (const host::Parameter& parameter : objective.design().parameters) {
+    columns.push_back(position_or_added(evaluations.parameters, parameter.name));
+  }
+  const std::size_t width = evaluations.parameters.size();
+  for (report::Evaluation& earlier : evaluations.list) earlier.parameters.resize(width, std::nan(""));
+
+  for (std::size_t index = 0; index < history.size(); ++index) {
+    const model::Candidate candidate = objective.space().decode(history.point(index));
+    report::Evaluation& evaluation = evaluations.list.emplace_back(report::Evaluation{
+        .stage = history.stages[history.origins[index].stage],
+        .generation = history.origins[index].generation,
+        .rows = objective.samples().size(),
+        .parameters = std::vector<double>(width, std::nan("")),
+        .score = history.score(index),
+        .trial = position,
+        .feature_count = objective.space().selects_features() ? candidate.kept_features().size() : 0});
+    for (std::size_t k = 0; k < columns.size(); ++k) evaluation.parameters[columns[k]] = candidate.parameters[k];
+  }
+  return position;
+}
+
+std::optional<report::Landscape> landscape_of(const ModelObjective& objective, std::size_t trial, std::size_t grid) {
+  const model::Design& design = objective.design();
+  Indices searched;
+  for (std::size_t k = 0; k < design.parameters.size(); ++k) {
+    if (!design.parameters[k].is_fixed()) searched.push_back(k);
+  }
+  if (searched.size() != 2 || objective.space().selects_features()) return std::nullopt;
+
+  report::Landscape landscape{trial, axis_of(design.parameters[searched[0]], grid),
+                              axis_of(design.parameters[searched[1]], grid), std::vector<double>(grid * grid)};
+  parallel_for(grid * grid, [&](std::size_t cell) {
+    model::Candidate candidate = design.start();
+    candidate.parameters[searched[0]] = landscape.x.ticks[cell % grid];
+    candidate.parameters[searched[1]] = landscape.y.ticks[cell / grid];
+    if (!interrupted()) landscape.scores[cell] = objective.score_of(candidate).values.front();
+  });
+  return grid > 0 && interrupted() ? landscape_of(objective, trial, 0) : landscape;
+}
+
+}  // namespace flockfit::study

@@ -1,0 +1,24 @@
+// From a search's history to what the report lists.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "report/results.hpp"
+#include "search/history.hpp"
+#include "study/model_objective.hpp"
+
+namespace flockfit::study {
+
+[[nodiscard]] std::vector<report::Named> named_parameters(const model::Design& design,
+                                                          const model::Candidate& candidate);
+
+/// Adds a search's candidates to those of the trial with this name, and returns that trial's position.
+std::size_t list_evaluations(report::Evaluations& evaluations, const std::string& trial,
+                             const ModelObjective& objective, const search::History& history);
+
+/// Present if just two parameters were searched. Scores the exact grid that [report] may ask for.
+[[nodiscard]] std::optional<report::Landscape> landscape_of(const ModelObjective& objective, std::size_t trial,
+                                                            std::size_t grid);
+
+}  // namespace flockfit::study

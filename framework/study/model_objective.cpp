@@ -1,0 +1,58 @@
+#include "study/model_objective.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/hash.hpp"
+#include "base/names.hpp"
+
+namespace flockfit::study {
+namespace {
+
+/// The score of predicting the mean, roughly.
+double unit_of(model::Metric metric, const Vector& y) {
+  const double variance = (y.array() - y.mean()).square().mean();
+  if (metric == model::Metric::mape) return 100;
+  if (metric == model::Metric::evidence || !(variance > 0)) return 1;
+  return metric == model::Metric::mse ? variance : std::sqrt(variance);
+}
+
+}  // namespace
+
+ModelObjective::ModelObjective(const Context& context, model::Design design, const data::Samples& samples, bool ordered)
+    : design_(std::move(design)),
+      samples_(samples),
+      metric_(value_named<model::Metric>(context.pipeline.search->objectives.front())),
+      unit_(unit_of(metric_, samples.y)),
+      validator_(design_, samples,
+                 data::plan_validation(samples, context.pipeline.validation, ordered, context.pipeline.seed),
+                 {metric_}),
+      space_(context.catalog, context.pipeline.search->encodings, design_, samples) {}
+
+model::Score ModelObjective::score_of(const model::Candidate& candidate) const {
+  const std::uint64_t key = Hash().add(candidate.parameters).add(candidate.weights).value();
+  {
+    const std::scoped_lock lock(mutex_);
+    if (const auto found = scored_.find(key); found != scored_.end()) return found->second;
+  }
+  model::Score score = validator_.score(candidate);
+  const std::scoped_lock lock(mutex_);
+  scored_.emplace(key, score);
+  return score;
+}
+
+void ModelObjective::score(std::span<const double> points, std::span<double> values,
+                           std::span<double> gradients) const {
+  const std::size_t dimensions = box().dimensions();
+  for (std::size_t i = 0; i * count() < values.size(); ++i) {
+    const auto point = points.subspan(i * dimensions, dimensions);
+    const model::Candidate candidate = space_.decode(point);
+    model::Score score = gradients.empty() ? score_of(candidate) : validator_.score_with_gradient(candidate);
+    values[i * count()] = score.values.front();
+    if (count() > 1) values[i * count() + 1] = static_cast<double>(candidate.kept_features().size());
+    if (gradients.empty() || !std::isfinite(score.values.front())) continue;
+    space_.pull_back(point, candidate, std::move(score.gradient), gradients.subspan(i * dimensions, dimensions));
+  }
+}
+
+}  // namespace flockfit::study

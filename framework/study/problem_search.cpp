@@ -1,0 +1,60 @@
+#include "study/problem_search.hpp"
+
+#include <cmath>
+#include <limits>
+
+#include "base/names.hpp"
+#include "search/chain.hpp"
+
+namespace flockfit::study {
+namespace {
+
+void list_points(report::SearchResult& result, const search::History& history, std::size_t repeat) {
+  for (std::size_t index = 0; index < history.size(); ++index) {
+    const auto point = history.point(index);
+    result.evaluations.list.push_back({.stage = history.stages[history.origins[index].stage],
+                                       .generation = history.origins[index].generation,
+                                       .parameters = {point.begin(), point.end()},
+                                       .score = history.score(index),
+                                       .trial = repeat});
+  }
+  if (history.size() == 0 || !(history.score(history.best) < result.score)) return;
+  result.score = history.score(history.best);
+  result.parameters.clear();
+  for (std::size_t j = 0; j < history.dimensions; ++j) {
+    result.parameters.push_back({result.evaluations.parameters[j], history.point(history.best)[j]});
+  }
+}
+
+}  // namespace
+
+report::ProblemResult search_problem(const Context& context, const search::ProblemObjective& problem) {
+  const pipeline::SearchOptions& options = *context.pipeline.search;
+  const search::Chain chain(context.catalog, options.optimizer,
+                            context.pipeline.islands.value_or(search::IslandOptions{}));
+  report::ProblemResult result{
+      .problem = context.pipeline.problem->name,
+      .search = {.objective = "value", .optimizer = chain.title(), .score = std::numeric_limits<double>::infinity()}};
+  report::Evaluations& evaluations = result.search.evaluations;
+  const search::Box& box = problem.box();
+  for (std::size_t j = 0; j < box.dimensions(); ++j) evaluations.parameters.push_back(fmt::format("x{}", j + 1));
+
+  search::Stop stop = search::Stop::evaluations;
+  for (std::size_t repeat = 0; repeat < options.repeats && stop != search::Stop::interrupted; ++repeat) {
+    search::Search search(problem, context.name, context.repeat(repeat).seed, context.services);
+    stop = search::run_chain(search, chain, options.limits);
+    evaluations.trials.push_back(options.repeats > 1 ? fmt::format("repeat {}", repeat + 1) : result.problem);
+    list_points(result.search, search.history(), repeat);
+  }
+  if (!std::isfinite(result.search.score)) {
+    throw InputError("problem '{}' gave NaN or infinity for each of {} points", result.problem,
+                     evaluations.list.size());
+  }
+  result.search.stopped_by = name_of(stop);
+  if (box.dimensions() == 2) {
+    result.search.landscape = {.x = {"x1", box.lower[0], box.upper[0]}, .y = {"x2", box.lower[1], box.upper[1]}};
+  }
+  return result;
+}
+
+}  // namespace flockfit::study

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <vector>
+
+#include "report/results.hpp"
+#include "study/job.hpp"
+#include "study/trial.hpp"
+
+namespace flockfit::study {
+
+/// What a search on training rows chose.
+struct Tuned {
+  Trial trial;
+  model::Candidate candidate;
+  report::SearchResult search;
+  Notes warnings;
+};
+
+/// Searches each trial within its share of the budget, and keeps the best by validation score. Never reads a test
+/// row. Throws InputError if no candidate can be solved.
+[[nodiscard]] Tuned tune(const Context& context, const std::vector<data::Dataset>& forms);
+
+}  // namespace flockfit::study
