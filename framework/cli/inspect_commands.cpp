@@ -17,7 +17,9 @@ std::string inspection(const Invocation& invocation) {
   if (extension == ".toml") return study::describe_pipeline(job_for_pipeline(invocation), as_json);
   study::Job job = job_for_table(invocation);
   if (extension == ".json") return describe(model::load_model(path, job.catalog));
-  return describe(data::read_table(path, job.pipeline.data.read));
+  const data::Table table = data::read_table(path, job.pipeline.data.read);
+  if (!invocation.has("quiet")) print_notes(table.notes);
+  return describe(table);
 }
 
 }  // namespace
