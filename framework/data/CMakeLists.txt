@@ -11,3 +11,5 @@ endfunction()
 
 flockfit_link_c_library(flockfit_data csv.h csv)
 flockfit_link_c_library(flockfit_data utf8proc.h libutf8proc.a utf8proc)
+
+add_subdirectory(read/modules)

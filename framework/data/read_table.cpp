@@ -18,6 +18,11 @@
 namespace flockfit::data {
 namespace {
 
+/// Variables are turned one by one, and that says nothing about new data in another format.
+bool is_transposed(const ReadOptions& options) {
+  return options.transpose == true && options.variables.empty();
+}
+
 /// One pass over one file. Its errors and notes do not name the file.
 class TableSource {
  public:
@@ -29,7 +34,7 @@ class TableSource {
   }
 
   [[nodiscard]] bool can_stream() const {
-    return format_ == FileFormat::text && options_.range.empty() && options_.transpose != true && !known_.empty();
+    return format_ == FileFormat::text && options_.range.empty() && !is_transposed(options_) && !known_.empty();
   }
 
   [[nodiscard]] bool ended() const { return ended_; }
@@ -45,7 +50,7 @@ class TableSource {
       read_container(options, notes);
     }
     if (!options.range.empty()) grid_ = grid_.cropped(range);
-    if (options.transpose == true && format_ != FileFormat::mat) grid_ = grid_.transposed();
+    if (is_transposed(options)) grid_ = grid_.transposed();
     Table table = TableBuilder(options, known_).take(grid_, text_.delimiter(), true);
     if (format_ == FileFormat::xls) note_unread_formulas(table);
     table.notes.insert(table.notes.begin(), notes.begin(), notes.end());
@@ -94,7 +99,7 @@ class TableSource {
     if (input_.size() == 0 || path_ == "-")
       throw InputError("a workbook or MATLAB file cannot come through a pipe. Give its path.");
     const auto container = open_container(format_, path_);
-    grid_ = format_ == FileFormat::mat ? read_variables(*container, options, notes)
+    grid_ = format_ == FileFormat::mat ? read_variables(*container, options, !known_.empty(), notes)
                                        : read_sheet(*container, options.sheet, notes);
   }
 

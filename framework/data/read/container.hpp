@@ -2,6 +2,7 @@
 // to load than a prediction does, so each is opened only for a file of its format.
 #pragma once
 
+#include <cmath>
 #include <cstddef>
 #include <functional>
 #include <string>
@@ -20,6 +21,12 @@ struct ContainerPart {
   std::size_t columns = 0;
 };
 
+/// Keeps NaN and the infinities out of number cells.
+[[nodiscard]] inline Cell number_cell(double value) {
+  if (std::isfinite(value)) return {.kind = CellKind::number, .value = value};
+  return {.text = std::isnan(value) ? "NaN" : "inf"};
+}
+
 /// Takes the cells of a part row by row, counted from 0, and returns whether it wants more.
 using CellSink = std::function<bool(std::size_t row, std::size_t column, const Cell& cell)>;
 
@@ -33,6 +40,9 @@ class Container {
 
   [[nodiscard]] virtual const std::vector<ContainerPart>& parts() const = 0;
   virtual void read(std::size_t part, const CellSink& sink) = 0;
+
+  /// Swaps the rows and columns of a variable, which may have more columns than a table can.
+  virtual void turn(std::size_t /*part*/) {}
 };
 
 }  // namespace flockfit::data

@@ -122,18 +122,24 @@ Grid side_by_side(const std::vector<Grid>& grids, std::size_t samples) {
 
 }  // namespace
 
-Grid read_variables(Container& file, ReadOptions& options, Notes& notes) {
+Grid read_variables(Container& file, ReadOptions& options, bool is_new_data, Notes& notes) {
   const std::vector<ContainerPart>& parts = file.parts();
   Variables variables;
+  const auto is_present = [&](const std::string& name) {
+    return std::ranges::count(parts, name, &ContainerPart::name) > 0;
+  };
+  if (is_new_data && std::ranges::none_of(options.variables, is_present)) options.variables.clear();
   for (const std::string& name : options.variables) variables.push_back(variable_named(parts, name));
   if (variables.empty()) variables = obvious_variables(parts, notes);
+  options.variables.clear();
+  for (const ContainerPart* variable : variables) options.variables.push_back(variable->name);
   const std::size_t samples = count_samples(variables, options.transpose, notes);
 
   std::vector<Grid> grids;
   for (const ContainerPart* variable : variables) {
-    Grid grid = read_part(file, variable - parts.data());
     const bool turned = variable->rows != samples || (variable->columns == samples && options.transpose == true);
-    grids.push_back(turned ? grid.transposed() : std::move(grid));
+    if (turned) file.turn(variable - parts.data());
+    grids.push_back(read_part(file, variable - parts.data()));
   }
   if (grids.size() == 1 && has_words_on_top(grids.front())) return std::move(grids.front());
   options.header = false;
