@@ -5,6 +5,7 @@
 #include <unordered_map>
 
 #include "base/error.hpp"
+#include "base/wording.hpp"
 #include "data/encoding.hpp"
 #include "data/screening.hpp"
 #include "data/test_split.hpp"

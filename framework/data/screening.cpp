@@ -193,8 +193,4 @@ void require_varying_target(std::span<const double> targets, const Table& table,
       table.path.string(), name);
 }
 
-std::string counted(std::size_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
-}
-
 }  // namespace flockfit::data

@@ -22,7 +22,4 @@ void warn_of_leaks(const std::vector<Feature>& features, const Indices& suspects
 /// Throws InputError if there is nothing to learn from these targets.
 void require_varying_target(std::span<const double> targets, const Table& table, const std::string& name);
 
-/// "1 row", "2 rows".
-[[nodiscard]] std::string counted(std::size_t count, std::string_view noun);
-
 }  // namespace flockfit::data

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "base/names.hpp"
+#include "base/wording.hpp"
 #include "report/verdict.hpp"
 
 namespace flockfit::report {

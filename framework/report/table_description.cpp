@@ -8,6 +8,7 @@
 #include <nlohmann/json.hpp>
 
 #include "base/names.hpp"
+#include "base/wording.hpp"
 #include "data/times.hpp"
 #include "report/json_text.hpp"
 #include "report/text_table.hpp"

@@ -28,10 +28,6 @@ std::string percent(double share) {
   return std::isfinite(share) ? fmt::format("{:.0f}%", 100 * share) : "-";
 }
 
-std::string counted(std::size_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", fmt::group_digits(count), noun, count == 1 ? "" : "s");
-}
-
 std::string first_few(std::span<const std::string> items, std::size_t most) {
   if (items.size() <= most + 1) return join(items, ", ");
   return fmt::format("{} and {} more", join(items.first(most), ", "), items.size() - most);

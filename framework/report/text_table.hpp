@@ -13,9 +13,6 @@ namespace flockfit::report {
 /// A share from 0 to 1 as "37%".
 [[nodiscard]] std::string percent(double share);
 
-/// "1 row", "12,000 rows".
-[[nodiscard]] std::string counted(std::size_t count, std::string_view noun);
-
 /// "a, b, c and 17 more".
 [[nodiscard]] std::string first_few(std::span<const std::string> items, std::size_t most);
 

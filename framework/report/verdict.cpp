@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/wording.hpp"
 #include "report/text_table.hpp"
 
 namespace flockfit::report {

@@ -5,6 +5,7 @@
 #include <unordered_set>
 
 #include "base/error.hpp"
+#include "base/wording.hpp"
 #include "data/read/words.hpp"
 
 namespace flockfit::data {

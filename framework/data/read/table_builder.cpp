@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/error.hpp"
+#include "base/wording.hpp"
 #include "data/read/layout.hpp"
 #include "data/read/summaries.hpp"
 #include "data/read/words.hpp"

@@ -129,8 +129,4 @@ bool mentions_summary(std::string_view text) {
          (!is_ascii(text) && text.size() > two_characters && is_summary(text.substr(text.size() - two_characters)));
 }
 
-std::string counted(std::size_t count, std::string_view noun) {
-  return std::to_string(count).append(" ").append(noun).append(count == 1 ? "" : "s");
-}
-
 }  // namespace flockfit::data

@@ -53,7 +53,4 @@ enum class SummaryWord {
 /// Whether a phrase such as "Monthly average" holds one of those words.
 [[nodiscard]] bool mentions_summary(std::string_view text);
 
-/// "1 row" or "2 rows".
-[[nodiscard]] std::string counted(std::size_t count, std::string_view noun);
-
 }  // namespace flockfit::data

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "base/error.hpp"
+#include "base/wording.hpp"
 #include "data/encoding.hpp"
 #include "data/screening.hpp"
 #include "data/series/block.hpp"

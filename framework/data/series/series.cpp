@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "base/error.hpp"
+#include "base/wording.hpp"
 #include "data/encoding.hpp"
 #include "data/screening.hpp"
 #include "data/series/block.hpp"
