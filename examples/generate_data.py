@@ -1,0 +1,37 @@
+#!/usr/bin/env python3
+"""Writes the examples' tables to examples/data. They are made up, and the same on every run."""
+import csv
+import math
+import random
+from pathlib import Path
+from typing import Iterable, Sequence
+
+FOLDER = Path(__file__).resolve().parent / "data"
+
+
+def save(name: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    FOLDER.mkdir(exist_ok=True)
+    with open(FOLDER / name, "w", encoding="utf-8", newline="") as file:
+        writer = csv.writer(file, lineterminator="\n")
+        writer.writerow(header)
+        writer.writerows(rows)
+
+
+def reactor() -> None:
+    """The yield of B in the reactions A -> B -> C, by Arrhenius' law, measured with noise. Humidity does nothing."""
+    draw = random.Random(1)
+    rows = []
+    for _ in range(400):
+        temperature, minutes = draw.uniform(60, 120), draw.uniform(10, 90)
+        catalyst, stirring, humidity = draw.uniform(0.5, 3), draw.uniform(100, 800), draw.uniform(20, 80)
+        warmth = 1 / 363 - 1 / (273 + temperature)
+        forming = 0.03 * catalyst * stirring / (200 + stirring) * math.exp(4500 * warmth)
+        decaying = 0.004 * math.exp(8000 * warmth)
+        share = forming / (decaying - forming) * (math.exp(-forming * minutes) - math.exp(-decaying * minutes))
+        rows.append([round(temperature, 1), round(minutes, 1), round(catalyst, 2), round(stirring), round(humidity),
+                     round(100 * share + draw.gauss(0, 1), 2)])
+    save("reactor.csv", ["temperature", "minutes", "catalyst", "stirring", "humidity", "yield"], rows)
+
+
+if __name__ == "__main__":
+    reactor()

@@ -1,0 +1,12 @@
+#!/bin/sh
+# Builds, then runs the unit tests and the tests that drive the program. Arguments go to CMake.
+set -eu
+cd "$(dirname "$0")/.."
+build=${FLOCKFIT_BUILD:-build}
+
+FLOCKFIT_PACKAGES="catch2 chromium openmpi-bin pkg-config python3-numpy python3-openpyxl python3-pytest python3-scipy
+  python3-xlwt ${FLOCKFIT_PACKAGES:-}" ./build.sh -DFLOCKFIT_TESTS=ON "$@"
+
+ctest --test-dir "$build" --output-on-failure --parallel "$(nproc)"
+# Debian's packages are for Debian's interpreter, which need not be the first on the PATH.
+FLOCKFIT="$build/bin/flockfit" "${PYTHON:-/usr/bin/python3}" -B -m pytest -q -p no:cacheprovider tests/end_to_end
