@@ -7,6 +7,9 @@
 
 namespace flockfit::model {
 
+/// Of the intervals that are shown without being asked for.
+inline constexpr double usual_level = 0.9;
+
 /// Conformal intervals: a new row's error is as likely to take any rank among the errors of rows that were held out.
 struct Intervals {
   struct Step {

@@ -1,6 +1,10 @@
 #include "model/model.hpp"
 
+#include <fmt/core.h>
+
 #include <limits>
+
+#include "data/series/layout.hpp"
 
 namespace flockfit::model {
 
@@ -16,6 +20,11 @@ Model assemble(const data::Dataset& dataset, const Design& design, const Candida
     model.times = samples.times;
   }
   return model;
+}
+
+std::string base_name(const data::Schema& schema) {
+  if (!schema.is_series() || !schema.series->changes) return "";
+  return fmt::format("{} lag {}", schema.target, schema.series->lags.front());
 }
 
 void widen(std::vector<Range>& extents, const Matrix& x) {

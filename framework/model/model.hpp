@@ -32,6 +32,9 @@ struct Model {
 [[nodiscard]] Model assemble(const data::Dataset& dataset, const Design& design, const Candidate& candidate,
                              const Trained& trained);
 
+/// For a series that is modelled by its changes, the name of the value that they are added to. Otherwise empty.
+[[nodiscard]] std::string base_name(const data::Schema& schema);
+
 /// Widens `extents`, which may be empty, to hold these rows.
 void widen(std::vector<Range>& extents, const Matrix& x);
 

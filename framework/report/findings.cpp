@@ -72,6 +72,13 @@ TextTable error_table(const RunResult& result) {
   return table;
 }
 
+std::vector<Fact> key_figures(const std::string& part, const model::Errors& errors) {
+  const std::vector<std::string> row = error_row(part, errors);
+  std::vector<Fact> figures{{part + " RMSE", row[1]}, {part + " MAE", row[2]}, {part + " R²", row[3]}};
+  std::erase_if(figures, [](const Fact& fact) { return fact.text == "-"; });
+  return figures;
+}
+
 std::vector<Fact> facts(const RunResult& result) {
   const std::string scale = result.scale == data::Scale::none ? "no" : name_of(result.scale);
   std::vector<Fact> all{{"Data", data_fact(result)},

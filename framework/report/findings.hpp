@@ -20,6 +20,9 @@ struct Fact {
   std::string text;
 };
 
+/// RMSE, MAE and R2, each labelled with `part`. Those that are not defined are left out.
+[[nodiscard]] std::vector<Fact> key_figures(const std::string& part, const model::Errors& errors);
+
 /// The data, the search, the kernel and what else there is to say about how the model was made.
 [[nodiscard]] std::vector<Fact> facts(const RunResult& result);
 [[nodiscard]] std::vector<Fact> facts(const ProblemResult& result);

@@ -8,7 +8,6 @@
 
 #include "base/parallel.hpp"
 #include "data/csv_writer.hpp"
-#include "data/times.hpp"
 
 namespace flockfit::report {
 namespace {
@@ -41,14 +40,14 @@ Indices folds_of_rows(const data::Validation& validation, std::size_t rows) {
 }
 
 std::string prediction_rows(const data::Samples& samples, const Vector& predicted, std::string_view part,
-                            const Indices& folds, data::TimeFormat format) {
+                            const Indices& folds, const data::Schema& schema) {
   const Vector actual = samples.actual();
   return csv_rows(samples.size(), [&](data::CsvWriter& csv, std::size_t row) {
     csv.cell(samples.rows[row]).cell(part);
     folds.empty() || folds[row] == 0 ? csv.cell("") : csv.cell(folds[row]);
     csv.cell(actual[row]).cell(predicted[row]);
     if (!samples.steps.empty()) {
-      csv.cell(data::format_time(samples.times[row], format)).cell(data::format_time(samples.origins[row], format));
+      csv.cell(schema.time_text(samples.times[row])).cell(schema.time_text(samples.origins[row]));
       csv.cell(samples.steps[row]);
     }
     csv.end_row();
@@ -82,11 +81,11 @@ std::string predictions_csv(const RunResult& result) {
   header.cell("row").cell("part").cell("fold").cell("actual").cell("predicted");
   if (!train.steps.empty()) header.cell("time").cell("origin").cell("step");
   header.end_row();
-  const data::TimeFormat format = data::time_format_for(train.times);
+  const data::Schema& schema = result.dataset->schema;
   return header.text() +
          prediction_rows(train, result.train_predicted, "train", folds_of_rows(result.validation, train.size()),
-                         format) +
-         prediction_rows(test, result.test_predicted, "test", {}, format);
+                         schema) +
+         prediction_rows(test, result.test_predicted, "test", {}, schema);
 }
 
 std::string front_csv(const std::vector<FrontPoint>& front) {

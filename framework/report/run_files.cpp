@@ -6,6 +6,7 @@
 
 #include "base/files.hpp"
 #include "base/parallel.hpp"
+#include "report/page.hpp"
 #include "report/result_csv.hpp"
 #include "report/result_json.hpp"
 
@@ -29,7 +30,8 @@ void write_together(const std::filesystem::path& folder, const std::vector<Plann
 }  // namespace
 
 void write_files(const std::filesystem::path& folder, const RunResult& result) {
-  std::vector<PlannedFile> files{{"model.json", [&] { return model::to_text(result.model); }},
+  std::vector<PlannedFile> files{{"report.html", [&] { return page(result); }},
+                                 {"model.json", [&] { return model::to_text(result.model); }},
                                  {"predictions.csv", [&] { return predictions_csv(result); }},
                                  {"evaluations.csv", [&] { return evaluations_csv(result.search.evaluations); }}};
   if (!result.stability.empty()) files.push_back({"stability.csv", [&] { return stability_csv(result.stability); }});
@@ -42,7 +44,8 @@ void write_files(const std::filesystem::path& folder, const RunResult& result) {
 }
 
 void write_files(const std::filesystem::path& folder, const ProblemResult& result) {
-  std::vector<PlannedFile> files{{"evaluations.csv", [&] { return evaluations_csv(result.search.evaluations); }}};
+  std::vector<PlannedFile> files{{"report.html", [&] { return page(result); }},
+                                 {"evaluations.csv", [&] { return evaluations_csv(result.search.evaluations); }}};
   if (!result.front_points.empty()) files.push_back({"front.csv", [&] { return front_csv(result); }});
   write_together(folder, files);
   write_file(folder / "result.json", result_json(result));

@@ -93,7 +93,6 @@ std::shared_ptr<const host::Kernel> read_kernel(const Json& saved, host::Catalog
 Regressor read_regressor(const Json& saved, std::shared_ptr<const host::Kernel> kernel) {
   Regressor regressor{.kernel = std::move(kernel)};
   regressor.scaling = saved.at("scaling").get<data::Scaling>();
-  if (std::ranges::count(regressor.scaling, 0.0, &data::ColumnScaling::spread) > 0) throw InputError("a spread is 0");
   read_parameters(saved.at("parameters"), regressor);
   regressor.bias = saved.at("bias").get<double>();
   regressor.alpha = unpack_matrix(saved, "alpha", 1);

@@ -1,0 +1,84 @@
+// The axes of a chart, as Chart.js scales.
+"use strict";
+
+function within(scale, values) {
+  return values.filter((value) => value >= scale.min && value <= scale.max).map((value) => ({ value }));
+}
+
+// How many labels of this many pixels fit along a scale.
+function room(scale, pixels) {
+  return Math.max(2, Math.floor(scale.axis === "x" ? scale.chart.width / pixels : scale.chart.height / 40));
+}
+
+function logarithmicTicks(scale) {
+  const first = Math.floor(Math.log10(scale.min));
+  const decades = Math.ceil(Math.log10(scale.max)) - first;
+  const stride = Math.ceil(decades / room(scale, 60));
+  const values = [];
+  for (let power = first; power <= first + decades; ++power) {
+    if (power % stride !== 0) continue;
+    values.push(...(decades <= 3 ? [1, 2, 5] : [1]).map((digit) => Number(`${digit}e${power}`)));
+  }
+  const ticks = within(scale, values);
+  return ticks.length >= 2 ? ticks : within(scale, [scale.min, scale.max]);
+}
+
+// On round hours, days, months or years.
+function dateTicks(scale) {
+  const day = 86400;
+  const wanted = (scale.max - scale.min) / room(scale, 135);
+  const steps = [1, 10, 60, 600, 1800, 3600, 10800, 21600, 43200, day, 2 * day, 4 * day, 7 * day, 14 * day];
+  const step = steps.find((seconds) => seconds >= wanted);
+  const months = [1, 2, 3, 6, 12, 24, 60, 120, 240, 600].find((count) => count * 30.5 * day >= wanted) ?? 1200;
+  const year = new Date(scale.min * 1000).getUTCFullYear();
+  const tick = (index) => step ? (Math.ceil(scale.min / step) + index) * step : Date.UTC(year, index * months) / 1000;
+  return within(scale, Array.from({ length: 60 }, (_, index) => tick(index)));
+}
+
+function valueText(axis, value, digits) {
+  if (axis.categories.length > 0) return axis.categories[Math.round(value)];
+  return axis.kind === "dates" ? timeText(value) : numberText(value, axis.kind === "whole" ? 12 : digits);
+}
+
+function shortened(text, most) {
+  const letters = [...text];
+  return letters.length <= most ? text : letters.slice(0, most - 1).join("") + "…";
+}
+
+function categoryScale(axis) {
+  return {
+    type: "linear",
+    reverse: true,
+    offset: false,
+    min: -0.5,
+    max: axis.categories.length - 0.5,
+    grid: { display: false },
+    afterBuildTicks: (scale) => { scale.ticks = axis.categories.map((_, value) => ({ value })); },
+    ticks: {
+      autoSkip: false,
+      color: INK,
+      callback(value) { return shortened(axis.categories[value], Math.floor(this.chart.width / 18)); },
+    },
+  };
+}
+
+function scaleOf(axis) {
+  if (axis.categories.length > 0) return categoryScale(axis);
+  const ownTicks = { logarithmic: logarithmicTicks, dates: dateTicks }[axis.kind];
+  return {
+    type: axis.kind === "logarithmic" ? "logarithmic" : "linear",
+    min: axis.low,
+    max: axis.high,
+    offset: false,
+    title: { display: true, text: shortened(axis.label, 48), color: INK },
+    grid: { color: RULE, offset: false },
+    afterBuildTicks: ownTicks && ((scale) => { scale.ticks = ownTicks(scale); }),
+    ticks: {
+      maxRotation: 0,
+      maxTicksLimit: ownTicks ? undefined : 9,
+      includeBounds: false,
+      precision: axis.kind === "whole" ? 0 : undefined,
+      callback: (value) => valueText(axis, value, ownTicks ? 3 : 10),
+    },
+  };
+}

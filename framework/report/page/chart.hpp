@@ -1,0 +1,108 @@
+// A chart as plain numbers. The page's scripts, in assets/, draw it and save it.
+#pragma once
+
+#include <cstddef>
+#include <map>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace flockfit::report {
+
+enum class AxisKind { linear, logarithmic, whole, dates };
+inline std::vector<std::string> names_of(AxisKind) {
+  return {"linear", "logarithmic", "whole", "dates"};
+}
+
+struct ChartAxis {
+  std::string label;
+  AxisKind kind = AxisKind::linear;
+  /// Unset: as the data needs.
+  std::optional<double> low;
+  std::optional<double> high;
+  /// If there are any, the axis shows these at 0, 1, 2 and so on.
+  std::vector<std::string> categories;
+};
+
+enum class Style {
+  line,
+  steps,
+  /// A dashed line to compare with.
+  guide,
+  points,
+  /// Points joined by a line.
+  path,
+  /// A ring around a point that matters.
+  ring,
+  /// A line, shaded between the columns "lower" and "upper".
+  band,
+  /// From the left edge to x, at the category y.
+  bars,
+  /// From the bottom edge to y, side by side.
+  columns,
+  /// Points over a box plot of `Trace::box`.
+  box,
+  /// Colours the background by the column "score", interpolated between its points.
+  surface,
+  /// The same for points on a grid, with x changing fastest.
+  grid,
+  /// Points shown a frame at a time, by the column "frame".
+  swarm
+};
+inline std::vector<std::string> names_of(Style) {
+  return {"line", "steps",   "guide", "points",  "path", "ring", "band",
+          "bars", "columns", "box",   "surface", "grid", "swarm"};
+}
+
+/// Colours are positions in the page's palette, or this.
+inline constexpr int grey = -1;
+
+struct Trace {
+  std::string name;
+  Style style = Style::line;
+  int colour = 0;
+  /// A value that is not finite leaves a gap.
+  std::vector<double> x;
+  std::vector<double> y;
+  /// More numbers for each point, by name.
+  std::map<std::string, std::vector<double>> more;
+  /// What a click on each point shows, or the name of each of a swarm's frames.
+  std::vector<std::string> details;
+  /// The lowest value, the quartiles and the highest.
+  std::vector<double> box;
+
+  void add(double at_x, double at_y) {
+    x.push_back(at_x);
+    y.push_back(at_y);
+  }
+};
+
+struct Chart {
+  struct Mark {
+    std::string label;
+    double x = 0;
+  };
+
+  std::string title;
+  std::string caption;
+  ChartAxis x;
+  ChartAxis y;
+  /// The first is drawn on top.
+  std::vector<Trace> traces;
+  /// Labelled vertical lines.
+  std::vector<Mark> marks;
+  /// Whether it takes the page's whole width.
+  bool wide = false;
+};
+
+/// JSON that is safe inside a script element.
+[[nodiscard]] std::string chart_json(const Chart& chart);
+
+/// Logarithmic if the finite values are all positive and span more than a factor of 20.
+[[nodiscard]] AxisKind fitting_kind(std::span<const double> values);
+
+/// At most `most` positions below `count`, evenly spaced, with the first and the last.
+[[nodiscard]] std::vector<std::size_t> evenly_spaced(std::size_t count, std::size_t most);
+
+}  // namespace flockfit::report

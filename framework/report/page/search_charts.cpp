@@ -1,0 +1,195 @@
+#include "report/page/search_charts.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <set>
+
+namespace flockfit::report {
+namespace {
+
+constexpr double no_score = std::numeric_limits<double>::infinity();
+
+/// Consecutive evaluations of one generation.
+using Generation = std::span<const Evaluation>;
+
+bool comparable(const Evaluation& a, const Evaluation& b) {
+  return a.trial == b.trial && a.rows == b.rows;
+}
+
+std::vector<Generation> generations_of(std::span<const Evaluation> list) {
+  std::vector<Generation> generations;
+  for (auto first = list.begin(); first != list.end();) {
+    const auto last = std::find_if(first, list.end(), [&](const Evaluation& one) {
+      return one.generation != first->generation || !comparable(one, *first) || one.stage != first->stage;
+    });
+    generations.emplace_back(first, last);
+    first = last;
+  }
+  return generations;
+}
+
+double mean_score(Generation generation) {
+  double sum = 0;
+  double count = 0;
+  for (const Evaluation& one : generation) {
+    if (!std::isfinite(one.score)) continue;
+    sum += one.score;
+    ++count;
+  }
+  return sum / count;
+}
+
+/// Islands take turns, so a stage is marked only where it first appears.
+std::vector<Chart::Mark> stage_marks(const Evaluations& evaluations, const std::vector<Generation>& generations) {
+  constexpr std::size_t most = 24;
+  const std::vector<Evaluation>& list = evaluations.list;
+  const bool subsampled = std::ranges::any_of(list, [&](const Evaluation& one) { return one.rows != list[0].rows; });
+  std::vector<Chart::Mark> marks;
+  std::set<std::string> seen;
+  const Evaluation* previous = nullptr;
+  for (const Generation& generation : generations) {
+    const Evaluation& first = generation.front();
+    if (previous != nullptr && !comparable(first, *previous)) seen.clear();
+    previous = &first;
+    if (!seen.insert(first.stage).second) continue;
+    std::string label = first.stage;
+    if (seen.size() == 1 && evaluations.trials.size() > 1) label = evaluations.trials[first.trial] + ": " + label;
+    if (seen.size() == 1 && subsampled) label += ", " + counted(first.rows, "row");
+    marks.push_back({label, static_cast<double>(&first - list.data())});
+  }
+  if (marks.size() > most) marks.resize(most);
+  return marks;
+}
+
+/// Keeps every gap, and evenly spaced points of the rest.
+Trace thinned(const Trace& whole) {
+  constexpr std::size_t most = 1000;
+  const std::size_t stride = whole.x.size() / most + 1;
+  Trace kept{whole.name, whole.style, whole.colour};
+  for (std::size_t index = 0; index < whole.x.size(); ++index) {
+    const bool ends = index + 1 == whole.x.size() || std::isnan(whole.y[index]) || std::isnan(whole.y[index + 1]);
+    if (index % stride == 0 || ends) kept.add(whole.x[index], whole.y[index]);
+  }
+  return kept;
+}
+
+Chart convergence_chart(const SearchResult& search) {
+  const std::vector<Evaluation>& list = search.evaluations.list;
+  const std::vector<Generation> generations = generations_of(list);
+  Trace best{"Best so far", Style::steps, 0};
+  Trace mean{"Population mean", Style::line, 1};
+  double lowest = no_score;
+  bool restarts = false;
+  for (const Generation& generation : generations) {
+    const auto start = generation.data() - list.data();
+    if (start > 0 && !comparable(generation.front(), list[start - 1])) {
+      lowest = no_score;
+      restarts = true;
+      for (Trace* trace : {&best, &mean}) trace->add(static_cast<double>(start), std::nan(""));
+    }
+    lowest = std::min(lowest, std::ranges::min_element(generation, {}, &Evaluation::score)->score);
+    const auto end = static_cast<double>(start + std::ssize(generation));
+    best.add(end, lowest);
+    if (const double average = mean_score(generation); std::isfinite(average)) mean.add(end, average);
+  }
+  std::vector<double> shown = best.y;
+  shown.insert(shown.end(), mean.y.begin(), mean.y.end());
+  return {.title = "Convergence",
+          .caption = fmt::format("The score after each generation; lower is better. Dashed lines begin a stage.{}",
+                                 restarts ? " The best starts afresh with each trial, and each number of rows." : ""),
+          .x = {"Evaluations", AxisKind::whole, 0, static_cast<double>(list.size())},
+          .y = {search.objective, fitting_kind(shown)},
+          .traces = {thinned(best), thinned(mean)},
+          .marks = stage_marks(search.evaluations, generations)};
+}
+
+/// The chosen trial's generations on its largest number of rows, since only their scores compare.
+std::vector<Generation> landscape_generations(const Evaluations& evaluations, std::size_t trial) {
+  std::size_t rows = 0;
+  for (const Evaluation& one : evaluations.list) rows = one.trial == trial ? std::max(rows, one.rows) : rows;
+  std::vector<Generation> generations = generations_of(evaluations.list);
+  std::erase_if(generations, [&](Generation all) { return all[0].trial != trial || all[0].rows != rows; });
+  return generations;
+}
+
+Trace swarm_trace(const std::vector<Generation>& generations, std::size_t x, std::size_t y) {
+  constexpr std::size_t most_frames = 100;
+  constexpr std::size_t most_members = 60;
+  Trace swarm{"Population", Style::swarm};
+  for (const std::size_t index : evenly_spaced(generations.size(), most_frames)) {
+    const Generation generation = generations[index];
+    swarm.details.push_back(fmt::format("{}, generation {}", generation[0].stage, generation[0].generation));
+    for (const std::size_t member : evenly_spaced(generation.size(), most_members)) {
+      swarm.add(generation[member].parameters[x], generation[member].parameters[y]);
+      swarm.more["frame"].push_back(static_cast<double>(swarm.details.size()));
+    }
+  }
+  return swarm;
+}
+
+/// Most candidates crowd around the best, so one for each small cell of the map is enough.
+Trace surface_trace(const std::vector<Generation>& generations, const Landscape& landscape, std::size_t x,
+                    std::size_t y) {
+  const auto cell = [](const Landscape::Axis& axis, double value) {
+    constexpr double cells = 60;
+    return std::round(cells * (axis.logarithmic ? std::log(value / axis.low) / std::log(axis.high / axis.low)
+                                                : (value - axis.low) / (axis.high - axis.low)));
+  };
+  Trace surface{"Scored candidates", Style::surface};
+  std::set<std::pair<double, double>> filled;
+  for (const Generation& generation : generations) {
+    for (const Evaluation& one : generation) {
+      if (!std::isfinite(one.score)) continue;
+      if (!filled.emplace(cell(landscape.x, one.parameters[x]), cell(landscape.y, one.parameters[y])).second) continue;
+      surface.add(one.parameters[x], one.parameters[y]);
+      surface.more["score"].push_back(one.score);
+    }
+  }
+  return surface;
+}
+
+Trace grid_trace(const Landscape& landscape) {
+  Trace grid{.name = "Exact grid", .style = Style::grid, .more = {{"score", landscape.scores}}};
+  for (const double y : landscape.y.ticks) {
+    for (const double x : landscape.x.ticks) grid.add(x, y);
+  }
+  return grid;
+}
+
+Chart landscape_chart(const SearchResult& search, const Landscape& landscape) {
+  const std::vector<std::string>& names = search.evaluations.parameters;
+  const std::size_t x = std::ranges::find(names, landscape.x.parameter) - names.begin();
+  const std::size_t y = std::ranges::find(names, landscape.y.parameter) - names.begin();
+  const std::vector<Generation> generations = landscape_generations(search.evaluations, landscape.trial);
+  const auto chosen = [&](const Landscape::Axis& axis) {
+    return std::ranges::find(search.parameters, axis.parameter, &Named::name)->value;
+  };
+  const auto axis_of = [](const Landscape::Axis& axis) {
+    return ChartAxis{axis.parameter, axis.logarithmic ? AxisKind::logarithmic : AxisKind::linear, axis.low, axis.high};
+  };
+  const bool exact = !landscape.scores.empty();
+  return {.title = exact ? "Score landscape (exact grid)" : "Score landscape (interpolated)",
+          .caption = exact ? fmt::format("The {} at each point of a {} by {} grid.", search.objective,
+                                         landscape.x.ticks.size(), landscape.y.ticks.size())
+                           : fmt::format("The {} is interpolated from the scored candidates (small dots), and is a "
+                                         "guess where there are none. Set report.grid = 30 for an exact map.",
+                                         search.objective),
+          .x = axis_of(landscape.x),
+          .y = axis_of(landscape.y),
+          .traces = {{"Best", Style::ring, 3, {chosen(landscape.x)}, {chosen(landscape.y)}},
+                     swarm_trace(generations, x, y),
+                     exact ? grid_trace(landscape) : surface_trace(generations, landscape, x, y)}};
+}
+
+}  // namespace
+
+void add_search_charts(Document& document, const SearchResult& search) {
+  if (search.evaluations.list.size() < 2) return;
+  document.chart(convergence_chart(search));
+  if (search.landscape) document.chart(landscape_chart(search, *search.landscape));
+}
+
+}  // namespace flockfit::report

@@ -1,0 +1,73 @@
+#include "study/predict.hpp"
+
+#include <cmath>
+#include <set>
+
+#include "data/csv_writer.hpp"
+#include "data/read_table.hpp"
+#include "model/extrapolation.hpp"
+
+namespace flockfit::study {
+namespace {
+
+/// Turns pieces of a table into CSV. Nothing is written before the first piece has been understood.
+class PredictionStream {
+ public:
+  PredictionStream(const model::Model& model, std::optional<double> level, const PredictionOutput& output)
+      : model_(model), output_(output), watch_(model) {
+    if (level) half_width_ = model.intervals.half_width(*level);
+    level ? csv_.row("predicted", "lower", "upper") : csv_.row("predicted");
+  }
+
+  void consume(const data::Table& piece) {
+    Notes warnings = piece.notes;
+    const Matrix x = model_.schema.encode(piece, warnings);
+    warn(warnings);
+    for (const std::string& warning : watch_.look_at(x)) output_.warn(warning);
+    write(model_.regressor.predict(x));
+  }
+
+  void finish() {
+    write({});
+    for (const std::string& warning : watch_.total()) output_.warn(warning);
+  }
+
+ private:
+  void write(const Vector& predicted) {
+    for (const double value : predicted) {
+      // Readers of CSV skip an empty line, which would shift every later row.
+      std::isfinite(value) ? csv_.cell(value) : csv_.cell("NaN");
+      if (half_width_) csv_.cell(value - *half_width_).cell(value + *half_width_);
+      csv_.end_row();
+    }
+    output_.write(csv_.text());
+    csv_.clear();
+  }
+
+  /// Each piece may repeat what earlier ones said, and a stream may never end.
+  void warn(const Notes& warnings) {
+    constexpr std::size_t most_warnings = 20;
+    for (const std::string& warning : warnings) {
+      if (said_.size() < most_warnings && said_.insert(warning).second) output_.warn(warning);
+    }
+  }
+
+  const model::Model& model_;
+  const PredictionOutput& output_;
+  model::ExtrapolationWatch watch_;
+  std::optional<double> half_width_;
+  data::CsvWriter csv_;
+  std::set<std::string> said_;
+};
+
+}  // namespace
+
+void predict(const model::Model& model, const std::filesystem::path& path, std::optional<double> level,
+             const PredictionOutput& output) {
+  PredictionStream stream(model, level, output);
+  data::stream_table(path, model.schema.read, model.schema.known_columns(),
+                     [&](const data::Table& piece) { stream.consume(piece); });
+  stream.finish();
+}
+
+}  // namespace flockfit::study

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "model/model.hpp"
+
+namespace flockfit::study {
+
+struct PredictionOutput {
+  /// Takes the next lines of CSV.
+  std::function<void(std::string_view)> write;
+  std::function<void(const std::string&)> warn;
+};
+
+/// Writes a row for every row of the file, a piece at a time. With a level, each has its interval.
+void predict(const model::Model& model, const std::filesystem::path& path, std::optional<double> level,
+             const PredictionOutput& output);
+
+}  // namespace flockfit::study
