@@ -20,43 +20,72 @@ std::size_t conformal_rank(std::size_t count, double level) {
   return static_cast<std::size_t>(std::max(1.0, std::ceil(static_cast<double>(count + 1) * level - 1e-9)));
 }
 
-Intervals::Step condense(std::vector<double>& sizes) {
-  std::ranges::sort(sizes);
-  Intervals::Step step{.count = sizes.size()};
-  const std::size_t kept = std::min(sizes.size(), most_sizes_kept);
-  for (std::size_t share = 1; share <= kept; ++share) step.sizes.push_back(sizes[share * step.count / kept - 1]);
-  return step;
+/// Neighbouring steps that share one mean error.
+struct PooledSteps {
+  double sum = 0;
+  double count = 0;
+  std::size_t steps = 1;
+
+  [[nodiscard]] double mean() const { return sum / count; }
+};
+
+/// The mean errors, made to rise by pooling neighbours that fall. A step without errors joins its neighbour.
+std::vector<double> rising_growth(const std::vector<PooledSteps>& of_steps) {
+  std::vector<PooledSteps> pools;
+  for (PooledSteps next : of_steps) {
+    while (!pools.empty() && !(pools.back().sum > 0 && pools.back().mean() < next.mean())) {
+      next = {next.sum + pools.back().sum, next.count + pools.back().count, next.steps + pools.back().steps};
+      pools.pop_back();
+    }
+    pools.push_back(next);
+  }
+  std::vector<double> growth;
+  for (const PooledSteps& pool : pools) {
+    growth.insert(growth.end(), pool.steps, pools.size() == 1 ? 1 : pool.mean() / pools.back().mean());
+  }
+  return growth;
 }
 
 }  // namespace
 
 bool Intervals::reach(double level, std::size_t step) const {
-  return step >= 1 && step <= steps.size() && conformal_rank(steps[step - 1].count, level) <= steps[step - 1].count;
+  return step >= 1 && step <= growth.size() && conformal_rank(count, level) <= count;
 }
 
 double Intervals::half_width(double level, std::size_t step) const {
   if (!(level > 0 && level < 1)) {
     throw InputError("--interval is {}, but must be between 0 and 1, such as 0.9 for 90%", level);
   }
-  if (step < 1 || step > steps.size()) {
+  if (step < 1 || step > growth.size()) {
     throw InputError("the model has no held-out errors from which to make an interval for step {}", step);
   }
-  const Step& known = steps[step - 1];
   if (!reach(level, step)) {
-    const auto count = static_cast<double>(known.count);
+    const double highest = std::floor(1e6 * static_cast<double>(count) / static_cast<double>(count + 1)) / 1e6;
     throw InputError("--interval is {}, but the model's {} held-out errors support at most {}; train on more rows",
-                     level, known.count, std::floor(1e6 * count / (count + 1)) / 1e6);
+                     level, count, highest);
   }
-  return known.sizes[divide_up(conformal_rank(known.count, level) * known.sizes.size(), known.count) - 1];
+  return growth[step - 1] * sizes[divide_up(conformal_rank(count, level) * sizes.size(), count) - 1];
 }
 
 Intervals calibrate(const Vector& residuals, const Indices& steps) {
-  std::vector<std::vector<double>> sizes(steps.empty() ? 1 : std::ranges::max(steps));
-  for (Eigen::Index row = 0; row < residuals.size(); ++row) {
-    if (std::isfinite(residuals[row])) sizes.at(steps.empty() ? 0 : steps[row] - 1).push_back(std::abs(residuals[row]));
-  }
-  Intervals intervals;
-  for (std::vector<double>& of_step : sizes) intervals.steps.push_back(condense(of_step));
+  const auto for_each_residual = [&](const auto& take) {
+    for (Eigen::Index row = 0; row < residuals.size(); ++row) {
+      if (std::isfinite(residuals[row])) take(std::abs(residuals[row]), steps.empty() ? 0 : steps[row] - 1);
+    }
+  };
+  std::vector<PooledSteps> of_steps(steps.empty() ? 1 : std::ranges::max(steps));
+  for_each_residual([&](double size, std::size_t step) {
+    of_steps[step].sum += size;
+    ++of_steps[step].count;
+  });
+  Intervals intervals{.growth = rising_growth(of_steps)};
+
+  std::vector<double> sizes;
+  for_each_residual([&](double size, std::size_t step) { sizes.push_back(size / intervals.growth[step]); });
+  std::ranges::sort(sizes);
+  intervals.count = sizes.size();
+  const std::size_t kept = std::min(sizes.size(), most_sizes_kept);
+  for (std::size_t share = 1; share <= kept; ++share) intervals.sizes.push_back(sizes[share * sizes.size() / kept - 1]);
   return intervals;
 }
 

@@ -11,6 +11,7 @@ endif()
 # The program puts these inside each page that it writes.
 set(page_assets ${FLOCKFIT_SHARE_DIR}/report)
 file(GLOB own_assets CONFIGURE_DEPENDS page/assets/*)
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/${page_assets})
 foreach(asset IN LISTS own_assets)
   configure_file(${asset} ${PROJECT_BINARY_DIR}/${page_assets}/ COPYONLY)
 endforeach()

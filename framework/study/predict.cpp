@@ -23,13 +23,13 @@ class PredictionStream {
     Notes warnings = piece.notes;
     const Matrix x = model_.schema.encode(piece, warnings);
     warn(warnings);
-    for (const std::string& warning : watch_.look_at(x)) output_.warn(warning);
+    output_.warn(watch_.look_at(x));
     write(model_.regressor.predict(x));
   }
 
   void finish() {
     write({});
-    for (const std::string& warning : watch_.total()) output_.warn(warning);
+    output_.warn(watch_.total());
   }
 
  private:
@@ -48,7 +48,7 @@ class PredictionStream {
   void warn(const Notes& warnings) {
     constexpr std::size_t most_warnings = 20;
     for (const std::string& warning : warnings) {
-      if (said_.size() < most_warnings && said_.insert(warning).second) output_.warn(warning);
+      if (said_.size() < most_warnings && said_.insert(warning).second) output_.warn({warning});
     }
   }
 

@@ -3,7 +3,6 @@
 #include <filesystem>
 #include <functional>
 #include <optional>
-#include <string>
 #include <string_view>
 
 #include "model/model.hpp"
@@ -13,7 +12,7 @@ namespace flockfit::study {
 struct PredictionOutput {
   /// Takes the next lines of CSV.
   std::function<void(std::string_view)> write;
-  std::function<void(const std::string&)> warn;
+  std::function<void(const Notes&)> warn;
 };
 
 /// Writes a row for every row of the file, a piece at a time. With a level, each has its interval.

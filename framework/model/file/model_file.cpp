@@ -18,14 +18,13 @@ constexpr int format_version = 1;
 
 Intervals read_intervals(const Json& saved) {
   constexpr std::size_t most_residuals = std::size_t{1} << 32;
-  Intervals intervals;
-  for (const Json& item : saved) {
-    Intervals::Step step{item.at("count").get<std::size_t>(), unpack_list(item, "sizes")};
-    const bool consistent = step.sizes.empty() ? step.count == 0
-                                               : step.count >= step.sizes.size() && step.count < most_residuals &&
-                                                     step.sizes.front() >= 0 && std::ranges::is_sorted(step.sizes);
-    if (!consistent) throw InputError("'intervals' contradicts itself");
-    intervals.steps.push_back(std::move(step));
+  Intervals intervals{saved.at("count").get<std::size_t>(), unpack_list(saved, "sizes"), unpack_list(saved, "growth")};
+  const auto rises = [](const std::vector<double>& list) { return list.front() >= 0 && std::ranges::is_sorted(list); };
+  const bool counted = intervals.sizes.empty() ? intervals.count == 0
+                                               : intervals.count >= intervals.sizes.size() &&
+                                                     intervals.count < most_residuals && rises(intervals.sizes);
+  if (!counted || intervals.growth.empty() || !rises(intervals.growth)) {
+    throw InputError("'intervals' contradicts itself");
   }
   return intervals;
 }
@@ -102,10 +101,8 @@ std::string to_text(const Model& model) {
   saved["extents"] = Json::array();
   for (const Range& extent : model.extents) saved["extents"].push_back({extent.low, extent.high});
   saved["robust"] = name_of(model.robust);
-  saved["intervals"] = Json::array();
-  for (const Intervals::Step& step : model.intervals.steps) {
-    saved["intervals"].push_back({{"count", step.count}, {"sizes", pack(step.sizes)}});
-  }
+  const Intervals& intervals = model.intervals;
+  saved["intervals"] = {{"count", intervals.count}, {"sizes", pack(intervals.sizes)}, {"growth", pack(intervals.growth)}};
   saved["targets"] = pack(model.targets);
   saved["times"] = pack(model.times);
   saved["regressor"] = regressor_json(model.regressor);

@@ -18,7 +18,7 @@ std::vector<Fact> run_highlights(const RunResult& result) {
   std::vector<Fact> figures = tested ? key_figures("Test", result.test) : key_figures("Validation", result.held_out);
   const model::Intervals& intervals = result.model.intervals;
   if (intervals.reach(model::usual_level)) {
-    figures.push_back({percent(model::usual_level) + (intervals.steps.size() > 1 ? " interval, step 1" : " interval"),
+    figures.push_back({percent(model::usual_level) + (intervals.growth.size() > 1 ? " interval, step 1" : " interval"),
                        "± " + figure(intervals.half_width(model::usual_level))});
   }
   return figures;
