@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "base/names.hpp"
@@ -70,6 +71,21 @@ TextTable error_table(const RunResult& result) {
   if (std::isfinite(result.held_out.rmse)) table.rows.push_back(error_row("Validation", result.held_out));
   table.rows.push_back(error_row("Training", result.train));
   return table;
+}
+
+std::string parameter_text(const std::vector<Named>& parameters) {
+  const auto family = [](const Named& parameter) { return parameter.name.substr(0, parameter.name.find('[')); };
+  std::vector<std::string> parts;
+  for (auto first = parameters.begin(); first != parameters.end();) {
+    const auto last =
+        std::find_if(first, parameters.end(), [&](const Named& p) { return family(p) != family(*first); });
+    const auto [low, high] = std::ranges::minmax_element(first, last, {}, &Named::value);
+    parts.push_back(last - first == 1 ? fmt::format("{} = {:.6g}", first->name, first->value)
+                                      : fmt::format("{} = {} to {} by feature", family(*first), figure(low->value),
+                                                    figure(high->value)));
+    first = last;
+  }
+  return first_few(parts, 8);
 }
 
 std::vector<Fact> key_figures(const std::string& part, const model::Errors& errors) {

@@ -15,6 +15,9 @@ namespace flockfit::report {
 /// The test table, if there are test rows, and the errors in outer folds, validation and training.
 [[nodiscard]] TextTable error_table(const RunResult& result);
 
+/// Short however many there are: the values that a parameter has for each feature are shown as one range.
+[[nodiscard]] std::string parameter_text(const std::vector<Named>& parameters);
+
 struct Fact {
   std::string label;
   std::string text;

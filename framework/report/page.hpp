@@ -5,6 +5,7 @@
 
 namespace flockfit::report {
 
+struct BacktestResult;
 struct Comparison;
 struct ProblemResult;
 struct RunResult;
@@ -12,5 +13,6 @@ struct RunResult;
 [[nodiscard]] std::string page(const RunResult& result);
 [[nodiscard]] std::string page(const ProblemResult& result);
 [[nodiscard]] std::string page(const Comparison& comparison);
+[[nodiscard]] std::string page(const BacktestResult& result);
 
 }  // namespace flockfit::report

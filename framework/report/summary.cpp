@@ -34,22 +34,6 @@ std::string fact_lines(const std::vector<Fact>& all) {
   return lines;
 }
 
-/// The values that a parameter has for each feature, "sigma[cement]" and the like, are shown as one range.
-std::string parameter_lines(const std::vector<Named>& parameters) {
-  const auto family = [](const Named& parameter) { return parameter.name.substr(0, parameter.name.find('[')); };
-  std::vector<std::string> parts;
-  for (auto first = parameters.begin(); first != parameters.end();) {
-    const auto last =
-        std::find_if(first, parameters.end(), [&](const Named& p) { return family(p) != family(*first); });
-    const auto [low, high] = std::ranges::minmax_element(first, last, {}, &Named::value);
-    parts.push_back(last - first == 1 ? fmt::format("{} = {:.6g}", first->name, first->value)
-                                      : fmt::format("{} = {} to {} by feature", family(*first), figure(low->value),
-                                                    figure(high->value)));
-    first = last;
-  }
-  return labelled("Parameters", first_few(parts, most_named));
-}
-
 std::string formula_lines(const model::Regressor& regressor) {
   constexpr std::size_t longest = 3 * widest_line;
   std::string lines;
@@ -87,7 +71,7 @@ std::string front_lines(const RunResult& result) {
 }  // namespace
 
 std::string summary(const RunResult& result) {
-  std::string text = fact_lines(facts(result)) + parameter_lines(result.search.parameters);
+  std::string text = fact_lines(facts(result)) + labelled("Parameters", parameter_text(result.search.parameters));
   text += formula_lines(result.model.regressor);
   text += share_lines("Importance", result.importance) + share_lines("Chosen in", result.stability);
   if (!result.front.empty()) text += front_lines(result);
@@ -95,7 +79,8 @@ std::string summary(const RunResult& result) {
 }
 
 std::string summary(const ProblemResult& result) {
-  return fact_lines(facts(result)) + (result.front_points.empty() ? parameter_lines(result.search.parameters) : "");
+  return fact_lines(facts(result)) +
+         (result.front_points.empty() ? labelled("Parameters", parameter_text(result.search.parameters)) : "");
 }
 
 }  // namespace flockfit::report

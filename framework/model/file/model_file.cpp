@@ -102,7 +102,8 @@ std::string to_text(const Model& model) {
   for (const Range& extent : model.extents) saved["extents"].push_back({extent.low, extent.high});
   saved["robust"] = name_of(model.robust);
   const Intervals& intervals = model.intervals;
-  saved["intervals"] = {{"count", intervals.count}, {"sizes", pack(intervals.sizes)}, {"growth", pack(intervals.growth)}};
+  saved["intervals"] = {
+      {"count", intervals.count}, {"sizes", pack(intervals.sizes)}, {"growth", pack(intervals.growth)}};
   saved["targets"] = pack(model.targets);
   saved["times"] = pack(model.times);
   saved["regressor"] = regressor_json(model.regressor);
