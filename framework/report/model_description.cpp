@@ -10,6 +10,7 @@
 
 #include "model/file/regressor_json.hpp"
 #include "model/linear.hpp"
+#include "base/wording.hpp"
 #include "report/json_text.hpp"
 #include "report/result_json.hpp"
 #include "report/text_table.hpp"

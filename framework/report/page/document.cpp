@@ -8,6 +8,7 @@
 
 #include "base/files.hpp"
 #include "base/installation.hpp"
+#include "base/wording.hpp"
 
 namespace flockfit::report {
 namespace {

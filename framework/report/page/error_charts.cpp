@@ -6,6 +6,7 @@
 #include <cmath>
 #include <functional>
 
+#include "base/wording.hpp"
 #include "data/samples.hpp"
 #include "data/series/layout.hpp"
 

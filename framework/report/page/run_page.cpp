@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 
+#include "base/wording.hpp"
 #include "report/page.hpp"
 #include "report/page/error_charts.hpp"
 #include "report/page/search_charts.hpp"

@@ -7,6 +7,8 @@
 #include <limits>
 #include <set>
 
+#include "base/wording.hpp"
+
 namespace flockfit::report {
 namespace {
 
