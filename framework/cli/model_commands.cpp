@@ -2,7 +2,7 @@
 #include "cli/command.hpp"
 #include "cli/console.hpp"
 #include "model/c_export.hpp"
-#include "study/open_model.hpp"
+#include "pipeline/reader.hpp"
 #include "study/predict.hpp"
 
 namespace flockfit::cli {
@@ -16,7 +16,8 @@ void write_at_once(std::string_view lines) {
 
 int predict_command(const Invocation& invocation) {
   host::Catalog catalog(invocation.plugin_folders());
-  const model::Model model = study::open_model(invocation.operands[0], invocation.all("set"), catalog);
+  model::Model model = model::load_model(invocation.operands[0], catalog);
+  model.schema.read = pipeline::with_settings(model.schema.read, invocation.all("set"));
   study::predict(model, invocation.operands[1], invocation.number("interval"), {write_at_once, print_warnings});
   return 0;
 }
@@ -37,7 +38,7 @@ std::vector<Command> model_commands() {
            .operands = {"MODEL", "DATA"},
            .summary = "Predict each row of DATA (- for standard input), as CSV",
            .options = {{"interval", "LEVEL", "Add lower and upper bounds that hold this share of rows, such as 0.9"},
-                       {"set", "KEY=VALUE", "How to read DATA, such as data.sheet=Sheet2", true}},
+                       set_option()},
            .run = predict_command},
           {.name = "export",
            .operands = {"MODEL"},
