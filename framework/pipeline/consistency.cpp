@@ -40,6 +40,7 @@ class Consistency {
     if (!selects_features(search, catalog_) && std::ranges::count(search.objectives, feature_count_objective) > 0) {
       refuse("search.objectives", R"(counts features, so add encodings = ["log-parameter", "feature-weight"])");
     }
+    check_selection(search);
     if (search.limits.tolerance > 0 && search.limits.patience == 0) {
       refuse("search.tolerance", "has no effect without search.patience; set that too");
     }
@@ -70,6 +71,20 @@ class Consistency {
       }
     }
     if (objectives.size() > 2) refuse("search.objectives", "must have two items at most");
+  }
+
+  void check_selection(const SearchOptions& search) const {
+    for (const char* key : {"search.feature_penalty", "search.moves", "search.refine"}) {
+      if (!document_.root().at_path(key) || selects_features(search, catalog_)) continue;
+      refuse(key, R"(is for feature selection, so add encodings = ["log-parameter", "feature-weight"])");
+    }
+    const SelectionOptions& selection = search.selection;
+    if (selection.feature_penalty && search.objectives.size() > 1) {
+      refuse("search.feature_penalty", R"(has no effect when "feature-count" is an objective; leave one of them out)");
+    }
+    for (const auto& [key, label] : {std::pair("search.moves", selection.moves), {"search.refine", selection.refine}}) {
+      if (!label.empty() && label != no_stage) check_names(key, {label}, host::Kind::optimizer);
+    }
   }
 
   template <class Check>

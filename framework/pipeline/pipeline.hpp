@@ -15,6 +15,18 @@ namespace flockfit::pipeline {
 
 inline constexpr const char* feature_count_objective = "feature-count";
 
+/// In place of an optimizer's name, it turns a stage off.
+inline constexpr const char* no_stage = "none";
+
+/// The keys of [search] that apply when features are selected.
+struct SelectionOptions {
+  /// With one objective: what a feature costs, as a share of the target's spread.
+  std::optional<double> feature_penalty;
+  /// The optimizers that finish the search for subsets, and that tune each subset's parameters.
+  std::string moves;
+  std::string refine;
+};
+
 /// Empty fields take defaults that depend on the data.
 struct SearchOptions {
   std::string optimizer;
@@ -24,6 +36,7 @@ struct SearchOptions {
   search::Limits limits;
   bool expand_bounds = false;
   std::size_t repeats = 1;
+  SelectionOptions selection;
 };
 
 template <class Keys>
@@ -35,6 +48,9 @@ void list_keys(SearchOptions& options, Keys&& keys) {
   list_keys(options.limits, keys);
   keys("expand_bounds", options.expand_bounds);
   keys("repeats", options.repeats);
+  keys("feature_penalty", options.selection.feature_penalty);
+  keys("moves", options.selection.moves);
+  keys("refine", options.selection.refine);
 }
 
 /// Whether any of the search's encodings chooses features.

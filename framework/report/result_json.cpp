@@ -104,6 +104,8 @@ std::string result_json(const ProblemResult& result) {
   document["best"] = {{"parameters", named_json(result.search.parameters)}, {"score", result.search.score}};
   add_search(document, result.search);
   if (!result.front_points.empty()) document["front_size"] = result.front_points.size();
+  if (!result.reference.empty())
+    document["hypervolume"] = {{"value", result.hypervolume}, {"reference", result.reference}};
   document["warnings"] = result.warnings;
   document["seconds"] = result.seconds;
   return json_text(document);

@@ -110,6 +110,7 @@ struct RunResult {
   std::vector<Baseline> baselines;
   /// Each feature's share, the largest first.
   std::vector<Named> importance;
+  bool selects_features = false;
   std::vector<FrontPoint> front;
   /// The share of repeats that chose each feature.
   std::vector<Named> stability;
@@ -127,6 +128,9 @@ struct ProblemResult {
   /// With several objectives: the undominated points and their values.
   std::vector<std::vector<double>> front_points;
   std::vector<std::vector<double>> front_values;
+  /// What the front dominates, up to `reference`.
+  double hypervolume = 0;
+  std::vector<double> reference;
   Notes warnings;
   double seconds = 0;
 };

@@ -37,6 +37,26 @@ Verdict judge_by_r2(const model::Errors& errors, std::size_t rows, std::string_v
                               source, figure(errors.rmse), figure(errors.r2))};
 }
 
+/// Validation scores chose the features, so they flatter them, and few test rows say little.
+Verdict with_doubts_of_selection(Verdict verdict, const RunResult& result) {
+  constexpr std::size_t enough_test_rows = 50;
+  const data::Dataset& dataset = *result.dataset;
+  if (!result.selects_features || dataset.test.size() >= enough_test_rows) return verdict;
+  // On noise, the best of N subsets removes up to 2 log(N) / rows from the logarithm of the squared error.
+  const auto kept = static_cast<double>(result.model.schema.features.size());
+  const double log_subsets = kept * (1 + std::log(static_cast<double>(dataset.schema.features.size()) / kept));
+  const double by_luck = 1 - std::exp(-2 * log_subsets / static_cast<double>(dataset.train.size()));
+  if (dataset.test.size() == 0 && verdict.useful && result.held_out.r2 < by_luck) {
+    verdict = {false, fmt::format("The model is no better than the mean, as far as validation can tell: a choice among "
+                                  "so many features can reach R² = {:.2f} on noise. {}",
+                                  by_luck, verdict.text)};
+  }
+  verdict.text +=
+      " Validation flatters a choice of features. With so few test rows, set validation.outer_folds = 5 for an error "
+      "that can be trusted.";
+  return verdict;
+}
+
 }  // namespace
 
 std::string baseline_title(const Baseline& baseline) {
@@ -80,7 +100,7 @@ Verdict judge(const RunResult& result) {
   Verdict verdict = tested ? judge(result.test, result.baselines, dataset.test.size())
                            : judge_by_r2(result.held_out, dataset.train.size(),
                                          "There are no test rows; in validation, which flatters a tuned model");
-  if (result.outer.empty()) return verdict;
+  if (result.outer.empty()) return with_doubts_of_selection(verdict, result);
   // The outer folds test on every training row, so they say more than validation does, or than a few test rows.
   const Verdict outer = judge_by_r2(mean_errors(result.outer), dataset.train.size(),
                                     "Over " + counted(result.outer.size(), "outer fold"));

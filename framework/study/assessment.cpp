@@ -30,17 +30,8 @@ data::Samples all_samples(const data::Dataset& dataset) {
   return all;
 }
 
-data::Validation validation_of(const Context& context, const data::Dataset& dataset) {
-  return data::plan_validation(dataset.train, context.pipeline.validation, dataset.ordered, context.pipeline.seed);
-}
-
-model::Model refitted_model(const Context& context, const Tuned& tuned) {
-  data::Dataset whole = *tuned.trial.dataset;
-  whole.train = all_samples(whole);
-  const model::Design& design = tuned.trial.design;
-  const model::Trained trained =
-      model::train(design, tuned.candidate, whole.train, validation_of(context, whole), context.pipeline.seed);
-  return model::assemble(whole, design, tuned.candidate, trained);
+bool refits(const Context& context, const data::Dataset& dataset) {
+  return context.pipeline.model.refit && dataset.test.size() > 0;
 }
 
 /// Few test rows give a noisy error, so the margin grows as they get fewer.
@@ -55,6 +46,25 @@ void warn_of_optimism(report::RunResult& result) {
 }
 
 }  // namespace
+
+data::Validation validation_of(const Context& context, const data::Dataset& dataset) {
+  return data::plan_validation(dataset.train, context.pipeline.validation, dataset.ordered, context.pipeline.seed);
+}
+
+Vector predict_test_rows(const Trial& trial, const model::Candidate& candidate, const model::Trained& trained) {
+  const data::Samples& test = trial.dataset->test;
+  return trained.regressor.predict(model::kept_columns(trial.design, candidate, test.x)) + test.offset;
+}
+
+model::Model model_to_save(const Context& context, const Trial& trial, const model::Candidate& candidate,
+                           const model::Trained& trained) {
+  if (!refits(context, *trial.dataset)) return model::assemble(*trial.dataset, trial.design, candidate, trained);
+  data::Dataset whole = *trial.dataset;
+  whole.train = all_samples(whole);
+  const model::Trained refitted =
+      model::train(trial.design, candidate, whole.train, validation_of(context, whole), context.pipeline.seed);
+  return model::assemble(whole, trial.design, candidate, refitted);
+}
 
 report::RunResult assess(const Context& context, const std::vector<data::Dataset>& forms, Tuned tuned) {
   const data::Dataset& dataset = *tuned.trial.dataset;
@@ -77,15 +87,13 @@ report::RunResult assess(const Context& context, const std::vector<data::Dataset
   result.train_predicted = trained.fitted + dataset.train.offset;
   result.train = model::measure(actual, result.train_predicted);
   result.held_out = model::measure(actual, actual - trained.residuals);
-  result.test_predicted =
-      trained.regressor.predict(model::kept_columns(design, tuned.candidate, dataset.test.x)) + dataset.test.offset;
+  result.test_predicted = predict_test_rows(tuned.trial, tuned.candidate, trained);
   result.test = model::measure(dataset.test.actual(), result.test_predicted);
   result.baselines = baselines_of(context, forms.front(), result.notes);
   warn_of_optimism(result);
 
-  result.refitted = context.pipeline.model.refit && dataset.test.size() > 0;
-  result.model =
-      result.refitted ? refitted_model(context, tuned) : model::assemble(dataset, design, tuned.candidate, trained);
+  result.refitted = refits(context, dataset);
+  result.model = model_to_save(context, tuned.trial, tuned.candidate, trained);
   return result;
 }
 

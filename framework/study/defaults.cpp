@@ -4,6 +4,7 @@
 
 #include "host/encoding.hpp"
 #include "search/chain.hpp"
+#include "study/selection/subset_search.hpp"
 #include "study/trial.hpp"
 
 namespace flockfit::study {
@@ -57,6 +58,7 @@ std::vector<data::Dataset> settle_target(Job& job, const data::Tables& tables, c
   fall_back(search.kernel, {"rbf"});
   fall_back(search.objectives, {"mse"});
   settle_encodings(search.encodings, job.catalog);
+  if (pipeline::selects_features(search, job.catalog)) settle_selection(search, job.catalog);
   if (!pipeline.validation.method) {
     pipeline.validation.method = dataset.ordered ? data::Method::rolling : data::Method::kfold;
   }
@@ -71,7 +73,8 @@ std::unique_ptr<search::ProblemObjective> settle_problem(Job& job) {
   pipeline::ProblemOptions& options = *job.pipeline.problem;
   auto problem = std::make_unique<search::ProblemObjective>(job.catalog.resolve(host::Kind::problem, options.name),
                                                             options.dimensions, job.pipeline.seed);
-  pipeline::present(job.pipeline.search);
+  pipeline::SearchOptions& search = pipeline::present(job.pipeline.search);
+  if (problem->count() > 1) fall_back<std::string>(search.optimizer, "nsga2");
   options.dimensions = problem->box().dimensions();
   settle_chain(job, search::default_evaluations(options.dimensions));
   return problem;

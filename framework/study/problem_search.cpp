@@ -4,7 +4,8 @@
 #include <limits>
 
 #include "base/names.hpp"
-#include "search/chain.hpp"
+#include "search/pareto/front_search.hpp"
+#include "study/selection/problem_front.hpp"
 
 namespace flockfit::study {
 namespace {
@@ -42,7 +43,10 @@ report::ProblemResult search_problem(const Context& context, const search::Probl
   search::Stop stop = search::Stop::evaluations;
   for (std::size_t repeat = 0; repeat < options.repeats && stop != search::Stop::interrupted; ++repeat) {
     search::Search search(problem, context.name, context.repeat(repeat).seed, context.services);
-    stop = search::run_chain(search, chain, options.limits);
+    const bool several = problem.count() > 1;
+    stop = several ? search::search_front(search, chain, options.limits)
+                   : search::run_chain(search, chain, options.limits);
+    if (several) extend_front(result, search.history());
     evaluations.trials.push_back(options.repeats > 1 ? fmt::format("repeat {}", repeat + 1) : result.problem);
     list_points(result.search, search.history(), repeat);
   }

@@ -4,6 +4,8 @@
 #include "report/summary.hpp"
 #include "study/assessment.hpp"
 #include "study/problem_search.hpp"
+#include "study/selection/outer_folds.hpp"
+#include "study/selection/selection.hpp"
 #include "study/session.hpp"
 
 namespace flockfit::study {
@@ -11,7 +13,8 @@ namespace {
 
 void expect_searches(const Context& context) {
   const pipeline::SearchOptions& search = *context.pipeline.search;
-  const std::size_t searches = search.repeats * (1 + context.pipeline.validation.outer_folds);
+  const std::size_t in_each_fold = pipeline::selects_features(search, context.catalog) ? 1 : search.repeats;
+  const std::size_t searches = search.repeats + in_each_fold * context.pipeline.validation.outer_folds;
   if (context.services.watcher != nullptr) context.services.watcher->expect(searches * search.limits.evaluations);
 }
 
@@ -25,7 +28,10 @@ std::string publish_run(Session& session, Result& result) {
 Outcome run_table(Session& session, const std::vector<data::Dataset>& forms) {
   const Context& context = session.context();
   expect_searches(context);
-  report::RunResult result = assess(context, forms, tune(context, forms));
+  const OuterFolds outer_folds(context, forms);
+  const bool selects = pipeline::selects_features(*context.pipeline.search, context.catalog);
+  report::RunResult result = selects ? select_features(context, forms) : assess(context, forms, tune(context, forms));
+  if (result.search.stopped_by != name_of(search::Stop::interrupted)) result.outer = outer_folds.errors();
   return {publish_run(session, result), result.notes, result.warnings};
 }
 

@@ -9,6 +9,7 @@
 #include "search/chain.hpp"
 #include "study/bounds.hpp"
 #include "study/evaluations.hpp"
+#include "study/selection/subset_search.hpp"
 
 namespace flockfit::study {
 namespace {
@@ -48,6 +49,9 @@ struct Finalist {
   double score = std::numeric_limits<double>::infinity();
   search::Stop stop = search::Stop::evaluations;
   std::size_t position = 0;
+  Front front;
+
+  [[nodiscard]] double merit() const { return front.subsets.empty() ? score : front.merit; }
 };
 
 class Tuner {
@@ -69,7 +73,7 @@ class Tuner {
       Finalist finalist = search_trial(context.part(trial.name), trial, trial.name + suffix,
                                        allowance.share(trial.default_evaluations, weight_left));
       weight_left -= trial.default_evaluations;
-      if (finalist.score < best_.score) best_ = std::move(finalist);
+      if (finalist.merit() < best_.merit()) best_ = std::move(finalist);
     }
   }
 
@@ -82,8 +86,10 @@ class Tuner {
     const ModelObjective& objective = *best_.objective;
     Tuned tuned{*best_.trial, best_.candidate};
     tuned.trial.design = objective.design();
+    tuned.front = best_.front;
     tuned.search = {.objective = options_.objectives.front(),
-                    .optimizer = chain_.title(),
+                    .optimizer = objective.space().selects_features() ? SubsetSearch(context, objective, chain_).title()
+                                                                      : chain_.title(),
                     .parameters = named_parameters(objective.design(), best_.candidate),
                     .score = best_.score,
                     .stopped_by = name_of(interrupted_ ? search::Stop::interrupted : best_.stop),
@@ -118,14 +124,21 @@ class Tuner {
     search::Search search(objective, context.name, context.seed, context.services);
     std::vector<search::Point> starts;
     if (std::isfinite(finalist.score)) starts.push_back(objective.space().encode(finalist.candidate));
-    finalist.stop = search::run_chain(search, chain_, limits, starts);
+    const bool selects = objective.space().selects_features();
+    finalist.stop = selects ? SubsetSearch(context, objective, chain_).run(search, limits, finalist.front)
+                            : search::run_chain(search, chain_, limits, starts);
     interrupted_ = finalist.stop == search::Stop::interrupted;
 
     const search::History& history = search.history();
     finalist.position = list_evaluations(evaluations_, name, objective, history);
-    if (history.size() == 0 || !(history.score(history.best) < finalist.score)) return;
-    finalist.score = history.score(history.best);
-    finalist.candidate = objective.space().decode(history.point(history.best));
+    if (!finalist.front.subsets.empty()) {
+      const Subset& chosen = finalist.front.subsets[finalist.front.chosen];
+      finalist.score = chosen.score;
+      finalist.candidate = chosen.candidate;
+    } else if (history.size() > 0 && history.score(history.best) < finalist.score) {
+      finalist.score = history.score(history.best);
+      finalist.candidate = objective.space().decode(history.point(history.best));
+    }
   }
 
   const pipeline::SearchOptions& options_;
@@ -139,7 +152,9 @@ class Tuner {
 
 Tuned tune(const Context& context, const std::vector<data::Dataset>& forms) {
   const std::vector<Trial> trials = plan_trials(context.pipeline, context.catalog, forms);
-  const std::size_t repeats = context.pipeline.search->repeats;
+  // A selection's repeats have folds of their own, and do not compete.
+  const pipeline::SearchOptions& options = *context.pipeline.search;
+  const std::size_t repeats = pipeline::selects_features(options, context.catalog) ? 1 : options.repeats;
   Tuner tuner(context);
   for (std::size_t repeat = 0; repeat < repeats; ++repeat) {
     tuner.race(context.repeat(repeat), trials, repeats > 1 ? fmt::format(", repeat {}", repeat + 1) : "");

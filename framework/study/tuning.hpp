@@ -2,8 +2,10 @@
 
 #include <vector>
 
+#include "base/names.hpp"
 #include "report/results.hpp"
 #include "study/job.hpp"
+#include "study/selection/front.hpp"
 #include "study/trial.hpp"
 
 namespace flockfit::study {
@@ -14,6 +16,10 @@ struct Tuned {
   model::Candidate candidate;
   report::SearchResult search;
   Notes warnings;
+  /// Empty unless features are selected.
+  Front front;
+
+  [[nodiscard]] bool was_interrupted() const { return search.stopped_by == name_of(search::Stop::interrupted); }
 };
 
 /// Searches each trial within its share of the budget, and keeps the best by validation score. Never reads a test

@@ -4,10 +4,10 @@
 #include <cmath>
 #include <numbers>
 
-#include "base/stopwatch.hpp"
 #include "host/optimizer.hpp"
 #include "search/pareto/front.hpp"
 #include "search/pareto/scalarization.hpp"
+#include "search/pareto/turns.hpp"
 
 namespace flockfit::search {
 namespace {
@@ -62,48 +62,32 @@ std::size_t count_turns(const Limits& limits) {
 }
 
 Stop run_scalarizations(Search& search, Stage stage) {
-  const History& history = search.history();
   const Limits whole = stage.limits;
-  const std::size_t end = history.size() + whole.evaluations;
   const std::size_t turns = count_turns(whole);
-  const Stopwatch watch;
-  Stop stop = Stop::evaluations;
-  for (std::size_t turn = 0; turn < turns; ++turn) {
-    const std::size_t turns_left = turns - turn;
-    if (whole.evaluations > 0) stage.limits.evaluations = (end - history.size() + turns_left - 1) / turns_left;
-    if (whole.evaluations > 0 && stage.limits.evaluations == 0) return Stop::evaluations;
-    stage.limits.generations = (whole.generations + turns_left - 1) / turns;
-    if (whole.seconds > 0) {
-      if (turn > 0 && watch.seconds() >= whole.seconds) return Stop::seconds;
-      stage.limits.seconds = std::max((whole.seconds - watch.seconds()) / static_cast<double>(turns_left), 1e-9);
-    }
-
-    const Members front = undominated(history);
+  return take_turns(search, whole, turns, [&](std::size_t turn, const Limits& share) {
+    const Members front = undominated(search.history());
     std::vector<Point> values;
     for (const std::size_t member : front) values.push_back(values_in_units(search, member));
     // The last turn returns to the first objective's end, which is the one that users look at.
-    stage.scalarize = Scalarization(history.objectives, turns_left == 1 ? 0 : turn, values);
-    stop = run_on_one_function(search, stage, front);
-    if (stop == Stop::interrupted || stop == Stop::nothing_to_search) break;
-  }
-  return stop;
+    stage.scalarize = Scalarization(search.history().objectives, turn + 1 == turns ? 0 : turn, values);
+    stage.limits = share;
+    return run_on_one_function(search, stage, front);
+  });
 }
 
 }  // namespace
 
-Stop search_front(Search& search, const Chain& chain, const Limits& limits) {
-  return share_budget(search, chain, limits, [&](Stage stage) {
-    const bool native = std::ranges::all_of(stage.optimizers, host::takes_several_objectives);
-    return native ? run_on_all_objectives(search, std::move(stage)) : run_scalarizations(search, std::move(stage));
-  });
+Stop advance_front(Search& search, Stage stage) {
+  const bool native = std::ranges::all_of(stage.optimizers, host::takes_several_objectives);
+  return native ? run_on_all_objectives(search, std::move(stage)) : run_scalarizations(search, std::move(stage));
 }
 
-Stop search_scalarized(Search& search, const Chain& chain, const Limits& limits,
-                       const std::function<double(std::span<const double>)>& scalarize) {
-  return share_budget(search, chain, limits, [&](Stage stage) {
-    stage.scalarize = scalarize;
-    return run_on_one_function(search, std::move(stage), undominated(search.history()));
-  });
+Stop advance_scalarized(Search& search, Stage stage) {
+  return run_on_one_function(search, std::move(stage), undominated(search.history()));
+}
+
+Stop search_front(Search& search, const Chain& chain, const Limits& limits) {
+  return share_budget(search, chain, limits, [&](Stage stage) { return advance_front(search, std::move(stage)); });
 }
 
 }  // namespace flockfit::search

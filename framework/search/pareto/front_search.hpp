@@ -1,15 +1,17 @@
-// Chains on several objectives. Each stage starts from the front of all that was scored before it.
+// Searches with several objectives. Each stage starts from the front of all that was scored before it.
 #pragma once
 
 #include "search/chain.hpp"
 
 namespace flockfit::search {
 
-/// An optimizer for one objective is started afresh for each of several scalarizations, which share its budget.
-Stop search_front(Search& search, const Chain& chain, const Limits& limits);
+/// An optimizer for one objective is started afresh for each of several scalarizations, which share the limits.
+Stop advance_front(Search& search, Stage stage);
 
-/// Lowers one function of the values, which gets them as `Stage::scalarize` does.
-Stop search_scalarized(Search& search, const Chain& chain, const Limits& limits,
-                       const std::function<double(std::span<const double>)>& scalarize);
+/// Lowers the stage's own `scalarize`.
+Stop advance_scalarized(Search& search, Stage stage);
+
+/// `advance_front` for each stage of a chain.
+Stop search_front(Search& search, const Chain& chain, const Limits& limits);
 
 }  // namespace flockfit::search

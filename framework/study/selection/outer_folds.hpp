@@ -1,0 +1,27 @@
+#pragma once
+
+#include <vector>
+
+#include "data/dataset.hpp"
+#include "data/folds.hpp"
+#include "model/metric.hpp"
+#include "study/job.hpp"
+
+namespace flockfit::study {
+
+/// Nested validation, in validation.outer_folds of the training rows. Without that key it does nothing.
+class OuterFolds {
+ public:
+  /// Throws InputError if the rows are too few, so that it is known before any search.
+  OuterFolds(const Context& context, const std::vector<data::Dataset>& forms);
+
+  /// In each fold, of the model that the whole search finds without that fold. Empty if that was interrupted.
+  [[nodiscard]] std::vector<model::Errors> errors() const;
+
+ private:
+  const Context& context_;
+  const std::vector<data::Dataset>& forms_;
+  std::vector<data::Fold> folds_;
+};
+
+}  // namespace flockfit::study
