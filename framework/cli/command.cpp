@@ -6,6 +6,7 @@ std::vector<Command> all_commands() {
   std::vector<Command> commands;
   for (const auto group : {
            study_commands,
+           model_commands,
            inspect_commands,
        }) {
     for (Command& command : group()) commands.push_back(std::move(command));
