@@ -86,7 +86,7 @@ Verdict judge(const model::Errors& test, std::span<const Baseline> baselines, st
     const std::string doubt = removed > 0.01 ? fmt::format(", as far as {} can tell", counted(rows, "test row")) : "";
     verdict = {false, fmt::format("The model is no better than {}{}. ", baseline_title(baseline), doubt)};
   }
-  verdict.text += fmt::format("On {}, RMSE is {}", counted(rows, "test row"), figure(test.rmse));
+  verdict.text += fmt::format("On {}, the typical error (RMSE) is {}", counted(rows, "test row"), figure(test.rmse));
   for (std::size_t index = 0; index < standings.size(); ++index) {
     verdict.text += (index == 0 ? ": " : index + 1 == standings.size() ? " and " : ", ") + standings[index];
   }

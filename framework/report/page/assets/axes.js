@@ -62,13 +62,24 @@ function categoryScale(axis) {
   };
 }
 
-function scaleOf(axis) {
+// Chart.js would widen a logarithmic axis to round numbers, which can leave most of it empty.
+function logarithmicLimits(values) {
+  const shown = values.filter((value) => value > 0);
+  const low = shown.reduce((a, b) => Math.min(a, b), Infinity);
+  const high = shown.reduce((a, b) => Math.max(a, b), 0);
+  const margin = (high / low) ** 0.04;
+  return { low: low / margin, high: high * margin };
+}
+
+// `values` are all that the axis has to show.
+function scaleOf(axis, values) {
   if (axis.categories.length > 0) return categoryScale(axis);
   const ownTicks = { logarithmic: logarithmicTicks, dates: dateTicks }[axis.kind];
+  const { low, high } = axis.kind === "logarithmic" ? { ...logarithmicLimits(values), ...axis } : axis;
   return {
     type: axis.kind === "logarithmic" ? "logarithmic" : "linear",
-    min: axis.low,
-    max: axis.high,
+    min: low,
+    max: high,
     offset: false,
     title: { display: true, text: shortened(axis.label, 48), color: INK },
     grid: { color: RULE, offset: false },

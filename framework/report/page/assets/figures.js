@@ -31,6 +31,7 @@ class Figure {
   config() {
     const { spec } = this;
     const datasets = datasetsOf(spec, this.frame);
+    const scale = (side) => scaleOf(spec[side], datasets.flatMap(({ data }) => data.map((point) => point[side])));
     const named = datasets.filter((dataset) => dataset.label).length;
     const legend = {
       display: named > 1 && spec.y.categories.length === 0,
@@ -55,7 +56,7 @@ class Figure {
         maintainAspectRatio: false,
         layout: { padding: { top: 4, right: this.heatMap ? HEAT_BAR_ROOM : 8 } },
         interaction: { mode: "nearest", intersect: true },
-        scales: { x: scaleOf(spec.x), y: scaleOf(spec.y) },
+        scales: { x: scale("x"), y: scale("y") },
         plugins: { legend, tooltip },
       },
     };

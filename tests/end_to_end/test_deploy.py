@@ -1,0 +1,138 @@
+"""Using a saved model: predict, export and inspect."""
+import csv
+import io
+import json
+import math
+import random
+import subprocess
+
+import pytest
+
+FIXED = {"search": {"kernel": "rbf"}, "parameters": {"gamma": 100, "sigma": 3}}
+AWKWARD = "a */ #error\\ ??/ /* 温度\u202e"
+STRICT = ["-Wall", "-Wextra", "-Wpedantic", "-Wshadow", "-Wconversion", "-Werror"]
+
+
+def predictions(flockfit, model, data, *options):
+    return list(csv.DictReader(io.StringIO(flockfit("predict", model, data, *options).stdout)))
+
+
+def predicted(flockfit, model, data, *options):
+    return [float(row["predicted"]) for row in predictions(flockfit, model, data, *options)]
+
+
+def mixed_rows(count, seed=0):
+    """A skewed number, a number with gaps, and a category."""
+    draw = random.Random(seed)
+    rows = []
+    for index in range(count):
+        a, b, kind = draw.lognormvariate(0, 1) - 1, draw.uniform(-5, 5), index % 3
+        rows.append({AWKWARD: a, "b": "" if index % 7 == 3 else b, "kind": ["*/red", "green", "blue"][kind],
+                     "y": math.atan(a) + b / 3 + kind + draw.gauss(0, 0.1)})
+    return rows
+
+
+def test_columns_are_matched_by_name_and_give_the_run_s_own_predictions(flockfit):
+    rows = flockfit.friedman(60)
+    run = flockfit.run(flockfit.pipeline(rows, **FIXED))
+    shuffled = [{"note": "free text", **{name.upper(): row[name] for name in reversed(row) if name != "y"}} for row in rows]
+    saved = sorted(run.rows("predictions"), key=lambda row: int(row["row"]))
+    assert predicted(flockfit, run.model, flockfit.table(shuffled)) == [float(row["predicted"]) for row in saved]
+    assert "x3" in flockfit.refusal("predict", run.model, flockfit.file("x0,x1,x2,x4\n1,2,3,4\n"))
+
+
+def test_every_row_gets_a_row_and_strange_rows_a_warning(flockfit):
+    run = flockfit.run(flockfit.pipeline(mixed_rows(60), **FIXED))
+    rows = mixed_rows(5, seed=1)
+    assert flockfit("predict", run.model, flockfit.table(rows)).stderr == ""
+    rows[1]["kind"], rows[2]["b"], rows[3][AWKWARD], rows[4]["b"] = "violet", 70, "", -70
+    done = flockfit("predict", run.model, flockfit.table(rows))
+    assert len(done.stdout.splitlines()) == 6
+    for words in ("violet", "row 3 is far outside", "'b' is 70", "2 of 5 rows"):
+        assert words in done.stderr
+
+
+def test_a_pipe_is_answered_before_it_ends(flockfit):
+    run = flockfit.run(flockfit.pipeline(flockfit.friedman(40), **FIXED))
+    with subprocess.Popen(["timeout", "60", flockfit.program, "predict", run.model, "-"], stdin=subprocess.PIPE,
+                          stdout=subprocess.PIPE, text=True, bufsize=1) as process:
+        process.stdin.write("x0,x1,x2,x3,x4\n.1,.2,.3,.4,.5\n")
+        assert process.stdout.readline() == "predicted\n"
+        first = process.stdout.readline()
+        process.stdin.write(".1,.2,.3,.4,.5\n")
+        assert process.stdout.readline() == first
+    assert process.returncode == 0
+
+
+def test_intervals_cover_their_share_of_new_rows(flockfit):
+    run = flockfit.run(flockfit.pipeline(flockfit.friedman(600), data={"test_fraction": 0}, **FIXED))
+    rows = flockfit.friedman(2000, seed=1)
+    table = flockfit.table(rows)
+    for level in (0.5, 0.9):
+        bounds = predictions(flockfit, run.model, table, "--interval", level)
+        inside = sum(float(got["lower"]) <= row["y"] <= float(got["upper"]) for got, row in zip(bounds, rows))
+        assert inside / len(rows) == pytest.approx(level, abs=0.05)
+    assert "0.9 for 90%" in flockfit.refusal("predict", run.model, table, "--interval", 90)
+    assert "600 held-out errors" in flockfit.refusal("predict", run.model, table, "--interval", 0.9999)
+
+
+def test_a_model_survives_json_tools_but_not_a_changed_number(flockfit):
+    rows = mixed_rows(30)
+    run, table = flockfit.run(flockfit.pipeline(rows, **FIXED)), flockfit.table(rows)
+    model = run.json("model")
+    respelled = flockfit.file(json.dumps(model, sort_keys=True, indent=4).replace("\n", "\r\n"), ".json")
+    assert predicted(flockfit, respelled, table) == predicted(flockfit, run.model, table)
+    model["regressor"]["bias"] += 1
+    assert "checksum" in flockfit.refusal("predict", flockfit.file(json.dumps(model), ".json"), table)
+
+
+def test_exported_headers_predict_as_the_program_does(flockfit):
+    """All in one program, which also shows that their names do not clash."""
+    each = {"per_feature": True}
+    kernels = {"rbf": {}, "linear": {}, "polynomial": {}, "matern": {"kernel.matern": each},
+               "laplace": {"kernel.laplace": each}, "mixed": {"kernel.rbf": each}}
+    rows = mixed_rows(8, seed=1)
+    rows[5]["kind"] = ""
+    source, body, expected = "#include <stdio.h>\n", "", []
+    for number, (kernel, tables) in enumerate(kernels.items()):
+        run = flockfit.run(flockfit.pipeline(mixed_rows(40), data={"scale": ["power", "standard", "minmax"][number % 3]},
+                                             search={"kernel": kernel, "evaluations": 25}, **tables))
+        header = flockfit.file(flockfit("export", run.model, "--format", "c", "--prefix", kernel).stdout, ".h")
+        levels = run.json("model")["schema"]["features"][2]["levels"]
+        source += f'#include "{header}"\n' * 2
+        for row in rows:
+            cells = [row[AWKWARD], row["b"] or "NAN", levels.index(row["kind"]) if row["kind"] else "NAN"]
+            body += (f"{{ const double x[{kernel}_feature_count] = {{{', '.join(map(str, cells))}}}; "
+                     f'printf("%.17g ", {kernel}_predict(x)); }}\n')
+        expected += predicted(flockfit, run.model, flockfit.table(rows))
+    main, program = flockfit.file(f"{source}int main(void) {{\n{body}return 0; }}\n", ".c"), flockfit.fresh()
+    subprocess.run(["cc", "-std=c99", *STRICT, main, "-o", program, "-lm"], check=True)
+    subprocess.run(["c++", "-x", "c++", "-std=c++11", "-fsyntax-only", *STRICT, main], check=True)
+    assert list(map(float, subprocess.check_output(program).split())) == pytest.approx(expected, rel=1e-7, abs=1e-7)
+    assert "--prefix" in flockfit.refusal("export", run.model, "--prefix", "2 words")
+    assert "--format" in flockfit.refusal("export", run.model, "--format", "onnx")
+
+
+def test_an_exported_series_model_gives_levels_even_if_it_learned_changes(flockfit):
+    draw = random.Random(0)
+    values = [3 * index + 5 * math.sin(index) + draw.random() for index in range(80)]
+    run = flockfit.run(flockfit.pipeline([{"y": value} for value in values], series={"lags": 2}, **FIXED))
+    assert run.json()["best"]["form"] == "change"
+    header = flockfit.file(flockfit("export", run.model).stdout, ".h")
+    assert 'features[1]  "y lag 1"' in header.read_text()
+    main, program = flockfit.fresh(".c"), flockfit.fresh()
+    main.write_text(f'#include <stdio.h>\n#include "{header}"\nint main(void) {{ const double x[] = '
+                    f'{{{values[-3] - values[-2]}, {values[-2]}}}; printf("%.17g", model_predict(x)); }}\n')
+    subprocess.run(["cc", main, "-o", program, "-lm"], check=True)
+    assert float(subprocess.check_output(program)) == pytest.approx(float(run.rows("predictions")[-1]["predicted"]))
+
+
+def test_a_linear_model_shows_slopes_in_the_data_s_units(flockfit):
+    rows = [{"metres": index * 100, "kind": "ab"[index % 2], "y": 0.02 * index * 100 + 7 + 3 * (index % 2)}
+            for index in range(30)]
+    run = flockfit.run(flockfit.pipeline(rows, search={"kernel": "linear"}, parameters={"gamma": 1e6}))
+    seen = json.loads(flockfit("inspect", run.model, "--json").stdout)
+    assert seen["slopes"]["metres"] == pytest.approx(0.02)
+    assert seen["intercept"] + seen["slopes"]["kind=a"] == pytest.approx(7, abs=1e-4)
+    assert seen["intercept"] + seen["slopes"]["kind=b"] == pytest.approx(10, abs=1e-4)
+    assert seen["equation"] in flockfit("inspect", run.model).stdout
