@@ -1,0 +1,2 @@
+flockfit_add_tests(pipeline flockfit_pipeline)
+add_dependencies(test_pipeline plugins)

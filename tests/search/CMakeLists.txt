@@ -1,0 +1,2 @@
+flockfit_add_tests(search flockfit_search)
+add_dependencies(test_search plugins)
