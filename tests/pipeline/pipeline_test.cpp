@@ -7,7 +7,7 @@ using namespace flockfit::pipeline;
 
 namespace {
 
-const std::string table = "[data]\npath = 'a.csv'\n";
+const std::string with_table = "[data]\npath = 'a.csv'\n";
 
 Pipeline parse(const std::string& text, const std::vector<std::string>& settings = {}) {
   host::Catalog catalog;
@@ -23,14 +23,14 @@ std::string rewritten(const std::string& text) {
 }  // namespace
 
 TEST_CASE("paths are relative to the pipeline, or to the working directory when they are set") {
-  const Pipeline pipeline = parse(table, {"data.test_path=b.csv"});
+  const Pipeline pipeline = parse(with_table, {"data.test_path=b.csv"});
   CHECK(pipeline.data.path == "/study/a.csv");
   CHECK(pipeline.data.test_path == "b.csv");
 }
 
 TEST_CASE("values are taken as people write them") {
   const Pipeline pipeline =
-      parse("\xEF\xBB\xBF" + table +
+      parse("\xEF\xBB\xBF" + with_table +
             "target = 3\r\nmissing = [-200, -99.9, 'n/a']\n[search]\nevaluations = 1e3\nseconds = 5\n"
             "kernel = 'rbf'\n[series]\nlags = [7]\n[parameters]\nrbf.sigma = [1, 2.5]\ngamma = 10\n");
   CHECK(pipeline.data.target == std::vector<std::string>{"3"});
@@ -44,7 +44,7 @@ TEST_CASE("values are taken as people write them") {
 }
 
 TEST_CASE("a setting needs no quotes, keeps its spelling, and replaces the file's value") {
-  const Pipeline pipeline = parse(table + "[parameters]\nrbf.sigma = 1\n",
+  const Pipeline pipeline = parse(with_table + "[parameters]\nrbf.sigma = 1\n",
                                   {"data.range=D3:AA296", "data.target=1.50", "search.kernel=[rbf, linear]",
                                    "parameters.rbf.sigma=[2,3]", "data.sheet=2020-01-01", "data.ignore=1 # of rooms"});
   CHECK(pipeline.data.read.range == "D3:AA296");
@@ -77,17 +77,17 @@ TEST_CASE("a mistake is named with its place, its value and a remedy") {
       Case{"[optimizer]\npopulation = 5", "[optimizer.NAME]"},
       Case{"[problem]\nname = 'sphere'", "cannot go with [problem]"},
       Case{"test_path = \"C:\\data\\x.csv\"", "write paths with /"});
-  CHECK_THROWS_WITH(parse(table + mistake.first + "\n"), mentions(mistake.second));
+  CHECK_THROWS_WITH(parse(with_table + mistake.first + "\n"), mentions(mistake.second));
 }
 
 TEST_CASE("a pipeline needs a table or a problem") {
   CHECK_THROWS_WITH(parse("seed = 1"), mentions("names no table"));
-  CHECK_THROWS_WITH(parse(table, {"seed"}), mentions("KEY=VALUE"));
-  CHECK_THROWS_WITH(parse(table, {"seed=-1"}), mentions("--set: seed = -1"));
+  CHECK_THROWS_WITH(parse(with_table, {"seed"}), mentions("KEY=VALUE"));
+  CHECK_THROWS_WITH(parse(with_table, {"seed=-1"}), mentions("--set: seed = -1"));
 }
 
 TEST_CASE("a written pipeline reads back as itself") {
-  const std::string text = GENERATE(table +
+  const std::string text = GENERATE(with_table +
                                         "target = 'a \"b\"\\ 强度'\ntest_fraction = 0\nmissing = "
                                         "['']\n[search]\noptimizer = 'pack+pso'\nkernel = 'mixed'\n"
                                         "[optimizer.pack]\nplugin = 'gwo'\nmutation = 0.1\n[parameters]\n'rbf.sigma[x "

@@ -54,7 +54,10 @@ TEST_CASE("generations count those after the first population") {
   CHECK(evaluations_in(history, 0) == 160);
   CHECK(history.origins[159].generation == 7);
   CHECK(evaluations_in(history, 1) == 40);
-  CHECK(history.stopped_by == Stop::generations);
+
+  const Bowl bowl;
+  Search search(bowl, "bowl", 1, {});
+  CHECK(run_chain(search, Chain(host::Catalog(), "gwo+pso"), {.generations = 7}) == Stop::generations);
 }
 
 TEST_CASE("a time limit ends a search, which still has a result") {
