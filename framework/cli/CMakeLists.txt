@@ -5,3 +5,5 @@ target_link_libraries(flockfit PRIVATE flockfit_cli)
 set_target_properties(flockfit PROPERTIES INSTALL_RPATH $ORIGIN/../${FLOCKFIT_LIBRARY_DIR})
 add_dependencies(flockfit plugins)
 install(TARGETS flockfit RUNTIME DESTINATION bin)
+
+include(packaging.cmake)

@@ -8,6 +8,7 @@ std::vector<Command> all_commands() {
            study_commands,
            model_commands,
            inspect_commands,
+           manual_commands,
        }) {
     for (Command& command : group()) commands.push_back(std::move(command));
   }

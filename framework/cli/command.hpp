@@ -44,5 +44,6 @@ struct Command {
 [[nodiscard]] std::vector<Command> series_commands();
 [[nodiscard]] std::vector<Command> inspect_commands();
 [[nodiscard]] std::vector<Command> plugin_commands();
+[[nodiscard]] std::vector<Command> manual_commands();
 
 }  // namespace flockfit::cli

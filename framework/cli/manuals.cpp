@@ -1,0 +1,91 @@
+#include "cli/manuals.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+
+#include "base/installation.hpp"
+#include "base/text.hpp"
+#include "cli/help.hpp"
+
+namespace flockfit::cli {
+namespace {
+
+constexpr std::string_view man_head = R"(.TH FLOCKFIT 1 "" "flockfit {}"
+.SH NAME
+flockfit \- tune LS-SVM regression models with plugin optimizers
+.SH SYNOPSIS
+.B flockfit
+.I COMMAND
+.RI [ ARGUMENT ...]
+.RI [ OPTION ...]
+.SH DESCRIPTION
+Results go to standard output; progress, warnings and errors go to standard error.
+.SH COMMANDS
+{}.SH OPTIONS OF EVERY COMMAND
+{}.SH ENVIRONMENT
+.TP
+.B FLOCKFIT_PLUGIN_PATH
+More folders to load plugins from, separated by colons.
+.SH EXIT STATUS
+0 done, 2 the input is wrong, 1 anything else failed, 130 interrupted.
+.SH SEE ALSO
+The manual and the examples are in share/doc/flockfit, beside the program's bin folder.
+)";
+
+constexpr std::string_view completion_script = R"script(_flockfit() {{
+  local current=${{COMP_WORDS[COMP_CWORD]}} choices=
+  case "${{COMP_WORDS[*]:1:COMP_CWORD-1}} " in
+{}  esac
+  # Where nothing matches, the shell offers file names.
+  [[ $choices != -* || $current == -* ]] && mapfile -t COMPREPLY < <(compgen -W "$choices" -- "$current")
+}}
+complete -o default -F _flockfit flockfit
+)script";
+
+std::string roff(std::string_view text) {
+  std::string escaped;
+  for (const char letter : text) escaped += letter == '-' ? "\\-" : letter == '\\' ? "\\e" : std::string(1, letter);
+  return escaped;
+}
+
+std::string man_options(const std::vector<Option>& options) {
+  std::string text;
+  for (const Option& option : options) text += fmt::format(".TP\n.B {}\n{}.\n", roff(usage(option)), roff(option.help));
+  return text;
+}
+
+std::string completion_case(std::string_view pattern, const std::vector<std::string>& choices) {
+  return fmt::format("    {}) choices=\"{}\" ;;\n", pattern, join(choices, " "));
+}
+
+}  // namespace
+
+std::string man_page(const std::vector<Command>& commands) {
+  std::string entries;
+  for (const Command& command : commands) {
+    if (command.hidden) continue;
+    entries +=
+        fmt::format(".SS {}\n{}.\n{}", roff(usage(command)), roff(command.summary), man_options(command.options));
+  }
+  return fmt::format(man_head, version(), entries, man_options(options_of({})));
+}
+
+std::string bash_completion(const std::vector<Command>& commands) {
+  std::string cases;
+  std::map<std::string, std::vector<std::string>> next_words;
+  for (const Command& command : commands) {
+    if (command.hidden) continue;
+    const std::vector<std::string> words = split(command.name, ' ');
+    if (std::ranges::count(next_words[""], words.front()) == 0) next_words[""].push_back(words.front());
+    if (words.size() > 1) next_words[words.front()].push_back(words.back());
+    std::vector<std::string> options;
+    for (const Option& option : options_of(command)) options.push_back("--" + option.name);
+    cases += completion_case(fmt::format("\"{} \"*", command.name), options);
+  }
+  for (const auto& [typed, words] : next_words) cases += completion_case(fmt::format("\"{} \"", typed), words);
+  return fmt::format(completion_script, cases);
+}
+
+}  // namespace flockfit::cli
