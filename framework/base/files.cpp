@@ -16,6 +16,8 @@ namespace flockfit {
 std::string read_file(const std::filesystem::path& path) {
   std::ifstream stream(path, std::ios::binary);
   std::string content;
+  std::error_code unsized;
+  if (const auto size = std::filesystem::file_size(path, unsized); !unsized) content.reserve(size);
   std::array<char, 1 << 16> block;
   while (stream.read(block.data(), block.size()) || stream.gcount() > 0) content.append(block.data(), stream.gcount());
   if (!stream.eof()) throw InputError("cannot read {}: {}", path.string(), std::generic_category().message(errno));

@@ -108,10 +108,13 @@ std::vector<Fact> facts(const RunResult& result) {
 }
 
 std::vector<Fact> facts(const ProblemResult& result) {
-  return {{"Problem", fmt::format("{}, {}", result.problem, counted(result.search.parameters.size(), "dimension"))},
-          {"Search", search_fact(result.search, result.seconds)},
-          result.front_points.empty() ? Fact{"Best", figure(result.search.score)}
-                                      : Fact{"Front", counted(result.front_points.size(), "undominated point")}};
+  return {
+      {"Problem", fmt::format("{}, {}", result.problem, counted(result.search.parameters.size(), "dimension"))},
+      {"Search", search_fact(result.search, result.seconds)},
+      result.front_points.empty()
+          ? Fact{"Best", figure(result.search.score)}
+          : Fact{"Front", fmt::format("{}; hypervolume {}", counted(result.front_points.size(), "undominated point"),
+                                      figure(result.hypervolume))}};
 }
 
 }  // namespace flockfit::report

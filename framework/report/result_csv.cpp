@@ -6,26 +6,10 @@
 #include <limits>
 #include <map>
 
-#include "base/parallel.hpp"
-#include "data/csv_writer.hpp"
+#include "data/csv_rows.hpp"
 
 namespace flockfit::report {
 namespace {
-
-/// Calls write_row(csv, index) for each row. Printing numbers is most of the work, so blocks of rows share the cores.
-template <class WriteRow>
-std::string csv_rows(std::size_t count, const WriteRow& write_row) {
-  constexpr std::size_t block_size = 2048;
-  std::vector<data::CsvWriter> blocks((count + block_size - 1) / block_size);
-  parallel_blocks(count, block_size, [&](std::size_t first, std::size_t size) {
-    data::CsvWriter csv;
-    for (std::size_t index = first; index < first + size; ++index) write_row(csv, index);
-    blocks[first / block_size] = std::move(csv);
-  });
-  std::string text;
-  for (const data::CsvWriter& block : blocks) text += block.text();
-  return text;
-}
 
 /// The fold, from 1, in which each training row was held out; 0 if it never was.
 Indices folds_of_rows(const data::Validation& validation, std::size_t rows) {
@@ -42,7 +26,7 @@ Indices folds_of_rows(const data::Validation& validation, std::size_t rows) {
 std::string prediction_rows(const data::Samples& samples, const Vector& predicted, std::string_view part,
                             const Indices& folds, const data::Schema& schema) {
   const Vector actual = samples.actual();
-  return csv_rows(samples.size(), [&](data::CsvWriter& csv, std::size_t row) {
+  return data::csv_rows(samples.size(), [&](data::CsvWriter& csv, std::size_t row) {
     csv.cell(samples.rows[row]).cell(part);
     folds.empty() || folds[row] == 0 ? csv.cell("") : csv.cell(folds[row]);
     csv.cell(actual[row]).cell(predicted[row]);
@@ -65,7 +49,7 @@ std::string evaluations_csv(const Evaluations& evaluations) {
   if (trials) header.cell("trial");
   if (counts) header.cell("feature_count");
   header.cells(evaluations.parameters).row("score");
-  return header.text() + csv_rows(evaluations.list.size(), [&](data::CsvWriter& csv, std::size_t index) {
+  return header.text() + data::csv_rows(evaluations.list.size(), [&](data::CsvWriter& csv, std::size_t index) {
            const Evaluation& one = evaluations.list[index];
            csv.cell(index + 1).cell(one.stage).cell(one.generation).cell(one.rows);
            if (trials) csv.cell(evaluations.trials[one.trial]);

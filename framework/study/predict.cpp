@@ -2,8 +2,9 @@
 
 #include <cmath>
 #include <set>
+#include <utility>
 
-#include "data/csv_writer.hpp"
+#include "data/csv_rows.hpp"
 #include "data/read_table.hpp"
 #include "model/extrapolation.hpp"
 
@@ -14,9 +15,8 @@ namespace {
 class PredictionStream {
  public:
   PredictionStream(const model::Model& model, std::optional<double> level, const PredictionOutput& output)
-      : model_(model), output_(output), watch_(model) {
+      : model_(model), output_(output), watch_(model), header_(level ? "predicted,lower,upper\n" : "predicted\n") {
     if (level) half_width_ = model.intervals.half_width(*level);
-    level ? csv_.row("predicted", "lower", "upper") : csv_.row("predicted");
   }
 
   void consume(const data::Table& piece) {
@@ -27,21 +27,18 @@ class PredictionStream {
     write(model_.regressor.predict(x));
   }
 
-  void finish() {
-    write({});
-    output_.warn(watch_.total());
-  }
+  void finish() { output_.warn(watch_.total()); }
 
  private:
   void write(const Vector& predicted) {
-    for (const double value : predicted) {
-      // Readers of CSV skip an empty line, which would shift every later row.
-      std::isfinite(value) ? csv_.cell(value) : csv_.cell("NaN");
-      if (half_width_) csv_.cell(value - *half_width_).cell(value + *half_width_);
-      csv_.end_row();
-    }
-    output_.write(csv_.text());
-    csv_.clear();
+    output_.write(std::exchange(header_, "") +
+                  data::csv_rows(predicted.size(), [&](data::CsvWriter& csv, std::size_t row) {
+                    const double value = predicted[row];
+                    // Readers of CSV skip an empty line, which would shift every later row.
+                    std::isfinite(value) ? csv.cell(value) : csv.cell("NaN");
+                    if (half_width_) csv.cell(value - *half_width_).cell(value + *half_width_);
+                    csv.end_row();
+                  }));
   }
 
   /// Each piece may repeat what earlier ones said, and a stream may never end.
@@ -55,8 +52,8 @@ class PredictionStream {
   const model::Model& model_;
   const PredictionOutput& output_;
   model::ExtrapolationWatch watch_;
+  std::string header_;
   std::optional<double> half_width_;
-  data::CsvWriter csv_;
   std::set<std::string> said_;
 };
 

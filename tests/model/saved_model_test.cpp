@@ -46,6 +46,18 @@ TEST_CASE("a saved model predicts the same bits, and saves the same text") {
   CHECK(loaded.schema.features.size() == 2);
 }
 
+TEST_CASE("long arrays and awkward names come back as they were") {
+  Model model = toy_model("rbf", 10);
+  model.schema.target = std::string(5000, '[') + R"(\"{\)";
+  model.schema.features[0].name = std::string(5000, 'a');
+  model.regressor.centres = Matrix::Random(GENERATE(24'576, 24'577, 24'578), 2);
+  model.regressor.alpha = model.regressor.centres.col(1);
+  model.targets.resize(0);
+  const Model loaded = reloaded(to_text(model));
+  CHECK((loaded.regressor.centres == model.regressor.centres && loaded.regressor.alpha == model.regressor.alpha));
+  CHECK((loaded.schema.target == model.schema.target && loaded.schema.features[0].name == std::string(5000, 'a')));
+}
+
 TEST_CASE("a model with a damaged byte is refused, or predicts as before") {
   const Model model = toy_model("each", 10);
   const std::string text = to_text(model);
@@ -108,7 +120,7 @@ TEST_CASE("a model file names plugins, never paths, and says what else is wrong 
   CHECK_THROWS_WITH(reloaded(replaced(text, R"("format_version": 1)", R"("format_version": 2)")),
                     mentions("later release"));
   CHECK_THROWS_WITH(reloaded(R"({"best": {}})"), mentions("saved.json is not a model"));
-  CHECK_THROWS_WITH(reloaded(R"({"format_version": 1, "a": )" + std::string(20000, '[') + std::string(20000, ']') +
+  CHECK_THROWS_WITH(reloaded(R"({"format_version": 1, "a": )" + std::string(500'000, '[') + std::string(500'000, ']') +
                              R"(, "b": 1, "c": 2, "d": 3})"),
                     mentions("nested"));
 }

@@ -1,12 +1,14 @@
 // model.json. Every later release must read version 1: add keys that may be absent, and never change a meaning.
 #include <algorithm>
 #include <nlohmann/json.hpp>
+#include <utility>
 
 #include "base/error.hpp"
 #include "base/files.hpp"
 #include "base/installation.hpp"
 #include "base/names.hpp"
 #include "model/file/checksum.hpp"
+#include "model/file/document.hpp"
 #include "model/file/packed.hpp"
 #include "model/file/regressor_json.hpp"
 #include "model/model.hpp"
@@ -67,11 +69,9 @@ void require_known_version(const Json& saved, const std::string& name) {
 
 /// A file without a checksum is taken as it stands, which is how one is edited on purpose.
 void require_intact(Json& saved) {
-  Json claimed;
-  if (saved.contains("checksum")) claimed = std::move(saved["checksum"]);
-  saved.erase("checksum");
-  const std::uint32_t actual = content_checksum(saved);
-  if (!claimed.is_null() && claimed != actual) {
+  if (!saved.contains("checksum")) return;
+  const Json claimed = std::exchange(saved["checksum"], nullptr);
+  if (claimed != content_checksum(saved)) {
     throw InputError("its content does not match its checksum (remove that key if you edited the file on purpose)");
   }
 }
@@ -97,6 +97,7 @@ auto reading(const std::string& name, std::string_view complaint, const Step& st
 
 std::string to_text(const Model& model) {
   Json saved{{"format_version", format_version}, {"written_by", fmt::format("flockfit {}", version())}};
+  saved["checksum"] = nullptr;
   saved["schema"] = model.schema;
   saved["extents"] = Json::array();
   for (const Range& extent : model.extents) saved["extents"].push_back({extent.low, extent.high});
@@ -106,13 +107,14 @@ std::string to_text(const Model& model) {
       {"count", intervals.count}, {"sizes", pack(intervals.sizes)}, {"growth", pack(intervals.growth)}};
   saved["targets"] = pack(model.targets);
   saved["times"] = pack(model.times);
+  // The largest member comes last, because an ordered object copies its members when it grows.
   saved["regressor"] = regressor_json(model.regressor);
   saved["checksum"] = content_checksum(saved);
   return saved.dump(1) + '\n';
 }
 
 Model parse_model(std::string_view text, const std::string& name, host::Catalog& catalog) {
-  Json saved = reading(name, "is damaged", [&] { return Json::parse(text); });
+  Json saved = reading(name, "is damaged", [&] { return parse_document(text); });
   require_known_version(saved, name);
   reading(name, "is damaged", [&] { require_intact(saved); });
   auto kernel =

@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "base/error.hpp"
+#include "base/parallel.hpp"
 
 namespace flockfit::model {
 
@@ -24,9 +25,14 @@ Matrix unpack_matrix(const Json& object, const char* key, std::size_t columns) {
   const std::size_t row_bytes = columns * sizeof(double);
   if (columns == 0 || bytes % row_bytes != 0) throw InputError("'{}' does not hold whole rows", key);
   Matrix numbers(bytes / row_bytes, columns);
-  if (base64::decode(numbers.data(), text.data(), digits).first != bytes || !numbers.allFinite()) {
-    throw InputError("'{}' holds something other than finite numbers", key);
-  }
+  // Three numbers are a whole number of digits, so blocks of them can be decoded apart.
+  constexpr std::size_t digits_per_triple = 32;
+  parallel_blocks(digits, 8192 * digits_per_triple, [&](std::size_t first, std::size_t size) {
+    Eigen::Map<Vector> block(numbers.data() + first / digits_per_triple * 3, size * 3 / 4 / sizeof(double));
+    if (base64::decode(block.data(), text.data() + first, size).first != size * 3 / 4 || !block.allFinite()) {
+      throw InputError("'{}' holds something other than finite numbers", key);
+    }
+  });
   return numbers;
 }
 

@@ -1,0 +1,39 @@
+"""`flockfit predict` beside KernelRidge on 100,000 rows, and beside a C++ hello-world on one row."""
+import subprocess
+from pathlib import Path
+
+import pandas as pd
+from sklearn.kernel_ridge import KernelRidge
+
+from harness import PROGRAM, call, fresh, friedman, pipeline_for, print_row, save, seconds, study
+
+
+def trained(train: pd.DataFrame) -> Path:
+    settings = ["data.test_fraction=0", "parameters.gamma=100", "parameters.sigma=3"]
+    return study("run", pipeline_for(save(train)), settings)[1] / "model.json"
+
+
+def many_rows(centres: int, features: int) -> None:
+    """KernelRidge is timed on rows that are already in memory, and flockfit from CSV to CSV."""
+    train, new = friedman(centres, features), friedman(100_000, features, seed=1).drop(columns="y")
+    model, table, x = trained(train), save(new), new.to_numpy()
+    peer = KernelRidge(kernel="rbf", alpha=0.01, gamma=0.7).fit(train.drop(columns="y").to_numpy(), train.y)
+    ours, theirs = seconds(lambda: call("predict", model, table), 3), seconds(lambda: peer.predict(x), 2)
+    print_row([f"100,000 rows, {centres:,} centres, {features} features", ours * 1e3, theirs * 1e3, theirs / ours])
+
+
+def one_row() -> None:
+    source, hello = fresh(".cpp"), fresh()
+    source.write_text('#include <iostream>\nint main() { std::cout << "Hello, world\\n"; }\n')
+    subprocess.run(["c++", "-O2", source, "-o", hello], check=True)
+    predict = [PROGRAM, "predict", trained(friedman(300, 8)), save(friedman(1, 8, seed=1))]
+    ours = seconds(lambda: subprocess.run([*map(str, predict)], stdout=subprocess.DEVNULL, check=True), 200)
+    theirs = seconds(lambda: subprocess.run([hello], stdout=subprocess.DEVNULL, check=True), 200)
+    print_row(["1 row, 300 centres, beside hello-world", ours * 1e3, theirs * 1e3, theirs / ours])
+
+
+if __name__ == "__main__":
+    print_row(["Job", "flockfit (ms)", "Peer (ms)", "Times as fast"], header=True)
+    for size in ((250, 8), (800, 8), (2000, 8), (800, 50)):
+        many_rows(*size)
+    one_row()
