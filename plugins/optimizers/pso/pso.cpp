@@ -28,6 +28,8 @@ Loop particle_swarm(Search& search) {
         const double r2 = search.random.uniform();
         v[j] = w * v[j] + c1 * r1 * (p[j] - x[j]) + c2 * r2 * (g[j] - x[j]);
         x[j] += v[j];
+        // A particle bounces off a wall. If it kept pressing on, the whole swarm would soon stick there.
+        if (x[j] < search.box.lower[j] || x[j] > search.box.upper[j]) v[j] *= -0.5;
       }
     }
   }

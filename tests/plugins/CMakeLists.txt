@@ -1,0 +1,2 @@
+flockfit_add_tests(plugins flockfit_search)
+add_dependencies(test_plugins plugins)

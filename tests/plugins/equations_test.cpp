@@ -1,0 +1,340 @@
+// One generation of each optimizer, worked out from its equations with the same random numbers. A wrong optimizer
+// still converges on a sphere, so nothing less would show a slip.
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <numbers>
+
+#include "host/catalog.hpp"
+#include "host/optimizer.hpp"
+#include "support/catch.hpp"
+
+using namespace flockfit;
+
+namespace {
+
+using Point = std::array<double, 2>;
+using Points = std::vector<Point>;
+
+/// By rank: the third, the first, the fourth, the second.
+const Points start{{1, -2}, {3, 0.5}, {-4, 2}, {0.25, 6}};
+const std::vector<double> start_scores{5, 2, 9, 3};
+const Point g = start[1];
+constexpr double bound = 1000;
+
+/// An optimizer in a box so wide that nothing is clipped, beside a copy of its random stream.
+class Replay {
+ public:
+  explicit Replay(const std::string& name, host::OptionValues options = {{"population", std::int64_t{4}}},
+                  host::OptimizerTask task = from_start())
+      : optimizer_({name, host::Catalog().load(name), options}, std::move(task), stream_) {}
+
+  static host::OptimizerTask from_start() {
+    host::OptimizerTask task{.box = {2, -bound, bound}, .evaluations = 40};
+    for (const Point& x : start) task.starts.insert(task.starts.end(), x.begin(), x.end());
+    return task;
+  }
+
+  /// Returns whether the batch ends a generation.
+  bool expect(const Points& points) {
+    const auto batch = optimizer_.ask();
+    asked_.assign(batch.points.begin(), batch.points.end());
+    REQUIRE(asked_.size() == 2 * points.size());
+    for (std::size_t k = 0; k < asked_.size(); ++k) {
+      CHECK(asked_[k] == Approx(points[k / 2][k % 2]).epsilon(1e-11).margin(1e-11));
+    }
+    return batch.ends_generation;
+  }
+
+  void tell(const std::vector<double>& scores, double progress = 0) { optimizer_.tell(asked_, scores, progress); }
+
+  void score_start(double progress) {
+    CHECK(expect(start));
+    tell(start_scores, progress);
+  }
+
+  double r() { return stream_.uniform(); }
+  std::size_t pick(std::size_t count, std::vector<std::size_t> except = {}) {
+    const std::size_t index = stream_.below(count);
+    return std::ranges::count(except, index) == 0 ? index : pick(count, except);
+  }
+  double normal() {
+    const double radius = std::sqrt(-2 * std::log(1 - r()));
+    return radius * std::cos(2 * std::numbers::pi * r());
+  }
+
+ private:
+  Random stream_{7, "equations"};
+  host::Optimizer optimizer_;
+  std::vector<double> asked_;
+};
+
+template <class Coordinate>
+Points each_coordinate(Coordinate coordinate, std::size_t count = start.size()) {
+  Points points(count);
+  for (std::size_t i = 0; i < count; ++i) {
+    for (std::size_t j = 0; j < 2; ++j) points[i][j] = coordinate(i, j);
+  }
+  return points;
+}
+
+}  // namespace
+
+TEST_CASE("pso follows its equations") {
+  Replay replay("pso");
+  Points x = start;
+  Points p = start;
+  Points v(4);
+  const auto fly = [&](double w, Point best) {
+    x = each_coordinate([&](std::size_t i, std::size_t j) {
+      v[i][j] = w * v[i][j] + 1.5 * replay.r() * (p[i][j] - x[i][j]);
+      v[i][j] += 1.5 * replay.r() * (best[j] - x[i][j]);
+      return x[i][j] + v[i][j];
+    });
+  };
+  replay.score_start(0.1);
+  fly(0.85, g);
+  replay.expect(x);
+
+  replay.tell({6, 7, 1, 4}, 0.6);
+  p[2] = x[2];
+  fly(0.6, x[2]);
+  replay.expect(x);
+}
+
+TEST_CASE("gwo follows its equations, and a displaced leader moves down") {
+  const bool shift_invariant = GENERATE(false, true);
+  Replay replay("gwo", {{"population", std::int64_t{4}}, {"shift_invariant", shift_invariant}});
+  const auto hunt = [&](const Points& x, const Points& leaders, double a) {
+    return each_coordinate([&](std::size_t i, std::size_t j) {
+      double mean = 0;
+      for (const Point& L : leaders) {
+        const double A = 2 * a * replay.r() - a;
+        const double C = 2 * replay.r();
+        mean += (L[j] - A * (shift_invariant ? C * std::abs(L[j] - x[i][j]) : std::abs(C * L[j] - x[i][j]))) / 3;
+      }
+      return mean;
+    });
+  };
+  replay.score_start(0.25);
+  const Points second = hunt(start, {start[1], start[3], start[0]}, 1.5);
+  replay.expect(second);
+  replay.tell({8, 8, 1, 8}, 0.5);
+  replay.expect(hunt(second, {second[2], start[1], start[3]}, 1));
+}
+
+TEST_CASE("aoa follows its equations, while exploring and after") {
+  const double t = GENERATE(0.1, 0.6);
+  const double TF = std::exp(t - 1);
+  const double d = std::exp(1 - t) - t;
+  Replay replay("aoa");
+  replay.score_start(t);
+
+  Points den(4);
+  Points vol(4);
+  const Points first_acc = each_coordinate([&](std::size_t i, std::size_t j) {
+    den[i][j] = 1 - replay.r();
+    vol[i][j] = 1 - replay.r();
+    return bound * (2 * replay.r() - 1);
+  });
+  each_coordinate([&](std::size_t i, std::size_t j) {
+    den[i][j] += replay.r() * (den[1][j] - den[i][j]);
+    return vol[i][j] += replay.r() * (vol[1][j] - vol[i][j]);
+  });
+  std::size_t m = 1;
+  std::vector<double> all;
+  const Points acc = each_coordinate([&](std::size_t i, std::size_t j) {
+    if (j == 0 && TF <= 0.5) m = replay.pick(4);
+    return all.emplace_back((den[m][j] + vol[m][j] * first_acc[m][j]) / (den[i][j] * vol[i][j]));
+  });
+  const auto range = std::ranges::minmax(all);
+
+  std::size_t other = 0;
+  replay.expect(each_coordinate([&](std::size_t i, std::size_t j) {
+    const double acc_n = 0.9 * (acc[i][j] - range.min) / (range.max - range.min) + 0.1;
+    if (TF <= 0.5) {
+      if (j == 0) other = replay.pick(4, {i});
+      return start[i][j] + 2 * replay.r() * acc_n * d * (start[other][j] - start[i][j]);
+    }
+    const double F = 2 * replay.r() - 0.5 <= 0.5 ? 1 : -1;
+    return g[j] + F * 6 * replay.r() * acc_n * d * (std::min(1.0, 2 * TF) * g[j] - start[i][j]);
+  }));
+}
+
+TEST_CASE("boa follows its equations in each variant, and keeps only better moves") {
+  const std::string variant = GENERATE("balanced", "published", "fixed");
+  const bool balanced = variant == "balanced";
+  Replay replay("boa", {{"population", std::int64_t{4}}, {"variant", variant}, {"p", 0.5}});
+  const auto fly = [&](const Points& x, const std::vector<double>& scores, double c) {
+    Points moved = x;
+    for (std::size_t i = 0; i < 4; ++i) {
+      const auto rank = static_cast<double>(std::ranges::count_if(scores, [&](double s) { return s <= scores[i]; }));
+      const double I = balanced ? rank / 4 : variant == "published" ? scores[i] : 1 / (1 + scores[i]);
+      const double f = c * std::pow(I, 0.1);
+      const bool global = replay.r() < 0.5;
+      const std::size_t to = global ? 1 : replay.pick(4);
+      const std::size_t from = global ? i : replay.pick(4, {to});
+      double r = 0;
+      for (std::size_t j = 0; j < 2; ++j) {
+        if (balanced || j == 0) r = replay.r();
+        moved[i][j] += (balanced ? r * r * (x[to][j] - x[from][j]) : r * r * x[to][j] - x[from][j]) * f;
+      }
+    }
+    return moved;
+  };
+  const double c = balanced ? 2 : 0.01;
+  replay.score_start(0.1);
+  const Points moved = fly(start, start_scores, c);
+  replay.expect(moved);
+
+  replay.tell({6, 7, 4, 8});
+  const double T = 10;
+  const Points kept{start[0], start[1], moved[2], start[3]};
+  replay.expect(fly(kept, {5, 2, 4, 3}, variant == "published" ? c + 0.025 / (c * T) : c));
+}
+
+TEST_CASE("de follows its equations") {
+  const std::string base = GENERATE("rand", "best");
+  Replay replay("de", {{"population", std::int64_t{4}}, {"base", base}, {"crossover", 0.4}});
+  replay.score_start(0.1);
+  Points trials = start;
+  for (std::size_t i = 0; i < 4; ++i) {
+    const std::size_t a = replay.pick(4, {i});
+    const std::size_t b = replay.pick(4, {i, a});
+    const std::size_t c = replay.pick(4, {i, a, b});
+    const std::size_t forced = replay.pick(2);
+    for (std::size_t j = 0; j < 2; ++j) {
+      if (replay.r() >= 0.4 && j != forced) continue;
+      trials[i][j] = (base == "best" ? g : start[a])[j] + 0.6 * (start[b][j] - start[c][j]);
+    }
+  }
+  replay.expect(trials);
+}
+
+TEST_CASE("ga follows its equations, and keeps its elite") {
+  Replay replay("ga");
+  const auto breed = [&](const Points& parents, const std::vector<double>& scores, double step) {
+    const auto winner = [&] {
+      const std::size_t first = replay.pick(4);
+      const std::size_t second = replay.pick(4);
+      return parents[scores[second] < scores[first] ? second : first];
+    };
+    Points children(4);
+    for (Point& child : children) {
+      child = winner();
+      const Point father = winner();
+      const bool crossed = replay.r() < 0.9;
+      for (std::size_t j = 0; j < 2; ++j) {
+        if (crossed) child[j] += (2 * replay.r() - 0.5) * (father[j] - child[j]);
+        if (replay.r() < 0.25) child[j] += step * 2 * bound * replay.normal();
+      }
+    }
+    return children;
+  };
+  replay.score_start(0.5);
+  Points children = breed(start, start_scores, 0.05);
+  replay.expect(children);
+  replay.tell({4, 6, 8, 5}, 0.75);
+  children[2] = g;
+  replay.expect(breed(children, {4, 6, 2, 5}, 0.025));
+}
+
+TEST_CASE("cmaes follows its equations") {
+  Replay replay("cmaes", {{"population", std::int64_t{4}}, {"step", 0.001}});
+  const double sigma = 0.001 * 2 * bound;
+  const Points z = each_coordinate([&](std::size_t, std::size_t) { return replay.normal(); });
+  replay.expect(each_coordinate([&](std::size_t i, std::size_t j) { return start[0][j] + sigma * z[i][j]; }));
+  replay.tell(start_scores);
+
+  // Hansen's defaults for n = 2 and lambda = 4, whose two best samples count.
+  const double w1 = std::log(2.5) / (std::log(2.5) + std::log(1.25));
+  const double w2 = 1 - w1;
+  const double mu_eff = 1 / (w1 * w1 + w2 * w2);
+  const double c_sigma = (mu_eff + 2) / (mu_eff + 7);
+  const double c_c = (4 + mu_eff / 2) / (6 + mu_eff);
+  const double c_1 = 2 / (3.3 * 3.3 + mu_eff);
+  const double c_mu = 2 * (mu_eff - 2 + 1 / mu_eff) / (16 + mu_eff);
+  const double chi = std::sqrt(2) * (1 - 1.0 / 8 + 1.0 / 84);
+
+  const Point y{w1 * z[1][0] + w2 * z[3][0], w1 * z[1][1] + w2 * z[3][1]};
+  const double length = std::sqrt(mu_eff) * std::hypot(y[0], y[1]) / chi;
+  REQUIRE(length < 1.4 + 2.0 / 3);
+  const double next_sigma =
+      sigma * std::exp(c_sigma / (1 + c_sigma) * (std::sqrt(c_sigma * (2 - c_sigma)) * length - 1));
+  const auto C = [&](std::size_t a, std::size_t b) {
+    return (a == b ? 1 - c_1 - c_mu : 0) + c_1 * c_c * (2 - c_c) * mu_eff * y[a] * y[b] +
+           c_mu * (w1 * z[1][a] * z[1][b] + w2 * z[3][a] * z[3][b]);
+  };
+  const double below = C(1, 0) / std::sqrt(C(0, 0));
+  const Points A{{std::sqrt(C(0, 0)), 0}, {below, std::sqrt(C(1, 1) - below * below)}};
+  const Points fresh = each_coordinate([&](std::size_t, std::size_t) { return replay.normal(); });
+  replay.expect(each_coordinate([&](std::size_t i, std::size_t j) {
+    return start[0][j] + sigma * y[j] + next_sigma * (A[j][0] * fresh[i][0] + A[j][1] * fresh[i][1]);
+  }));
+}
+
+TEST_CASE("nelder-mead reflects, expands, contracts and shrinks, in generations of three evaluations") {
+  Replay replay("nelder-mead", {{"step", 0.004}}, {.box = {2, -bound, bound}, .evaluations = 40, .guess = {0, 0}});
+  CHECK(replay.expect({{0, 0}, {8, 0}, {0, 8}}));
+  replay.tell({3, 1, 2});
+  CHECK_FALSE(replay.expect({{8, 8}}));
+
+  SECTION("a new best point is pushed further") {
+    replay.tell({0.5});
+    CHECK_FALSE(replay.expect({{12, 12}}));
+    replay.tell({0});
+    CHECK(replay.expect({{20, 4}}));
+  }
+  SECTION("a middling point is taken as it is") {
+    replay.tell({1.5});
+    replay.expect({{16, 0}});
+  }
+  SECTION("a poor point is contracted outside") {
+    replay.tell({2.5});
+    replay.expect({{6, 6}});
+  }
+  SECTION("the worst point is contracted inside, and if that fails all shrink") {
+    replay.tell({4});
+    replay.expect({{2, 2}});
+    replay.tell({5});
+    CHECK(replay.expect({{4, 4}, {4, 0}}));
+  }
+}
+
+TEST_CASE("random draws uniformly") {
+  Replay replay("random");
+  replay.expect(each_coordinate([&](std::size_t, std::size_t) { return bound * (2 * replay.r() - 1); }));
+}
+
+TEST_CASE("grid fits the budget, then closes in on its best node") {
+  const auto nodes = [](std::size_t side, Point corner, double spacing) {
+    return each_coordinate(
+        [&](std::size_t i, std::size_t j) {
+          return corner[j] + spacing * static_cast<double>(j == 0 ? i % side : i / side);
+        },
+        side * side);
+  };
+  SECTION("as the first stage") {
+    Replay replay("grid", {}, {.box = {2, 0, 30}, .evaluations = 24});
+    CHECK(replay.expect(nodes(4, {0, 0}, 10)));
+    std::vector<double> scores(16, 1);
+    scores[6] = 0;
+    replay.tell(scores);
+    replay.expect(nodes(5, {10, 0}, 5));
+  }
+  SECTION("as a later one") {
+    Replay replay("grid", {}, {.box = {2, 0, 40}, .evaluations = 100, .guess = {7, 20}, .refining = true});
+    replay.expect({{7, 20}});
+    replay.tell({1});
+    replay.expect(nodes(5, {5, 18}, 1));
+  }
+}
+
+TEST_CASE("a point outside the box is clipped, reflected or drawn again") {
+  const std::string boundary = GENERATE("clip", "reflect", "redraw");
+  Replay replay("pso", {{"population", std::int64_t{2}}, {"boundary", boundary}},
+                {.box = {2, 0, 10}, .evaluations = 9, .starts = {12, 5, 10, -1}});
+  if (boundary == "clip") replay.expect({{10, 5}, {10, 0}});
+  if (boundary == "reflect") replay.expect({{8, 5}, {10, 1}});
+  if (boundary == "redraw") replay.expect({{10 * replay.r(), 5}, {10, 10 * replay.r()}});
+}
