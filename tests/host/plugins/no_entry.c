@@ -1,0 +1,4 @@
+/* A shared library, but no plugin. */
+int answer(void) {
+  return 42;
+}
