@@ -9,6 +9,7 @@ std::vector<Command> all_commands() {
            model_commands,
            inspect_commands,
            manual_commands,
+           plugin_commands,
        }) {
     for (Command& command : group()) commands.push_back(std::move(command));
   }

@@ -1,4 +1,5 @@
 #include "cli/perform.hpp"
+#include "study/compare/compare.hpp"
 #include "study/run.hpp"
 
 namespace flockfit::cli {
@@ -17,6 +18,11 @@ std::vector<Command> study_commands() {
        "Run the search that a pipeline describes",
        study_options(),
        [](const Invocation& invocation) { return perform(invocation, study::run); }},
+      {"compare",
+       {"PIPELINE"},
+       "Compare optimizers over repeats, with statistical tests",
+       study_options(),
+       [](const Invocation& invocation) { return perform(invocation, study::compare); }},
   };
 }
 

@@ -1,0 +1,94 @@
+#include "cli/command.hpp"
+#include "cli/console.hpp"
+#include "study/plugin_check/plugin_check.hpp"
+#include "study/plugins/bench.hpp"
+#include "study/plugins/description.hpp"
+#include "study/plugins/scaffold.hpp"
+
+namespace flockfit::cli {
+namespace {
+
+int list_plugins(const Invocation& invocation) {
+  Notes warnings;
+  const study::Plugins plugins = study::all_plugins(host::Catalog(invocation.plugin_folders()), warnings);
+  print_result(invocation.has("markdown") ? study::plugin_reference(plugins) : study::plugin_listing(plugins));
+  flush_results();
+  print_warnings(warnings);
+  return 0;
+}
+
+int show_plugin(const Invocation& invocation) {
+  print_result(study::plugin_details(*host::Catalog(invocation.plugin_folders()).load(invocation.operands[0])));
+  return 0;
+}
+
+int new_plugin(const Invocation& invocation) {
+  const study::NewPlugin request{invocation.operands[0], invocation.operands[1], invocation.text("out"),
+                                 invocation.has("force")};
+  print_result(study::create_plugin_project(request, host::Catalog(invocation.plugin_folders())));
+  return 0;
+}
+
+study::PluginCheckRequest check_request(const Invocation& invocation) {
+  study::PluginCheckRequest request{invocation.operands[0], invocation.plugin_folders()};
+  request.seconds = invocation.number("seconds").value_or(request.seconds);
+  return request;
+}
+
+int check_plugin(const Invocation& invocation) {
+  const auto print_line = [](const std::string& line) {
+    print_result(line + '\n');
+    flush_results();
+  };
+  return study::check_plugin(check_request(invocation), print_line) ? 0 : 1;
+}
+
+int probe_plugin(const Invocation& invocation) {
+  study::probe_plugin(check_request(invocation), invocation.operands[1]);
+  return 0;
+}
+
+int bench_plugins(const Invocation& invocation) {
+  study::BenchRequest request{invocation.operands};
+  request.dimensions = invocation.count("dimensions").value_or(request.dimensions);
+  request.evaluations = invocation.count("evaluations").value_or(request.evaluations);
+  request.repeats = invocation.count("repeats").value_or(request.repeats);
+  request.seed = invocation.count("seed").value_or(request.seed);
+  print_result(study::bench_optimizers(request, host::Catalog(invocation.plugin_folders())));
+  return 0;
+}
+
+}  // namespace
+
+std::vector<Command> plugin_commands() {
+  return {
+      {"plugin list",
+       {},
+       "List the plugins",
+       {{"markdown", "", "Print the whole reference, as Markdown"}},
+       list_plugins},
+      {"plugin show", {"NAME"}, "Describe a plugin and its options", {}, show_plugin},
+      {"plugin new",
+       {"KIND", "NAME"},
+       "Start an optimizer, kernel, encoding or problem of your own",
+       {{"out", "DIR", "The folder for the project (default: NAME)"},
+        {"force", "", "Replace the project's files, and allow a name that a plugin has already"}},
+       new_plugin},
+      {"plugin check",
+       {"LIBRARY"},
+       "Test whether a plugin is sound, given its file or its name",
+       {{"seconds", "S", "The time limit of each check (default: 30)"}},
+       check_plugin},
+      {"plugin bench",
+       {"NAME..."},
+       "Rank optimizers or chains on the test functions",
+       {{"dimensions", "N", "Of each function (default: 10)"},
+        {"evaluations", "N", "The budget of each search (default: 5000)"},
+        {"repeats", "N", "Searches of each function, each with a shift and rotation of its own (default: 10)"},
+        {"seed", "N", "Of the shifts, the rotations and the optimizers (default: 0)"}},
+       bench_plugins},
+      {"plugin probe", {"LIBRARY", "CHECK"}, "Run one check for plugin check", {}, probe_plugin, true},
+  };
+}
+
+}  // namespace flockfit::cli

@@ -1,0 +1,133 @@
+#include "study/compare/analysis.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "study/compare/front_score.hpp"
+#include "study/compare/statistics.hpp"
+
+namespace flockfit::study {
+namespace {
+
+using Rounds = std::vector<std::vector<Attempt>>;
+
+constexpr double near_share = 0.001;
+constexpr double stable_share = 0.05;
+constexpr double significance = 0.05;
+
+std::vector<std::size_t> checkpoints_up_to(std::size_t evaluations) {
+  const std::size_t count = std::min<std::size_t>(evaluations, 100);
+  std::vector<std::size_t> checkpoints(count);
+  for (std::size_t k = 0; k < count; ++k) checkpoints[k] = (k + 1) * evaluations / count;
+  return checkpoints;
+}
+
+double best_after(const Attempt& attempt, std::size_t evaluations) {
+  const auto later = std::ranges::upper_bound(attempt.advances, evaluations, {}, &Advance::evaluation);
+  return later == attempt.advances.begin() ? std::numeric_limits<double>::infinity() : later[-1].values.front();
+}
+
+template <class Figure>
+report::Spread spread_over(const std::vector<report::Repeat>& repeats, Figure figure) {
+  std::vector<double> values(repeats.size());
+  std::ranges::transform(repeats, values.begin(), figure);
+  return spread_of(std::move(values));
+}
+
+std::optional<model::Errors> mean_test_errors(const std::vector<report::Repeat>& repeats) {
+  model::Errors mean;
+  for (const report::Repeat& repeat : repeats) {
+    if (!repeat.test) return std::nullopt;
+    for (const auto figure : {&model::Errors::rmse, &model::Errors::mae, &model::Errors::r2, &model::Errors::mape}) {
+      mean.*figure += (*repeat.test).*figure / static_cast<double>(repeats.size());
+    }
+  }
+  return mean;
+}
+
+void summarize(report::Comparison& comparison, std::size_t index, const Rounds& rounds, double near_enough) {
+  report::Contender& contender = comparison.contenders[index];
+  std::vector<double> needed;
+  for (const auto& round : rounds) {
+    const auto& advances = round[index].advances;
+    report::Repeat& repeat = contender.repeats.emplace_back(round[index].repeat);
+    const auto near = std::ranges::find_if(advances, [&](const Advance& a) { return a.values.front() <= near_enough; });
+    if (near == advances.end()) continue;
+    repeat.reached_after = near->evaluation;
+    needed.push_back(static_cast<double>(near->evaluation));
+  }
+  contender.reached = needed.size();
+  if (!needed.empty()) contender.reached_after = spread_of(needed).median;
+  contender.score = spread_over(contender.repeats, &report::Repeat::score);
+  contender.seconds = spread_over(contender.repeats, &report::Repeat::seconds).mean;
+  contender.test = mean_test_errors(contender.repeats);
+  contender.stable =
+      contender.score.deviation == 0 || contender.score.deviation < stable_share * std::abs(contender.score.mean);
+
+  for (const std::size_t checkpoint : comparison.checkpoints) {
+    std::vector<double> so_far(rounds.size());
+    std::ranges::transform(rounds, so_far.begin(),
+                           [&](const auto& round) { return best_after(round[index], checkpoint); });
+    contender.convergence.push_back(spread_of(std::move(so_far)));
+  }
+}
+
+std::vector<report::PairTest> test_pairs(const std::vector<std::vector<double>>& scores) {
+  std::vector<report::PairTest> pairs;
+  std::vector<double> p_values;
+  std::vector<std::size_t> favoured;
+  for (std::size_t a = 0; a < scores.front().size(); ++a) {
+    for (std::size_t b = a + 1; b < scores.front().size(); ++b) {
+      report::PairTest& pair = pairs.emplace_back(report::PairTest{a, b});
+      std::vector<double> differences;
+      for (const auto& round : scores) {
+        differences.push_back(round[a] - round[b]);
+        pair.wins += round[a] < round[b] ? 1 : 0;
+        pair.losses += round[a] > round[b] ? 1 : 0;
+      }
+      const SignedRanks ranks = wilcoxon(differences);
+      pair.t_p = paired_t_p(differences);
+      pair.wilcoxon_p = p_values.emplace_back(ranks.p);
+      favoured.push_back(ranks.mostly_negative ? a : b);
+    }
+  }
+  const std::vector<double> adjusted = holm_adjusted(p_values);
+  for (std::size_t k = 0; k < pairs.size(); ++k) {
+    pairs[k].holm_p = adjusted[k];
+    if (adjusted[k] < significance) pairs[k].winner = favoured[k];
+  }
+  return pairs;
+}
+
+}  // namespace
+
+void analyse(report::Comparison& comparison, Rounds rounds) {
+  std::vector<Attempt*> attempts;
+  for (auto& round : rounds) {
+    for (Attempt& attempt : round) {
+      attempts.push_back(&attempt);
+      comparison.evaluations = std::max(comparison.evaluations, attempt.repeat.evaluations);
+    }
+  }
+  comparison.checkpoints = checkpoints_up_to(comparison.evaluations);
+  if (attempts.front()->advances.front().values.size() > 1) {
+    comparison.objective = "1 - hypervolume";
+    score_fronts(attempts, comparison.checkpoints);
+  }
+
+  std::vector<std::vector<double>> scores(rounds.size());
+  double best = std::numeric_limits<double>::infinity();
+  for (std::size_t r = 0; r < rounds.size(); ++r) {
+    for (const Attempt& attempt : rounds[r]) best = std::min(best, scores[r].emplace_back(attempt.repeat.score));
+  }
+  const Ranking ranking = rank_within(scores);
+  comparison.friedman_p = ranking.friedman_p;
+  for (std::size_t index = 0; index < comparison.contenders.size(); ++index) {
+    summarize(comparison, index, rounds, best + near_share * std::abs(best));
+    comparison.contenders[index].mean_rank = ranking.mean_ranks[index];
+  }
+  if (rounds.size() > 1) comparison.pairs = test_pairs(scores);
+}
+
+}  // namespace flockfit::study

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <vector>
+
+#include "study/compare/attempt.hpp"
+
+namespace flockfit::study {
+
+/// Fills in the figures and tests of a comparison whose contenders have only their names. `rounds` has, for each
+/// repeat, an attempt of every contender.
+void analyse(report::Comparison& comparison, std::vector<std::vector<Attempt>> rounds);
+
+}  // namespace flockfit::study

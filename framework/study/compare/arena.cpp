@@ -1,0 +1,133 @@
+#include "study/compare/arena.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/names.hpp"
+#include "base/stopwatch.hpp"
+#include "model/training.hpp"
+#include "model/validator.hpp"
+#include "search/pareto/front_search.hpp"
+#include "study/baselines.hpp"
+#include "study/tuning.hpp"
+
+namespace flockfit::study {
+namespace {
+
+constexpr const char* feature_count_column = "feature_count";
+
+data::Validation folds_for(const Context& context, const data::Dataset& dataset) {
+  return data::plan_validation(dataset.train, context.pipeline.validation, dataset.ordered, context.pipeline.seed);
+}
+
+std::vector<std::string> parameter_columns(const Context& context, const std::vector<data::Dataset>& forms) {
+  std::vector<std::string> names;
+  for (const Trial& trial : plan_trials(context.pipeline, context.catalog, forms)) {
+    for (const host::Parameter& parameter : trial.design.parameters) {
+      if (std::ranges::count(names, parameter.name) == 0) names.push_back(parameter.name);
+    }
+  }
+  if (pipeline::selects_features(*context.pipeline.search, context.catalog)) names.emplace_back(feature_count_column);
+  return names;
+}
+
+report::Comparison::Untuned untuned_row(const Context& context, const data::Dataset& dataset, Notes& notes) {
+  const model::Design design = untuned_design(context, dataset);
+  const auto metric = value_named<model::Metric>(context.pipeline.search->objectives.front());
+  const model::Validator validator(design, dataset.train, folds_for(context, dataset), {metric});
+  report::Comparison::Untuned row{validator.score(design.start()).values.front()};
+  for (const report::Baseline& baseline : baselines_of(context, dataset, notes)) {
+    if (baseline.name == "untuned") row.test = baseline.test;
+  }
+  return row;
+}
+
+std::optional<model::Errors> test_errors_of(const Context& context, const Tuned& tuned) {
+  const data::Dataset& dataset = *tuned.trial.dataset;
+  if (dataset.test.size() == 0) return std::nullopt;
+  const model::Design& design = tuned.trial.design;
+  const model::Trained trained =
+      model::train(design, tuned.candidate, dataset.train, folds_for(context, dataset), context.pipeline.seed);
+  const Matrix x = model::kept_columns(design, tuned.candidate, dataset.test.x);
+  return model::measure(dataset.test.actual(), trained.regressor.predict(x) + dataset.test.offset);
+}
+
+Attempt attempt_table(const Context& context, const std::vector<data::Dataset>& forms,
+                      const std::vector<std::string>& columns) {
+  const Stopwatch watch;
+  const Tuned tuned = tune(context, forms);
+  const std::vector<report::Evaluation>& evaluations = tuned.search.evaluations.list;
+  report::Repeat repeat{.evaluations = evaluations.size(), .score = tuned.search.score, .seconds = watch.seconds()};
+  repeat.test = test_errors_of(context, tuned);
+
+  std::vector<report::Named> found = tuned.search.parameters;
+  found.push_back({feature_count_column, static_cast<double>(tuned.candidate.kept_features().size())});
+  for (const std::string& column : columns) {
+    const auto named = std::ranges::find(found, column, &report::Named::name);
+    repeat.parameters.push_back(named == found.end() ? std::nan("") : named->value);
+  }
+
+  AdvanceLog log;
+  const std::size_t most_rows = std::ranges::max(evaluations, {}, &report::Evaluation::rows).rows;
+  for (std::size_t index = 0; index < evaluations.size(); ++index) {
+    const double values[] = {evaluations[index].score, static_cast<double>(evaluations[index].feature_count)};
+    if (evaluations[index].rows == most_rows) log.add(index + 1, {values, context.pipeline.search->objectives.size()});
+  }
+  return {std::move(repeat), log.take()};
+}
+
+Attempt attempt_problem(const Context& context, const search::ProblemObjective& problem) {
+  const pipeline::SearchOptions& options = *context.pipeline.search;
+  const search::Chain chain(context.catalog, options.optimizer,
+                            context.pipeline.islands.value_or(search::IslandOptions{}));
+  const Stopwatch watch;
+  search::Search search(problem, context.name, context.seed, context.services);
+  if (problem.count() > 1) {
+    search::search_front(search, chain, options.limits);
+  } else {
+    search::run_chain(search, chain, options.limits);
+  }
+  const double seconds = watch.seconds();
+
+  const search::History& history = search.history();
+  if (history.size() == 0 || !std::isfinite(history.score(history.best))) {
+    throw InputError("problem '{}' gave NaN or infinity for each of the {} points of {}",
+                     context.pipeline.problem->name, history.size(), chain.title());
+  }
+  AdvanceLog log;
+  for (std::size_t index = 0; index < history.size(); ++index) log.add(index + 1, history.values_of(index));
+  Attempt attempt{{.evaluations = history.size(), .score = history.score(history.best), .seconds = seconds},
+                  log.take()};
+  const auto best = history.point(history.best);
+  if (problem.count() == 1) attempt.repeat.parameters.assign(best.begin(), best.end());
+  return attempt;
+}
+
+}  // namespace
+
+Arena table_arena(const Context& context, const std::vector<data::Dataset>& forms) {
+  const data::Dataset& dataset = forms.front();
+  const std::vector<std::string>& objectives = context.pipeline.search->objectives;
+  Arena arena{.comparison = {.subject = dataset.schema.target,
+                             .objective = objectives.front(),
+                             .parameters = parameter_columns(context, forms),
+                             .warnings = dataset.warnings},
+              .notes = dataset.notes};
+  if (objectives.size() == 1) arena.comparison.untuned = untuned_row(context, dataset, arena.notes);
+  arena.attempt = [&forms, columns = arena.comparison.parameters](const Context& own) {
+    return attempt_table(own, forms, columns);
+  };
+  return arena;
+}
+
+Arena problem_arena(const Context& context, const search::ProblemObjective& problem) {
+  Arena arena{.comparison = {.subject = context.pipeline.problem->name, .objective = "value"},
+              .attempt = [&problem](const Context& own) { return attempt_problem(own, problem); }};
+  // A front has no single best point to list.
+  for (std::size_t j = 0; problem.count() == 1 && j < problem.box().dimensions(); ++j) {
+    arena.comparison.parameters.push_back(fmt::format("x{}", j + 1));
+  }
+  return arena;
+}
+
+}  // namespace flockfit::study

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "data/dataset.hpp"
+#include "search/problem_objective.hpp"
+#include "study/compare/attempt.hpp"
+#include "study/job.hpp"
+
+namespace flockfit::study {
+
+/// What the optimizers of a comparison compete on: a table or a problem.
+struct Arena {
+  /// With all that is known before any search.
+  report::Comparison comparison;
+  /// Searches with the context's optimizer and seed. Throws InputError if every candidate fails.
+  std::function<Attempt(const Context&)> attempt;
+  Notes notes;
+};
+
+/// The last argument must outlive the arena.
+[[nodiscard]] Arena table_arena(const Context& context, const std::vector<data::Dataset>& forms);
+[[nodiscard]] Arena problem_arena(const Context& context, const search::ProblemObjective& problem);
+
+}  // namespace flockfit::study

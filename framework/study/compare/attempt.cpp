@@ -1,0 +1,54 @@
+#include "study/compare/attempt.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <flockfit/pareto.hpp>
+
+namespace flockfit::study {
+
+void AdvanceLog::add(std::size_t evaluation, std::span<const double> values) {
+  const auto is_as_good = [&](std::size_t earlier) { return sdk::covers(advances_[earlier].values, values); };
+  if (!std::isfinite(values.front()) || std::any_of(standing_.rbegin(), standing_.rend(), is_as_good)) return;
+  std::erase_if(standing_, [&](std::size_t earlier) { return sdk::covers(values, advances_[earlier].values); });
+  standing_.push_back(advances_.size());
+  advances_.push_back({evaluation, {values.begin(), values.end()}});
+}
+
+std::vector<double> packed(const Attempt& attempt) {
+  const report::Repeat& repeat = attempt.repeat;
+  std::vector<double> numbers{std::bit_cast<double>(repeat.seed), static_cast<double>(repeat.evaluations), repeat.score,
+                              repeat.seconds};
+  const auto add_list = [&](const std::vector<double>& list) {
+    numbers.push_back(static_cast<double>(list.size()));
+    numbers.insert(numbers.end(), list.begin(), list.end());
+  };
+  add_list(repeat.test ? std::vector{repeat.test->rmse, repeat.test->mae, repeat.test->r2, repeat.test->mape}
+                       : std::vector<double>());
+  add_list(repeat.parameters);
+  for (const Advance& advance : attempt.advances) {
+    numbers.push_back(static_cast<double>(advance.evaluation));
+    add_list(advance.values);
+  }
+  return numbers;
+}
+
+Attempt unpacked(std::span<const double> numbers) {
+  auto next = numbers.begin();
+  const auto take_count = [&] { return static_cast<std::size_t>(*next++); };
+  const auto take_list = [&] {
+    std::vector<double> list(take_count());
+    for (double& number : list) number = *next++;
+    return list;
+  };
+  Attempt attempt{{.seed = std::bit_cast<std::uint64_t>(*next++),
+                   .evaluations = take_count(),
+                   .score = *next++,
+                   .seconds = *next++}};
+  if (const auto test = take_list(); !test.empty()) attempt.repeat.test = {test[0], test[1], test[2], test[3]};
+  attempt.repeat.parameters = take_list();
+  while (next != numbers.end()) attempt.advances.push_back({take_count(), take_list()});
+  return attempt;
+}
+
+}  // namespace flockfit::study

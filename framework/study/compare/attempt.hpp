@@ -1,0 +1,39 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "report/comparison.hpp"
+
+namespace flockfit::study {
+
+/// A candidate that no earlier one of its search was as good as in every objective.
+struct Advance {
+  /// From 1.
+  std::size_t evaluation = 0;
+  std::vector<double> values;
+};
+
+/// One repeat of one optimizer, before it is compared with the others.
+struct Attempt {
+  report::Repeat repeat;
+  std::vector<Advance> advances;
+};
+
+/// Is shown a search's candidates in order, and keeps its advances.
+class AdvanceLog {
+ public:
+  void add(std::size_t evaluation, std::span<const double> values);
+  [[nodiscard]] std::vector<Advance> take() { return std::move(advances_); }
+
+ private:
+  std::vector<Advance> advances_;
+  /// Positions of the advances that no later one has overtaken.
+  std::vector<std::size_t> standing_;
+};
+
+/// Between ranks, an attempt travels as numbers.
+[[nodiscard]] std::vector<double> packed(const Attempt& attempt);
+[[nodiscard]] Attempt unpacked(std::span<const double> numbers);
+
+}  // namespace flockfit::study

@@ -1,0 +1,58 @@
+#include "study/compare/front_score.hpp"
+
+#include <algorithm>
+#include <flockfit/pareto.hpp>
+#include <limits>
+
+#include "base/parallel.hpp"
+#include "search/pareto/front.hpp"
+
+namespace flockfit::study {
+namespace {
+
+using FrontValues = std::vector<std::vector<double>>;
+
+/// No earlier advance covers a later one, so only the reverse needs a look.
+void admit(FrontValues& front, const Advance& advance) {
+  std::erase_if(front, [&](const std::vector<double>& member) { return sdk::covers(advance.values, member); });
+  front.push_back(advance.values);
+}
+
+sdk::Box span_of_fronts(const std::vector<Attempt*>& attempts) {
+  constexpr double far = std::numeric_limits<double>::infinity();
+  sdk::Box box(attempts.front()->advances.front().values.size(), far, -far);
+  for (const Attempt* attempt : attempts) {
+    FrontValues front;
+    for (const Advance& advance : attempt->advances) admit(front, advance);
+    for (const auto& member : front) {
+      for (std::size_t k = 0; k < member.size(); ++k) {
+        box.lower[k] = std::min(box.lower[k], member[k]);
+        box.upper[k] = std::max(box.upper[k], member[k]);
+      }
+    }
+  }
+  // Without a margin, the ends of a front would count for nothing.
+  for (std::size_t k = 0; k < box.dimensions(); ++k) box.upper[k] += box.width(k) > 0 ? box.width(k) / 10 : 1;
+  return box;
+}
+
+}  // namespace
+
+void score_fronts(const std::vector<Attempt*>& attempts, const std::vector<std::size_t>& checkpoints) {
+  const sdk::Box box = span_of_fronts(attempts);
+  const double whole = search::hypervolume({box.lower}, box.upper);
+  parallel_for(attempts.size(), [&](std::size_t index) {
+    Attempt& attempt = *attempts[index];
+    std::vector<Advance> scores;
+    FrontValues front;
+    auto next = attempt.advances.begin();
+    for (const std::size_t checkpoint : checkpoints) {
+      for (; next != attempt.advances.end() && next->evaluation <= checkpoint; ++next) admit(front, *next);
+      scores.push_back({checkpoint, {1 - search::hypervolume(front, box.upper) / whole}});
+    }
+    attempt.repeat.score = scores.back().values.front();
+    attempt.advances = std::move(scores);
+  });
+}
+
+}  // namespace flockfit::study
