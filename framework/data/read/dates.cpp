@@ -202,6 +202,14 @@ DateReadings take_date(DateScanner& text) {
   return separator == 0 || separator == ' ' ? only_reading(no_value) : take_numeric_date(text, first, separator);
 }
 
+void skip_chinese_weekday(DateScanner& text) {
+  text.skip(" ");
+  if (!text.take("星期") && !text.take("周")) return;
+  for (const std::string_view day : {"一", "二", "三", "四", "五", "六", "日", "天"}) {
+    if (text.take(day)) return;
+  }
+}
+
 DateReadings read_folded_date(std::string_view spelling) {
   DateScanner text(spelling);
   DateReadings readings = take_date(text);
@@ -209,6 +217,7 @@ DateReadings read_folded_date(std::string_view spelling) {
     DateScanner again(spelling);
     return only_reading(take_clock(again, false));
   }
+  skip_chinese_weekday(text);
   if (text.done()) return readings;
   text.skip(" ,tT_");
   const double clock = take_clock(text, true);

@@ -110,19 +110,16 @@ void DelimitedText::parse(Grid& grid) {
     } else {
       open_ = std::move(parsers[chunk]);
     }
-    if (open_->open_cell_size() == 0) keep_rows(grid);
+    const std::size_t rows = open_->rows_seen();
+    grid.append(open_->take(), rows_before_);
+    rows_before_ += rows;
+    if (open_->open_cell_size() == 0) open_.reset();
   }
   text_.erase(0, parsed);
   if (open_ && (ended_ || open_->open_cell_size() > limits::row_bytes)) {
     throw InputError("row {} opens a quote (\") that is never closed. Close it or remove it.",
-                     rows_before_ + open_->rows_seen() + 1);
+                     rows_before_ + 1);
   }
-}
-
-void DelimitedText::keep_rows(Grid& grid) {
-  grid.append(open_->take(), rows_before_);
-  rows_before_ += open_->rows_seen();
-  open_.reset();
 }
 
 }  // namespace flockfit::data

@@ -102,7 +102,13 @@ int strip_scale(std::string_view& text, std::string_view original) {
 }
 
 NumberReadings read_decorated_number(std::string_view original) {
-  const std::string spelling = folded(original);
+  // Folding would make 102 of 10².
+  for (const std::string_view raised : {"¹", "²", "³", "\xE2\x81"}) {
+    if (original.find(raised) != std::string_view::npos) return {};
+  }
+  std::string spelling = folded(original);
+  // Fortran writes 1.5D+02.
+  if (const std::size_t d = std::min(spelling.find("d+"), spelling.find("d-")); d != std::string::npos) spelling[d] = 'e';
   if (spelling == "true") return {1, 1};
   if (spelling == "false") return {0, 0};
   std::string_view text = spelling;

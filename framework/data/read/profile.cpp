@@ -19,18 +19,36 @@ bool reads_like_name(std::string_view word) {
   return !is_digit(word.front()) && std::ranges::none_of(signs, starts) && word != "inf" && word != "Inf";
 }
 
+bool could_be_data(const Grid& grid, std::size_t row) {
+  for (std::size_t column = 0; column < grid.columns(); ++column) {
+    const Cell cell = grid.at(row, column);
+    const Content content = content_of(cell);
+    if (is_value(content)) return true;
+    if (content == Content::word && mentions_summary(cell.text)) return false;
+  }
+  return grid.columns() == 1;
+}
+
+/// Some rows of the lower half of the head, which is past any titles.
+std::vector<std::size_t> likely_data_rows(const Grid& grid) {
+  constexpr std::size_t most_sampled = 25;
+  const std::size_t end = std::min(grid.rows(), head_rows);
+  std::vector<std::size_t> sampled;
+  std::vector<std::size_t> likely;
+  for (std::size_t row = end / 2; row < end; row += end / 2 / most_sampled + 1) {
+    sampled.push_back(row);
+    if (could_be_data(grid, row)) likely.push_back(row);
+  }
+  return likely.empty() ? sampled : likely;
+}
+
 }  // namespace
 
 Profile::Profile(const Grid& grid) : contents_(grid.columns(), Content::nothing) {
-  // The lower half of the head is past any titles.
-  constexpr std::size_t most_sampled = 25;
-  const std::size_t end = std::min(grid.rows(), head_rows);
-  const std::size_t first = end / 2;
-  const std::size_t step = (end - first) / most_sampled + 1;
   std::vector<std::size_t> filled;
   std::vector<std::size_t> widths;
   std::vector<ContentCounts> counts(grid.columns());
-  for (std::size_t row = first; row < end; row += step) {
+  for (const std::size_t row : likely_data_rows(grid)) {
     widths.push_back(grid.place(row).width);
     filled.push_back(0);
     for (std::size_t column = 0; column < grid.columns(); ++column) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <new>
 #include <string>
+#include <utility>
 
 #include "data/read/words.hpp"
 
@@ -35,7 +36,10 @@ void RecordParser::feed(std::string_view lines) {
 
 Block RecordParser::take() {
   error_.rethrow();
-  return std::move(block_);
+  Block unfinished;
+  for (std::size_t column = 0; column < column_; ++column) unfinished.put(column, block_.at(block_.rows(), column));
+  rows_seen_ = 0;
+  return std::exchange(block_, std::move(unfinished));
 }
 
 void RecordParser::add_cell(const char* text, std::size_t size) {

@@ -30,7 +30,7 @@ class RecordParser {
   /// The rows that have ended, empty ones included.
   [[nodiscard]] std::size_t rows_seen() const { return rows_seen_; }
 
-  /// Gives up the rows. Throws InputError if they passed a limit.
+  /// Gives up the rows that have ended, and counts from 0 again. Throws InputError if they passed a limit.
   [[nodiscard]] Block take();
 
  private:
