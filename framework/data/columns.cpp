@@ -12,6 +12,7 @@ namespace {
 
 // A name can hold colons itself, as "08:00" does, so each colon is tried as the one between two names.
 std::pair<const Column*, const Column*> ends_of_run(const Table& table, std::string_view item, std::string_view key) {
+  if (const auto matrix = table.variable(item); !matrix.empty()) return {&matrix.front(), &matrix.back()};
   const std::size_t first_colon = item.find(':');
   if (first_colon == std::string_view::npos || table.find(item) != nullptr) return {&table.at(item, key), nullptr};
   for (std::size_t colon = first_colon; colon != std::string_view::npos; colon = item.find(':', colon + 1)) {

@@ -10,7 +10,9 @@ namespace {
 
 Table read_test_table(const Table& main, const DataOptions& options) {
   ReadOptions read = main.new_data_options;
-  if (!options.read.test_variables.empty()) read.variables = options.read.test_variables;
+  read.sheet =
+      options.read.test_sheet.empty() && options.test_path.empty() ? options.read.sheet : options.read.test_sheet;
+  read.range = options.read.test_range;
   std::vector<KnownColumn> known;
   known.reserve(main.columns.size());
   for (const Column& column : main.columns) known.push_back({column.name, column.type});
@@ -20,8 +22,11 @@ Table read_test_table(const Table& main, const DataOptions& options) {
 }  // namespace
 
 Tables read_tables(const DataOptions& options) {
-  Tables tables{read_table(options.path, options.read)};
-  if (!options.test_path.empty() || !options.read.test_variables.empty()) {
+  ReadOptions read = options.read;
+  read.wanted_columns = options.features;
+  read.wanted_columns.insert(read.wanted_columns.end(), options.target.begin(), options.target.end());
+  Tables tables{read_table(options.path, read)};
+  if (!options.test_path.empty() || options.read.locates_test_rows()) {
     tables.test = read_test_table(tables.main, options);
   }
   return tables;

@@ -22,10 +22,18 @@ struct ReadOptions {
   std::string range;
   /// The variables of a .mat file, which are put side by side.
   std::vector<std::string> variables;
-  /// Those of the test file, if they have other names.
+  /// Where the test rows are, in the test file or else in the same one.
+  std::string test_sheet;
+  std::string test_range;
   std::vector<std::string> test_variables;
   /// True if each column of the file is a sample.
   std::optional<bool> transpose;
+  /// No key, but the features and targets that the user named. They can stand in for `variables`.
+  std::vector<std::string> wanted_columns;
+
+  [[nodiscard]] bool locates_test_rows() const {
+    return !test_sheet.empty() || !test_range.empty() || !test_variables.empty();
+  }
 };
 
 /// Calls keys(name, field) for each option, which is how pipelines and models read and write them.
@@ -41,6 +49,8 @@ void list_keys(ReadOptions& options, Keys&& keys) {
   keys("sheet", options.sheet);
   keys("range", options.range);
   keys("variables", options.variables);
+  keys("test_sheet", options.test_sheet);
+  keys("test_range", options.test_range);
   keys("test_variables", options.test_variables);
   keys("transpose", options.transpose);
 }

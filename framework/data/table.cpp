@@ -25,6 +25,14 @@ const Column* Table::find(std::string_view name) const {
   return found == columns.end() ? nullptr : &*found;
 }
 
+std::span<const Column> Table::variable(std::string_view name) const {
+  if (new_data_options.variables.empty()) return {};
+  const auto first = std::ranges::find(columns, fmt::format("{}_1", name), &Column::name);
+  auto end = first;
+  while (end != columns.end() && end->name == fmt::format("{}_{}", name, end - first + 1)) ++end;
+  return {first, end};
+}
+
 const Column& Table::at(std::string_view name_or_position, std::string_view key) const {
   if (const Column* named = find(name_or_position)) return *named;
   if (const auto position = whole_number(name_or_position)) {

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <filesystem>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -46,6 +47,9 @@ struct Table {
 
   /// The column with this name, whatever its letter case and stray spaces; null if there is none.
   [[nodiscard]] const Column* find(std::string_view name) const;
+
+  /// The columns X_1, X_2 and so on of the MATLAB matrix X; empty for any other name.
+  [[nodiscard]] std::span<const Column> variable(std::string_view name) const;
 
   /// As `find`, and a 1-based position works too. Throws InputError, naming `key` and the nearest name.
   [[nodiscard]] const Column& at(std::string_view name_or_position, std::string_view key) const;

@@ -16,11 +16,13 @@ namespace flockfit::data {
 
 TEST_CASE("numbers as people write them have the bits of the clean spelling") {
   const std::vector<std::pair<std::string, double>> spellings{
-      {"1.5", 1.5},           {"1,5", 1.5},           {"+3", 3},           {"3504.", 3504},     {"1E-3", 1e-3},
-      {"1,5e3", 1500},        {"1,234.5", 1234.5},    {"1.234,5", 1234.5}, {"1 234,5", 1234.5}, {"1\u00a0234", 1234},
-      {"1'234.5", 1234.5},    {"12,34,567", 1234567}, {"1.1%", 0.011},     {"-0.15 %", -0.0015}, {"2.38M", 2380000},
-      {"1.5万", 15000},       {"$1,200.50", 1200.5},  {"(4.5)", -4.5},     {"4.5-", -4.5},      {"−4.5", -4.5},
-      {"１２．５", 12.5},     {"25℃", 25},            {"TRUE", 1},         {"=\"007\"", 7},     {"1.5D+02", 150}};
+      {"1.5", 1.5},          {"1,5", 1.5},         {"+3", 3},           {"3504.", 3504},
+      {"1E-3", 1e-3},        {"1,5e3", 1500},      {"1,234.5", 1234.5}, {"1.234,5", 1234.5},
+      {"1 234,5", 1234.5},   {"1\u00a0234", 1234}, {"1'234.5", 1234.5}, {"12,34,567", 1234567},
+      {"1.1%", 0.011},       {"-0.15 %", -0.0015}, {"2.38M", 2380000},  {"1.5万", 15000},
+      {"$1,200.50", 1200.5}, {"(4.5)", -4.5},      {"4.5-", -4.5},      {"−4.5", -4.5},
+      {"１２．５", 12.5},    {"25℃", 25},          {"TRUE", 1},         {"=\"007\"", 7},
+      {"1.5D+02", 150}};
   for (const auto& [text, value] : spellings) {
     CAPTURE(text);
     CHECK(read_number(text).either() == value);
@@ -28,7 +30,8 @@ TEST_CASE("numbers as people write them have the bits of the clean spelling") {
 }
 
 TEST_CASE("what only looks like a number is none") {
-  for (const char* text : {"≤0.12", "1,23,4", "1.2.3", "inf", "1e999", "12 kg", "5m", "1-2", "0x10", "--1", "%", "2020-03-04", "10²", "½"}) {
+  for (const char* text : {"≤0.12", "1,23,4", "1.2.3", "inf", "1e999", "12 kg", "5m", "1-2", "0x10", "--1", "%",
+                           "2020-03-04", "10²", "½"}) {
     CAPTURE(text);
     CHECK_FALSE(read_number(text).any());
   }
@@ -44,10 +47,12 @@ TEST_CASE("three digits after a mark have two readings") {
 
 TEST_CASE("the usual spellings of a date agree") {
   const std::vector<std::pair<std::string, std::vector<std::string>>> spellings{
-      {"2020-03-04", {"2020-03-04", "2020/3/4", "2020.03.04", "2020年3月4日", "4 Mar 2020", "04-MAR-20", "March 4, 2020",
-                      "Wed, 4th March 2020", "04Mar2020", "2020-03-03 24:00", "2020年3月4日 星期三"}},
-      {"2020-03-04 18:30:00", {"2020-03-04T18:30", "2020-03-04 6:30 PM", "2020-03-04T18:30:00.000Z", "2020-03-05T02:30:00+08:00",
-                               "2020年3月4日 18时30分", "2020/3/4 下午 6:30:00", "20200304 18:30", "20200304T183000"}},
+      {"2020-03-04",
+       {"2020-03-04", "2020/3/4", "2020.03.04", "2020年3月4日", "4 Mar 2020", "04-MAR-20", "March 4, 2020",
+        "Wed, 4th March 2020", "04Mar2020", "2020-03-03 24:00", "2020年3月4日 星期三"}},
+      {"2020-03-04 18:30:00",
+       {"2020-03-04T18:30", "2020-03-04 6:30 PM", "2020-03-04T18:30:00.000Z", "2020-03-05T02:30:00+08:00",
+        "2020年3月4日 18时30分", "2020/3/4 下午 6:30:00", "20200304 18:30", "20200304T183000"}},
       {"2020-04-01", {"2020-04", "2020年4月", "Apr 2020", "Apr-20", "04/2020", "2020Q2", "2020-Q2"}},
       {"18:30:00", {"18:30", "18:30:00", "6:30 pm", "18点30分"}}};
   for (const auto& [clean, texts] : spellings) {
@@ -56,7 +61,8 @@ TEST_CASE("the usual spellings of a date agree") {
       for (const double reading : read_date(text)) CHECK(format_time(reading) == clean);
     }
   }
-  for (const char* text : {"2021-02-29", "2020-13-01", "25:00", "May", "1-2", "2020-03-04 x", "10.0.0.1", "Market 2020"}) {
+  for (const char* text :
+       {"2021-02-29", "2020-13-01", "25:00", "May", "1-2", "2020-03-04 x", "10.0.0.1", "Market 2020"}) {
     CAPTURE(text);
     CHECK_FALSE(any_reading(read_date(text)));
   }
@@ -79,7 +85,8 @@ TEST_CASE("spreadsheets count days from 1900 or 1904") {
 
 TEST_CASE("ranges are written as in a spreadsheet") {
   const CellRange range = parse_range("$d$3:AA296");
-  CHECK(std::vector{range.first_row, range.first_column, range.end_row, range.end_column} == std::vector<std::size_t>{2, 3, 296, 27});
+  CHECK(std::vector{range.first_row, range.first_column, range.end_row, range.end_column} ==
+        std::vector<std::size_t>{2, 3, 296, 27});
   CHECK(parse_range("B:C").first_row == 0);
   for (const char* text : {"C3:A1", "A0", "3A", ":"}) CHECK_THROWS_WITH(parse_range(text), mentions("data.range"));
 }

@@ -11,9 +11,12 @@ using testing::cells_of;
 using testing::table_of;
 
 TEST_CASE("a single new row is read as training rows were") {
-  const ReadOptions options = table_of("day;grade;x;y\n13/04/2020;good;0,5;1\n14/04/2020;7;1,5;2\n15/04/2020;good;1;2\n").new_data_options;
-  const std::vector<KnownColumn> known{
-      {"day", ColumnType::time}, {"grade", ColumnType::category}, {"x", ColumnType::number}, {"y", ColumnType::number, true}};
+  const ReadOptions options =
+      table_of("day;grade;x;y\n13/04/2020;good;0,5;1\n14/04/2020;7;1,5;2\n15/04/2020;good;1;2\n").new_data_options;
+  const std::vector<KnownColumn> known{{"day", ColumnType::time},
+                                       {"grade", ColumnType::category},
+                                       {"x", ColumnType::number},
+                                       {"y", ColumnType::number, true}};
   const auto read = [&](std::string_view text) { return cells_of(text, options, known); };
 
   CHECK(read("day;grade;x\n03/04/2020;7;1,234\n") == "day: 2020-04-03; grade: '7'; x: 1.234");
@@ -56,7 +59,9 @@ TEST_CASE("a long file gives the same rows in pieces as whole") {
 TEST_CASE("rows from a pipe are handed over as they arrive, but not a footer") {
   std::array<int, 2> ends{};
   REQUIRE(pipe(ends.data()) == 0);
-  const auto send = [&](std::string_view text) { REQUIRE(write(ends[1], text.data(), text.size()) == std::ssize(text)); };
+  const auto send = [&](std::string_view text) {
+    REQUIRE(write(ends[1], text.data(), text.size()) == std::ssize(text));
+  };
   send("site,x\na,1\nb,");
   std::vector<std::string> pieces;
   const std::vector<KnownColumn> known{{"site", ColumnType::category}, {"x"}};

@@ -20,7 +20,8 @@ TEST_CASE("a file as people save it gives the table of the clean one") {
       "day\tsite\tload\n3/13/2020\tnorth\t1,200.5\n3/14/2020\tsouth\t(3)\n3/15/2020\tnorth\t25%\n",
       "# day site load\n2020-03-13   north  1200.5\n 2020-03-14 south\t-3\n2020-03-15 north 0.25 \n",
       "sep=|\nday|site|load\n2020-03-13|north|1200.5\n2020-03-14|south|-3\n2020-03-15|north|0.25\n",
-      " day , \"site\",\"load\u3000\"\n2020年3月13日, north ,\"1,200.5\"\n2020年3月14日,south,−3\n2020年3月15日,North,0.25\n",
+      " day , \"site\",\"load\u3000\"\n2020年3月13日, north "
+      ",\"1,200.5\"\n2020年3月14日,south,−3\n2020年3月15日,North,0.25\n",
       ",,,,\n,day,site,,load\n,2020-03-13,north,,1200.5\n,,,,\n\n,2020-03-14,south,,-3\n,2020-03-15,north,,0.25\n",
       "Load report\n\n" + header + rows,
       "Load report, March,,\n,,\n" + header + rows,
@@ -33,12 +34,14 @@ TEST_CASE("a file as people save it gives the table of the clean one") {
       header + rows + "Total,,1197.75\n",
       header + rows + ",合计,1197.75\n平均值,,399.25\n",
       header + rows + "\nMonthly average,,399.25\nSource: the grid's operator\n",
-      header + "2020-03-13,north,1200.5\nSubtotal,,1200.5\n" + header + "2020-03-14,south,-3\n# a remark\n2020-03-15,north,0.25\n",
+      header + "2020-03-13,north,1200.5\nSubtotal,,1200.5\n" + header +
+          "2020-03-14,south,-3\n# a remark\n2020-03-15,north,0.25\n",
       "day,site,load,,\n2020-03-13,north,1200.5,,check this\n2020-03-14,south,-3,,\n2020-03-15,north,0.25,,\n",
       "```csv\n" + header + rows + "```\n"};
   for (const std::string& file : files) {
     CAPTURE(file);
-    CHECK(cells_of(file) == "day: 2020-03-13 2020-03-14 2020-03-15; site: 'north' 'south' 'north'; load: 1200.5 -3 0.25");
+    CHECK(cells_of(file) ==
+          "day: 2020-03-13 2020-03-14 2020-03-15; site: 'north' 'south' 'north'; load: 1200.5 -3 0.25");
   }
 }
 
@@ -113,7 +116,8 @@ TEST_CASE("one odd cell is named and leaves its column numbers") {
 
 TEST_CASE("words are categories if they repeat, and otherwise text") {
   std::string file = "kind,remark,y\n";
-  for (int row = 0; row < 20; ++row) file += fmt::format("{},remark {},{}\n", row % 2 == 0 ? "none" : "some", row, row * row);
+  for (int row = 0; row < 20; ++row)
+    file += fmt::format("{},remark {},{}\n", row % 2 == 0 ? "none" : "some", row, row * row);
   const Table table = table_of(file);
   CHECK(table.columns[0].type == ColumnType::category);
   CHECK(table.columns[0].levels == std::vector<std::string>{"none", "some"});
@@ -129,7 +133,8 @@ TEST_CASE("numbers under the name of a date are dates") {
 
 TEST_CASE("summaries without a label are told by their arithmetic") {
   const std::string rows = "x,y\n1,10.5\n2,12\n4,11\n3,19\n7,14\n2,13\n";
-  for (const char* footer : {"19,79.5\n", ",79.5\n", "3.16666666666667,13.25\n", "7,19\n19,79.5\n1,10.5\n", ",13.25\n"}) {
+  for (const char* footer :
+       {"19,79.5\n", ",79.5\n", "3.16666666666667,13.25\n", "7,19\n19,79.5\n1,10.5\n", ",13.25\n"}) {
     CAPTURE(footer);
     CHECK(table_of(rows + footer).rows() == 6);
     CHECK_THAT(notes_of(rows + footer), mentions(" 8"));

@@ -117,8 +117,7 @@ void DelimitedText::parse(Grid& grid) {
   }
   text_.erase(0, parsed);
   if (open_ && (ended_ || open_->open_cell_size() > limits::row_bytes)) {
-    throw InputError("row {} opens a quote (\") that is never closed. Close it or remove it.",
-                     rows_before_ + 1);
+    throw InputError("row {} opens a quote (\") that is never closed. Close it or remove it.", rows_before_ + 1);
   }
 }
 

@@ -36,7 +36,6 @@ class DelimitedText {
  private:
   [[nodiscard]] std::string_view whole_lines() const;
   [[nodiscard]] char choose_delimiter(std::string_view& lines) const;
-  
 
   Decoder decoder_;
   std::string delimiter_name_;

@@ -38,7 +38,8 @@ class HeaderSearch {
     if (options_.header == true || !profile_.first_value_column()) return around(row);
     if (options_.names.empty() && has_numbers_for_names(row)) return {{row}, row + 1, true};
     // Too few names are still names, and often a sign that the delimiter stands inside the numbers.
-    const bool follows_names = row > 0 && follows_directly(row) && shapes_[row - 1].names > 1 && shapes_[row - 1].fits == 0;
+    const bool follows_names =
+        row > 0 && follows_directly(row) && shapes_[row - 1].names > 1 && shapes_[row - 1].fits == 0;
     return follows_names && !is_remark(row - 1) ? around(row - 1) : without_header();
   }
 

@@ -108,7 +108,8 @@ NumberReadings read_decorated_number(std::string_view original) {
   }
   std::string spelling = folded(original);
   // Fortran writes 1.5D+02.
-  if (const std::size_t d = std::min(spelling.find("d+"), spelling.find("d-")); d != std::string::npos) spelling[d] = 'e';
+  if (const std::size_t d = std::min(spelling.find("d+"), spelling.find("d-")); d != std::string::npos)
+    spelling[d] = 'e';
   if (spelling == "true") return {1, 1};
   if (spelling == "false") return {0, 0};
   std::string_view text = spelling;

@@ -59,6 +59,19 @@ Variables obvious_variables(const std::vector<ContainerPart>& parts, Notes& note
   return tables;
 }
 
+/// Those that the features and targets name, as in "X" or "Y_2", if they are more than one.
+Variables mentioned_variables(const std::vector<ContainerPart>& parts, const std::vector<std::string>& columns) {
+  Variables variables;
+  for (const std::string& column : columns) {
+    const std::string first = column.substr(0, column.find(':'));
+    auto found = std::ranges::find(parts, first, &ContainerPart::name);
+    if (found == parts.end()) found = std::ranges::find(parts, first.substr(0, first.rfind('_')), &ContainerPart::name);
+    if (found != parts.end() && found->rows > 0 && std::ranges::count(variables, &*found) == 0)
+      variables.push_back(&*found);
+  }
+  return variables.size() > 1 ? variables : Variables{};
+}
+
 /// The length that all variables share: the longer one if they share two, or the one that `transpose` says.
 std::size_t count_samples(const Variables& variables, std::optional<bool> transpose, Notes& notes) {
   const auto matrix = std::ranges::find_if_not(variables, is_vector);
@@ -130,6 +143,7 @@ Grid read_variables(Container& file, ReadOptions& options, bool is_new_data, Not
   };
   if (is_new_data && std::ranges::none_of(options.variables, is_present)) options.variables.clear();
   for (const std::string& name : options.variables) variables.push_back(variable_named(parts, name));
+  if (variables.empty()) variables = mentioned_variables(parts, options.wanted_columns);
   if (variables.empty()) variables = obvious_variables(parts, notes);
   options.variables.clear();
   for (const ContainerPart* variable : variables) options.variables.push_back(variable->name);
@@ -142,6 +156,11 @@ Grid read_variables(Container& file, ReadOptions& options, bool is_new_data, Not
     grids.push_back(read_part(file, variable - parts.data()));
   }
   if (grids.size() == 1 && has_words_on_top(grids.front())) return std::move(grids.front());
+  if (grids.size() > 1 && grids.back().columns() > 1 && options.wanted_columns.empty() && !is_new_data) {
+    notes.push_back(
+        fmt::format(R"(only the last column of {0} is the target by default. data.target = "{0}" takes them all.)",
+                    variables.back()->name));
+  }
   options.header = false;
   // Variables that training did not see, such as those for testing, take its names by position.
   std::vector<std::string> names = column_names(variables, grids);
