@@ -7,6 +7,7 @@
 
 #include "base/names.hpp"
 #include "base/wording.hpp"
+#include "report/result_csv.hpp"
 #include "report/verdict.hpp"
 
 namespace flockfit::report {
@@ -22,8 +23,8 @@ std::string data_fact(const RunResult& result) {
   const std::size_t all = dataset.schema.features.size();
   const std::size_t kept = result.model.schema.features.size();
   return fmt::format("{} from {}{}; {}, {}", dataset.schema.target, kept == all ? "" : fmt::format("{} of ", kept),
-                     counted(all, "feature"), counted(dataset.train.size(), "training row"),
-                     counted(dataset.test.size(), "test row"));
+                     counted(all, "feature"), counted(distinct_rows(dataset.train), "training row"),
+                     counted(distinct_rows(dataset.test), "test row"));
 }
 
 std::string search_fact(const SearchResult& search, double seconds) {
@@ -53,6 +54,13 @@ std::string score_fact(const RunResult& result) {
 }
 
 }  // namespace
+
+std::size_t distinct_rows(const data::Samples& samples) {
+  if (samples.steps.empty()) return samples.size();
+  std::vector<double> times = samples.times;
+  std::ranges::sort(times);
+  return std::unique(times.begin(), times.end()) - times.begin();
+}
 
 TextTable test_table(const model::Errors& test, std::span<const Baseline> baselines) {
   TextTable table{{{"", "RMSE", "MAE", "R²"}, error_row("Test: this model", test)}};
@@ -101,6 +109,7 @@ std::vector<Fact> facts(const RunResult& result) {
                         {"Search", search_fact(result.search, result.seconds)},
                         {"Score", score_fact(result)},
                         {"Kernel", fmt::format("{}, with {} scaling", result.kernel, scale)}};
+  if (result.selects_features) all.push_back({"Features", first_few(feature_names(result.model.schema), 30)});
   if (result.dataset->form == "change") all.push_back({"Form", "the change from the last known value"});
   if (!result.approximation.empty()) all.push_back({"Solver", result.approximation});
   if (result.refitted) all.push_back({"Refit", "the saved model also learned the test rows, after they were scored"});

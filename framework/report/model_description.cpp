@@ -8,9 +8,9 @@
 #include <optional>
 #include <utility>
 
+#include "base/wording.hpp"
 #include "model/file/regressor_json.hpp"
 #include "model/linear.hpp"
-#include "base/wording.hpp"
 #include "report/json_text.hpp"
 #include "report/result_json.hpp"
 #include "report/text_table.hpp"
@@ -119,8 +119,9 @@ std::string describe(const model::Model& model) {
   if (line) text += line_table(*line) + '\n';
   text += kernel_text(model.regressor) + '\n' + column_text(model);
   if (model.intervals.reach(model::usual_level)) {
-    text += fmt::format("\nA {} interval is the prediction ± {}.\n", percent(model::usual_level),
-                        figure(model.intervals.half_width(model::usual_level)));
+    text += fmt::format("\nA {} interval is the prediction ± {}{}.\n", percent(model::usual_level),
+                        figure(model.intervals.half_width(model::usual_level)),
+                        model.schema.is_series() ? ", one step ahead" : "");
   }
   return text;
 }

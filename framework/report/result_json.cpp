@@ -4,6 +4,7 @@
 
 #include "base/installation.hpp"
 #include "base/names.hpp"
+#include "report/findings.hpp"
 #include "report/json_text.hpp"
 #include "report/result_csv.hpp"
 #include "report/verdict.hpp"
@@ -13,8 +14,8 @@ namespace {
 
 Json data_json(const data::Dataset& dataset) {
   return {{"rows", dataset.rows},
-          {"train_rows", dataset.train.size()},
-          {"test_rows", dataset.test.size()},
+          {"train_rows", distinct_rows(dataset.train)},
+          {"test_rows", distinct_rows(dataset.test)},
           {"target", dataset.schema.target},
           {"features", feature_names(dataset.schema)},
           {"ordered", dataset.ordered}};

@@ -6,7 +6,7 @@
 #include <cmath>
 
 #include "base/wording.hpp"
-#include "report/text_table.hpp"
+#include "report/findings.hpp"
 
 namespace flockfit::report {
 namespace {
@@ -97,7 +97,7 @@ Verdict judge(const model::Errors& test, std::span<const Baseline> baselines, st
 Verdict judge(const RunResult& result) {
   const data::Dataset& dataset = *result.dataset;
   const bool tested = dataset.test.size() > 0;
-  Verdict verdict = tested ? judge(result.test, result.baselines, dataset.test.size())
+  Verdict verdict = tested ? judge(result.test, result.baselines, distinct_rows(dataset.test))
                            : judge_by_r2(result.held_out, dataset.train.size(),
                                          "There are no test rows; in validation, which flatters a tuned model");
   if (result.outer.empty()) return with_doubts_of_selection(verdict, result);

@@ -49,7 +49,7 @@ AxisKind fitting_kind(std::span<const double> values) {
     low = std::min(low, value);
     high = std::max(high, value);
   }
-  return low > 0 && high > 20 * low ? AxisKind::logarithmic : AxisKind::linear;
+  return low > 0 && high > 10 * low ? AxisKind::logarithmic : AxisKind::linear;
 }
 
 std::vector<std::size_t> evenly_spaced(std::size_t count, std::size_t most) {

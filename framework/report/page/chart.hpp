@@ -99,7 +99,7 @@ struct Chart {
 /// JSON that is safe inside a script element.
 [[nodiscard]] std::string chart_json(const Chart& chart);
 
-/// Logarithmic if the finite values are all positive and span more than a factor of 20.
+/// Logarithmic if the finite values are all positive and span more than a factor of 10.
 [[nodiscard]] AxisKind fitting_kind(std::span<const double> values);
 
 /// At most `most` positions below `count`, evenly spaced, with the first and the last.

@@ -47,8 +47,9 @@ Timeline test_timeline(const RunResult& result) {
 void add_accuracy(Document& document, const RunResult& result) {
   const data::Dataset& dataset = *result.dataset;
   const std::string& target = dataset.schema.target;
-  const Outcomes train{"Training rows", dataset.train.actual(), result.train_predicted};
-  const Outcomes test{"Test rows", dataset.test.actual(), result.test_predicted};
+  const std::string kind = dataset.schema.is_series() ? " forecasts" : " rows";
+  const Outcomes train{"Training" + kind, dataset.train.actual(), result.train_predicted};
+  const Outcomes test{"Test" + kind, dataset.test.actual(), result.test_predicted};
   if (dataset.ordered) add_forecast_charts(document, target, test, test_timeline(result));
   document.table("Errors", error_table(result),
                  "Test rows had no part in any choice. Validation chose the model, and so flatters it.");

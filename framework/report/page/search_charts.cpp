@@ -92,15 +92,17 @@ Chart convergence_chart(const SearchResult& search) {
       restarts = true;
       for (Trace* trace : {&best, &mean}) trace->add(static_cast<double>(start), std::nan(""));
     }
-    lowest = std::min(lowest, std::ranges::min_element(generation, {}, &Evaluation::score)->score);
+    for (const Evaluation& one : generation) {
+      if (one.score < lowest) best.add(static_cast<double>(&one - list.data() + 1), lowest = one.score);
+    }
     const auto end = static_cast<double>(start + std::ssize(generation));
-    best.add(end, lowest);
+    if (best.x.empty() || best.x.back() < end) best.add(end, lowest);
     if (const double average = mean_score(generation); std::isfinite(average)) mean.add(end, average);
   }
   std::vector<double> shown = best.y;
   shown.insert(shown.end(), mean.y.begin(), mean.y.end());
   return {.title = "Convergence",
-          .caption = fmt::format("The score after each generation; lower is better. Dashed lines begin a stage.{}",
+          .caption = fmt::format("Lower is better. The mean is that of each generation. Dashed lines begin a stage.{}",
                                  restarts ? " The best starts afresh with each trial, and each number of rows." : ""),
           .x = {"Evaluations", AxisKind::whole, 0, static_cast<double>(list.size())},
           .y = {search.objective, fitting_kind(shown)},
