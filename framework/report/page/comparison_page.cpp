@@ -1,6 +1,4 @@
-#include <fmt/core.h>
-
-#include "report/comparison.hpp"
+#include "report/comparison_tables.hpp"
 #include "report/page.hpp"
 #include "report/page/document.hpp"
 
@@ -66,6 +64,10 @@ std::string page(const Comparison& comparison) {
   document.section("Scores");
   document.chart(box_chart(comparison));
   document.chart(band_chart(comparison));
+  const std::vector<CaptionedTable> tables = tables_of(comparison);
+  document.table("Figures", tables.front().table, tables.front().caption);
+  document.section("Tests");
+  if (tables.size() > 1) document.table("Each pair of optimizers", tables[1].table, tables[1].caption);
   return document.html();
 }
 
