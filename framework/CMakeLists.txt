@@ -13,6 +13,10 @@ function(flockfit_add_layer name)
   add_library(flockfit_${name} STATIC ${sources})
   target_include_directories(flockfit_${name} PUBLIC ${PROJECT_SOURCE_DIR}/framework)
   target_link_libraries(flockfit_${name} PUBLIC ${ARGN})
+  if(FLOCKFIT_FUZZ)
+    target_compile_options(flockfit_${name} PRIVATE -fsanitize=fuzzer-no-link -D_GLIBCXX_ASSERTIONS)
+    target_link_options(flockfit_${name} PUBLIC -fsanitize=fuzzer-no-link)
+  endif()
 endfunction()
 
 # From the bottom up: a layer includes only those before it.

@@ -85,6 +85,11 @@ TEST_CASE("a single column may hold what looks like a delimiter") {
   CHECK(cells_of("1,5\n2\n3,5\n") == "column_1: 1.5 2 3.5");
   CHECK(cells_of("daily load\n1\n\"\"\n3\n") == "daily load: 1 _ 3");
   CHECK(cells_of("2020-03-04 18:00\n2020-03-04 19:00\n") == "column_1: 2020-03-04 18:00:00 2020-03-04 19:00:00");
+  for (const char* preamble : {"Report\n\"\"\n", "Report\n\n", "# From: a logger\n# Unit: MW\n", "```csv\n"}) {
+    CAPTURE(preamble);
+    CHECK(cells_of(preamble + "load\n1.5\n2\n3\n4\n"s) == "load: 1.5 2 3 4");
+  }
+  CHECK(cells_of("load\nabout 1\n2\n3\n").ends_with(" 2 3"));
   CHECK(cells_of("x y\n12 345\n13 456\n") == "x: 12 13; y: 345 456");
 }
 
@@ -128,6 +133,8 @@ TEST_CASE("numbers under the name of a date are dates") {
   CHECK(cells_of("date\n43894\n") == "date: 2020-03-04");
   CHECK(cells_of("交易日期\n20200304\n") == "交易日期: 2020-03-04");
   CHECK(cells_of("timestamp\n1583344800\n") == "timestamp: 2020-03-04 18:00:00");
+  CHECK(cells_of("time\n43894\n43894.5\n") == "time: 2020-03-04 2020-03-04 12:00:00");
+  CHECK(cells_of("x,time\n1,43894\n") == "x: 1; time: 43894");
   CHECK(cells_of("update\n43894\n") == "update: 43894");
 }
 

@@ -35,6 +35,13 @@ bool is_called_a_date(std::string_view name) {
          });
 }
 
+/// "Time" can be a duration too, but hardly in the first column and in rising order.
+bool is_time_axis(const Heading& heading, const std::vector<double>& values) {
+  const std::string key = name_key(heading.name);
+  return heading.column == 0 && (key == "time" || key == "t" || key == "day" || key == "时间") &&
+         std::ranges::is_sorted(values);
+}
+
 /// Whether the words in a column of numbers are too many to be slips.
 bool has_many_words(const NumberConversion& numbers) {
   return numbers.odd.count > 1 && 10 * numbers.odd.count > numbers.readable + numbers.odd.count;
@@ -89,7 +96,7 @@ void ColumnDraft::finish_numbers(NumberConversion& numbers, Column& column, Note
   name_odd_cells(numbers, "number", notes);
   if (heading_->known_type == ColumnType::number) return;
   const bool must_be_times = heading_->known_type == ColumnType::time;
-  const bool is_expected = must_be_times || is_called_a_date(column.name);
+  const bool is_expected = must_be_times || is_called_a_date(column.name) || is_time_axis(*heading_, numbers.values);
   // A few serial numbers can spell dates by chance, but not a month's worth.
   constexpr std::size_t convincing = 32;
   const bool varies = std::ranges::adjacent_find(numbers.values, std::not_equal_to<>()) != numbers.values.end();

@@ -61,7 +61,7 @@ bool is_one_column(std::string_view lines, char delimiter) {
   if (parts.rows() == 0) return true;
   const std::size_t width = parts.place(0).width;
   if (delimiter == ' ')
-    return content_of(whole.at(0, 0)) == Content::time || width != parts.place(parts.rows() - 1).width;
+    return content_of(whole.at(0, 0)) == Content::time || width == 1 || width != parts.place(parts.rows() - 1).width;
   return parts.find_place(0, parts.rows(), [&](RowPlace place) { return place.width != width; }) < parts.rows() ||
          width == 1;
 }

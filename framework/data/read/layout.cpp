@@ -1,6 +1,7 @@
 #include "data/read/layout.hpp"
 
 #include <algorithm>
+#include <array>
 #include <functional>
 #include <string>
 #include <unordered_set>
@@ -54,9 +55,12 @@ class HeaderSearch {
   /// "Exported:" and what follows it, or a comment.
   [[nodiscard]] bool is_remark(std::size_t row) const {
     const std::string_view text = grid_.at(row, shapes_[row].leading).text;
-    const bool is_comment = text.starts_with("# ") || text.starts_with("% ") || text.starts_with("//");
-    // Names can look like that too, but then all of a whole row are words.
-    if (shapes_[row].words >= std::max<std::size_t>(profile_.usual_filled(), 1) && shapes_[row].fits == 0) return false;
+    constexpr std::array<std::string_view, 4> marks{"# ", "% ", "//", "```"};
+    const bool is_comment = std::ranges::any_of(marks, [&](std::string_view mark) { return text.starts_with(mark); });
+    // Names can look like that too, but they are all words, and no more words follow them.
+    const bool is_all_words =
+        shapes_[row].words >= std::max<std::size_t>(profile_.usual_filled(), 1) && shapes_[row].fits == 0;
+    if (is_all_words && (row + 1 == grid_.rows() || profile_.shape(grid_, row + 1).names == 0)) return false;
     return shapes_[row].filled <= 2 && (is_comment || text.ends_with(':') || text.ends_with("："));
   }
 
@@ -68,7 +72,8 @@ class HeaderSearch {
   }
 
   [[nodiscard]] bool follows_directly(std::size_t row) const {
-    return grid_.place(row).number == grid_.place(row - 1).number + 1;
+    const RowShape& above = shapes_[row - 1];
+    return grid_.place(row).number == grid_.place(row - 1).number + 1 && above.words + above.fits + above.clashes > 0;
   }
 
   /// New data for a model may have its names, which can be numbers.

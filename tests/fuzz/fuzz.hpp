@@ -1,0 +1,36 @@
+// The frame of a fuzzer, which defines `try_input`. InputError is the one way in which a reader may fail.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <cstdlib>
+#include <string_view>
+
+#include "base/error.hpp"
+
+void try_input(std::string_view bytes);
+
+inline void require(bool promise) {
+  if (!promise) std::abort();
+}
+
+/// For text that the program wrote itself.
+template <class Read>
+void require_accepted(std::string_view text, const Read& read) {
+  try {
+    read();
+  } catch (const flockfit::InputError& error) {
+    fmt::print(stderr, "{}\n{}\n", text, error.what());
+    std::abort();
+  }
+}
+
+// NOLINTNEXTLINE(misc-definitions-in-headers): each fuzzer is one source file.
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+  try {
+    try_input({reinterpret_cast<const char*>(data), size});
+  } catch (const flockfit::InputError& error) {
+    require(*error.what() != '\0');
+  }
+  return 0;
+}

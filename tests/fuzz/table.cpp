@@ -1,0 +1,56 @@
+#include "data/table.hpp"
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <cmath>
+#include <set>
+
+#include "data/read/formats.hpp"
+#include "data/read_table.hpp"
+#include "fuzz.hpp"
+
+namespace {
+
+using namespace flockfit::data;
+
+std::filesystem::path file_in_memory(std::string_view bytes) {
+  static const int file = memfd_create("table", 0);
+  require(ftruncate(file, 0) == 0 && pwrite(file, bytes.data(), bytes.size(), 0) == std::ssize(bytes));
+  return fmt::format("/proc/self/fd/{}", file);
+}
+
+void require_well_formed(const Table& table) {
+  std::set<std::string> names;
+  for (const Column& column : table.columns) {
+    require(!column.name.empty() && names.insert(column.name).second && column.values.size() == table.rows());
+    const bool has_levels = column.type == ColumnType::category || column.type == ColumnType::text;
+    for (const double value : column.values) {
+      require(!std::isinf(value) && !(has_levels && value >= static_cast<double>(column.levels.size())));
+    }
+  }
+}
+
+}  // namespace
+
+// Delimited text, for training and then as new data. The last byte chooses the options.
+void try_input(std::string_view bytes) {
+  if (bytes.empty() || format_of(bytes, "") != FileFormat::text) return;
+  const unsigned choices = static_cast<unsigned char>(bytes.back()) ^ '\n';
+  ReadOptions options;
+  if ((choices & 1) != 0) options.header = (choices & 2) != 0;
+  if ((choices & 4) != 0) options = {.missing = {"-1", "x"}, .decimal = ",", .date_order = "dmy"};
+  if ((choices & 8) != 0) options.transpose = true;
+  if ((choices & 16) != 0) options.range = "B2:E9";
+  const std::filesystem::path file = file_in_memory(bytes.substr(0, bytes.size() - 1));
+
+  if ((choices & 32) != 0) {
+    options.names = {"day", "site", "load"};
+    const std::vector<KnownColumn> known{
+        {"day", ColumnType::time}, {"site", ColumnType::category}, {"load", ColumnType::number, true}};
+    return stream_table(file, options, known, require_well_formed);
+  }
+  const Table table = read_table(file, options);
+  require_well_formed(table);
+  require(table.rows() > 0);
+}
