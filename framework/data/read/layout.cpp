@@ -60,7 +60,7 @@ class HeaderSearch {
     // Names can look like that too, but they are all words, and no more words follow them.
     const bool is_all_words =
         shapes_[row].words >= std::max<std::size_t>(profile_.usual_filled(), 1) && shapes_[row].fits == 0;
-    if (is_all_words && (row + 1 == grid_.rows() || profile_.shape(grid_, row + 1).names == 0)) return false;
+    if (is_all_words && (row + 1 == grid_.rows() || profile_.shape(grid_, row + 1).clashes == 0)) return false;
     return shapes_[row].filled <= 2 && (is_comment || text.ends_with(':') || text.ends_with("："));
   }
 
