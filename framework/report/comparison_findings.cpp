@@ -71,7 +71,7 @@ void add_test_finding(const Comparison& comparison, Notes& findings) {
 Notes findings_of(const Comparison& comparison) {
   Notes findings;
   if (comparison.contenders.front().repeats.size() == 1) {
-    findings.emplace_back("One repeat says nothing about chance: raise compare.repeats.");
+    findings.emplace_back("One repeat says nothing about chance.");
   } else if (comparison.contenders.size() == 1) {
     findings.push_back(stability_finding(comparison.contenders.front()));
   } else {

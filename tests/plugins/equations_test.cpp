@@ -13,13 +13,13 @@ using namespace flockfit;
 
 namespace {
 
-using Point = std::array<double, 2>;
-using Points = std::vector<Point>;
+using Xy = std::array<double, 2>;
+using Points = std::vector<Xy>;
 
 /// By rank: the third, the first, the fourth, the second.
 const Points start{{1, -2}, {3, 0.5}, {-4, 2}, {0.25, 6}};
 const std::vector<double> start_scores{5, 2, 9, 3};
-const Point g = start[1];
+const Xy g = start[1];
 constexpr double bound = 1000;
 
 /// An optimizer in a box so wide that nothing is clipped, beside a copy of its random stream.
@@ -31,7 +31,7 @@ class Replay {
 
   static host::OptimizerTask from_start() {
     host::OptimizerTask task{.box = {2, -bound, bound}, .evaluations = 40};
-    for (const Point& x : start) task.starts.insert(task.starts.end(), x.begin(), x.end());
+    for (const Xy& x : start) task.starts.insert(task.starts.end(), x.begin(), x.end());
     return task;
   }
 
@@ -85,7 +85,7 @@ TEST_CASE("pso follows its equations") {
   Points x = start;
   Points p = start;
   Points v(4);
-  const auto fly = [&](double w, Point best) {
+  const auto fly = [&](double w, Xy best) {
     x = each_coordinate([&](std::size_t i, std::size_t j) {
       v[i][j] = w * v[i][j] + 1.5 * replay.r() * (p[i][j] - x[i][j]);
       v[i][j] += 1.5 * replay.r() * (best[j] - x[i][j]);
@@ -108,7 +108,7 @@ TEST_CASE("gwo follows its equations, and a displaced leader moves down") {
   const auto hunt = [&](const Points& x, const Points& leaders, double a) {
     return each_coordinate([&](std::size_t i, std::size_t j) {
       double mean = 0;
-      for (const Point& L : leaders) {
+      for (const Xy& L : leaders) {
         const double A = 2 * a * replay.r() - a;
         const double C = 2 * replay.r();
         mean += (L[j] - A * (shift_invariant ? C * std::abs(L[j] - x[i][j]) : std::abs(C * L[j] - x[i][j]))) / 3;
@@ -220,9 +220,9 @@ TEST_CASE("ga follows its equations, and keeps its elite") {
       return parents[scores[second] < scores[first] ? second : first];
     };
     Points children(4);
-    for (Point& child : children) {
+    for (Xy& child : children) {
       child = winner();
-      const Point father = winner();
+      const Xy father = winner();
       const bool crossed = replay.r() < 0.9;
       for (std::size_t j = 0; j < 2; ++j) {
         if (crossed) child[j] += (2 * replay.r() - 0.5) * (father[j] - child[j]);
@@ -256,7 +256,7 @@ TEST_CASE("cmaes follows its equations") {
   const double c_mu = 2 * (mu_eff - 2 + 1 / mu_eff) / (16 + mu_eff);
   const double chi = std::sqrt(2) * (1 - 1.0 / 8 + 1.0 / 84);
 
-  const Point y{w1 * z[1][0] + w2 * z[3][0], w1 * z[1][1] + w2 * z[3][1]};
+  const Xy y{w1 * z[1][0] + w2 * z[3][0], w1 * z[1][1] + w2 * z[3][1]};
   const double length = std::sqrt(mu_eff) * std::hypot(y[0], y[1]) / chi;
   REQUIRE(length < 1.4 + 2.0 / 3);
   const double next_sigma =
@@ -307,7 +307,7 @@ TEST_CASE("random draws uniformly") {
 }
 
 TEST_CASE("grid fits the budget, then closes in on its best node") {
-  const auto nodes = [](std::size_t side, Point corner, double spacing) {
+  const auto nodes = [](std::size_t side, Xy corner, double spacing) {
     return each_coordinate(
         [&](std::size_t i, std::size_t j) {
           return corner[j] + spacing * static_cast<double>(j == 0 ? i % side : i / side);

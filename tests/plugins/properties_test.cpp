@@ -78,11 +78,11 @@ TEST_CASE("a seed shifts a test function within its box, and rotates it without 
 
 TEST_CASE("ZDT problems have their usual values") {
   const Point x{0.25, 0.5, 1};
-  const double g = 7.75;
+  const double zdt_g = 7.75;
   CHECK(values_at(problem_named("zdt1", 3), x)[0] == 0.25);
-  CHECK(values_at(problem_named("zdt1", 3), x)[1] == Approx(g - std::sqrt(0.25 * g)));
-  CHECK(values_at(problem_named("zdt2", 3), x)[1] == Approx(g - 0.0625 / g));
-  CHECK(values_at(problem_named("zdt3", 3), x)[1] == Approx(g - std::sqrt(0.25 * g) - 0.25));
+  CHECK(values_at(problem_named("zdt1", 3), x)[1] == Approx(zdt_g - std::sqrt(0.25 * zdt_g)));
+  CHECK(values_at(problem_named("zdt2", 3), x)[1] == Approx(zdt_g - 0.0625 / zdt_g));
+  CHECK(values_at(problem_named("zdt3", 3), x)[1] == Approx(zdt_g - std::sqrt(0.25 * zdt_g) - 0.25));
 }
 
 TEST_CASE("problems refuse dimensions that they cannot have") {

@@ -18,10 +18,6 @@ namespace flockfit::study {
 namespace {
 
 void require_fair(const pipeline::Pipeline& pipeline) {
-  constexpr std::size_t most_repeats = 100'000;
-  if (pipeline.compare->repeats < 1 || pipeline.compare->repeats > most_repeats) {
-    throw InputError("compare.repeats is {}, but must be from 1 to {}", pipeline.compare->repeats, most_repeats);
-  }
   if (pipeline.search->repeats > 1) throw InputError("search.repeats is for run; for compare, set compare.repeats");
   if (pipeline.validation.outer_folds > 0)
     throw InputError("validation.outer_folds is for run; leave it out of compare");
@@ -125,6 +121,7 @@ Outcome compete(Session& session, Arena arena) {
 Outcome compare(const Job& job) {
   Job plain = job;
   plain.automatic = false;
+  plain.pipeline.report.grid = 0;  // A comparison's page has no heat map.
   const std::vector<std::string>& names = pipeline::present(plain.pipeline.compare).optimizers;
   pipeline::SearchOptions& search = pipeline::present(plain.pipeline.search);
   if (search.optimizer.empty() && !names.empty()) search.optimizer = names.front();

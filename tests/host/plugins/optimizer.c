@@ -41,7 +41,7 @@ static flockfit_status ask(void* instance, flockfit_batch* batch, const flockfit
   const int blind = fault("blind"), biased = fault("origin"), unbounded = fault("bounds"), nan = fault("nan");
   const double reach = fault("static-state") ? shared_reach : s->reach;
   (void)error;
-  if (fault("crash")) raise(SIGSEGV);
+  if (fault("crash")) raise(SIGKILL); /* The one signal that sanitizers leave alone. */
   if (fault("exit")) _Exit(0);
   if (fault("chatty")) puts("+all is well");
   while (fault("hang")) continue;
@@ -82,7 +82,7 @@ const flockfit_descriptor* flockfit_plugin(uint32_t host_abi_version) {
   static const flockfit_optimizer partial = {sizeof partial, create, free, ask, NULL};
   static flockfit_descriptor descriptor = {.size = sizeof descriptor, .kind = FLOCKFIT_OPTIMIZER, .options = options};
   (void)host_abi_version;
-  if (fault("crash-on-load")) raise(SIGSEGV);
+  if (fault("crash-on-load")) raise(SIGKILL);
   descriptor.abi_version = fault("other-abi") ? 99 : FLOCKFIT_ABI_VERSION;
   descriptor.name = fault("other-name") ? "stranger" : "v1-optimizer";
   descriptor.functions = fault("no-tell") ? &partial : &whole;
