@@ -32,8 +32,8 @@ std::string search_fact(const SearchResult& search, double seconds) {
   const std::string& stop = search.stopped_by;
   const bool limit = stop == "patience" || stop == "seconds" || stop == "generations";
   const std::string ending = stop == "evaluations" ? "" : limit ? ", stopped by search." + stop : ", " + stop;
-  return fmt::format("{}; {} in {:.2f} s{}", search.optimizer, counted(search.evaluations.list.size(), "evaluation"),
-                     seconds, ending);
+  return fmt::format("{}; {} in {:.{}f} s{}", search.optimizer, counted(search.evaluations.list.size(), "evaluation"),
+                     seconds, seconds < 0.1 ? 3 : 2, ending);
 }
 
 std::string score_fact(const RunResult& result) {

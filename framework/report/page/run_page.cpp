@@ -165,7 +165,8 @@ std::string page(const ProblemResult& result) {
   document.warnings(result.warnings);
   document.section("Search");
   document.chart(problem_front_chart(result));
-  add_search_charts(document, result.search);
+  // With several objectives, the course of the first alone says little.
+  if (result.front_points.empty()) add_search_charts(document, result.search);
   document.section("Result");
   document.facts("How it was found", facts(result));
   if (result.front_points.empty()) add_parameters(document, "Best point", result.search.parameters);

@@ -13,7 +13,7 @@ function room(scale, pixels) {
 function logarithmicTicks(scale) {
   const first = Math.floor(Math.log10(scale.min));
   const decades = Math.ceil(Math.log10(scale.max)) - first;
-  const stride = Math.ceil(decades / room(scale, 60));
+  const stride = Math.ceil(decades / room(scale, 75));
   const values = [];
   for (let power = first; power <= first + decades; ++power) {
     if (power % stride !== 0) continue;
@@ -26,7 +26,8 @@ function logarithmicTicks(scale) {
 // On round hours, days, months or years.
 function dateTicks(scale) {
   const day = 86400;
-  const wanted = (scale.max - scale.min) / room(scale, 135);
+  const span = scale.max - scale.min;
+  const wanted = span / room(scale, span > 10 * day ? 100 : 140);
   const steps = [1, 10, 60, 600, 1800, 3600, 10800, 21600, 43200, day, 2 * day, 4 * day, 7 * day, 14 * day];
   const step = steps.find((seconds) => seconds >= wanted);
   const months = [1, 2, 3, 6, 12, 24, 60, 120, 240, 600].find((count) => count * 30.5 * day >= wanted) ?? 1200;

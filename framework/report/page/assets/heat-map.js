@@ -1,7 +1,7 @@
 // A Chart.js plugin that colours a chart's background by score, with a colour bar on its right.
 "use strict";
 
-const HEAT_BAR_ROOM = 66;
+const HEAT_BAR_ROOM = 74;
 // From the best score to the worst.
 const HEAT_COLOURS = [[255, 247, 188], [171, 221, 164], [82, 183, 190], [60, 126, 184], [62, 72, 137]];
 

@@ -17,6 +17,8 @@ function paperCanvas(figure) {
 function drawForPaper(figure, canvas, devicePixelRatio) {
   const config = figure.config();
   Object.assign(config.options, { responsive: false, devicePixelRatio, events: [] });
+  // With this option, Chart.js draws a line through the context and not through a Path2D, which cannot be recorded.
+  for (const dataset of config.data.datasets) dataset.segment = {};
   config.plugins.unshift(PAPER_BACKGROUND);
   return new Chart(canvas, config);
 }
