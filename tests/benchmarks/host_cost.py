@@ -35,9 +35,9 @@ def scipy_nanoseconds(dimensions: int) -> float:
 
     def search() -> None:
         start = np.random.default_rng(0).uniform(-100, 100, (20, dimensions))
-        result = differential_evolution(lambda x: ((x - 30) ** 2).sum(axis=0), [(-100, 100)] * dimensions, "rand1bin",
-                                        maxiter=generations, init=start, tol=0, atol=-1, polish=False, seed=0,
-                                        vectorized=True, updating="deferred")
+        result = differential_evolution(lambda x: ((x - 30) ** 2).sum(axis=0), [(-100, 100)] * dimensions,
+                                        strategy="rand1bin", maxiter=generations, init=start, tol=0, atol=-1,
+                                        polish=False, seed=0, vectorized=True, updating="deferred")
         assert result.nit == generations
 
     return seconds(search, 3) / (20 * (generations + 1)) * 1e9
