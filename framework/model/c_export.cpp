@@ -22,6 +22,36 @@ static double {0}_transform(double value, double power) {{
 }}
 )";
 
+constexpr std::string_view correction_source = R"(
+static const struct {0}_cell {{
+  long first, end;
+  double half_own, bias;
+}} {0}_cells[] = {{
+{1}}};
+
+static const struct {0}_term {{
+  long row;
+  double alpha;
+}} {0}_terms[] = {{
+{2}}};
+
+/* The local model of the cell whose anchor is nearest. */
+static double {0}_correction(const double *x) {{
+  const struct {0}_cell *cell = {0}_cells;
+  double best = -HUGE_VAL, sum = 0;
+  long i;
+  for (i = 0; i < {3}; ++i) {{
+    const double closeness = {0}_kernel(x, {0}_anchors[i]) - {0}_cells[i].half_own;
+    if (closeness > best) {{
+      best = closeness;
+      cell = &{0}_cells[i];
+    }}
+  }}
+  for (i = cell->first; i < cell->end; ++i) sum += {0}_terms[i].alpha * {0}_kernel(x, {0}_rows[{0}_terms[i].row]);
+  return sum + cell->bias;
+}}
+)";
+
 constexpr std::string_view predict_source = R"(
 static inline double {0}_predict(const double *features) {{
   double x[{1}];
@@ -108,17 +138,44 @@ std::string column_table(const Model& model, const std::string& prefix) {
   return source + "};\n";
 }
 
-std::string expansion_tables(const Regressor& regressor, const std::string& prefix) {
-  std::string source = fmt::format("\nstatic const double {0}_bias = {1};\n\nstatic const double {0}_alpha[] = {{\n   ",
-                                   prefix, c_double(regressor.bias));
-  append_doubles(source, regressor.alpha);
-  source += fmt::format("\n}};\n\nstatic const double {}_centres[][{}] = {{\n", prefix, regressor.centres.cols());
-  for (Eigen::Index row = 0; row < regressor.centres.rows(); ++row) {
+std::string list_table(const std::string& name, const Vector& numbers) {
+  std::string source = fmt::format("\nstatic const double {}[] = {{\n   ", name);
+  append_doubles(source, numbers);
+  return source + "\n};\n";
+}
+
+std::string rows_table(const std::string& name, const Matrix& rows) {
+  std::string source = fmt::format("\nstatic const double {}[][{}] = {{\n", name, rows.cols());
+  for (Eigen::Index row = 0; row < rows.rows(); ++row) {
     source += "  {";
-    append_doubles(source, regressor.centres.row(row));
+    append_doubles(source, rows.row(row));
     source += "},\n";
   }
   return source + "};\n";
+}
+
+std::string expansion_tables(const Regressor& regressor, const std::string& prefix) {
+  return fmt::format("\nstatic const double {}_bias = {};\n", prefix, c_double(regressor.bias)) +
+         list_table(prefix + "_alpha", regressor.alpha) + rows_table(prefix + "_centres", regressor.centres);
+}
+
+std::string correction_function(const Regressor& regressor, const std::string& prefix) {
+  const Cells& cells = regressor.cells;
+  const Vector own = kernel_diagonal(BoundKernel(*regressor.kernel, regressor.values), cells.anchors);
+  std::string list;
+  std::string terms;
+  std::size_t end = 0;
+  for (std::size_t index = 0; index < cells.list.size(); ++index) {
+    const Cells::Cell& cell = cells.list[index];
+    list += fmt::format("  {{{}, {}, {}, {}}},\n", end, end + cell.members.size(), c_double(own[index] / 2),
+                        c_double(cell.bias));
+    end += cell.members.size();
+    for (std::size_t k = 0; k < cell.members.size(); ++k) {
+      terms += fmt::format("  {{{}, {}}},\n", cell.members[k], c_double(cell.alpha[k]));
+    }
+  }
+  return rows_table(prefix + "_anchors", cells.anchors) + rows_table(prefix + "_rows", cells.rows) +
+         fmt::format(correction_source, prefix, list, terms, cells.list.size());
 }
 
 /// A linear model needs one centre, however many rows it learned from.
@@ -159,9 +216,13 @@ std::string c_header(const Model& model, std::string prefix) {
   source += regressor.kernel->c_source(BoundKernel(*regressor.kernel, regressor.values).values(), columns,
                                        prefix + "_kernel");
   if (transformed) source += fmt::format(transform_source, prefix);
+  std::string addends = has_base ? fmt::format(" + features[{}]", features) : "";
+  if (!regressor.cells.list.empty()) {
+    source += correction_function(regressor, prefix);
+    addends += fmt::format(" + {}_correction(x)", prefix);
+  }
   source += fmt::format(predict_source, prefix, columns, regressor.alpha.size(),
-                        transformed ? prefix + "_transform(value, column->power)" : "value",
-                        has_base ? fmt::format(" + features[{}]", features) : "");
+                        transformed ? prefix + "_transform(value, column->power)" : "value", addends);
   return source + "\n#endif\n";
 }
 

@@ -17,6 +17,8 @@ struct ModelOptions {
   /// Whether the saved model also learns the test rows, once the test figures are taken.
   bool refit = false;
   double memory_gb = 4;
+  /// More rows than this, or than fit in memory, are learned approximately.
+  std::size_t exact_rows = 15000;
 };
 
 template <class Keys>
@@ -24,6 +26,7 @@ void list_keys(ModelOptions& options, Keys&& keys) {
   keys("robust", options.robust);
   keys("refit", options.refit);
   keys("memory_gb", options.memory_gb);
+  keys("exact_rows", options.exact_rows);
 }
 
 /// A fixed number has low == high.

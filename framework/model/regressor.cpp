@@ -23,6 +23,7 @@ Vector Regressor::predict(const Matrix& x) const {
     if (sums.hasNaN()) bound.require_numbers(rows_of(block), rows_of(centres));
     predicted.segment(first, size) = sums.array() + bias;
   });
+  if (!cells.list.empty()) predicted += cells.correction(bound, data::scaled(scaling, x));
   return predicted;
 }
 

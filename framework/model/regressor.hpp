@@ -6,6 +6,7 @@
 
 #include "data/scaling.hpp"
 #include "host/kernel.hpp"
+#include "model/large/cells.hpp"
 
 namespace flockfit::model {
 
@@ -21,6 +22,8 @@ struct Regressor {
   Matrix centres;
   Vector alpha;
   double bias = 0;
+  /// Added to f, in some models of large tables.
+  Cells cells;
 
   /// `x` is not scaled, and has the kept columns. A row's result does not depend on the other rows or on threads.
   [[nodiscard]] Vector predict(const Matrix& x) const;

@@ -1,12 +1,15 @@
 #include "model/training.hpp"
 
 #include "model/exact/exact_training.hpp"
+#include "model/large/large_training.hpp"
 
 namespace flockfit::model {
 
 Trained train(const Design& design, const Candidate& candidate, const data::Samples& samples,
               const data::Validation& validation, std::uint64_t seed) {
-  Trained trained = train_with_residuals(design, candidate, samples, validation, seed);
+  Trained trained = is_exact_affordable(design, samples)
+                        ? train_with_residuals(design, candidate, samples, validation, seed)
+                        : train_approximately(design, candidate, samples, validation, seed);
   trained.fitted = trained.regressor.predict(kept_columns(design, candidate, samples.x));
   return trained;
 }

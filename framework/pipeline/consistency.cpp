@@ -24,7 +24,7 @@ class Consistency {
     if (pipeline_.problem->name.empty()) refuse("problem", "needs a name, such as name = \"rastrigin\"");
     check_names("problem.name", {pipeline_.problem->name}, host::Kind::problem);
     for (const char* key : {"data", "series", "validation", "model", "parameters", "search.kernel", "search.encodings",
-                            "search.objectives"}) {
+                            "search.objectives", "search.rows", "search.distinct", "search.parameter_penalty"}) {
       if (document_.root().at_path(key)) refuse(key, "is for tables, and cannot go with [problem]");
     }
     if (pipeline_.search && pipeline_.search->expand_bounds) {
@@ -41,6 +41,10 @@ class Consistency {
       refuse("search.objectives", R"(counts features, so add encodings = ["log-parameter", "feature-weight"])");
     }
     check_selection(search);
+    if (std::ranges::adjacent_find(search.rows, std::greater_equal{}) != search.rows.end() ||
+        (!search.rows.empty() && search.rows.front() < 2)) {
+      refuse("search.rows", "must be sizes of at least 2, each larger than the one before it");
+    }
     if (search.limits.tolerance > 0 && search.limits.patience == 0) {
       refuse("search.tolerance", "has no effect without search.patience; set that too");
     }
@@ -77,6 +81,9 @@ class Consistency {
     for (const char* key : {"search.feature_penalty", "search.moves", "search.refine"}) {
       if (!document_.root().at_path(key) || selects_features(search, catalog_)) continue;
       refuse(key, R"(is for feature selection, so add encodings = ["log-parameter", "feature-weight"])");
+    }
+    if (search.rows.size() > 1 && selects_features(search, catalog_)) {
+      refuse("search.rows", "must be one size when features are selected");
     }
     const SelectionOptions& selection = search.selection;
     if (selection.feature_penalty && search.objectives.size() > 1) {

@@ -37,6 +37,12 @@ struct SearchOptions {
   bool expand_bounds = false;
   std::size_t repeats = 1;
   SelectionOptions selection;
+  /// The sizes of the subsamples on which the search's rounds run.
+  std::vector<std::size_t> rows;
+  /// Whether rows that repeat another's features are left out of the search.
+  std::optional<bool> distinct;
+  /// The log-likelihood that each searched parameter has to add when trials are compared.
+  std::optional<double> parameter_penalty;
 };
 
 template <class Keys>
@@ -48,6 +54,9 @@ void list_keys(SearchOptions& options, Keys&& keys) {
   list_keys(options.limits, keys);
   keys("expand_bounds", options.expand_bounds);
   keys("repeats", options.repeats);
+  keys("rows", options.rows);
+  keys("distinct", options.distinct);
+  keys("parameter_penalty", options.parameter_penalty);
   keys("feature_penalty", options.selection.feature_penalty);
   keys("moves", options.selection.moves);
   keys("refine", options.selection.refine);

@@ -2,8 +2,10 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
 
+#include "model/importance.hpp"
 #include "study/baselines.hpp"
 
 namespace flockfit::study {
@@ -32,6 +34,17 @@ data::Samples all_samples(const data::Dataset& dataset) {
 
 bool refits(const Context& context, const data::Dataset& dataset) {
   return context.pipeline.model.refit && dataset.test.size() > 0;
+}
+
+std::vector<report::Named> ranked_importance(const model::Design& design, const model::Candidate& candidate,
+                                             const model::Regressor& regressor, const data::Samples& samples,
+                                             std::uint64_t seed) {
+  const Indices kept = candidate.kept_features();
+  const std::vector<double> shares = model::importance(design, candidate, regressor, samples, seed);
+  std::vector<report::Named> named(kept.size());
+  for (std::size_t k = 0; k < kept.size(); ++k) named[k] = {design.features[kept[k]].name, shares[k]};
+  std::ranges::stable_sort(named, std::greater{}, &report::Named::value);
+  return named;
 }
 
 /// Few test rows give a noisy error, so the margin grows as they get fewer.
@@ -80,6 +93,7 @@ report::RunResult assess(const Context& context, const std::vector<data::Dataset
   const model::Trained trained =
       model::train(design, tuned.candidate, dataset.train, result.validation, context.pipeline.seed);
   result.approximation = trained.approximation;
+  extend(result.notes, tuned.notes);
   extend(result.warnings, tuned.warnings);
   extend(result.warnings, trained.warnings);
 
@@ -90,6 +104,8 @@ report::RunResult assess(const Context& context, const std::vector<data::Dataset
   result.test_predicted = predict_test_rows(tuned.trial, tuned.candidate, trained);
   result.test = model::measure(dataset.test.actual(), result.test_predicted);
   result.baselines = baselines_of(context, forms.front(), result.notes);
+  result.importance =
+      ranked_importance(design, tuned.candidate, trained.regressor, dataset.train, context.pipeline.seed);
   warn_of_optimism(result);
 
   result.refitted = refits(context, dataset);

@@ -4,6 +4,8 @@
 
 #include "host/encoding.hpp"
 #include "search/chain.hpp"
+#include "study/fit/automatic.hpp"
+#include "study/race/rounds.hpp"
 #include "study/selection/subset_search.hpp"
 #include "study/trial.hpp"
 
@@ -32,6 +34,18 @@ void settle_encodings(std::vector<std::string>& encodings, const host::Catalog& 
   static_cast<void>(catalog.resolve(host::Kind::encoding, encodings.front()));
 }
 
+/// Every row while a search on them is quick, and beyond that growing subsamples.
+Indices default_rows(const Job& job, const std::vector<Trial>& trials) {
+  constexpr std::size_t most = 3000;
+  const pipeline::Pipeline& pipeline = job.pipeline;
+  if (std::ranges::none_of(trials, &Trial::searched) && !pipeline::selects_features(*pipeline.search, job.catalog)) {
+    return {pipeline.model.exact_rows};
+  }
+  // Fronts and comparisons need scores that all compare with each other.
+  const bool in_one_round = pipeline.compare || pipeline::selects_features(*pipeline.search, job.catalog);
+  return in_one_round || trials.front().dataset->train.size() <= most ? Indices{most} : Indices{1000, 2000, most};
+}
+
 /// No target is a feature of another, in the saved pipeline either.
 void narrow_to_target(data::DataOptions& data, const std::vector<std::string>& targets, const std::string& target) {
   data.target = {target};
@@ -54,6 +68,7 @@ std::vector<data::Dataset> settle_target(Job& job, const data::Tables& tables, c
   if (tables.main.find(target) != nullptr) narrow_to_target(pipeline.data, targets, target);
 
   pipeline::SearchOptions& search = pipeline::present(pipeline.search);
+  if (job.automatic) settle_automatically(job, dataset);
   fall_back(pipeline.data.scale, {data::Scale::standard});
   fall_back(search.kernel, {"rbf"});
   fall_back(search.objectives, {"mse"});
@@ -63,8 +78,10 @@ std::vector<data::Dataset> settle_target(Job& job, const data::Tables& tables, c
     pipeline.validation.method = dataset.ordered ? data::Method::rolling : data::Method::kfold;
   }
 
+  const std::vector<Trial> trials = plan_trials(pipeline, job.catalog, forms);
+  if (search.rows.empty()) settle_rows(pipeline, default_rows(job, trials));
   std::size_t evaluations = 0;
-  for (const Trial& trial : plan_trials(pipeline, job.catalog, forms)) evaluations += trial.default_evaluations;
+  for (const Trial& trial : trials) evaluations += trial.default_evaluations;
   settle_chain(job, evaluations);
   return forms;
 }

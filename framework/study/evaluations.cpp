@@ -36,29 +36,36 @@ std::vector<report::Named> named_parameters(const model::Design& design, const m
   return named;
 }
 
-std::size_t list_evaluations(report::Evaluations& evaluations, const std::string& trial,
-                             const ModelObjective& objective, const search::History& history) {
-  const std::size_t position = position_or_added(evaluations.trials, trial);
-  Indices columns;
-  for (const host::Parameter& parameter : objective.design().parameters) {
-    columns.push_back(position_or_added(evaluations.parameters, parameter.name));
+void list_evaluations(report::Evaluations& evaluations, const std::string& trial, const ModelObjective& objective,
+                      const search::History& history) {
+  report::Evaluations more{.trials = {trial}};
+  for (const host::Parameter& parameter : objective.design().parameters) more.parameters.push_back(parameter.name);
+  for (std::size_t index = 0; index < history.size(); ++index) {
+    const model::Candidate candidate = objective.space().decode(history.point(index));
+    more.list.push_back({.stage = history.stages[history.origins[index].stage],
+                         .generation = history.origins[index].generation,
+                         .rows = objective.samples().size(),
+                         .parameters = candidate.parameters,
+                         .score = history.score(index),
+                         .feature_count = objective.space().selects_features() ? candidate.kept_features().size() : 0});
   }
+  append_evaluations(evaluations, std::move(more));
+}
+
+void append_evaluations(report::Evaluations& evaluations, report::Evaluations more) {
+  if (more.trials.empty()) return;
+  const std::size_t position = position_or_added(evaluations.trials, more.trials.front());
+  Indices columns;
+  for (const std::string& name : more.parameters) columns.push_back(position_or_added(evaluations.parameters, name));
   const std::size_t width = evaluations.parameters.size();
   for (report::Evaluation& earlier : evaluations.list) earlier.parameters.resize(width, std::nan(""));
 
-  for (std::size_t index = 0; index < history.size(); ++index) {
-    const model::Candidate candidate = objective.space().decode(history.point(index));
-    report::Evaluation& evaluation = evaluations.list.emplace_back(report::Evaluation{
-        .stage = history.stages[history.origins[index].stage],
-        .generation = history.origins[index].generation,
-        .rows = objective.samples().size(),
-        .parameters = std::vector<double>(width, std::nan("")),
-        .score = history.score(index),
-        .trial = position,
-        .feature_count = objective.space().selects_features() ? candidate.kept_features().size() : 0});
-    for (std::size_t k = 0; k < columns.size(); ++k) evaluation.parameters[columns[k]] = candidate.parameters[k];
+  for (report::Evaluation& evaluation : more.list) {
+    const std::vector<double> own = std::exchange(evaluation.parameters, std::vector<double>(width, std::nan("")));
+    for (std::size_t k = 0; k < columns.size(); ++k) evaluation.parameters[columns[k]] = own[k];
+    evaluation.trial = position;
+    evaluations.list.push_back(std::move(evaluation));
   }
-  return position;
 }
 
 std::optional<report::Landscape> landscape_of(const ModelObjective& objective, std::size_t trial, std::size_t grid) {

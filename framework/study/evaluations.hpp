@@ -13,9 +13,12 @@ namespace flockfit::study {
 [[nodiscard]] std::vector<report::Named> named_parameters(const model::Design& design,
                                                           const model::Candidate& candidate);
 
-/// Adds a search's candidates to those of the trial with this name, and returns that trial's position.
-std::size_t list_evaluations(report::Evaluations& evaluations, const std::string& trial,
-                             const ModelObjective& objective, const search::History& history);
+/// Adds a search's candidates to those of the trial with this name.
+void list_evaluations(report::Evaluations& evaluations, const std::string& trial, const ModelObjective& objective,
+                      const search::History& history);
+
+/// Adds those of one trial.
+void append_evaluations(report::Evaluations& evaluations, report::Evaluations more);
 
 /// Present if just two parameters were searched. Scores the exact grid that [report] may ask for.
 [[nodiscard]] std::optional<report::Landscape> landscape_of(const ModelObjective& objective, std::size_t trial,

@@ -14,6 +14,8 @@ struct Trial {
   model::Design design;
   /// What sets it apart from the others; the kernel's label if it is the only one.
   std::string name;
+  /// How many of its parameters are not fixed.
+  std::size_t searched = 0;
   /// Also its share of a budget that the pipeline gives.
   std::size_t default_evaluations = 0;
 };

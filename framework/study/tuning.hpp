@@ -18,11 +18,12 @@ struct Tuned {
   Notes warnings;
   /// Empty unless features are selected.
   Front front;
+  Notes notes;
 
   [[nodiscard]] bool was_interrupted() const { return search.stopped_by == name_of(search::Stop::interrupted); }
 };
 
-/// Searches each trial within its share of the budget, and keeps the best by validation score. Never reads a test
+/// Races the trials within the budget, and keeps the best by validation score. Never reads a test
 /// row. Throws InputError if no candidate can be solved.
 [[nodiscard]] Tuned tune(const Context& context, const std::vector<data::Dataset>& forms);
 

@@ -226,7 +226,7 @@ TEST_CASE("default ranges follow the data, and a mixed kernel names its parts' p
   for (const Parameter& parameter : mixed.parameters()) names.push_back(parameter.name);
   CHECK(names == Names{"rbf.weight", "rbf.sigma", "polynomial.weight", "polynomial.offset", "polynomial.degree"});
   CHECK(mixed.parameters()[0].is_fixed());
-  CHECK(mixed.parameters()[2].start == 1.0 / 64);
+  CHECK(mixed.parameters()[2].start == 1.0 / 640);
 }
 
 TEST_CASE("wrong kernel options are explained") {

@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "base/error.hpp"
+#include "model/file/cells_json.hpp"
 #include "model/file/packed.hpp"
 
 namespace flockfit::model {
@@ -75,6 +76,7 @@ Json regressor_json(const Regressor& regressor) {
   saved["bias"] = regressor.bias;
   saved["alpha"] = pack(regressor.alpha);
   saved["centres"] = pack(regressor.centres);
+  if (!regressor.cells.list.empty()) saved["cells"] = cells_json(regressor.cells);
   return saved;
 }
 
@@ -100,6 +102,7 @@ Regressor read_regressor(const Json& saved, std::shared_ptr<const host::Kernel> 
   if (regressor.alpha.size() == 0 || regressor.alpha.size() != regressor.centres.rows()) {
     throw InputError("it has {} centres and {} weights", regressor.centres.rows(), regressor.alpha.size());
   }
+  if (saved.contains("cells")) regressor.cells = read_cells(saved.at("cells"), regressor.scaling.size());
   return regressor;
 }
 

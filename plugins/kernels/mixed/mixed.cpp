@@ -162,15 +162,17 @@ class Mixed {
 
  private:
   /// Gamma already scales the whole sum, so the first weight is fixed unless the user gives it a range. The others
-  /// start where their parts are as large as the first.
+  /// start as corrections, where their parts are a tenth as large as the first.
   void add(KernelPart kernel, const KernelTask& task) {
     const bool leading = parts_.empty();
     const double even = leading ? 1 : typical_entry(parts_[0].kernel, task) / typical_entry(kernel, task);
-    const double reach = leading ? 1 : 1e4;
     parts_.push_back({std::move(kernel), parameters.size()});
     const KernelPart& part = parts_.back().kernel;
-    parameters.push_back(
-        {.name = part.name + ".weight", .low = even / reach, .high = even * reach, .start = even, .minimum = 0});
+    parameters.push_back({.name = part.name + ".weight",
+                          .low = leading ? 1 : 1e-6 * even,
+                          .high = leading ? 1 : 1e3 * even,
+                          .start = leading ? 1 : even / 10,
+                          .minimum = 0});
     for (Parameter parameter : part.parameters) {
       parameter.name = part.name + "." + parameter.name;
       parameters.push_back(parameter);

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <vector>
+
+#include "data/matrix.hpp"
+
+namespace flockfit::model {
+
+class BoundKernel;
+
+/// Local corrections to a model of a large table. A point falls in the cell of its nearest anchor, as the kernel
+/// measures distance, and each cell has a small LS-SVM of the rows in and around it.
+struct Cells {
+  struct Cell {
+    /// Positions in `rows`.
+    Indices members;
+    Vector alpha;
+    double bias = 0;
+  };
+
+  /// Scaled. There is an anchor for each cell, and none at all in a model without corrections.
+  Matrix anchors;
+  Matrix rows;
+  std::vector<Cell> list;
+
+  /// For scaled points. A point's result does not depend on the others.
+  [[nodiscard]] Vector correction(const BoundKernel& kernel, const Matrix& points) const;
+};
+
+/// K(x, x) for each row.
+[[nodiscard]] Vector kernel_diagonal(const BoundKernel& kernel, const Matrix& rows);
+
+/// For each point in turn, the `count` anchors with the largest 2 K(point, anchor) - K(anchor, anchor), the largest
+/// first. There must be that many.
+[[nodiscard]] Indices nearest_anchors(const BoundKernel& kernel, const Matrix& anchors, const Matrix& points,
+                                      std::size_t count);
+
+}  // namespace flockfit::model

@@ -1,0 +1,120 @@
+#include "study/fit/automatic.hpp"
+
+#include <algorithm>
+
+#include "host/kernel.hpp"
+#include "search/chain.hpp"
+#include "study/race/rounds.hpp"
+
+namespace flockfit::study {
+namespace {
+
+using Labels = std::vector<std::string>;
+
+/// A little under Akaike's 1, since most widths of their own end up switched off, where they fit nothing.
+constexpr double default_parameter_penalty = 0.7;
+
+/// Defines a label, unless the user has.
+std::string offer_label(host::Catalog& catalog, host::Kind kind, const std::string& label, const std::string& plugin,
+                        const host::OptionValues& options) {
+  const auto same = [&](const host::Configured& known) { return known.label == label && known.plugin->kind == kind; };
+  if (std::ranges::none_of(catalog.in_use(), same)) catalog.define(kind, label, plugin, options);
+  return label;
+}
+
+/// From the simplest to the most flexible. With `remembering`, each has a part that is 1 between equal rows and 0
+/// between others.
+Labels candidate_kernels(host::Catalog& catalog, const data::Dataset& dataset, bool remembering) {
+  const auto define = [&](const std::string& label, const std::string& plugin, const host::OptionValues& options) {
+    return offer_label(catalog, host::Kind::kernel, label, plugin, options);
+  };
+  const auto sum = [&](const std::string& label, Labels parts) {
+    if (remembering) parts.push_back(define("repeat", "laplace", {}));
+    return parts.size() == 1 ? parts.front() : define(label, "mixed", {{"parts", parts}});
+  };
+  const std::size_t features = dataset.schema.features.size();
+  const std::size_t rows = dataset.train.size();
+  Labels kernels{sum("linear-repeat", {"linear"})};
+  if (rows >= 8) kernels.push_back(sum("rbf-repeat", {"rbf"}));
+  if (rows < std::max<std::size_t>(20, 2 * features) || features > 300) return kernels;
+  if (features > 1) kernels.push_back(sum("rbf-each-repeat", {define("rbf-each", "rbf", {{"per_feature", true}})}));
+  kernels.push_back(sum("blend", {define("smooth", "matern", {{"smoothness", 2.5}, {"per_feature", true}}),
+                                  define("rough", "laplace", {{"per_feature", true}})}));
+  return kernels;
+}
+
+/// Whether the user has already said what the plain defaults serve better: a classic search, or a selection.
+bool asks_for_plain_search(const Job& job) {
+  const pipeline::SearchOptions& search = *job.pipeline.search;
+  const auto suits_candidates = [&](const auto& range) {
+    const std::string& name = range.first;
+    return name == "gamma" || name.starts_with("smooth.") || name.starts_with("rough.") || !search.kernel.empty();
+  };
+  const auto can_descend = [&](const std::string& label) {
+    const host::Kernel kernel(job.catalog, label, {});
+    const auto whole = [](const host::Parameter& parameter) { return parameter.has(FLOCKFIT_WHOLE); };
+    return kernel.has_gradient() && std::ranges::none_of(kernel.parameters(), whole);
+  };
+  return job.pipeline.compare || job.pipeline.islands || !search.encodings.empty() ||
+         !std::ranges::all_of(job.pipeline.parameters, suits_candidates) ||
+         !std::ranges::all_of(search.kernel, can_descend) ||
+         (!search.optimizer.empty() && !search::Chain(job.catalog, search.optimizer).needs_gradients());
+}
+
+/// A copy of a row is no new evidence: left in, it would pass for proof that there is no noise. Returns whether copies
+/// are so common that new rows will be copies too.
+bool set_copies_aside(pipeline::SearchOptions& search, const data::Samples& samples) {
+  if (search.distinct == false) return false;
+  const Repeats repeats(samples);
+  // Where repeats disagree they are measurements of their own, and those that agree do so by chance.
+  if (repeats.count == 0 || repeats.copies * 20 < repeats.count * 19 || repeats.distinct.size() < 50) return false;
+  search.distinct = true;
+  return repeats.copies * 50 >= samples.size();
+}
+
+/// A short race, a search on as many rows as settle the parameters, and a last polish where training dwarfs its cost.
+Indices automatic_rows(const data::Dataset& dataset) {
+  const std::size_t rows = dataset.train.size();
+  const std::size_t first = std::max<std::size_t>(240, 4 * dataset.schema.features.size());
+  Indices sizes{2000};
+  if (2 * first <= std::min(rows, sizes.front())) sizes.insert(sizes.begin(), first);
+  if (rows > 20000) sizes.push_back(4000);
+  return sizes;
+}
+
+}  // namespace
+
+void settle_automatically(Job& job, const data::Dataset& dataset) {
+  if (asks_for_plain_search(job)) return;
+  pipeline::Pipeline& pipeline = job.pipeline;
+  pipeline::SearchOptions& search = *pipeline.search;
+  const data::Samples& samples = dataset.train;
+
+  // The evidence takes rows to be independent. Neighbours in time or in a group are not, so folds judge those.
+  const bool independent =
+      !dataset.ordered && samples.groups.empty() && pipeline.validation.method != data::Method::rolling;
+  if (search.objectives.empty()) search.objectives = {independent ? "evidence" : "mse"};
+  const bool by_evidence = search.objectives.front() == "evidence";
+  const bool remembering = by_evidence && set_copies_aside(search, samples) && !pipeline.parameters.contains("gamma");
+
+  if (search.kernel.empty()) {
+    search.kernel = candidate_kernels(job.catalog, dataset, remembering);
+    // That part takes over the noise, which copies share.
+    if (remembering) pipeline.parameters.insert({{"gamma", {1e6, 1e6}}, {"repeat.sigma", {1e-9, 1e-9}}});
+    if (pipeline.data.scale.empty()) {
+      pipeline.parameters.insert({"gamma", {1e-4, 1e8}});
+      pipeline.data.scale = {data::Scale::standard};
+      if (samples.size() >= 2 * dataset.schema.features.size()) pipeline.data.scale.push_back(data::Scale::power);
+    }
+  }
+  if (search.optimizer.empty()) {
+    // Less than half a unit of log-likelihood is no gain.
+    const double min_gain = std::max(1e-3, 1 / static_cast<double>(samples.size()));
+    search.optimizer = offer_label(job.catalog, host::Kind::optimizer, "lbfgs", "lbfgs",
+                                   {{by_evidence ? "min_gain" : "tolerance", min_gain}});
+  }
+  if (!search.parameter_penalty) search.parameter_penalty = default_parameter_penalty;
+  if (search.rows.empty()) settle_rows(pipeline, automatic_rows(dataset));
+}
+
+}  // namespace flockfit::study

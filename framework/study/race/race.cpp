@@ -1,0 +1,115 @@
+#include "study/race/race.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/error.hpp"
+#include "base/parallel.hpp"
+#include "model/memory.hpp"
+#include "study/evaluations.hpp"
+
+namespace flockfit::study {
+namespace {
+
+Runner* leader_of(const std::vector<Runner*>& field) {
+  return *std::ranges::min_element(field, {}, &Runner::merit);
+}
+
+std::vector<Runner*> survivors_of(const std::vector<Runner*>& field) {
+  Runner* const leader = leader_of(field);
+  Runner* const challenger = *std::ranges::min_element(field, [](const Runner* a, const Runner* b) {
+    return std::pair(b->trial.searched, a->merit) < std::pair(a->trial.searched, b->merit);
+  });
+  if (challenger->trial.searched > leader->trial.searched) return {challenger, leader};
+  return {leader};
+}
+
+}  // namespace
+
+Race::Result Race::run(const std::vector<Trial>& trials, const std::string& suffix) {
+  if (!allowance_.covers(trials.size())) {
+    throw InputError("search.evaluations = {} is too few for {} kernels, scalings and forms; raise it",
+                     context_.pipeline.search->limits.evaluations, trials.size());
+  }
+  std::vector<Runner> runners;
+  runners.reserve(trials.size());
+  Field field(trials.size());
+  for (std::size_t k = 0; k < trials.size(); ++k) field[k] = &runners.emplace_back(trials[k], trials[k].name + suffix);
+
+  // A budget that cannot pay for several rounds goes to the last.
+  const std::size_t last = rounds_.count() - 1;
+  begin_round(allowance_.covers(4 * trials.size() * rounds_.count()) ? 0 : last, field);
+  search(field, allowance_.share(1, round_ == last ? 1 : 2));
+  for (Field searched = field; round_ < last;) {
+    const bool interrupted = std::ranges::any_of(searched, &Runner::was_interrupted);
+    std::erase_if(searched, [](const Runner* runner) { return !std::isfinite(runner->score); });
+    if (interrupted || searched.empty() || !allowance_.covers(searched.size() + 2) || !allowance_.has_time()) break;
+    field = searched;
+    begin_round(round_ + 1, field);
+    for_each(field, "rescored", [&](std::size_t place, const Context& context, const data::Samples& samples) {
+      field[place]->move_up(context, samples);
+    });
+    searched = survivors_of(field);
+    search(searched, allowance_.share(1, round_ == last ? 1 : 2));
+  }
+  Result result{*leader_of(field), round_};
+  if (std::ranges::any_of(runners, &Runner::was_interrupted)) result.winner.stop = search::Stop::interrupted;
+  return result;
+}
+
+void Race::begin_round(std::size_t round, const Field& field) {
+  round_ = round;
+  samples_.clear();
+  for (const Runner* runner : field) {
+    const data::Dataset* form = runner->trial.dataset;
+    if (!samples_.contains(form)) samples_.emplace(form, rounds_.samples(round, *form));
+  }
+}
+
+// Evaluations are dealt out first, so that it makes no difference whether the runners go side by side or in turn.
+void Race::search(const Field& field, const search::Limits& limits) {
+  Indices weights_left(field.size() + 1);
+  for (std::size_t k = field.size(); k-- > 0;)
+    weights_left[k] = weights_left[k + 1] + field[k]->trial.default_evaluations;
+  Indices budgets(field.size());
+  for (std::size_t k = 0, left = limits.evaluations; k < field.size() && left > 0; left -= budgets[k++]) {
+    const std::size_t after = field.size() - 1 - k;
+    left = std::max(left, after + 1);
+    budgets[k] = std::clamp<std::size_t>(left * field[k]->trial.default_evaluations / weights_left[k], 1, left - after);
+  }
+
+  const Allowance time(limits);
+  for_each(field, "search", [&](std::size_t place, const Context& context, const data::Samples& samples) {
+    search::Limits own = time.share(field[place]->trial.default_evaluations, weights_left[place]);
+    own.evaluations = budgets[place];
+    field[place]->search(context, chain_, samples, own);
+  });
+}
+
+void Race::for_each(const Field& field, const std::string& step, const Work& work) {
+  const auto run_one = [&](std::size_t place) {
+    const Trial& trial = field[place]->trial;
+    const std::string part = fmt::format("{}/{} {}", trial.name, step, rounds_.size(round_));
+    work(place, context_.part(part), samples_.at(trial.dataset));
+  };
+  // Small systems keep the cores busier side by side. Ranks and a time limit need the runners in turn.
+  const double bytes =
+      4 * model::triangle_bytes(rounds_.size(round_)) * static_cast<double>(field.size() * thread_count());
+  if (field.size() > 1 && bytes <= model::budget_bytes(context_.pipeline.model) / 4 &&
+      context_.services.cluster == nullptr && context_.pipeline.search->limits.seconds == 0) {
+    Indices order = data::positions(0, field.size());
+    std::ranges::stable_sort(order, std::greater{}, [&](std::size_t place) { return field[place]->trial.searched; });
+    parallel_for(field.size(), [&](std::size_t turn) { run_one(order[turn]); });
+  } else {
+    for (std::size_t place = 0; place < field.size(); ++place) {
+      run_one(place);
+      if (field[place]->was_interrupted()) break;
+    }
+  }
+  for (Runner* runner : field) {
+    allowance_.spend(runner->evaluations.list.size());
+    append_evaluations(evaluations_, std::exchange(runner->evaluations, {}));
+  }
+}
+
+}  // namespace flockfit::study

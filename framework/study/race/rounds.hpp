@@ -1,0 +1,41 @@
+// The rows on which the rounds of a search score their candidates.
+#pragma once
+
+#include <vector>
+
+#include "data/dataset.hpp"
+#include "pipeline/pipeline.hpp"
+
+namespace flockfit::study {
+
+/// How rows repeat each other's features.
+struct Repeats {
+  explicit Repeats(const data::Samples& samples);
+
+  /// The first row with each combination of features, ascending.
+  Indices distinct;
+  /// The other rows, and those among them that also have the first one's target.
+  std::size_t count = 0;
+  std::size_t copies = 0;
+};
+
+/// Growing subsamples, each of which holds the one before it.
+class Rounds {
+ public:
+  /// All forms of a target have the same rows, so any of them will do.
+  Rounds(const pipeline::Pipeline& pipeline, const data::Samples& samples);
+
+  [[nodiscard]] std::size_t count() const { return rows_.size(); }
+  [[nodiscard]] std::size_t size(std::size_t round) const { return rows_[round].size(); }
+  [[nodiscard]] data::Samples samples(std::size_t round, const data::Dataset& form) const {
+    return form.train.subset(rows_[round]);
+  }
+
+ private:
+  std::vector<Indices> rows_;
+};
+
+/// Sets search.rows to these sizes, as far as they fit in the memory budget and leave each fold some rows.
+void settle_rows(pipeline::Pipeline& pipeline, Indices sizes);
+
+}  // namespace flockfit::study
