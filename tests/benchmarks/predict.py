@@ -1,4 +1,5 @@
 """`flockfit predict` beside KernelRidge on 100,000 rows, and beside a C++ hello-world on one row."""
+import os
 import subprocess
 from pathlib import Path
 
@@ -14,12 +15,13 @@ def trained(train: pd.DataFrame) -> Path:
 
 
 def many_rows(centres: int, features: int) -> None:
-    """KernelRidge is timed on rows that are already in memory, and flockfit from CSV to CSV."""
+    """The peer does the same job, from CSV to CSV, and then only the arithmetic, on rows that are in memory."""
     train, new = friedman(centres, features), friedman(100_000, features, seed=1).drop(columns="y")
     model, table, x = trained(train), save(new), new.to_numpy()
     peer = KernelRidge(kernel="rbf", alpha=0.01, gamma=0.7).fit(train.drop(columns="y").to_numpy(), train.y)
-    ours, theirs = seconds(lambda: call("predict", model, table), 3), seconds(lambda: peer.predict(x), 2)
-    print_row([f"100,000 rows, {centres:,} centres, {features} features", ours * 1e3, theirs * 1e3, theirs / ours])
+    ours = seconds(lambda: call("predict", model, table), 5)
+    whole = seconds(lambda: pd.Series(peer.predict(pd.read_csv(table).to_numpy())).to_csv(os.devnull, index=False), 2)
+    print_row([centres, features, ours, whole / ours, seconds(lambda: peer.predict(x), 2) / ours])
 
 
 def one_row() -> None:
@@ -29,11 +31,11 @@ def one_row() -> None:
     predict = [PROGRAM, "predict", trained(friedman(300, 8)), save(friedman(1, 8, seed=1))]
     ours = seconds(lambda: subprocess.run([*map(str, predict)], stdout=subprocess.DEVNULL, check=True), 200)
     theirs = seconds(lambda: subprocess.run([hello], stdout=subprocess.DEVNULL, check=True), 200)
-    print_row(["1 row, 300 centres, beside hello-world", ours * 1e3, theirs * 1e3, theirs / ours])
+    print(f"\nOne row takes {ours * 1e3:.1f} ms, {ours / theirs:.1f} times a C++ hello-world.")
 
 
 if __name__ == "__main__":
-    print_row(["Job", "flockfit (ms)", "Peer (ms)", "Times as fast"], header=True)
-    for size in ((250, 8), (800, 8), (2000, 8), (800, 50)):
+    print_row(["Centres", "Features", "Seconds", "Against pandas and KernelRidge", "Against KernelRidge alone"], header=True)
+    for size in ((250, 8), (800, 8), (3000, 8), (800, 50)):
         many_rows(*size)
     one_row()
