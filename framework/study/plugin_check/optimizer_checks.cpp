@@ -157,7 +157,7 @@ std::string beats_random_search(const Specimen& specimen) {
     }
     if (lowest_of(descend(specimen, bowl, {.evaluations = evaluations}, seed)) < by_chance) ++wins;
   }
-  const std::string tally = fmt::format("it beats random search on {} of {} shifted spheres", wins, trials);
+  std::string tally = fmt::format("it beats random search on {} of {} shifted spheres", wins, trials);
   if (wins < needed) throw Failure("{}, and should on {}", tally, needed);
   return tally;
 }
