@@ -11,8 +11,10 @@ namespace flockfit::study {
 
 void settle_selection(pipeline::SearchOptions& options, const host::Catalog& catalog) {
   pipeline::SelectionOptions& selection = options.selection;
-  if (options.optimizer.empty()) options.optimizer = "nsga2";
-  if (selection.moves.empty()) selection.moves = "add-drop-swap";
+  const std::string usual_moves = "add-drop-swap";
+  if (selection.moves.empty()) selection.moves = usual_moves;
+  // These moves measure best when they have the whole budget. See docs/performance.md.
+  if (options.optimizer.empty()) options.optimizer = selection.moves == usual_moves ? usual_moves : "nsga2";
   if (selection.refine.empty()) selection.refine = "nelder-mead";
   if (!seeks_front(options) && !selection.feature_penalty) selection.feature_penalty = 0.001;
   // This puts their options in the saved pipeline.

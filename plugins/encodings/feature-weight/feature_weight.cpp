@@ -67,7 +67,8 @@ class FeatureWeight {
       const bool is_width = parameter.has(FLOCKFIT_WIDTH) && !parameter.has(FLOCKFIT_WHOLE) && parameter.low > 0;
       if (is_width && !parameter.is_fixed()) widths_.emplace_back(parameter, k);
     }
-    if (start_ == "informed" && room_ > 0 && !task.targets.empty()) relevance_ = measure_relevance(task, required);
+    if (start_ == "informed" && room_ > 0 && !task.targets.empty())
+      relevance_ = measure_relevance(task, required, room_);
   }
 
   [[nodiscard]] Box box() const {
@@ -156,19 +157,18 @@ class FeatureWeight {
     return std::clamp(share, 1e-300, 1.0);
   }
 
-  [[nodiscard]] Ranking sparse_subset(Random& random) const {
-    Ranking subset(1 + mostly_small(random, std::min<std::size_t>(room_, 20)));
+  [[nodiscard]] Features sparse_subset(Random& random) const {
+    Features subset(1 + mostly_small(random, std::min<std::size_t>(room_, 20)));
     for (std::size_t& feature : subset) feature = optional_[random.below(optional_.size())];
     return subset;
   }
 
-  /// The beginning of a path, at times with one feature exchanged for another that is relevant alone.
-  [[nodiscard]] Ranking informed_subset(Random& random) const {
-    Ranking subset = relevance_.paths[mostly_small(random, relevance_.paths.size())];
-    if (subset.empty()) return sparse_subset(random);
-    subset.resize(1 + random.below(std::min(room_, subset.size())));
+  /// One from a path, at times with a feature exchanged for another that is relevant alone.
+  [[nodiscard]] Features informed_subset(Random& random) const {
+    const Path& path = relevance_.paths[mostly_small(random, relevance_.paths.size())];
+    Features subset = path[random.below(path.size())];
     if (random.chance(0.3)) {
-      const std::size_t stand_in = relevance_.alone[mostly_small(random, relevance_.alone.size())];
+      const std::size_t stand_in = relevance_.ranking[mostly_small(random, relevance_.ranking.size())];
       subset[subset.size() - 1 - mostly_small(random, subset.size())] = stand_in;
     }
     return subset;

@@ -1,199 +1,165 @@
 #include "relevance.hpp"
 
-#include <Eigen/Core>
+#include <Eigen/LU>
 #include <algorithm>
-#include <array>
-#include <cmath>
-#include <numeric>
 #include <random>
+
+#include "terms.hpp"
 
 namespace feature_weight {
 namespace {
 
-using Eigen::Index;
-using Eigen::MatrixXf;
-using Eigen::VectorXf;
-using flockfit::sdk::EncodingTask;
-
-constexpr Index terms_per_column = 4;
-constexpr Index most_products = 16;
-constexpr Index most_product_columns = 300;
 constexpr std::size_t most_paths = 24;
 /// Multiplications after which no further path is begun.
 constexpr double work_allowed = 1e8;
-/// A term with less of its squared length left than this lies in the span of others.
-constexpr float negligible = 1e-4F;
+constexpr Index most_terms = 150;
+constexpr Index most_terms_to_exchange = 30;
 
-/// Centred regressors of length 1, or 0 where there is nothing to tell. Each column's straight line comes first.
-struct Terms {
-  MatrixXf values;
-  /// Both are the same feature, unless the term is a product.
-  std::vector<std::array<std::size_t, 2>> features;
-  Index columns = 0;
-  VectorXf target;
-
-  [[nodiscard]] Index count() const { return static_cast<Index>(features.size()); }
-};
-
-template <class Values>
-void normalize(Values&& values, double least_squared_length) {
-  values.array() -= values.mean();
-  const auto squared_length = values.squaredNorm();
-  values *= squared_length > least_squared_length ? 1 / std::sqrt(squared_length) : 0;
-}
-
-VectorXf products_with(const Eigen::Ref<const MatrixXf>& columns, const VectorXf& values) {
-  return columns.transpose() * values;
-}
-
-/// Evenly spaced rows, centred and of length 1.
-VectorXf sample_of(std::span<const double> column, Index rows) {
-  Eigen::VectorXd sample(rows);
-  for (Index i = 0; i < rows; ++i) sample[i] = column[i * column.size() / rows] - column.front();
-  normalize(sample, 0);
-  return sample.cast<float>();
-}
-
-Terms curves_of(const EncodingTask& task) {
-  const auto columns = static_cast<Index>(task.column_features.size());
-  const Index rows = std::min(static_cast<Index>(task.targets.size()), std::clamp<Index>(1000000 / columns, 300, 3000));
-  Terms terms{
-      MatrixXf::Zero(rows, terms_per_column * columns + most_products), {}, columns, sample_of(task.targets, rows)};
-  terms.features.resize(terms_per_column * columns);
-  for (Index c = 0; c < columns; ++c) {
-    terms.values.col(c) = sample_of(task.column(c), rows);
-    // Squashed, or the powers of one outlier would be all that the curves hold.
-    const Eigen::ArrayXf z = terms.values.col(c).array() * std::sqrt(static_cast<float>(rows));
-    const Eigen::ArrayXf squashed = z / (1 + z.square() / 4).sqrt();
-    Eigen::ArrayXf power = squashed;
-    for (Index degree = 0; degree < terms_per_column; ++degree) {
-      terms.features[degree * columns + c] = {task.column_features[c], task.column_features[c]};
-      if (degree == 0) continue;
-      power *= squashed;
-      auto curve = terms.values.col(degree * columns + c);
-      curve = power.matrix();
-      for (Index lower = c; lower < degree * columns; lower += columns) {
-        curve -= terms.values.col(lower).dot(curve) * terms.values.col(lower);
-      }
-      normalize(curve, negligible * static_cast<double>(rows));
-    }
-  }
-  return terms;
-}
-
-Ranking descending(const VectorXf& merits) {
-  Ranking order(merits.size());
-  std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, std::greater{}, [&](std::size_t i) { return merits[static_cast<Index>(i)]; });
-  return order;
-}
-
-/// The share of a residual that the best of so many useless terms seldom explains.
-float luck(Index candidates, Index rows) {
-  return 1 - std::exp(-(2 * std::log(static_cast<float>(candidates)) + 2) / static_cast<float>(rows));
-}
-
-/// Forward selection by orthogonal least squares.
-class ForwardFit {
+/// Stepwise regression by orthogonal least squares. After each step, a term gives way to any that does clearly better
+/// in its place: among correlated columns, the best one alone is rarely part of the best few.
+class StepwiseFit {
  public:
-  explicit ForwardFit(const Terms& terms)
-      : residual(terms.target),
-        terms_(terms),
-        basis_(terms.target.size(), std::clamp<Index>(terms.target.size() / 3, 1, 150)),
-        overlaps_(products_with(terms.values, residual)),
-        lengths_(VectorXf::Ones(terms.values.cols())) {}
-
-  /// Goes a few features past the last term that beats luck.
-  Ranking run(const std::vector<bool>& required, const std::vector<bool>& banned) {
-    for (Index c = 0; c < terms_.columns; ++c) {
-      if (required[terms_.features[c][0]] && has_room() && lengths_[c] > negligible) take(c);
+  StepwiseFit(const Terms& terms, const std::vector<bool>& required, const std::vector<bool>& banned)
+      : terms_(terms),
+        required_(required),
+        banned_(banned),
+        luck_(luck(terms.count(), terms.target.size())),
+        residual_(terms.target),
+        basis_(residual_.size(), std::clamp<Index>(residual_.size() / 3, 1, most_terms)),
+        along_(terms.values.cols(), basis_.cols()),
+        overlaps_(terms.overlaps_with(residual_)),
+        lengths_(VectorXd::Ones(overlaps_.size())) {
+    for (Index c = 0; c < terms.columns; ++c) {
+      if (required[terms.features[c][0]] && has_room() && is_new(c)) take(c);
     }
-    Ranking path;
+    given_ = size();
+  }
+
+  /// Goes a few features past the last step that beats luck.
+  Path run(std::size_t room) {
+    Path path;
     for (std::size_t convincing = 0; has_room() && path.size() < convincing + 4;) {
-      const auto [term, gain] = best_term(banned);
-      if (gain <= 0) break;
-      const bool beats_luck = gain > luck(terms_.count(), residual.size()) * residual.squaredNorm();
-      take(term);
-      for (const std::size_t feature : terms_.features[term]) {
-        if (!required[feature] && std::ranges::find(path, feature) == path.end()) path.push_back(feature);
+      const double before = residual_.squaredNorm();
+      const Offer offer = best_offer(overlaps_, lengths_);
+      if (offer.gain <= 0) break;
+      take(offer.term);
+      while (size() <= most_terms_to_exchange && exchange_one()) {
       }
-      if (beats_luck) convincing = path.size();
+      const Features features = chosen_features();
+      if (features.size() > room) break;
+      if (!features.empty() && (path.empty() || features != path.back())) path.push_back(features);
+      if (residual_.squaredNorm() < (1 - luck_) * before) convincing = path.size();
     }
     return path;
   }
 
-  [[nodiscard]] double work() const { return static_cast<double>((taken_ + 1) * terms_.values.size()); }
-
-  VectorXf residual;
+  [[nodiscard]] const VectorXd& residual() const { return residual_; }
+  [[nodiscard]] double work() const { return work_; }
 
  private:
-  [[nodiscard]] bool has_room() const { return taken_ < basis_.cols() && residual.squaredNorm() > 1e-8F; }
+  struct Offer {
+    Index term = 0;
+    double gain = 0;
+  };
 
-  [[nodiscard]] std::pair<Index, float> best_term(const std::vector<bool>& banned) const {
-    std::pair<Index, float> best{0, 0};
+  [[nodiscard]] Index size() const { return std::ssize(chosen_); }
+  [[nodiscard]] bool has_room() const { return size() < basis_.cols() && residual_.squaredNorm() > negligible; }
+  [[nodiscard]] bool is_new(Index term) const { return lengths_[term] > negligible && overlaps_[term] != 0; }
+
+  [[nodiscard]] Offer best_offer(const VectorXd& overlaps, const VectorXd& lengths) const {
+    Offer best;
     for (Index t = 0; t < terms_.count(); ++t) {
-      if (lengths_[t] <= negligible || banned[terms_.features[t][0]] || banned[terms_.features[t][1]]) continue;
-      const float gain = overlaps_[t] * overlaps_[t] / lengths_[t];
-      if (gain > best.second) best = {t, gain};
+      if (lengths[t] <= negligible || overlaps[t] * overlaps[t] <= best.gain * lengths[t]) continue;
+      if (!banned_[terms_.features[t][0]] && !banned_[terms_.features[t][1]]) {
+        best = {t, overlaps[t] * overlaps[t] / lengths[t]};
+      }
     }
     return best;
   }
 
+  [[nodiscard]] Features chosen_features() const {
+    Features features;
+    for (const Index term : chosen_) {
+      for (const std::size_t feature : terms_.features[term]) {
+        if (!required_[feature] && std::ranges::count(features, feature) == 0) features.push_back(feature);
+      }
+    }
+    return features;
+  }
+
   void take(Index term) {
-    VectorXf direction = terms_.values.col(term);
+    VectorXd direction = terms_.values.col(term);
     // Twice, as once leaves a column that is nearly dependent far from orthogonal.
     for (int pass = 0; pass < 2; ++pass) {
-      for (Index k = 0; k < taken_; ++k) direction -= basis_.col(k).dot(direction) * basis_.col(k);
+      for (Index k = 0; k < size(); ++k) direction -= basis_.col(k).dot(direction) * basis_.col(k);
     }
-    direction.normalize();
-    basis_.col(taken_++) = direction;
-    const VectorXf along = products_with(terms_.values, direction);
-    const float explained = direction.dot(residual);
-    residual -= explained * direction;
-    overlaps_ -= explained * along;
-    lengths_ -= along.cwiseAbs2();
-    lengths_[term] = 0;
+    basis_.col(size()) = direction.normalized();
+    along_.col(size()) = terms_.overlaps_with(basis_.col(size()));
+    account_for(size(), -1);
+    chosen_.push_back(term);
+    work_ += static_cast<double>(terms_.values.size());
+  }
+
+  /// Takes a direction of the basis out of the residual and the terms (-1), or gives it back (1).
+  void account_for(Index direction, double sign) {
+    const double explained = sign * basis_.col(direction).dot(terms_.target);
+    residual_ += explained * basis_.col(direction);
+    overlaps_ += explained * along_.col(direction);
+    lengths_ += sign * along_.col(direction).cwiseAbs2();
+  }
+
+  /// False if no exchange is worth it.
+  bool exchange_one() {
+    MatrixXd coordinates(size(), size());
+    for (Index k = 0; k < size(); ++k) coordinates.row(k) = along_.row(chosen_[k]).head(size());
+    // Column k of the inverse is the one direction in the basis that no chosen term but the k-th has a part of.
+    const MatrixXd own = coordinates.inverse().colwise().normalized();
+    for (Index k = given_; k < size(); ++k) {
+      const VectorXd freed = along_.leftCols(size()) * own.col(k);
+      const double lost = terms_.target.dot(basis_.leftCols(size()) * own.col(k));
+      const Offer offer = best_offer(overlaps_ + lost * freed, lengths_ + freed.cwiseAbs2());
+      work_ += static_cast<double>(along_.rows() * (size() + 4));
+      if (!(offer.gain - lost * lost > luck_ / 4 * residual_.squaredNorm() + negligible)) continue;
+      release(k, own.col(k));
+      take(offer.term);
+      return true;
+    }
+    return false;
+  }
+
+  /// A reflection of the basis makes the term's own direction its last.
+  void release(Index position, VectorXd mirror) {
+    const Index last = size() - 1;
+    mirror[last] += mirror[last] < 0 ? -1 : 1;
+    mirror.normalize();
+    for (MatrixXd* matrix : {&basis_, &along_}) {
+      const VectorXd image = matrix->leftCols(size()) * mirror;
+      for (Index k = 0; k <= last; ++k) matrix->col(k) -= 2 * mirror[k] * image;
+    }
+    account_for(last, 1);
+    chosen_.erase(chosen_.begin() + position);
   }
 
   const Terms& terms_;
-  MatrixXf basis_;
-  Index taken_ = 0;
+  const std::vector<bool>& required_;
+  const std::vector<bool>& banned_;
+  double luck_;
+  std::vector<Index> chosen_;
+  /// So many of them are the lines of required features.
+  Index given_ = 0;
+  VectorXd residual_;
+  /// Orthonormal, for the chosen terms; and every term's coordinates in it.
+  MatrixXd basis_;
+  MatrixXd along_;
   /// Of each term, once the basis is taken out of it: the product with the residual, and the squared length.
-  VectorXf overlaps_;
-  VectorXf lengths_;
+  VectorXd overlaps_;
+  VectorXd lengths_;
+  double work_ = 0;
 };
 
-/// Finds features that matter only together. In a wide table it tries the columns at whose ends the residual is large.
-void add_products(Terms& terms, const VectorXf& residual) {
-  VectorXf size = residual.cwiseAbs2();
-  normalize(size, 0);
-  Ranking tried = descending(products_with(terms.values.middleCols(terms.columns, terms.columns), size));
-  tried.resize(std::min(terms.columns, most_product_columns));
-  MatrixXf lines(residual.size(), tried.size());
-  for (Index k = 0; k < lines.cols(); ++k) lines.col(k) = terms.values.col(static_cast<Index>(tried[k]));
-  const MatrixXf weighted = residual.asDiagonal() * lines;
-  MatrixXf overlaps = MatrixXf::Zero(lines.cols(), lines.cols());
-  for (Index j = 0; j < lines.cols(); ++j) {
-    overlaps.col(j).head(j) = products_with(weighted.leftCols(j), lines.col(j));
-  }
-
-  const float least = luck(overlaps.size(), residual.size()) * residual.squaredNorm();
-  for (Index attempt = 0; attempt < most_products; ++attempt) {
-    Index i = 0;
-    Index j = 0;
-    if (overlaps.cwiseAbs().maxCoeff(&i, &j) == 0) return;
-    overlaps(i, j) = 0;
-    VectorXf product = lines.col(i).cwiseProduct(lines.col(j));
-    normalize(product, 0);
-    if (std::pow(product.dot(residual), 2) <= least) continue;
-    terms.values.col(terms.count()) = product;
-    terms.features.push_back({terms.features[tried[i]][0], terms.features[tried[j]][0]});
-  }
-}
-
-Ranking rank_alone(const Terms& terms, std::size_t feature_count) {
-  const VectorXf overlaps = products_with(terms.values, terms.target);
-  VectorXf explained = VectorXf::Zero(static_cast<Index>(feature_count));
+Features rank_alone(const Terms& terms, std::size_t feature_count) {
+  const VectorXd overlaps = terms.overlaps_with(terms.target);
+  VectorXd explained = VectorXd::Zero(static_cast<Index>(feature_count));
   for (Index t = 0; t < terms.count(); ++t) {
     for (const std::size_t feature : terms.features[t])
       explained[static_cast<Index>(feature)] += overlaps[t] * overlaps[t];
@@ -203,18 +169,21 @@ Ranking rank_alone(const Terms& terms, std::size_t feature_count) {
 
 }  // namespace
 
-Relevance measure_relevance(const EncodingTask& task, const std::vector<bool>& required) {
-  Terms terms = curves_of(task);
+Relevance measure_relevance(const flockfit::sdk::EncodingTask& task, const std::vector<bool>& required,
+                            std::size_t room) {
+  Terms terms(task);
   std::vector<bool> banned(required.size(), false);
-  ForwardFit additive(terms);
-  additive.run(required, banned);
-  add_products(terms, additive.residual);
+  StepwiseFit additive(terms, required, banned);
+  additive.run(room);
+  terms.add_products(additive.residual());
 
   Relevance relevance{rank_alone(terms, required.size()), {}};
   std::minstd_rand pattern;  // Always the same numbers: the paths depend on the rows alone.
-  for (double work = 0; relevance.paths.size() < most_paths && work < work_allowed;) {
-    ForwardFit fit(terms);
-    relevance.paths.push_back(fit.run(required, banned));
+  double work = 0;
+  for (std::size_t attempt = 0; attempt < most_paths && work < work_allowed; ++attempt) {
+    StepwiseFit fit(terms, required, banned);
+    Path path = fit.run(room);
+    if (!path.empty()) relevance.paths.push_back(std::move(path));
     work += fit.work();
     std::generate(banned.begin(), banned.end(), [&] { return pattern() % 3 == 0; });
   }

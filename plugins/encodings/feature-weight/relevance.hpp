@@ -1,4 +1,4 @@
-// Which features look worth keeping, by a model that costs next to nothing: a sum of curves and products.
+// Which features look worth keeping.
 #pragma once
 
 #include <flockfit/encoding.hpp>
@@ -6,18 +6,21 @@
 
 namespace feature_weight {
 
-/// Positions of features, the most useful first.
-using Ranking = std::vector<std::size_t>;
+/// Positions of features.
+using Features = std::vector<std::size_t>;
+
+/// Ever larger subsets. Each explains as much as it can, so none holds two columns that say the same.
+using Path = std::vector<Features>;
 
 struct Relevance {
   /// Every feature, by what it explains alone.
-  Ranking alone;
-  /// Short lists in which each feature explains the most of what those before it left, so none holds two columns that
-  /// say the same. The first may use every feature; the others each do without some, and so find their stand-ins.
-  std::vector<Ranking> paths;
+  Features ranking;
+  /// The first may use every feature. The others each do without some, and so find their stand-ins.
+  std::vector<Path> paths;
 };
 
-/// From the training rows. The paths explain what the `required` features leave.
-[[nodiscard]] Relevance measure_relevance(const flockfit::sdk::EncodingTask& task, const std::vector<bool>& required);
+/// From the training rows. The paths explain what the `required` features leave, with at most `room` others.
+[[nodiscard]] Relevance measure_relevance(const flockfit::sdk::EncodingTask& task, const std::vector<bool>& required,
+                                          std::size_t room);
 
 }  // namespace feature_weight

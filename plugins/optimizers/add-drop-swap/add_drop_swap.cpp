@@ -1,5 +1,4 @@
 #include <flockfit/optimizer.hpp>
-#include <optional>
 
 #include "subsets.hpp"
 
@@ -12,33 +11,74 @@ namespace {
 class Neighbourhood {
  public:
   explicit Neighbourhood(Search& search)
-      : search_(search), random_(search.random), switches_(search.box), tuning_(search.options.real("tuning")) {}
+      : search_(search),
+        random_(search.random),
+        switches_(search.box),
+        tuning_(search.options.real("tuning")),
+        restarts_(search.options.real("restarts")) {}
 
   void record(const Population& scored) {
     for (const Candidate& candidate : scored) subsets_.record(switches_.on_in(candidate.x), candidate);
-    levels_ = subsets_.useful_levels();
+    levels_ = subsets_.levels();
+    const auto score = [](const Subsets::Level* level) { return level->front()->best.score; };
+    best_level_ = std::ranges::min_element(levels_, {}, score) - levels_.begin();
   }
 
   Point propose() {
-    const Subsets::Level& level = some_level();
     if (!switches_.all.empty() && !random_.chance(tuning_)) {
-      const Point& from = Subsets::next_in_turn(level, &Tried::moves).best.x;
-      if (std::optional<Point> moved = untried_neighbour(from)) return *std::move(moved);
+      for (int attempt = 0; attempt < 12; ++attempt) {
+        Candidate next = moved();
+        if (subsets_.claim(switches_.on_in(next.x), next.score)) return std::move(next.x);
+      }
     }
-    return tuned(Subsets::next_in_turn(level, &Tried::tunings));
+    return tuned(Subsets::next_in_turn(some_level(), &Tried::tunings));
   }
 
  private:
-  /// A front needs every size. One objective needs those around the best.
+  /// A front needs every size, and one objective those around the best. Larger subsets may lead over a plateau.
   const Subsets::Level& some_level() {
     const bool any_size = search_.objectives() > 1 && random_.chance(0.7);
-    const std::size_t reach = any_size ? levels_.size() : std::min<std::size_t>(levels_.size(), 3);
-    return *levels_[levels_.size() - 1 - random_.below(reach)];
+    const std::size_t first = any_size || best_level_ == 0 ? 0 : best_level_ - 1;
+    const std::size_t end = std::min(levels_.size(), best_level_ + 3);
+    return *levels_[first + random_.below(end - first)];
   }
 
-  const Point& some_good_point() {
-    const Subsets::Level& level = *levels_[random_.below(levels_.size())];
-    return level[random_.below(1 + random_.below(level.size()))]->best.x;
+  /// It still has the score of its parent.
+  Candidate moved() {
+    if (random_.chance(restarts_)) return restarted(some_level().front()->best);
+    // A best subset has few features to drop, and they often lead to the best of the next smaller size.
+    if (random_.chance(0.4)) return dropped(some_level().front()->best);
+
+    Candidate next = Subsets::next_in_turn(some_level(), &Tried::moves).best;
+    const Subset on = switches_.on_in(next.x);
+    if (!on.empty() && random_.chance(0.5)) switches_.flip(next.x, least_missed(on), random_);
+    switches_.flip(next.x, newcomer(on), random_);
+    return next;
+  }
+
+  /// A subset that the encoding would start with, given parameters that are known to work.
+  Candidate restarted(const Candidate& good) {
+    Candidate next{search_.draw_start(), good.score};
+    for (const std::size_t j : switches_.others) next.x[j] = good.x[j];
+    return next;
+  }
+
+  Candidate dropped(Candidate next) {
+    const Subset on = switches_.on_in(next.x);
+    if (!on.empty()) switches_.flip(next.x, on[random_.below(on.size())], random_);
+    return next;
+  }
+
+  /// Of two switches, the one without which the subset did better.
+  std::size_t least_missed(const Subset& on) {
+    const auto score_without = [&](std::size_t j) {
+      Subset rest = on;
+      std::erase(rest, j);
+      return subsets_.score_of(rest);
+    };
+    const std::size_t first = on[random_.below(on.size())];
+    const std::size_t second = on[random_.below(on.size())];
+    return score_without(second) < score_without(first) ? second : first;
   }
 
   /// What serves other subsets, what the encoding would start with, or any switch.
@@ -46,7 +86,8 @@ class Neighbourhood {
     const double source = random_.uniform();
     Subset offered;
     if (source < 0.35) {
-      offered = switches_.on_in(some_good_point());
+      const Subsets::Level& level = some_level();
+      offered = switches_.on_in(level[random_.below(1 + random_.below(level.size()))]->best.x);
     } else if (source < 0.7) {
       offered = switches_.on_in(search_.draw_start());
     }
@@ -55,24 +96,11 @@ class Neighbourhood {
     return pool[random_.below(pool.size())];
   }
 
-  std::optional<Point> untried_neighbour(const Point& from) {
-    enum Move { add, drop, swap };
-    const Subset on = switches_.on_in(from);
-    for (int attempt = 0; attempt < 12; ++attempt) {
-      const auto move = on.empty() ? add : static_cast<Move>(random_.below(3));
-      Point x = from;
-      if (move != add) switches_.flip(x, on[random_.below(on.size())], random_);
-      if (move != drop) switches_.flip(x, newcomer(on), random_);
-      if (subsets_.claim(switches_.on_in(x))) return x;
-    }
-    return std::nullopt;
-  }
-
   /// Mostly a small step. A leap, or another subset's parameters, may find a better valley.
   Point tuned(const Tried& subset) {
     Point x = subset.best.x;
     const double kind = random_.uniform();
-    const Point& base = kind < 0.25 ? some_good_point() : subset.best.x;
+    const Point& base = kind < 0.25 ? some_level().front()->best.x : subset.best.x;
     const double step = kind > 0.8 ? 0.25 * random_.uniform() : subset.step;
     for (const std::size_t j : switches_.others) x[j] = base[j] + step * search_.box.width(j) * random_.normal();
     // How far a switch is on may matter too, as a feature's weight.
@@ -87,8 +115,10 @@ class Neighbourhood {
   Random& random_;
   Switches switches_;
   double tuning_;
+  double restarts_;
   Subsets subsets_;
   std::vector<const Subsets::Level*> levels_;
+  std::size_t best_level_ = 0;
 };
 
 Loop add_drop_swap(Search& search) {
@@ -109,5 +139,6 @@ FLOCKFIT_PLUGIN(optimizer<add_drop_swap, Abilities{.pareto = true}>({
     .name = "add-drop-swap",
     .summary = "Local search for subsets: adds, drops or swaps one feature of the best subsets of each size",
     .options = {integer("population", 16, {1, 1e5}, "Moves that are scored together"),
-                real("tuning", 0.3, {0, 1}, "The share of the moves that keep the subset and tune its parameters")},
+                real("tuning", 0.3, {0, 1}, "The share of the moves that keep the subset and tune its parameters"),
+                real("restarts", 0.3, {0, 1}, "The share of the others that go to a freshly drawn subset")},
 }))

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <optional>
 
 #include "../switches.hpp"
 
@@ -10,6 +11,8 @@ namespace flockfit::sdk {
 struct Tried {
   /// Its best point so far.
   Candidate best;
+  /// Of the point from which a move last led to it.
+  std::optional<double> parent_score;
   /// How often its other coordinates were tuned, and how often a move began at it.
   std::size_t tunings = 0;
   std::size_t moves = 0;
@@ -23,8 +26,20 @@ class Subsets {
   /// The best first.
   using Level = std::vector<Tried*>;
 
-  /// False if it was proposed before.
-  bool claim(const Subset& subset) { return tried_.try_emplace(subset).second; }
+  /// Whether a move to it is worth scoring. It may have done badly for no other reason than the parameters that it
+  /// inherited, so it gets another chance from a parent that is clearly better.
+  bool claim(const Subset& subset, double parent_score) {
+    std::optional<double>& earlier = tried_[subset].parent_score;
+    if (earlier && !(parent_score + 0.1 * std::abs(parent_score) < *earlier)) return false;
+    earlier = parent_score;
+    return true;
+  }
+
+  /// Infinite if it has not been scored.
+  [[nodiscard]] double score_of(const Subset& subset) const {
+    const auto found = tried_.find(subset);
+    return found == tried_.end() ? Candidate().score : found->second.best.score;
+  }
 
   void record(const Subset& subset, const Candidate& scored) {
     Tried& entry = tried_[subset];
@@ -44,14 +59,11 @@ class Subsets {
     }
   }
 
-  /// One for each size, from the smallest to one past that of the best subset.
-  [[nodiscard]] std::vector<const Level*> useful_levels() const {
-    std::vector<const Level*> levels;
-    for (const auto& entry : levels_) levels.push_back(&entry.second);
-    const auto best =
-        std::ranges::min_element(levels, {}, [](const Level* level) { return level->front()->best.score; });
-    levels.resize(std::min<std::size_t>(levels.size(), best - levels.begin() + 2));
-    return levels;
+  /// One for each size that has been scored, the smallest first.
+  [[nodiscard]] std::vector<const Level*> levels() const {
+    std::vector<const Level*> all;
+    for (const auto& entry : levels_) all.push_back(&entry.second);
+    return all;
   }
 
   /// Shares one kind of effort out by rank: the second best gets a quarter as much as the best, and so on.
