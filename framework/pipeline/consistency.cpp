@@ -23,8 +23,9 @@ class Consistency {
     }
     if (pipeline_.problem->name.empty()) refuse("problem", "needs a name, such as name = \"rastrigin\"");
     check_names("problem.name", {pipeline_.problem->name}, host::Kind::problem);
-    for (const char* key : {"data", "series", "validation", "model", "parameters", "search.kernel", "search.encodings",
-                            "search.objectives", "search.rows", "search.distinct", "search.parameter_penalty"}) {
+    for (const char* key :
+         {"data", "series", "validation", "model", "parameters", "search.kernel", "search.encodings",
+          "search.objectives", "search.rows", "search.deciding_rows", "search.distinct", "search.parameter_penalty"}) {
       if (document_.root().at_path(key)) refuse(key, "is for tables, and cannot go with [problem]");
     }
     if (pipeline_.search && pipeline_.search->expand_bounds) {
@@ -84,6 +85,9 @@ class Consistency {
     }
     if (search.rows.size() > 1 && selects_features(search, catalog_)) {
       refuse("search.rows", "must be one size when features are selected");
+    }
+    if (search.deciding_rows && selects_features(search, catalog_)) {
+      refuse("search.deciding_rows", "cannot go with feature selection");
     }
     const SelectionOptions& selection = search.selection;
     if (selection.feature_penalty && search.objectives.size() > 1) {

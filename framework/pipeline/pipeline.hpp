@@ -39,6 +39,8 @@ struct SearchOptions {
   SelectionOptions selection;
   /// The sizes of the subsamples on which the search's rounds run.
   std::vector<std::size_t> rows;
+  /// The size of a last subsample, on which the trials that are left are only compared.
+  std::optional<std::size_t> deciding_rows;
   /// Whether rows that repeat another's features are left out of the search.
   std::optional<bool> distinct;
   /// The log-likelihood that each searched parameter has to add when trials are compared.
@@ -55,6 +57,7 @@ void list_keys(SearchOptions& options, Keys&& keys) {
   keys("expand_bounds", options.expand_bounds);
   keys("repeats", options.repeats);
   keys("rows", options.rows);
+  keys("deciding_rows", options.deciding_rows);
   keys("distinct", options.distinct);
   keys("parameter_penalty", options.parameter_penalty);
   keys("feature_penalty", options.selection.feature_penalty);

@@ -32,10 +32,10 @@ Tuned conclude_race(const Context& context, const search::Chain& chain, const Ru
                   .landscape = landscape_of(objective, position, context.pipeline.report.grid)};
   if (!winner.was_interrupted()) tuned.warnings = limiting_bounds(objective, winner.candidate, winner.score);
   if (samples.size() < dataset.train.size()) {
-    tuned.notes.push_back(
-        fmt::format("The score is from {} of the {} training rows (search.{}); the model learns from all.",
-                    samples.size(), dataset.train.size(),
-                    std::ranges::count(context.pipeline.search->rows, samples.size()) > 0 ? "rows" : "distinct"));
+    const bool distinct = context.pipeline.search->distinct.value_or(false);
+    tuned.notes.push_back(fmt::format("The score is from {} {}rows (search.rows{}); the model learns from all {}.",
+                                      samples.size(), distinct ? "distinct " : "", distinct ? ", search.distinct" : "",
+                                      dataset.train.size()));
   }
   return tuned;
 }

@@ -11,8 +11,11 @@ namespace {
 
 using Labels = std::vector<std::string>;
 
-/// A little under Akaike's 1, since most widths of their own end up switched off, where they fit nothing.
-constexpr double default_parameter_penalty = 0.7;
+/// A little over Akaike's 1, since the best of several trials is taken.
+constexpr double default_parameter_penalty = 1.25;
+
+/// From this many rows on, training costs enough to pay for a closer look at more candidates.
+constexpr std::size_t large_table = 4000;
 
 /// Defines a label, unless the user has.
 std::string offer_label(host::Catalog& catalog, host::Kind kind, const std::string& label, const std::string& plugin,
@@ -38,6 +41,9 @@ Labels candidate_kernels(host::Catalog& catalog, const data::Dataset& dataset, b
   if (rows >= 8) kernels.push_back(sum("rbf-repeat", {"rbf"}));
   if (rows < std::max<std::size_t>(20, 2 * features) || features > 300) return kernels;
   if (features > 1) kernels.push_back(sum("rbf-each-repeat", {define("rbf-each", "rbf", {{"per_feature", true}})}));
+  if (rows >= large_table) {
+    kernels.push_back(sum("sharp-repeat", {define("sharp", "matern", {{"smoothness", 0.5}, {"per_feature", true}})}));
+  }
   kernels.push_back(sum("blend", {define("smooth", "matern", {{"smoothness", 2.5}, {"per_feature", true}}),
                                   define("rough", "laplace", {{"per_feature", true}})}));
   return kernels;
@@ -72,14 +78,17 @@ bool set_copies_aside(pipeline::SearchOptions& search, const data::Samples& samp
   return repeats.copies * 50 >= samples.size();
 }
 
-/// A short race, a search on as many rows as settle the parameters, and a last polish where training dwarfs its cost.
-Indices automatic_rows(const data::Dataset& dataset) {
+/// A short race, a search on as many rows as settle the parameters, and for a large table a comparison on more, since
+/// the kernel that suits few rows is not always the one that suits many.
+void settle_rounds(pipeline::Pipeline& pipeline, const data::Dataset& dataset) {
   const std::size_t rows = dataset.train.size();
-  const std::size_t first = std::max<std::size_t>(240, 4 * dataset.schema.features.size());
+  const std::size_t first = std::max(std::clamp<std::size_t>(rows / 10, 240, 600), 4 * dataset.schema.features.size());
   Indices sizes{2000};
   if (2 * first <= std::min(rows, sizes.front())) sizes.insert(sizes.begin(), first);
-  if (rows > 20000) sizes.push_back(4000);
-  return sizes;
+  settle_rows(pipeline, sizes);
+  if (rows >= large_table && !pipeline.search->deciding_rows) {
+    pipeline.search->deciding_rows = std::min(std::clamp<std::size_t>(rows / 4, 5000, 8000), affordable_rows(pipeline));
+  }
 }
 
 }  // namespace
@@ -114,7 +123,7 @@ void settle_automatically(Job& job, const data::Dataset& dataset) {
                                    {{by_evidence ? "min_gain" : "tolerance", min_gain}});
   }
   if (!search.parameter_penalty) search.parameter_penalty = default_parameter_penalty;
-  if (search.rows.empty()) settle_rows(pipeline, automatic_rows(dataset));
+  if (search.rows.empty()) settle_rounds(pipeline, dataset);
 }
 
 }  // namespace flockfit::study

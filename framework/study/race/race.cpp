@@ -15,13 +15,20 @@ Runner* leader_of(const std::vector<Runner*>& field) {
   return *std::ranges::min_element(field, {}, &Runner::merit);
 }
 
-std::vector<Runner*> survivors_of(const std::vector<Runner*>& field) {
-  Runner* const leader = leader_of(field);
-  Runner* const challenger = *std::ranges::min_element(field, [](const Runner* a, const Runner* b) {
-    return std::pair(b->trial.searched, a->merit) < std::pair(a->trial.searched, b->merit);
-  });
-  if (challenger->trial.searched > leader->trial.searched) return {challenger, leader};
-  return {leader};
+/// The leader, and the best of the most flexible trials, which gains the most from more rows. While still more rows are
+/// to come the order may yet change, so the best trials of the three best kernels go on too.
+std::vector<Runner*> survivors_of(std::vector<Runner*> field, bool more_to_come) {
+  std::ranges::stable_sort(field, {}, &Runner::merit);
+  const auto searched = [](const Runner* runner) { return runner->trial.searched; };
+  const auto kernel = [](const Runner* runner) { return runner->trial.design.kernel->configured().label; };
+  const Runner* const challenger = *std::ranges::max_element(field, {}, searched);
+  std::vector<Runner*> survivors;
+  for (Runner* runner : field) {
+    const bool leads_kernel = std::ranges::count(survivors, kernel(runner), kernel) == 0;
+    if (runner == challenger || (leads_kernel && survivors.size() < (more_to_come ? 3 : 1)))
+      survivors.push_back(runner);
+  }
+  return survivors;
 }
 
 }  // namespace
@@ -35,25 +42,27 @@ Race::Result Race::run(const std::vector<Trial>& trials, const std::string& suff
   runners.reserve(trials.size());
   Field field(trials.size());
   for (std::size_t k = 0; k < trials.size(); ++k) field[k] = &runners.emplace_back(trials[k], trials[k].name + suffix);
+  const auto interrupted = [&] { return std::ranges::any_of(runners, &Runner::was_interrupted); };
 
-  // A budget that cannot pay for several rounds goes to the last.
-  const std::size_t last = rounds_.count() - 1;
-  begin_round(allowance_.covers(4 * trials.size() * rounds_.count()) ? 0 : last, field);
-  search(field, allowance_.share(1, round_ == last ? 1 : 2));
-  for (Field searched = field; round_ < last;) {
-    const bool interrupted = std::ranges::any_of(searched, &Runner::was_interrupted);
-    std::erase_if(searched, [](const Runner* runner) { return !std::isfinite(runner->score); });
-    if (interrupted || searched.empty() || !allowance_.covers(searched.size() + 2) || !allowance_.has_time()) break;
-    field = searched;
+  // A budget that cannot pay for several rounds goes to the last that searches.
+  begin_round(allowance_.covers(4 * trials.size() * rounds_.count()) ? 0 : rounds_.searching() - 1, field);
+  for (Field going_on = field; round_ < rounds_.searching();
+       going_on = survivors_of(field, round_ + 1 < rounds_.count())) {
+    search(going_on);
+    std::erase_if(going_on, [](const Runner* runner) { return !std::isfinite(runner->score); });
+    const std::size_t fewest = round_ + 1 < rounds_.searching() ? 1 : 2;
+    if (round_ + 1 == rounds_.count() || going_on.size() < fewest || interrupted() || !allowance_.has_time() ||
+        !allowance_.covers(2 * going_on.size())) {
+      break;
+    }
+    field = going_on;
     begin_round(round_ + 1, field);
     for_each(field, "rescored", [&](std::size_t place, const Context& context, const data::Samples& samples) {
       field[place]->move_up(context, samples);
     });
-    searched = survivors_of(field);
-    search(searched, allowance_.share(1, round_ == last ? 1 : 2));
   }
   Result result{*leader_of(field), round_};
-  if (std::ranges::any_of(runners, &Runner::was_interrupted)) result.winner.stop = search::Stop::interrupted;
+  if (interrupted()) result.winner.stop = search::Stop::interrupted;
   return result;
 }
 
@@ -67,7 +76,8 @@ void Race::begin_round(std::size_t round, const Field& field) {
 }
 
 // Evaluations are dealt out first, so that it makes no difference whether the runners go side by side or in turn.
-void Race::search(const Field& field, const search::Limits& limits) {
+void Race::search(const Field& field) {
+  const search::Limits limits = allowance_.share(1, round_ + 1 < rounds_.count() ? 2 : 1);
   Indices weights_left(field.size() + 1);
   for (std::size_t k = field.size(); k-- > 0;)
     weights_left[k] = weights_left[k + 1] + field[k]->trial.default_evaluations;

@@ -11,9 +11,8 @@
 
 namespace flockfit::study {
 
-/// Searches trials on growing subsamples. All of them run the first round. Each later one scores every best candidate
-/// again on its own rows, and goes on with the leader and with the best of the most flexible trials, which gains the
-/// most from more rows.
+/// Searches trials on growing subsamples. All of them run the first round. Each later one scores their best candidates
+/// again on its own rows, and goes on with a few. A round gets half of the budget that is left, and the last all of it.
 class Race {
  public:
   /// Adds what it scores to `evaluations`.
@@ -34,7 +33,7 @@ class Race {
   using Work = std::function<void(std::size_t place, const Context& context, const data::Samples& samples)>;
 
   void begin_round(std::size_t round, const Field& field);
-  void search(const Field& field, const search::Limits& limits);
+  void search(const Field& field);
   void for_each(const Field& field, const std::string& step, const Work& work);
 
   Context context_;

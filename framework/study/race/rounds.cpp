@@ -35,17 +35,23 @@ Rounds::Rounds(const pipeline::Pipeline& pipeline, const data::Samples& samples)
   const pipeline::SearchOptions& search = *pipeline.search;
   const Indices pool = search.distinct.value_or(false) ? Repeats(samples).distinct : data::positions(0, samples.size());
   const data::Samples of_pool{.y = Vector::Zero(pool.size())};
-  for (const std::size_t rows : search.rows) {
+  const auto add_round = [&](std::size_t rows) {
+    if (count() > 0 && size(count() - 1) >= std::min(rows, pool.size())) return;
     rows_.push_back(data::picked(pool, data::subsample(of_pool, rows, pipeline.seed)));
-    if (rows >= pool.size()) break;
-  }
+  };
+  std::ranges::for_each(search.rows, add_round);
+  searching_ = count();
+  add_round(search.deciding_rows.value_or(0));
+}
+
+// A gradient takes three triangles. Half of the budget stays for the table and for other threads.
+std::size_t affordable_rows(const pipeline::Pipeline& pipeline) {
+  return static_cast<std::size_t>(std::sqrt(model::budget_bytes(pipeline.model) / (3 * sizeof(double))));
 }
 
 void settle_rows(pipeline::Pipeline& pipeline, Indices sizes) {
-  // A gradient takes three triangles. Half of the budget stays for the table and for other threads.
-  const auto affordable = static_cast<std::size_t>(std::sqrt(model::budget_bytes(pipeline.model) / 24));
   const std::size_t fewest = std::max<std::size_t>(200, 4 * pipeline.validation.folds);
-  for (std::size_t& size : sizes) size = std::max(fewest, std::min(size, affordable));
+  for (std::size_t& size : sizes) size = std::max(fewest, std::min(size, affordable_rows(pipeline)));
   sizes.erase(std::unique(sizes.begin(), sizes.end()), sizes.end());
   pipeline.search->rows = std::move(sizes);
 }

@@ -26,6 +26,8 @@ class Rounds {
   Rounds(const pipeline::Pipeline& pipeline, const data::Samples& samples);
 
   [[nodiscard]] std::size_t count() const { return rows_.size(); }
+  /// How many of them search. One more may follow, which only compares.
+  [[nodiscard]] std::size_t searching() const { return searching_; }
   [[nodiscard]] std::size_t size(std::size_t round) const { return rows_[round].size(); }
   [[nodiscard]] data::Samples samples(std::size_t round, const data::Dataset& form) const {
     return form.train.subset(rows_[round]);
@@ -33,7 +35,11 @@ class Rounds {
 
  private:
   std::vector<Indices> rows_;
+  std::size_t searching_ = 0;
 };
+
+/// The most rows on which a search stays within the memory budget.
+[[nodiscard]] std::size_t affordable_rows(const pipeline::Pipeline& pipeline);
 
 /// Sets search.rows to these sizes, as far as they fit in the memory budget and leave each fold some rows.
 void settle_rows(pipeline::Pipeline& pipeline, Indices sizes);

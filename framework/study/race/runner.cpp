@@ -1,6 +1,7 @@
 #include "study/race/runner.hpp"
 
 #include <cmath>
+#include <set>
 
 #include "study/bounds.hpp"
 #include "study/evaluations.hpp"
@@ -15,13 +16,23 @@ constexpr std::size_t most_widenings = 4;
 /// On fewer rows a search switches off features that matter, and from there no gradient leads back.
 constexpr std::size_t fewest_rows_to_build_on = 1000;
 
+/// A feature counts once, however many values of its own it has: a second width for it fits little more noise.
+std::size_t degrees_of_freedom(const model::Design& design) {
+  std::set<std::string> freedoms;
+  for (const host::Parameter& parameter : design.parameters) {
+    const std::size_t from = parameter.has(FLOCKFIT_PER_FEATURE) ? parameter.name.find('[') : 0;
+    if (!parameter.is_fixed()) freedoms.insert(parameter.name.substr(from));
+  }
+  return freedoms.size();
+}
+
 /// As in Akaike's criterion, each parameter has to add `penalty` to the log-likelihood of the rows that are scored.
-double penalized(double score, double penalty, std::size_t parameters, const ModelObjective& objective) {
+double penalized(double score, double penalty, const ModelObjective& objective) {
   std::size_t held = 0;
   for (const data::Fold& fold : objective.validator().validation().folds) held += fold.held.size();
   const bool evidence = objective.metric() == model::Metric::evidence;
   const std::size_t rows = evidence || held == 0 ? objective.samples().size() : held;
-  const double cost = penalty * static_cast<double>(parameters) / static_cast<double>(rows);
+  const double cost = penalty * static_cast<double>(degrees_of_freedom(objective.design())) / static_cast<double>(rows);
   if (evidence) return score + 2 * cost;
   return score * std::exp(objective.metric() == model::Metric::mse ? 2 * cost : cost);
 }
@@ -75,7 +86,7 @@ void Runner::take_best(const Context& context, const ModelObjective& objective, 
   } else if (history.size() > 0 && history.score(history.best) < score) {
     score = history.score(history.best);
     candidate = objective.space().decode(history.point(history.best));
-    merit = penalized(score, context.pipeline.search->parameter_penalty.value_or(0), trial.searched, objective);
+    merit = penalized(score, context.pipeline.search->parameter_penalty.value_or(0), objective);
   }
 }
 
