@@ -141,6 +141,21 @@ def test_unfair_limits_are_refused(flockfit, key):
     assert key in flockfit.refusal("compare", file, "--set", f"{key}=5")
 
 
+def test_a_missing_gradient_is_refused_before_any_search(flockfit):
+    file = flockfit.pipeline(flockfit.friedman(30), search={"kernel": "template-kernel"},
+                             compare={"optimizers": ["gwo", "lbfgs"]})
+    out = flockfit.fresh()
+    message = flockfit.refusal("compare", file, "--out", out, "--plugin-dir", flockfit.build / "test-plugins")
+    assert "'lbfgs' needs gradients" in message and not out.exists()
+
+
+def test_the_baseline_is_scored_on_the_rows_of_the_searches(flockfit):
+    results = compare(flockfit, ["de"], rows=flockfit.friedman(90), repeats=2, search={"rows": [40]},
+                      parameters={"gamma": 1, "sigma": 1})
+    reported = results.json("comparison")
+    assert reported["untuned"]["score"] == reported["optimizers"][0]["mean"] and "40 of the 72" in results.stderr
+
+
 def test_an_interrupted_comparison_resumes_to_the_same_end(flockfit):
     file = flockfit.pipeline(flockfit.friedman(150), search={"evaluations": 60}, compare={"optimizers": ["de", "gwo"]})
     out = flockfit.fresh()

@@ -9,6 +9,8 @@
 #include "model/validator.hpp"
 #include "search/pareto/front_search.hpp"
 #include "study/baselines.hpp"
+#include "study/race/rounds.hpp"
+#include "study/selection/subset_search.hpp"
 #include "study/tuning.hpp"
 
 namespace flockfit::study {
@@ -16,8 +18,32 @@ namespace {
 
 constexpr const char* feature_count_column = "feature_count";
 
-data::Validation folds_for(const Context& context, const data::Dataset& dataset) {
-  return data::plan_validation(dataset.train, context.pipeline.validation, dataset.ordered, context.pipeline.seed);
+data::Validation folds_for(const Context& context, const data::Samples& samples, bool ordered) {
+  return data::plan_validation(samples, context.pipeline.validation, ordered, context.pipeline.seed);
+}
+
+search::Chain chain_in(const Context& context) {
+  return {context.catalog, context.pipeline.search->optimizer,
+          context.pipeline.islands.value_or(search::IslandOptions{})};
+}
+
+/// The rows on which a search takes its final scores: on a large table, not all.
+data::Samples scored_samples(const Context& context, const data::Dataset& dataset) {
+  const Rounds rounds(context.pipeline, dataset.train);
+  return rounds.samples(rounds.count() - 1, dataset);
+}
+
+std::string enrol_for_table(const Context& context, const std::vector<data::Dataset>& forms) {
+  const search::Chain chain = chain_in(context);
+  std::string title = chain.title();
+  if (!chain.needs_gradients() && !pipeline::selects_features(*context.pipeline.search, context.catalog)) return title;
+  for (const Trial& trial : plan_trials(context.pipeline, context.catalog, forms)) {
+    const data::Samples samples = scored_samples(context, *trial.dataset);
+    const ModelObjective objective(context, trial.design, samples, trial.dataset->ordered);
+    chain.require_abilities(objective);
+    if (objective.space().selects_features()) title = SubsetSearch(context, objective, chain).title();
+  }
+  return title;
 }
 
 std::vector<std::string> parameter_columns(const Context& context, const std::vector<data::Dataset>& forms) {
@@ -32,9 +58,14 @@ std::vector<std::string> parameter_columns(const Context& context, const std::ve
 }
 
 report::Comparison::Untuned untuned_row(const Context& context, const data::Dataset& dataset, Notes& notes) {
+  const data::Samples samples = scored_samples(context, dataset);
+  if (samples.size() < dataset.train.size()) {
+    notes.push_back(fmt::format("Scores are from {} of the {} training rows (search.rows); the models learn from all.",
+                                samples.size(), dataset.train.size()));
+  }
   const model::Design design = untuned_design(context, dataset);
   const auto metric = value_named<model::Metric>(context.pipeline.search->objectives.front());
-  const model::Validator validator(design, dataset.train, folds_for(context, dataset), {metric});
+  const model::Validator validator(design, samples, folds_for(context, samples, dataset.ordered), {metric});
   report::Comparison::Untuned row{validator.score(design.start()).values.front()};
   for (const report::Baseline& baseline : baselines_of(context, dataset, notes)) {
     if (baseline.name == "untuned") row.test = baseline.test;
@@ -47,7 +78,8 @@ std::optional<model::Errors> test_errors_of(const Context& context, const Tuned&
   if (dataset.test.size() == 0) return std::nullopt;
   const model::Design& design = tuned.trial.design;
   const model::Trained trained =
-      model::train(design, tuned.candidate, dataset.train, folds_for(context, dataset), context.pipeline.seed);
+      model::train(design, tuned.candidate, dataset.train, folds_for(context, dataset.train, dataset.ordered),
+                   context.pipeline.seed);
   const Matrix x = model::kept_columns(design, tuned.candidate, dataset.test.x);
   return model::measure(dataset.test.actual(), trained.regressor.predict(x) + dataset.test.offset);
 }
@@ -78,8 +110,7 @@ Attempt attempt_table(const Context& context, const std::vector<data::Dataset>& 
 
 Attempt attempt_problem(const Context& context, const search::ProblemObjective& problem) {
   const pipeline::SearchOptions& options = *context.pipeline.search;
-  const search::Chain chain(context.catalog, options.optimizer,
-                            context.pipeline.islands.value_or(search::IslandOptions{}));
+  const search::Chain chain = chain_in(context);
   const Stopwatch watch;
   search::Search search(problem, context.name, context.seed, context.services);
   if (problem.count() > 1) {
@@ -114,6 +145,7 @@ Arena table_arena(const Context& context, const std::vector<data::Dataset>& form
                              .warnings = dataset.warnings},
               .notes = dataset.notes};
   if (objectives.size() == 1) arena.comparison.untuned = untuned_row(context, dataset, arena.notes);
+  arena.enrol = [&forms](const Context& own) { return enrol_for_table(own, forms); };
   arena.attempt = [&forms, columns = arena.comparison.parameters](const Context& own) {
     return attempt_table(own, forms, columns);
   };
@@ -122,6 +154,12 @@ Arena table_arena(const Context& context, const std::vector<data::Dataset>& form
 
 Arena problem_arena(const Context& context, const search::ProblemObjective& problem) {
   Arena arena{.comparison = {.subject = context.pipeline.problem->name, .objective = "value"},
+              .enrol =
+                  [&problem](const Context& own) {
+                    const search::Chain chain = chain_in(own);
+                    chain.require_abilities(problem);
+                    return chain.title();
+                  },
               .attempt = [&problem](const Context& own) { return attempt_problem(own, problem); }};
   // A front has no single best point to list.
   for (std::size_t j = 0; problem.count() == 1 && j < problem.box().dimensions(); ++j) {

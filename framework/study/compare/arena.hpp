@@ -15,6 +15,8 @@ namespace flockfit::study {
 struct Arena {
   /// With all that is known before any search.
   report::Comparison comparison;
+  /// The title of the context's optimizer. Throws InputError if it needs an ability that the arena lacks.
+  std::function<std::string(const Context&)> enrol;
   /// Searches with the context's optimizer and seed. Throws InputError if every candidate fails.
   std::function<Attempt(const Context&)> attempt;
   Notes notes;

@@ -8,7 +8,6 @@
 #include "report/comparison_files.hpp"
 #include "report/comparison_findings.hpp"
 #include "report/comparison_tables.hpp"
-#include "search/chain.hpp"
 #include "search/cluster.hpp"
 #include "study/compare/analysis.hpp"
 #include "study/compare/arena.hpp"
@@ -93,9 +92,7 @@ Outcome compete(Session& session, Arena arena) {
   const std::vector<pipeline::Pipeline> entries = entries_of(context.pipeline);
   report::Comparison& comparison = arena.comparison;
   for (const pipeline::Pipeline& entry : entries) {
-    const search::Chain chain(context.catalog, entry.search->optimizer,
-                              entry.islands.value_or(search::IslandOptions{}));
-    comparison.contenders.push_back({entry.search->optimizer, chain.title()});
+    comparison.contenders.push_back({entry.search->optimizer, arena.enrol({entry, context.catalog})});
   }
   if (context.services.watcher != nullptr) {
     const std::size_t ranks = context.services.cluster == nullptr ? 1 : context.services.cluster->size();

@@ -5,6 +5,7 @@ using namespace flockfit::sdk;
 namespace {
 
 constexpr std::size_t small_side = 5;
+constexpr std::size_t largest_grid = 1'000'000;
 
 double node_count(std::size_t side, std::size_t dimensions) {
   return std::pow(static_cast<double>(side), static_cast<double>(dimensions));
@@ -59,7 +60,9 @@ Loop grid_search(Search& search) {
     const std::size_t points = search.options.count("points");
     if (points == 1) throw BadInput("points is 1, but a grid needs at least 2 a side");
     const std::size_t side = points > 0 ? points : side_for(budget, search.dimensions());
-    co_await sweep(search, search.box, side, budget);
+    // A budget in generations leaves room for whatever grid was asked for.
+    const bool in_full = points > 0 && search.evaluations() == 0;
+    co_await sweep(search, search.box, side, in_full ? largest_grid : budget);
     radius = 1 / static_cast<double>(side - 1);
   }
   // What is left of the budget goes to ever finer grids, each reaching the neighbours of the last one's best node.
