@@ -33,5 +33,23 @@ def reactor() -> None:
     save("reactor.csv", ["temperature", "minutes", "catalyst", "stirring", "humidity", "yield"], rows)
 
 
+def turbine() -> None:
+    """A gas turbine's NOx. Load, intake air, humidity and the fuel matter. The exhaust probes only echo the load."""
+    draw = random.Random(2)
+    fuels = {"gas": 0, "biogas": -4, "diesel": 9}
+    rows = []
+    for _ in range(300):
+        load, intake, humidity = draw.uniform(40, 100), draw.uniform(-5, 35), draw.uniform(20, 95)
+        fuel = draw.choice(list(fuels))
+        exhaust = [round(380 + 1.8 * load + draw.gauss(0, 12)) for _ in range(8)]
+        vibration = [round(draw.lognormvariate(0, 0.3), 2) for _ in range(28)]
+        nox = 45 + 0.02 * (load - 70) ** 2 + 0.5 * intake * load / 70 - 0.12 * humidity + fuels[fuel]
+        rows.append([round(load, 1), round(intake, 1), round(humidity), fuel, *exhaust, *vibration,
+                     round(nox + draw.gauss(0, 1), 1)])
+    save("turbine.csv", ["load", "intake", "humidity", "fuel", *(f"exhaust{k}" for k in range(1, 9)),
+                         *(f"vibration{k}" for k in range(1, 29)), "nox"], rows)
+
+
 if __name__ == "__main__":
     reactor()
+    turbine()

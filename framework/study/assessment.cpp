@@ -52,10 +52,12 @@ void warn_of_optimism(report::RunResult& result) {
   const auto test_rows = static_cast<double>(result.dataset->test.size());
   const double ratio = result.test.rmse / result.held_out.rmse;
   if (test_rows == 0 || !(ratio > 1.5 + 4 / std::sqrt(test_rows)) || result.test.r2 > 0.9999) return;
-  result.warnings.push_back(fmt::format(
-      "The test RMSE, {:.4g}, is {:.1f} times that of validation. The test rows may differ from the training rows, or "
-      "training rows may repeat each other (see validation.group and data.ordered).",
-      result.test.rmse, ratio));
+  const char* cause = result.selects_features ? "The features were chosen by validation, which flatters them. Fewer "
+                                                "may do better (see encoding.feature-weight.max_features)."
+                                              : "The test rows may differ from the training rows, or training rows may "
+                                                "repeat each other (see validation.group and data.ordered).";
+  result.warnings.push_back(
+      fmt::format("The test RMSE, {:.4g}, is {:.1f} times that of validation. {}", result.test.rmse, ratio, cause));
 }
 
 }  // namespace
@@ -106,6 +108,7 @@ report::RunResult assess(const Context& context, const std::vector<data::Dataset
   result.baselines = baselines_of(context, forms.front(), result.notes);
   result.importance =
       ranked_importance(design, tuned.candidate, trained.regressor, dataset.train, context.pipeline.seed);
+  result.selects_features = !tuned.front.subsets.empty();
   warn_of_optimism(result);
 
   result.refitted = refits(context, dataset);

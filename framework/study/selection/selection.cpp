@@ -92,7 +92,7 @@ report::RunResult select_features(const Context& context, const std::vector<data
   const pipeline::SearchOptions& options = *context.pipeline.search;
   Tuned tuned = tune(context, forms);
   const Trial trial = tuned.trial;
-  const Front front = std::move(tuned.front);
+  const Front front = tuned.front;
   std::vector<report::Named> shares;
   if (options.repeats > 1 && !tuned.was_interrupted()) {
     shares = stability(context, forms, kept_names(trial, tuned.candidate), trial.design);
@@ -100,8 +100,12 @@ report::RunResult select_features(const Context& context, const std::vector<data
   tuned.search.parameters = used_parameters(trial.design, tuned.candidate, weights_scale(front));
 
   report::RunResult result = assess(context, forms, std::move(tuned));
-  result.selects_features = true;
   result.stability = std::move(shares);
+  if (!result.stability.empty()) {
+    result.notes.emplace_back(
+        "The model and evaluations.csv are of the first repeat. The others, each with folds of its own, only count "
+        "towards stability.csv.");
+  }
   if (seeks_front(options)) result.front = front_points(context, trial, front, result);
   return result;
 }

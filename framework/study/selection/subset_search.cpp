@@ -26,6 +26,7 @@ void settle_selection(pipeline::SearchOptions& options, const host::Catalog& cat
 SubsetSearch::SubsetSearch(const Context& context, const ModelObjective& objective, search::Chain chain)
     : options_(*context.pipeline.search),
       objective_(objective),
+      seed_(context.seed),
       chain_(std::move(chain)),
       refines_(options_.selection.refine != pipeline::no_stage && has_anything_to_refine(objective)) {
   const auto append = [&](const std::string& label) {
@@ -37,12 +38,12 @@ SubsetSearch::SubsetSearch(const Context& context, const ModelObjective& objecti
 }
 
 search::Stop SubsetSearch::run(search::Search& search, search::Limits limits, Front& front) const {
-  if (!front.subsets.empty() && (limits.evaluations == 0 || limits.evaluations > front.subsets.size())) {
-    std::vector<search::Point> points;
-    for (const Subset& subset : front.subsets) points.push_back(objective_.space().encode(subset.candidate));
-    search.score("front so far", points);
-    if (limits.evaluations > 0) limits.evaluations -= points.size();
+  std::vector<search::Point> starts = first_subsets(front, limits.evaluations);
+  if (limits.evaluations > 0) {
+    starts.resize(std::min(starts.size(), limits.evaluations / 2));
+    limits.evaluations -= starts.size();
   }
+  if (!starts.empty()) search.score("starts", starts);
 
   std::size_t stages_left = chain_.stages.size();
   const search::Stop stop = search::share_budget(search, chain_, limits, [&](search::Stage stage) {
@@ -54,6 +55,25 @@ search::Stop SubsetSearch::run(search::Search& search, search::Limits limits, Fr
   });
   front = extend_front(std::move(front), objective_, search.history(), options_);
   return stop;
+}
+
+// A local optimizer draws no population, and would begin with every feature. So a few drawn subsets are scored for
+// any optimizer to begin with, unless a search in generations is to run as its paper has it.
+std::vector<search::Point> SubsetSearch::first_subsets(const Front& front, std::size_t evaluations) const {
+  std::vector<search::Point> points;
+  for (const Subset& subset : front.subsets) points.push_back(objective_.space().encode(subset.candidate));
+  const search::Box& box = objective_.box();
+  const std::size_t first = objective_.space().first_feature_coordinate();
+  if (!points.empty() || first == box.dimensions()) return points;
+
+  constexpr std::size_t most = 20;
+  Random random(seed_, "first subsets");
+  points.assign(std::min(most, evaluations / 10), objective_.guess());
+  for (search::Point& point : points) {
+    for (std::size_t j = first; j < point.size(); ++j) point[j] = box.lower[j] + random.uniform() * box.width(j);
+    objective_.propose_start(random, point);
+  }
+  return points;
 }
 
 double SubsetSearch::penalized(std::span<const double> values) const {

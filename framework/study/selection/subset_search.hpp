@@ -19,11 +19,13 @@ class SubsetSearch {
   [[nodiscard]] std::string title() const { return chain_.title(); }
 
  private:
+  [[nodiscard]] std::vector<search::Point> first_subsets(const Front& front, std::size_t evaluations) const;
   [[nodiscard]] double penalized(std::span<const double> values) const;
   [[nodiscard]] Indices worth_refining(const search::History& history) const;
 
   const pipeline::SearchOptions& options_;
   const ModelObjective& objective_;
+  std::uint64_t seed_;
   search::Chain chain_;
   bool refines_;
 };
