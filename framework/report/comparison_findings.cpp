@@ -27,14 +27,21 @@ void add_ranking_findings(const Comparison& comparison, Notes& findings) {
       fmt::format("{} has the best mean rank, {:.2f}.", contenders[leader].title, contenders[leader].mean_rank));
 
   std::vector<std::string> beaten;
+  std::vector<std::string> barely_beaten;
   std::vector<std::string> unbeaten;
   for (const PairTest& pair : comparison.pairs) {
     if (pair.a != leader && pair.b != leader) continue;
-    (pair.winner == leader ? beaten : unbeaten).push_back(contenders[pair.a + pair.b - leader].title);
+    const Contender& rival = contenders[pair.a + pair.b - leader];
+    (pair.winner == leader ? beaten : unbeaten).push_back(rival.title);
+    const double gain = rival.score.mean - contenders[leader].score.mean;
+    if (pair.winner == leader && gain < 0.001 * std::abs(rival.score.mean)) barely_beaten.push_back(rival.title);
   }
   if (!beaten.empty()) {
     findings.push_back(
         fmt::format("It scores lower than {} (Wilcoxon with Holm's correction, p < 0.05).", join(beaten, ", ")));
+  }
+  if (!barely_beaten.empty()) {
+    findings.push_back(fmt::format("But its mean gain over {} is under 0.1%.", join(barely_beaten, ", ")));
   }
   if (!unbeaten.empty())
     findings.push_back(fmt::format("The tests do not show it to be better than {}.", join(unbeaten, ", ")));

@@ -109,6 +109,12 @@ def test_one_optimizer_is_judged_on_stability(flockfit):
     assert (reported["reached"], reported["reached_after"]) == (3, needed)
 
 
+def test_a_significant_but_tiny_gain_is_called_tiny(flockfit):
+    results = compare(flockfit, ["nelder-mead", "rough"], rows=flockfit.friedman(40), search={"evaluations": 80},
+                      parameters={"gamma": 100}, **{"optimizer.rough": {"plugin": "nelder-mead", "tolerance": 1e-4}})
+    assert "It scores lower than rough" in results.stdout and "gain over rough is under 0.1%" in results.stdout
+
+
 def test_fronts_are_compared_by_hypervolume(flockfit):
     results = compare(flockfit, ["nsga2", "random"], search={"evaluations": 1500},
                       problem={"name": "zdt1", "dimensions": 8})
