@@ -42,10 +42,11 @@ Verdict with_doubts_of_selection(Verdict verdict, const RunResult& result) {
   constexpr std::size_t enough_test_rows = 50;
   const data::Dataset& dataset = *result.dataset;
   if (!result.selects_features || dataset.test.size() >= enough_test_rows) return verdict;
-  // On noise, the best of N subsets removes up to 2 log(N) / rows from the logarithm of the squared error.
+  // On noise, the best of N subsets typically removes 2 log(N) / rows from the logarithm of the squared error, and
+  // seldom half as much again.
   const auto kept = static_cast<double>(result.model.schema.features.size());
   const double log_subsets = kept * (1 + std::log(static_cast<double>(dataset.schema.features.size()) / kept));
-  const double by_luck = 1 - std::exp(-2 * log_subsets / static_cast<double>(dataset.train.size()));
+  const double by_luck = 1 - std::exp(-3 * log_subsets / static_cast<double>(dataset.train.size()));
   if (dataset.test.size() == 0 && verdict.useful && result.held_out.r2 < by_luck) {
     verdict = {false, fmt::format("The model is no better than the mean, as far as validation can tell: a choice among "
                                   "so many features can reach R² = {:.2f} on noise. {}",

@@ -153,7 +153,7 @@ def test_outer_folds_undo_the_flattery_of_validation(flockfit):
     rows = noise(60, 200, seed=2)
     result = select(flockfit, rows, tables={"validation": {"outer_folds": 4}}).json()
     assert len(result["outer"]["folds"]) == 4
-    assert result["best"]["score"] < 0.7 and result["outer"]["rmse"] > 0.9
+    assert result["validation"]["r2"] > 0.3 and result["outer"]["r2"] < 0
 
 
 def test_outer_folds_serve_a_search_without_selection(flockfit):
