@@ -62,8 +62,10 @@ Tuned tune(const Context& context, const std::vector<data::Dataset>& forms) {
     if (std::pair(best.round, next.winner.merit) < std::pair(next.round, best.winner.merit)) best = next;
     if (next.winner.was_interrupted()) best.winner.stop = search::Stop::interrupted;
   }
-  return conclude_race(context, chain, best.winner, rounds.samples(best.round, *best.winner.trial.dataset),
-                       std::move(evaluations));
+  Tuned tuned = conclude_race(context, chain, best.winner, rounds.samples(best.round, *best.winner.trial.dataset),
+                              std::move(evaluations));
+  std::ranges::copy(best.notes, std::back_inserter(tuned.notes));
+  return tuned;
 }
 
 }  // namespace flockfit::study

@@ -96,12 +96,13 @@ def test_rounds_keep_within_the_budget_and_end_on_the_most_rows(flockfit, budget
     assert run.json()["data"]["train_rows"] == 80
 
 
-def test_deciding_rows_compare_the_trials_without_searching(flockfit):
-    search = {"kernel": ["linear", "rbf"], "evaluations": 60, "rows": [40], "deciding_rows": 70}
-    run = flockfit.run(flockfit.pipeline(flockfit.friedman(100), search=search))
-    last = [row for row in run.rows("evaluations") if row["rows"] == "70"]
-    assert [row["stage"] for row in last] == ["rescored"] * 2
-    assert run.json()["best"]["score"] == min(float(row["score"]) for row in last)
+def test_deciding_rows_overrule_a_search_on_few(flockfit):
+    """Eight rows cannot pay for a width, and two hundred can."""
+    rows = generated(250, 1, lambda x, draw: x[0] + 0.3 * x[0] ** 2 + draw.gauss(0, 0.2))
+    search = {"kernel": ["linear", "rbf"], "evaluations": 60, "rows": [8], "parameter_penalty": 100.0}
+    few, many = (flockfit.run(flockfit.pipeline(rows, search={**search, **more})) for more in ({}, {"deciding_rows": 200}))
+    assert (few.json()["best"]["kernel"], many.json()["best"]["kernel"]) == ("linear", "rbf")
+    assert "RMSE on 200 rows" in many.stderr
 
 
 def test_rounds_must_grow(flockfit):

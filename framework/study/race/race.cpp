@@ -44,14 +44,13 @@ Race::Result Race::run(const std::vector<Trial>& trials, const std::string& suff
   for (std::size_t k = 0; k < trials.size(); ++k) field[k] = &runners.emplace_back(trials[k], trials[k].name + suffix);
   const auto interrupted = [&] { return std::ranges::any_of(runners, &Runner::was_interrupted); };
 
-  // A budget that cannot pay for several rounds goes to the last that searches.
-  begin_round(allowance_.covers(4 * trials.size() * rounds_.count()) ? 0 : rounds_.searching() - 1, field);
-  for (Field going_on = field; round_ < rounds_.searching();
-       going_on = survivors_of(field, round_ + 1 < rounds_.count())) {
+  // A budget that cannot pay for several rounds goes to the last.
+  begin_round(allowance_.covers(4 * trials.size() * rounds_.count()) ? 0 : rounds_.count() - 1, field);
+  Field going_on = field;
+  for (;;) {
     search(going_on);
     std::erase_if(going_on, [](const Runner* runner) { return !std::isfinite(runner->score); });
-    const std::size_t fewest = round_ + 1 < rounds_.searching() ? 1 : 2;
-    if (round_ + 1 == rounds_.count() || going_on.size() < fewest || interrupted() || !allowance_.has_time() ||
+    if (round_ + 1 == rounds_.count() || going_on.empty() || interrupted() || !allowance_.has_time() ||
         !allowance_.covers(2 * going_on.size())) {
       break;
     }
@@ -60,10 +59,29 @@ Race::Result Race::run(const std::vector<Trial>& trials, const std::string& suff
     for_each(field, "rescored", [&](std::size_t place, const Context& context, const data::Samples& samples) {
       field[place]->move_up(context, samples);
     });
+    going_on = survivors_of(field, round_ + 1 < rounds_.count() || rounds_.decides());
   }
-  Result result{*leader_of(field), round_};
+
+  const bool decides =
+      rounds_.decides() && trials.size() > 1 && !going_on.empty() && !interrupted() && allowance_.has_time();
+  Notes notes;
+  if (decides) notes.push_back(decide(going_on));
+  Result result{*leader_of(decides ? going_on : field), round_, notes};
   if (interrupted()) result.winner.stop = search::Stop::interrupted;
   return result;
+}
+
+// One at a time, since each takes all cores and much memory.
+std::string Race::decide(const Field& field) const {
+  std::vector<std::string> errors;
+  std::size_t rows = 0;
+  for (Runner* runner : field) {
+    const data::Samples samples = rounds_.deciding_samples(*runner->trial.dataset);
+    rows = samples.size();
+    runner->judge(context_, samples);
+    errors.push_back(fmt::format("{:.4g} for {}", runner->merit, runner->name));
+  }
+  return fmt::format("The model was chosen by its validation RMSE on {} rows: {}.", rows, join(errors, "; "));
 }
 
 void Race::begin_round(std::size_t round, const Field& field) {

@@ -23,6 +23,7 @@ class Race {
     Runner winner;
     /// The last that was run.
     std::size_t round = 0;
+    Notes notes;
   };
 
   /// `suffix` ends each trial's name.
@@ -34,6 +35,8 @@ class Race {
 
   void begin_round(std::size_t round, const Field& field);
   void search(const Field& field);
+  /// Ranks them by their errors on the deciding rows, and returns a sentence that gives those.
+  [[nodiscard]] std::string decide(const Field& field) const;
   void for_each(const Field& field, const std::string& step, const Work& work);
 
   Context context_;

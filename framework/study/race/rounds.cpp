@@ -35,13 +35,11 @@ Rounds::Rounds(const pipeline::Pipeline& pipeline, const data::Samples& samples)
   const pipeline::SearchOptions& search = *pipeline.search;
   const Indices pool = search.distinct.value_or(false) ? Repeats(samples).distinct : data::positions(0, samples.size());
   const data::Samples of_pool{.y = Vector::Zero(pool.size())};
-  const auto add_round = [&](std::size_t rows) {
-    if (count() > 0 && size(count() - 1) >= std::min(rows, pool.size())) return;
+  for (const std::size_t rows : search.rows) {
     rows_.push_back(data::picked(pool, data::subsample(of_pool, rows, pipeline.seed)));
-  };
-  std::ranges::for_each(search.rows, add_round);
-  searching_ = count();
-  add_round(search.deciding_rows.value_or(0));
+    if (rows >= pool.size()) break;
+  }
+  if (search.deciding_rows) deciding_ = data::subsample(samples, *search.deciding_rows, pipeline.seed);
 }
 
 // A gradient takes three triangles. Half of the budget stays for the table and for other threads.

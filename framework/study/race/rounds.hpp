@@ -26,16 +26,18 @@ class Rounds {
   Rounds(const pipeline::Pipeline& pipeline, const data::Samples& samples);
 
   [[nodiscard]] std::size_t count() const { return rows_.size(); }
-  /// How many of them search. One more may follow, which only compares.
-  [[nodiscard]] std::size_t searching() const { return searching_; }
   [[nodiscard]] std::size_t size(std::size_t round) const { return rows_[round].size(); }
   [[nodiscard]] data::Samples samples(std::size_t round, const data::Dataset& form) const {
     return form.train.subset(rows_[round]);
   }
 
+  /// Whether the trials that run the last round are then compared on rows of search.deciding_rows.
+  [[nodiscard]] bool decides() const { return !deciding_.empty(); }
+  [[nodiscard]] data::Samples deciding_samples(const data::Dataset& form) const { return form.train.subset(deciding_); }
+
  private:
   std::vector<Indices> rows_;
-  std::size_t searching_ = 0;
+  Indices deciding_;
 };
 
 /// The most rows on which a search stays within the memory budget.

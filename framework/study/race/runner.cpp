@@ -3,6 +3,8 @@
 #include <cmath>
 #include <set>
 
+#include "base/error.hpp"
+#include "model/training.hpp"
 #include "study/bounds.hpp"
 #include "study/evaluations.hpp"
 #include "study/race/allowance.hpp"
@@ -61,6 +63,19 @@ void Runner::move_up(const Context& context, const data::Samples& samples) {
   search.score("rescored", {objective.space().encode(candidate)});
   score = merit = std::numeric_limits<double>::infinity();
   take_best(context, objective, search.history());
+}
+
+void Runner::judge(const Context& context, const data::Samples& samples) {
+  const std::uint64_t seed = context.pipeline.seed;
+  const data::Validation validation =
+      data::plan_validation(samples, context.pipeline.validation, trial.dataset->ordered, seed);
+  try {
+    const Vector residuals = model::train(trial.design, candidate, samples, validation, seed).residuals;
+    merit = model::measure(samples.y, samples.y - residuals).rmse;
+  } catch (const Failure&) {
+    // A candidate that cannot be solved ranks last.
+    merit = std::numeric_limits<double>::infinity();
+  }
 }
 
 void Runner::search_box(const Context& context, const search::Chain& chain, const data::Samples& samples,
