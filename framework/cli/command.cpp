@@ -7,6 +7,7 @@ std::vector<Command> all_commands() {
   for (const auto group : {
            study_commands,
            model_commands,
+           series_commands,
            inspect_commands,
            manual_commands,
            plugin_commands,

@@ -21,6 +21,25 @@ Table read_test_table(const Table& main, const DataOptions& options) {
 
 }  // namespace
 
+Dataset with_test_rows(const Dataset& dataset) {
+  if (dataset.series) {
+    const std::size_t end = dataset.series->history.target.size();
+    std::vector<Dataset> forms = series_datasets(*dataset.series, 0, end, end);
+    return std::move(*std::ranges::find(forms, dataset.form, &Dataset::form));
+  }
+  const Samples& train = dataset.train;
+  const Samples& test = dataset.test;
+  const auto size = static_cast<Eigen::Index>(train.size() + test.size());
+  Samples all{.x = (Matrix(size, train.x.cols()) << train.x, test.x).finished(),
+              .y = (Vector(size) << train.y, test.y).finished(),
+              .offset = Vector::Zero(size),
+              .rows = train.rows,
+              .groups = train.groups};
+  all.rows.insert(all.rows.end(), test.rows.begin(), test.rows.end());
+  all.groups.insert(all.groups.end(), test.groups.begin(), test.groups.end());
+  return {.schema = dataset.schema, .train = std::move(all), .rows = dataset.rows, .ordered = dataset.ordered};
+}
+
 Tables read_tables(const DataOptions& options) {
   ReadOptions read = options.read;
   read.wanted_columns = options.features;
@@ -46,12 +65,14 @@ std::vector<std::string> target_names(const Tables& tables, const Recipe& recipe
 }
 
 std::vector<Dataset> prepare(const Tables& tables, const Recipe& recipe, const std::string& target) {
-  if (is_series(tables, recipe)) {
-    const Series series = prepare_series(tables, recipe, target);
-    return series_datasets(series, 0, series.train_count, series.history.target.size());
-  }
   std::vector<Dataset> forms;
-  forms.push_back(plain_dataset(tables, recipe, tables.main.at(target, "data.target")));
+  if (is_series(tables, recipe)) {
+    const auto series = std::make_shared<const Series>(prepare_series(tables, recipe, target));
+    forms = series_datasets(*series, 0, series->train_count, series->history.target.size());
+    for (Dataset& form : forms) form.series = series;
+  } else {
+    forms.push_back(plain_dataset(tables, recipe, tables.main.at(target, "data.target")));
+  }
   return forms;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -11,6 +12,8 @@
 #include "data/table.hpp"
 
 namespace flockfit::data {
+
+struct Series;
 
 /// What a rule that needs no model predicts for the test samples; NaN where it cannot.
 struct NaiveForecast {
@@ -31,7 +34,12 @@ struct Dataset {
   std::vector<NaiveForecast> naive;
   Notes notes;
   Notes warnings;
+  /// All of the series that the samples come from; null for a plain table.
+  std::shared_ptr<const Series> series;
 };
+
+/// With the test rows among the training rows, for a model that is to learn everything.
+[[nodiscard]] Dataset with_test_rows(const Dataset& dataset);
 
 /// The files that [data] names.
 struct Tables {

@@ -13,12 +13,12 @@ namespace {
 // For each of the column's levels, its position among the feature's or NaN.
 std::vector<double> learned_positions(const Feature& feature, const Column& column) {
   std::vector<std::string> keys(feature.levels.size());
-  std::ranges::transform(feature.levels, keys.begin(), name_key);
+  std::ranges::transform(feature.levels, keys.begin(), level_key);
   std::vector<double> places;
   places.reserve(column.levels.size());
   for (const std::string& level : column.levels) {
     auto place = std::ranges::find(feature.levels, level) - feature.levels.begin();
-    if (place == std::ssize(keys)) place = std::ranges::find(keys, name_key(level)) - keys.begin();
+    if (place == std::ssize(keys)) place = std::ranges::find(keys, level_key(level)) - keys.begin();
     places.push_back(place == std::ssize(keys) ? no_value : static_cast<double>(place));
   }
   return places;

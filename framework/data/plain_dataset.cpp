@@ -41,18 +41,33 @@ std::vector<double> times_of_rows(const std::vector<const Column*>& dates) {
 }
 
 // Each row's group is known by its first row. A row without a label is a group of its own.
-Indices groups_of_rows(const Table& table, const std::string& name, const Indices& rows) {
-  if (name.empty()) return {};
-  const Column& column = table.at(name, "validation.group");
-  Indices groups = positions(0, table.rows());
+Indices first_rows_of_groups(const Column& column, const Indices& rows) {
+  Indices groups = positions(0, column.values.size());
   std::unordered_map<double, std::size_t> first_rows;
   for (const std::size_t row : rows) {
     if (!std::isnan(column.values[row])) groups[row] = first_rows.try_emplace(column.values[row], row).first->second;
   }
+  return groups;
+}
+
+Indices groups_of_rows(const Table& table, const std::string& name, const Indices& rows) {
+  if (name.empty()) return {};
+  const Column& column = table.at(name, "validation.group");
+  Indices groups = first_rows_of_groups(column, rows);
   if (std::ranges::all_of(rows, [&](std::size_t row) { return groups[row] == rows.front(); })) {
     throw InputError("validation.group: '{}' puts every row in one group. Name a column that tells groups apart.",
                      column.name);
   }
+  return groups;
+}
+
+// Numbered after those of the training file. Without the column, each row is a group.
+Indices test_file_groups(const Tables& tables, const std::string& name, const Samples& samples) {
+  const Column* column = tables.test->find(tables.main.at(name, "validation.group").name);
+  Indices rows = samples.rows;
+  for (std::size_t& row : rows) --row;
+  Indices groups = column != nullptr ? picked(first_rows_of_groups(*column, rows), rows) : rows;
+  for (std::size_t& group : groups) group += tables.main.rows();
   return groups;
 }
 
@@ -130,6 +145,8 @@ Dataset plain_dataset(const Tables& tables, const Recipe& recipe, const Column& 
   dataset.test = tables.test
                      ? plain_samples(dataset.schema, *tables.test, dataset.ordered, dataset.notes, dataset.warnings)
                      : samples_of_rows(dataset.schema, table, parts.test, dataset.warnings);
+  dataset.test.groups = tables.test && !groups.empty() ? test_file_groups(tables, recipe.validation.group, dataset.test)
+                                                       : picked(groups, parts.test);
   dataset.rows = dataset.train.size() + dataset.test.size();
   return dataset;
 }

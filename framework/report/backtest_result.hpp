@@ -23,6 +23,7 @@ struct BacktestResult {
   model::Model model;
   /// Values of the series.
   std::size_t rows = 0;
+  std::size_t train_rows = 0;
   std::size_t test_rows = 0;
   std::size_t window = 0;
   /// Each forecast's row, time, origin, step and actual value, by origin and then by step. It has no features.

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "report/backtest_files.hpp"
 #include "report/findings.hpp"
 #include "report/verdict.hpp"
 
@@ -76,6 +77,11 @@ std::string summary(const RunResult& result) {
   text += share_lines("Importance", result.importance) + share_lines("Chosen in", result.stability);
   if (!result.front.empty()) text += front_lines(result);
   return fmt::format("{}\n{}\n{}", text, error_table(result).text(), labelled("", judge(result).text));
+}
+
+std::string summary(const BacktestResult& result) {
+  return fmt::format("{}\n{}\n{}", fact_lines(facts(result)), test_table(result.test, result.baselines).text(),
+                     labelled("", judge(result.test, result.baselines, result.test_rows).text));
 }
 
 std::string summary(const ProblemResult& result) {

@@ -16,22 +16,6 @@ void extend(Items& items, const Items& more) {
   items.insert(items.end(), more.begin(), more.end());
 }
 
-data::Samples all_samples(const data::Dataset& dataset) {
-  const data::Samples& train = dataset.train;
-  const data::Samples& test = dataset.test;
-  data::Samples all = train;
-  const auto size = static_cast<Eigen::Index>(train.size() + test.size());
-  all.x = (Matrix(size, train.x.cols()) << train.x, test.x).finished();
-  all.y = (Vector(size) << train.y, test.y).finished();
-  all.offset = (Vector(size) << train.offset, test.offset).finished();
-  extend(all.rows, test.rows);
-  extend(all.groups, test.groups);
-  extend(all.times, test.times);
-  extend(all.origins, test.origins);
-  extend(all.steps, test.steps);
-  return all;
-}
-
 bool refits(const Context& context, const data::Dataset& dataset) {
   return context.pipeline.model.refit && dataset.test.size() > 0;
 }
@@ -74,8 +58,7 @@ Vector predict_test_rows(const Trial& trial, const model::Candidate& candidate, 
 model::Model model_to_save(const Context& context, const Trial& trial, const model::Candidate& candidate,
                            const model::Trained& trained) {
   if (!refits(context, *trial.dataset)) return model::assemble(*trial.dataset, trial.design, candidate, trained);
-  data::Dataset whole = *trial.dataset;
-  whole.train = all_samples(whole);
+  const data::Dataset whole = data::with_test_rows(*trial.dataset);
   const model::Trained refitted =
       model::train(trial.design, candidate, whole.train, validation_of(context, whole), context.pipeline.seed);
   return model::assemble(whole, trial.design, candidate, refitted);

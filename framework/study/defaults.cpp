@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "data/series/layout.hpp"
 #include "host/encoding.hpp"
 #include "search/chain.hpp"
 #include "study/fit/automatic.hpp"
@@ -66,6 +67,8 @@ std::vector<data::Dataset> settle_target(Job& job, const data::Tables& tables, c
   const std::vector<std::string> targets = data::target_names(tables, recipe_of(pipeline));
   // A name that was made up from a position, or a block of hours, is no column that a pipeline could name.
   if (tables.main.find(target) != nullptr) narrow_to_target(pipeline.data, targets, target);
+
+  if (dataset.schema.is_series()) pipeline::present(pipeline.series).lags = dataset.schema.series->lags;
 
   pipeline::SearchOptions& search = pipeline::present(pipeline.search);
   if (job.automatic) settle_automatically(job, dataset);

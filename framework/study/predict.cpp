@@ -7,6 +7,7 @@
 #include "data/csv_rows.hpp"
 #include "data/read_table.hpp"
 #include "model/extrapolation.hpp"
+#include "study/series/forecast.hpp"
 
 namespace flockfit::study {
 namespace {
@@ -24,19 +25,24 @@ class PredictionStream {
     const Matrix x = model_.schema.encode(piece, warnings);
     warn(warnings);
     output_.warn(watch_.look_at(x));
-    write(model_.regressor.predict(x));
+    write(model_.regressor.predict(x), Vector::Constant(x.rows(), half_width_.value_or(0)));
+  }
+
+  void consume(const RowForecasts& forecasts) {
+    warn(forecasts.warnings);
+    write(forecasts.predicted, forecasts.half_widths);
   }
 
   void finish() { output_.warn(watch_.total()); }
 
  private:
-  void write(const Vector& predicted) {
+  void write(const Vector& predicted, const Vector& half_widths) {
     output_.write(std::exchange(header_, "") +
                   data::csv_rows(predicted.size(), [&](data::CsvWriter& csv, std::size_t row) {
                     const double value = predicted[row];
                     // Readers of CSV skip an empty line, which would shift every later row.
                     std::isfinite(value) ? csv.cell(value) : csv.cell("NaN");
-                    if (half_width_) csv.cell(value - *half_width_).cell(value + *half_width_);
+                    if (half_width_) csv.cell(value - half_widths[row]).cell(value + half_widths[row]);
                     csv.end_row();
                   }));
   }
@@ -62,6 +68,8 @@ class PredictionStream {
 void predict(const model::Model& model, const std::filesystem::path& path, std::optional<double> level,
              const PredictionOutput& output) {
   PredictionStream stream(model, level, output);
+  // Lags go by time, so no row of a series can be answered before all have been read.
+  if (model.schema.is_series()) return stream.consume(forecast_rows(model, path, level));
   data::stream_table(path, model.schema.read, model.schema.known_columns(),
                      [&](const data::Table& piece) { stream.consume(piece); });
   stream.finish();

@@ -135,7 +135,6 @@ std::vector<SeriesLayout> plan_forms(SeriesLayout layout, const SeriesOptions& o
     add_covariate_inputs(form, history, last);
     // The base less itself is zero. Where nothing else is left, that constant gives the mean change.
     if (form.changes && form.inputs.size() > 1) form.inputs.erase(form.inputs.begin());
-    form.recent = form.memory_of(history, last);
   }
   return forms;
 }

@@ -23,10 +23,11 @@ SeriesLayout SeriesLayout::keeping(const Indices& chosen) const {
   return kept;
 }
 
-History SeriesLayout::memory_of(const History& history, Slot last) const {
+History SeriesLayout::memory_of(const History& history, Slot last, std::size_t steps) const {
   const Slot first = last - static_cast<Slot>(reach() + horizon);
   History memory{.grid = history.grid, .target = history.target.covering(first, last)};
-  for (const Track& track : history.covariates) memory.covariates.push_back(track.covering(first, last));
+  for (const Track& track : history.covariates)
+    memory.covariates.push_back(track.covering(first, last + static_cast<Slot>(steps)));
   return memory;
 }
 
@@ -36,6 +37,13 @@ std::size_t SeriesLayout::reach() const {
     if (input.source == Source::season) steps = std::max(steps, lags.front() - 1 + input.number);
   }
   return steps;
+}
+
+Schema remembering(Schema schema, const History& history, std::size_t count) {
+  SeriesLayout layout = *schema.series;
+  layout.recent = layout.memory_of(history, history.target.slots[count - 1]);
+  schema.series = std::make_shared<const SeriesLayout>(std::move(layout));
+  return schema;
 }
 
 Feature feature_of(const Input& input, const SeriesLayout& layout, const std::string& target) {

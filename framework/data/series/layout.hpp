@@ -74,12 +74,15 @@ struct SeriesLayout {
   /// With these inputs alone, and the covariates that they need.
   [[nodiscard]] SeriesLayout keeping(const Indices& chosen) const;
 
-  /// The part of a history that samples after `last` need.
-  [[nodiscard]] History memory_of(const History& history, Slot last) const;
+  /// The part of a history that samples after `last` need, with the covariates of so many steps after it.
+  [[nodiscard]] History memory_of(const History& history, Slot last, std::size_t steps = 0) const;
 
   /// How many steps a history has to span, its origin included, for every input to have a value.
   [[nodiscard]] std::size_t reach() const;
 };
+
+/// The schema of a model that has learned the first `count` values of the history.
+[[nodiscard]] Schema remembering(Schema schema, const History& history, std::size_t count);
 
 /// The feature that an input gives.
 [[nodiscard]] Feature feature_of(const Input& input, const SeriesLayout& layout, const std::string& target);

@@ -15,6 +15,12 @@ bool is_usable_within(const SeriesLayout& layout, const Track& target, Slot orig
   return 2 * std::ranges::count_if(layout.lags, is_present) >= std::ssize(layout.lags);
 }
 
+// The latest usable value that lies a multiple of `season` steps before the leap's target.
+double seasonal_value(const SeriesLayout& layout, const Track& target, const Leap& leap, std::size_t season) {
+  const std::size_t distance = leap.step + layout.lags.front() - 1;
+  return target.bridged(leap.target() - static_cast<Slot>((distance + season - 1) / season * season));
+}
+
 double wave_value(const Input& input, const History& history, Slot slot) {
   const Spacing& spacing = history.grid.spacing;
   const double phase =
@@ -92,9 +98,15 @@ std::vector<Leap> test_leaps(const SeriesLayout& layout, const Track& target, st
   return leaps;
 }
 
-double seasonal_value(const SeriesLayout& layout, const Track& target, const Leap& leap, std::size_t season) {
-  const std::size_t distance = leap.step + layout.lags.front() - 1;
-  return target.bridged(leap.target() - static_cast<Slot>((distance + season - 1) / season * season));
+std::vector<NaiveForecast> naive_forecasts(const SeriesLayout& layout, const Track& target,
+                                           const std::vector<Leap>& leaps) {
+  const auto repeating = [&](std::size_t season) {
+    Vector predicted(leaps.size());
+    std::ranges::transform(leaps, predicted.data(),
+                           [&](const Leap& leap) { return seasonal_value(layout, target, leap, season); });
+    return predicted;
+  };
+  return {{"naive", repeating(1)}, {"seasonal_naive", repeating(layout.season)}};
 }
 
 Samples samples_of(const Schema& schema, const History& history, std::span<const Leap> leaps) {

@@ -4,7 +4,7 @@
 
 #include <span>
 
-#include "data/samples.hpp"
+#include "data/dataset.hpp"
 #include "data/series/layout.hpp"
 
 namespace flockfit::data {
@@ -34,9 +34,9 @@ struct Leap {
 [[nodiscard]] std::vector<Leap> test_leaps(const SeriesLayout& layout, const Track& target, std::size_t first,
                                            std::size_t end, Slot first_origin, std::size_t stride = 1);
 
-/// The latest usable value that lies a multiple of `season` steps before the leap's target.
-[[nodiscard]] double seasonal_value(const SeriesLayout& layout, const Track& target, const Leap& leap,
-                                    std::size_t season);
+/// The latest usable value, and the latest that lies whole seasons before each target.
+[[nodiscard]] std::vector<NaiveForecast> naive_forecasts(const SeriesLayout& layout, const Track& target,
+                                                         const std::vector<Leap>& leaps);
 
 /// `y` is NaN and the row 0 where the history has no value for a leap's target.
 [[nodiscard]] Samples samples_of(const Schema& schema, const History& history, std::span<const Leap> leaps);

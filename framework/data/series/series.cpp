@@ -107,17 +107,6 @@ std::size_t origin_stride(const SeriesLayout& layout, std::size_t values) {
   return stride;
 }
 
-std::vector<NaiveForecast> naive_forecasts(const SeriesLayout& layout, const Track& target,
-                                           const std::vector<Leap>& leaps) {
-  const auto repeating = [&](std::size_t season) {
-    Vector predicted(leaps.size());
-    std::ranges::transform(leaps, predicted.data(),
-                           [&](const Leap& leap) { return seasonal_value(layout, target, leap, season); });
-    return predicted;
-  };
-  return {{"naive", repeating(1)}, {"seasonal_naive", repeating(layout.season)}};
-}
-
 void warn_of_known_leaks(const Dataset& levels, Notes& warnings) {
   const std::vector<Input>& inputs = levels.schema.series->inputs;
   Indices known = positions(0, inputs.size());
@@ -195,7 +184,7 @@ std::vector<Dataset> series_datasets(const Series& series, std::size_t first, st
   std::vector<Dataset> datasets(series.forms.size(), shared);
   for (std::size_t form = 0; form < datasets.size(); ++form) {
     Dataset& dataset = datasets[form];
-    dataset.schema = series.forms[form];
+    dataset.schema = remembering(series.forms[form], series.history, cut);
     dataset.form = dataset.schema.series->changes ? "change" : "level";
     dataset.train = samples_of(dataset.schema, series.history, train);
     dataset.test = samples_of(dataset.schema, series.history, test);

@@ -7,6 +7,7 @@ namespace flockfit::data {
 
 /// A target as a series, with its test period. The forms depend on no test row.
 struct Series {
+  /// They remember no rows yet.
   std::vector<Schema> forms;
   History history;
   /// How many of the target's values come before the test period.

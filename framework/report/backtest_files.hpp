@@ -1,0 +1,16 @@
+#pragma once
+
+#include <filesystem>
+#include <vector>
+
+#include "report/backtest_result.hpp"
+#include "report/findings.hpp"
+
+namespace flockfit::report {
+
+[[nodiscard]] std::vector<Fact> facts(const BacktestResult& result);
+
+/// Writes each file atomically, and result.json last.
+void write_files(const std::filesystem::path& folder, const BacktestResult& result);
+
+}  // namespace flockfit::report

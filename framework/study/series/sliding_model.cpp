@@ -1,0 +1,40 @@
+#include "study/series/sliding_model.hpp"
+
+#include <utility>
+
+namespace flockfit::study {
+namespace {
+
+// With a horizon, several samples can share a time.
+std::size_t samples_in_window(const std::vector<double>& times, std::size_t window) {
+  std::size_t first = times.size();
+  for (std::size_t kept = 0; kept < window && first > 0; ++kept) {
+    const double time = times[first - 1];
+    while (first > 0 && !(times[first - 1] < time)) --first;
+  }
+  return times.size() - first;
+}
+
+}  // namespace
+
+SlidingModel::SlidingModel(model::Model model, std::size_t window)
+    : model_(std::move(model)), window_(window), fit_(std::exchange(model_.regressor, {})) {}
+
+void SlidingModel::learn(const Matrix& x, const Vector& y, const std::vector<double>& times) {
+  if (y.size() == 0) return;
+  model_.times.insert(model_.times.end(), times.begin(), times.end());
+  fit_.slide(x, y, samples_in_window(model_.times, window_));
+  const Eigen::Index kept = regressor().centres.rows();
+  model_.targets = Vector((Vector(model_.targets.size() + y.size()) << model_.targets, y).finished().tail(kept));
+  if (!times.empty()) model_.times.erase(model_.times.begin(), model_.times.end() - kept);
+  model::widen(model_.extents, x);
+}
+
+model::Model SlidingModel::model(data::Schema schema) const {
+  model::Model model = model_;
+  model.schema = std::move(schema);
+  model.regressor = regressor();
+  return model;
+}
+
+}  // namespace flockfit::study
