@@ -57,8 +57,10 @@ std::string equation(const model::Model& model, const std::optional<StraightLine
   const std::string base = model::base_name(model.schema);
   const std::string start = fmt::format("{} = {}", model.schema.target, base.empty() ? "" : base + " + ");
   if (!line) {
-    return fmt::format("{}sum of alpha_i K(x, z_i) over {} z_i {}", start,
-                       counted(model.regressor.alpha.size(), "centre"), signed_term(model.regressor.bias));
+    const std::size_t cells = model.regressor.cells.list.size();
+    return fmt::format("{}sum of alpha_i K(x, z_i) over {} z_i {}{}", start,
+                       counted(model.regressor.alpha.size(), "centre"), signed_term(model.regressor.bias),
+                       cells == 0 ? "" : " + the like sum of the nearest of " + counted(cells, "local model"));
   }
   std::string text = fmt::format("{}{:.9g}", start, line->intercept);
   for (const Named& slope : line->slopes) text += fmt::format(" {} * {}", signed_term(slope.value), slope.name);

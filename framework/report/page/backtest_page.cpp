@@ -4,7 +4,7 @@
 #include <array>
 #include <cmath>
 
-#include "report/backtest_result.hpp"
+#include "report/backtest_files.hpp"
 #include "report/page.hpp"
 #include "report/page/error_charts.hpp"
 #include "report/page/search_charts.hpp"
@@ -63,6 +63,7 @@ std::string page(const BacktestResult& result) {
   document.section("The latest search");
   add_search_charts(document, result.retunings.back().search);
   document.section("Model");
+  document.facts("How it was made", facts(result));
   document.table("Searches", retuning_table(result));
   document.list("Notes on the data", result.notes);
   return document.html();

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <limits>
 #include <set>
+#include <utility>
 
 #include "base/wording.hpp"
 
@@ -44,25 +45,36 @@ double mean_score(Generation generation) {
   return sum / count;
 }
 
-/// Islands take turns, so a stage is marked only where it first appears.
-std::vector<Chart::Mark> stage_marks(const Evaluations& evaluations, const std::vector<Generation>& generations) {
+/// What has changed since the evaluation before, which is null at the start.
+std::string change_text(const Evaluations& evaluations, const Evaluation& now, const Evaluation* before) {
+  Notes parts;
+  if (evaluations.trials.size() > 1 && (before == nullptr || before->trial != now.trial)) {
+    parts.push_back(evaluations.trials[now.trial]);
+  }
+  if (before == nullptr || before->stage != now.stage) parts.push_back(now.stage);
+  if (now.rows != (before != nullptr ? before->rows : evaluations.list.back().rows)) {
+    parts.push_back(counted(now.rows, "row"));
+  }
+  return join(parts, "; ");
+}
+
+std::vector<Chart::Mark> stage_marks(const Evaluations& evaluations) {
   constexpr std::size_t most = 24;
   const std::vector<Evaluation>& list = evaluations.list;
-  const bool subsampled = std::ranges::any_of(list, [&](const Evaluation& one) { return one.rows != list[0].rows; });
   std::vector<Chart::Mark> marks;
+  // Islands take turns, so a stage is marked only where it first appears in its trial.
   std::set<std::string> seen;
-  const Evaluation* previous = nullptr;
-  for (const Generation& generation : generations) {
-    const Evaluation& first = generation.front();
-    if (previous != nullptr && !comparable(first, *previous)) seen.clear();
-    previous = &first;
-    if (!seen.insert(first.stage).second) continue;
-    std::string label = first.stage;
-    if (seen.size() == 1 && evaluations.trials.size() > 1) label = evaluations.trials[first.trial] + ": " + label;
-    if (seen.size() == 1 && subsampled) label += ", " + counted(first.rows, "row");
-    marks.push_back({label, static_cast<double>(&first - list.data())});
+  const Evaluation* marked = nullptr;
+  for (std::size_t index = 0; index < list.size() && marks.size() < most; ++index) {
+    const Evaluation& one = list[index];
+    const bool begins = index == 0 || !comparable(one, list[index - 1]);
+    if (begins) seen.clear();
+    if (!begins && one.stage == list[index - 1].stage) continue;
+    const bool alone =
+        begins && (index + 1 == list.size() || !comparable(one, list[index + 1]) || one.stage != list[index + 1].stage);
+    if (!seen.insert(one.stage).second || alone) continue;
+    marks.push_back({change_text(evaluations, one, std::exchange(marked, &one)), static_cast<double>(index)});
   }
-  if (marks.size() > most) marks.resize(most);
   return marks;
 }
 
@@ -82,7 +94,7 @@ Chart convergence_chart(const SearchResult& search) {
   const std::vector<Evaluation>& list = search.evaluations.list;
   const std::vector<Generation> generations = generations_of(list);
   Trace best{"Best so far", Style::steps, 0};
-  Trace mean{"Population mean", Style::line, 1};
+  Trace mean{generations.size() < list.size() ? "Population mean" : "Each candidate", Style::line, 1};
   double lowest = no_score;
   bool restarts = false;
   for (const Generation& generation : generations) {
@@ -102,12 +114,12 @@ Chart convergence_chart(const SearchResult& search) {
   std::vector<double> shown = best.y;
   shown.insert(shown.end(), mean.y.begin(), mean.y.end());
   return {.title = "Convergence",
-          .caption = fmt::format("Lower is better. The mean is that of each generation. Dashed lines begin a stage.{}",
+          .caption = fmt::format("Lower is better. Dashed lines begin a stage.{}",
                                  restarts ? " The best starts afresh with each trial, and each number of rows." : ""),
           .x = {"Evaluations", AxisKind::whole, 0, static_cast<double>(list.size())},
           .y = {search.objective, fitting_kind(shown)},
           .traces = {thinned(best), thinned(mean)},
-          .marks = stage_marks(search.evaluations, generations)};
+          .marks = stage_marks(search.evaluations)};
 }
 
 /// The chosen trial's generations on its largest number of rows, since only their scores compare.
