@@ -102,7 +102,8 @@ void add_features(Document& document, const RunResult& result) {
   stability.x.high = 100;
   document.chart(stability);
   document.chart(share_chart("Feature importance", "Share of importance (%)",
-                             "How much the model relies on each feature.", result.importance));
+                             "How much the prediction changes when a row takes that feature from another row.",
+                             result.importance));
 }
 
 void add_parameters(Document& document, const std::string& title, const std::vector<Named>& parameters) {

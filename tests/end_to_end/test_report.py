@@ -1,0 +1,132 @@
+"""report.html, in headless Chromium at the width of a phone."""
+import csv
+import datetime
+import html
+import io
+import json
+import math
+import os
+import re
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from conftest import Flockfit
+
+BROWSER = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
+FLAGS = ["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking",
+         "--disable-component-update", "--disable-sync", *(["--no-sandbox"] if os.geteuid() == 0 else [])]
+TARGET = "</script><img src=x><!--<script> 温度 &amp;"
+FEATURE = "=<b>风速"
+SEARCH = {"optimizer": "pso+nelder-mead", "kernel": "rbf", "evaluations": 100}
+
+pytestmark = pytest.mark.skipif(BROWSER is None, reason="Chromium is not on the PATH")
+
+
+def studies(flockfit):
+    rows = [dict(zip([FEATURE, "x1", "x2", "x3", "x4", TARGET], row.values())) for row in flockfit.friedman(60)]
+    days = [{"date": datetime.date(2020, 1, 1) + datetime.timedelta(day), "load": day % 7 + math.sin(day * day) / 3}
+            for day in range(150)]
+    series = flockfit.pipeline(days, search=SEARCH, series={"time": "date", "horizon": 3, "retune_every": 15})
+    selection = {"encodings": ["log-parameter", "feature-weight"], "objectives": ["mse", "feature-count"],
+                 "evaluations": 200, "repeats": 2}
+    compare = {"optimizers": ["pso", "gwo", "random"], "repeats": 6}
+    return {"run": flockfit.run(flockfit.pipeline(rows, search=SEARCH)),
+            "grid": flockfit.run(flockfit.pipeline(rows, search=SEARCH, report={"grid": 5})),
+            "fit": flockfit.run(flockfit.table(rows), command="fit"),
+            "selection": flockfit.run(flockfit.pipeline(rows, search=selection)),
+            "series": flockfit.run(series),
+            "backtest": flockfit.run(series, command="backtest"),
+            "problem": flockfit.run(flockfit.pipeline(problem={"name": "rastrigin", "dimensions": 2},
+                                                      search={"optimizer": "pso", "evaluations": 100})),
+            "compare": flockfit.run(flockfit.pipeline(rows, search={"evaluations": 40}, compare=compare),
+                                    command="compare")}
+
+
+@pytest.fixture(scope="module")
+def runs(tmp_path_factory):
+    return studies(Flockfit(tmp_path_factory.mktemp("runs")))
+
+
+@pytest.fixture(scope="module")
+def seen(runs, tmp_path_factory):
+    """What the probe saw in each page. They share one browser, a frame each."""
+    folder = tmp_path_factory.mktemp("browser")
+    probe = f"<script>{Path(__file__).with_name('page_probe.js').read_text()}</script>"
+    frames = "".join(f'<iframe name="{name}" width="375" height="9000" '
+                     f'srcdoc="{html.escape((run.folder / "report.html").read_text("utf-8") + probe)}"></iframe>'
+                     for name, run in runs.items())
+    (folder / "all.html").write_text('<meta charset="utf-8"><script>var seen = {}; onload = () => '
+                                     f'document.body.textContent = JSON.stringify(seen)</script><body>{frames}', "utf-8")
+    done = subprocess.run([BROWSER, *FLAGS, f"--user-data-dir={folder / 'profile'}", "--enable-logging=stderr",
+                           "--dump-dom", (folder / "all.html").as_uri()],
+                          capture_output=True, encoding="utf-8", timeout=300, check=True)
+    assert [line for line in done.stderr.splitlines() if "CONSOLE" in line and "willReadFrequently" not in line] == []
+    return json.loads(html.unescape(re.search("<body>(.*)</body>", done.stdout, re.S)[1]))
+
+
+def numbers(chart):
+    return list(csv.reader(io.StringIO(chart["csv"].lstrip("\ufeff"))))
+
+
+@pytest.mark.parametrize("name, titles", {
+    "run": ["Predicted against actual", "Residuals", "Convergence", "Score landscape (interpolated)"],
+    "grid": ["Score landscape (exact grid)"],
+    "fit": ["Predicted against actual", "Convergence", "Feature importance"],
+    "selection": ["Pareto front", "How often each feature is chosen"],
+    "series": ["Forecast over time", "Error by step"],
+    "backtest": ["Forecast over time", "Error by step", "Residuals", "Convergence"],
+    "problem": ["Convergence", "Score landscape (interpolated)"],
+    "compare": ["Scores of the repeats", "Convergence"]}.items())
+def test_each_page_draws_its_charts_and_saves_them(seen, name, titles):
+    page = seen[name]
+    assert set(titles) <= set(page["charts"])
+    assert not page["overflows"] and page["injected"] == 0
+    for title, chart in page["charts"].items():
+        assert chart["colouredPixels"] > 50 and chart["svgIsValid"] and len(numbers(chart)) > 1, title
+    assert [file.split(".")[1] for file, _ in page["downloads"]] == ["png", "svg", "csv"]
+    assert page["downloads"][0][1] == "data:image/png"
+
+
+def test_names_stay_text(seen):
+    assert TARGET in seen["run"]["text"] and TARGET in seen["compare"]["text"]
+    importance = seen["fit"]["charts"]["Feature importance"]
+    assert FEATURE in importance["svgWords"]
+    assert "'" + FEATURE in [row[2] for row in numbers(importance)]
+
+
+def test_a_chart_s_numbers_are_the_run_s(seen, runs):
+    saved = {(float(row["actual"]), float(row["predicted"])) for row in runs["run"].rows("predictions")}
+    charts = seen["run"]["charts"]
+    assert {(float(x), float(y)) for _, x, y in numbers(charts["Predicted against actual"])[1:]} == saved
+    best = [float(y) for name, _, y in numbers(charts["Convergence"]) if name == "Best so far"]
+    assert best == sorted(best, reverse=True) and best[-1] == runs["run"].json()["best"]["score"]
+    assert charts["Convergence"]["marks"] == ["pso", "nelder-mead"]
+    assert charts["Convergence"]["svgLongestLine"] >= len(best)
+
+
+def test_the_population_moves(seen):
+    first, second = seen["run"]["charts"]["Score landscape (interpolated)"]["populations"]
+    assert len(first) == len(second) > 1 and first != second
+
+
+def test_a_click_on_the_front_shows_that_point_s_features(seen, runs):
+    shown, front = seen["selection"]["charts"]["Pareto front"]["clicked"], runs["selection"].json()["front"]
+    assert len(shown) == len(front) > 1
+    for text, point in zip(shown, front):
+        assert f": {', '.join(point['features'])}\n" in text
+
+
+def test_a_forecast_shows_each_day_once_within_its_interval(seen):
+    heading, *rows = numbers(seen["series"]["charts"]["Forecast over time"])
+    forecasts = [row for row in rows if row[0] == "Forecast"]
+    assert heading == ["series", "Time", "load", "lower", "upper"]
+    days = [row[1] for row in forecasts]
+    assert days == sorted(set(days)) and days[-1] == "2020-05-29"
+    assert all(float(lower) < float(value) < float(upper) for _, _, value, lower, upper in forecasts)
+
+
+def test_a_comparison_shows_its_tests(seen):
+    assert "Wilcoxon" in seen["compare"]["text"] and "Friedman" in seen["compare"]["text"]
