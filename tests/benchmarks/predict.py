@@ -35,7 +35,7 @@ def one_row() -> None:
 
 
 if __name__ == "__main__":
-    print_row(["Centres", "Features", "Seconds", "Against pandas and KernelRidge", "Against KernelRidge alone"], header=True)
+    print_row(["Centres", "Features", "Seconds", "Times pandas and KernelRidge", "Times KernelRidge"], header=True)
     for size in ((250, 8), (800, 8), (3000, 8), (800, 50)):
         many_rows(*size)
     one_row()

@@ -5,6 +5,7 @@ import json
 import math
 import random
 import subprocess
+from pathlib import Path
 
 import pytest
 
@@ -35,7 +36,8 @@ def mixed_rows(count, seed=0):
 def test_columns_are_matched_by_name_and_give_the_run_s_own_predictions(flockfit):
     rows = flockfit.friedman(60)
     run = flockfit.run(flockfit.pipeline(rows, **FIXED))
-    shuffled = [{"note": "free text", **{name.upper(): row[name] for name in reversed(row) if name != "y"}} for row in rows]
+    shuffled = [{"note": "free text", **{name.upper(): row[name] for name in reversed(row) if name != "y"}}
+                for row in rows]
     saved = sorted(run.rows("predictions"), key=lambda row: int(row["row"]))
     assert predicted(flockfit, run.model, flockfit.table(shuffled)) == [float(row["predicted"]) for row in saved]
     assert "x3" in flockfit.refusal("predict", run.model, flockfit.file("x0,x1,x2,x4\n1,2,3,4\n"))
@@ -86,6 +88,18 @@ def test_a_model_survives_json_tools_but_not_a_changed_number(flockfit):
     assert "checksum" in flockfit.refusal("predict", flockfit.file(json.dumps(model), ".json"), table)
 
 
+@pytest.mark.parametrize("name, command", {"every-kernel": ["predict"], "local-cells": ["predict"],
+                                           "series": ["forecast", "--steps", 3]}.items())
+def test_a_version_1_model_predicts_what_it_always_did(flockfit, name, command):
+    """These files stand for the models that users have saved. Never write them again."""
+    folder = Path(__file__).with_name("models_v1") / name
+    done = flockfit(command[0], folder / "model.json", folder / "input.csv", *command[1:], "--interval", 0.9)
+    expected = (folder / "expected.csv").read_text().splitlines()
+    for now, then in zip(csv.DictReader(io.StringIO(done.stdout)), csv.DictReader(expected), strict=True):
+        assert now.pop("time", None) == then.pop("time", None)
+        assert list(map(float, now.values())) == pytest.approx(list(map(float, then.values())), rel=1e-9)
+
+
 def test_exported_headers_predict_as_the_program_does(flockfit):
     """All in one program, which also shows that their names do not clash."""
     each = {"per_feature": True}
@@ -95,7 +109,8 @@ def test_exported_headers_predict_as_the_program_does(flockfit):
     rows[5]["kind"] = ""
     source, body, expected = "#include <stdio.h>\n", "", []
     for number, (kernel, tables) in enumerate(kernels.items()):
-        run = flockfit.run(flockfit.pipeline(mixed_rows(40), data={"scale": ["power", "standard", "minmax"][number % 3]},
+        scale = ["power", "standard", "minmax"][number % 3]
+        run = flockfit.run(flockfit.pipeline(mixed_rows(40), data={"scale": scale},
                                              search={"kernel": kernel, "evaluations": 25}, **tables))
         header = flockfit.file(flockfit("export", run.model, "--format", "c", "--prefix", kernel).stdout, ".h")
         levels = run.json("model")["schema"]["features"][2]["levels"]

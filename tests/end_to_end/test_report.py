@@ -58,8 +58,8 @@ def seen(runs, tmp_path_factory):
     frames = "".join(f'<iframe name="{name}" width="375" height="9000" '
                      f'srcdoc="{html.escape((run.folder / "report.html").read_text("utf-8") + probe)}"></iframe>'
                      for name, run in runs.items())
-    (folder / "all.html").write_text('<meta charset="utf-8"><script>var seen = {}; onload = () => '
-                                     f'document.body.textContent = JSON.stringify(seen)</script><body>{frames}', "utf-8")
+    collect = "var seen = {}; onload = () => document.body.textContent = JSON.stringify(seen)"
+    (folder / "all.html").write_text(f'<meta charset="utf-8"><script>{collect}</script><body>{frames}', "utf-8")
     done = subprocess.run([BROWSER, *FLAGS, f"--user-data-dir={folder / 'profile'}", "--enable-logging=stderr",
                            "--dump-dom", (folder / "all.html").as_uri()],
                           capture_output=True, encoding="utf-8", timeout=300, check=True)
