@@ -52,7 +52,7 @@ void add_accuracy(Document& document, const RunResult& result) {
   const Outcomes test{"Test" + kind, dataset.test.actual(), result.test_predicted};
   if (dataset.ordered) add_forecast_charts(document, target, test, test_timeline(result));
   document.table("Errors", error_table(result),
-                 "Test rows had no part in any choice. Validation chose the model, and so flatters it.");
+                 "Validation chose the model, and so flatters it. Test rows have no part in any choice.");
   dataset.test.size() > 0 ? add_error_charts(document, target, test, train)
                           : add_error_charts(document, target, train, {});
 }
