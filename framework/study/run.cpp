@@ -31,7 +31,7 @@ Outcome run_table(Session& session, const std::vector<data::Dataset>& forms) {
   const OuterFolds outer_folds(context, forms);
   const bool selects = pipeline::selects_features(*context.pipeline.search, context.catalog);
   report::RunResult result = selects ? select_features(context, forms) : assess(context, forms, tune(context, forms));
-  if (result.search.stopped_by != name_of(search::Stop::interrupted)) result.outer = outer_folds.errors();
+  outer_folds.add_errors(result);
   return {publish_run(session, result), result.notes, result.warnings};
 }
 

@@ -65,9 +65,10 @@ TEST_CASE("fronts and hypervolumes agree with counting on a lattice") {
   }
 }
 
-History solve_zdt(const std::string& problem, const std::string& chain, const Limits& limits) {
+History solve_zdt(const std::string& problem, const std::string& chain, const Limits& limits,
+                  std::size_t dimensions = 10) {
   const host::Catalog catalog;
-  const ProblemObjective objective(catalog.resolve(host::Kind::problem, problem), 10, 0);
+  const ProblemObjective objective(catalog.resolve(host::Kind::problem, problem), dimensions, 0);
   Search search(objective, "zdt", 1, {});
   search_front(search, Chain(catalog, chain), limits);
   return search.take_history();
@@ -83,6 +84,9 @@ TEST_CASE("optimizers come close to the true fronts of ZDT") {
   CHECK(history.size() == 10000);
   CHECK(volume_of(history) > 0.95 * truth.at(problem));
   CHECK(volume_of(history) <= truth.at(problem));
+  // In 30 dimensions, a swarm that bounces off walls or has no mutation stays far away.
+  if (chain == "pso+nelder-mead") return;
+  CHECK(volume_of(solve_zdt(problem, chain, {.evaluations = 10000}, 30)) > 0.9 * truth.at(problem));
 }
 
 TEST_CASE("scalarizations keep to any budget") {
@@ -118,7 +122,7 @@ struct TwoPoints {
 };
 
 TEST_CASE("a generation of mogwo follows its equations") {
-  TwoPoints pack("mogwo", {});
+  TwoPoints pack("mogwo", {{"mutation", 0.0}});
   const auto moved = pack.optimizer.ask().points;
   for (const std::size_t wolf : {0, 1}) {
     pack.skip(6);  // A cell and a member for each leader.

@@ -27,7 +27,8 @@ OuterFolds::OuterFolds(const Context& context, const std::vector<data::Dataset>&
   }
 }
 
-std::vector<model::Errors> OuterFolds::errors() const {
+void OuterFolds::add_errors(report::RunResult& result) const {
+  if (result.search.stopped_by == name_of(search::Stop::interrupted)) return;
   std::vector<model::Errors> errors;
   for (const data::Fold& fold : folds_) {
     std::vector<data::Dataset> forms = forms_;
@@ -37,13 +38,16 @@ std::vector<model::Errors> OuterFolds::errors() const {
       form.naive.clear();
     }
     const Tuned tuned = tune(context_.part(fmt::format("outer fold {}", errors.size() + 1)), forms);
-    if (tuned.was_interrupted()) return {};
+    if (tuned.was_interrupted()) {
+      result.search.stopped_by = tuned.search.stopped_by;
+      return;
+    }
     const data::Dataset& dataset = *tuned.trial.dataset;
     const model::Trained trained = model::train(tuned.trial.design, tuned.candidate, dataset.train,
                                                 validation_of(context_, dataset), context_.pipeline.seed);
     errors.push_back(model::measure(dataset.test.actual(), predict_test_rows(tuned.trial, tuned.candidate, trained)));
   }
-  return errors;
+  result.outer = std::move(errors);
 }
 
 }  // namespace flockfit::study

@@ -4,7 +4,7 @@
 
 #include "data/dataset.hpp"
 #include "data/folds.hpp"
-#include "model/metric.hpp"
+#include "report/results.hpp"
 #include "study/job.hpp"
 
 namespace flockfit::study {
@@ -15,8 +15,8 @@ class OuterFolds {
   /// Throws InputError if the rows are too few, so that it is known before any search.
   OuterFolds(const Context& context, const std::vector<data::Dataset>& forms);
 
-  /// In each fold, of the model that the whole search finds without that fold. Empty if that was interrupted.
-  [[nodiscard]] std::vector<model::Errors> errors() const;
+  /// In each fold, of the model that the whole search finds without that fold. An interrupted run gets none.
+  void add_errors(report::RunResult& result) const;
 
  private:
   const Context& context_;

@@ -58,22 +58,25 @@ std::vector<report::FrontPoint> front_points(const Context& context, const Trial
 }
 
 /// Searches that shared their folds would all find the same lucky features, so each repeat draws its own.
-std::vector<report::Named> stability(const Context& context, const std::vector<data::Dataset>& forms,
-                                     std::vector<std::string> chosen, const model::Design& design) {
+std::vector<report::Named> stability(const Context& context, const std::vector<data::Dataset>& forms, Tuned& first) {
+  std::vector<std::string> chosen = kept_names(first.trial, first.candidate);
   double repeats = 1;
   for (std::size_t repeat = 1; repeat < context.pipeline.search->repeats; ++repeat) {
     pipeline::Pipeline pipeline = context.pipeline;
     pipeline.seed = context.repeat(repeat).seed;
     const Context reseeded{pipeline, context.catalog, context.services, context.name, pipeline.seed};
     const Tuned tuned = tune(reseeded.part(fmt::format("repeat {}", repeat + 1)), forms);
-    if (tuned.was_interrupted()) break;
+    if (tuned.was_interrupted()) {
+      first.search.stopped_by = tuned.search.stopped_by;
+      break;
+    }
     std::ranges::copy(kept_names(tuned.trial, tuned.candidate), std::back_inserter(chosen));
     ++repeats;
   }
 
-  // The forms of a series name their features differently, so a repeat may have chosen some that `design` lacks.
+  // The forms of a series name their features differently, so a repeat may have chosen some that the first lacks.
   std::vector<std::string> names;
-  for (const data::Feature& feature : design.features) names.push_back(feature.name);
+  for (const data::Feature& feature : first.trial.design.features) names.push_back(feature.name);
   for (const std::string& name : chosen) {
     if (std::ranges::find(names, name) == names.end()) names.push_back(name);
   }
@@ -95,7 +98,7 @@ report::RunResult select_features(const Context& context, const std::vector<data
   const Front front = tuned.front;
   std::vector<report::Named> shares;
   if (options.repeats > 1 && !tuned.was_interrupted()) {
-    shares = stability(context, forms, kept_names(trial, tuned.candidate), trial.design);
+    shares = stability(context, forms, tuned);
   }
   tuned.search.parameters = used_parameters(trial.design, tuned.candidate, weights_scale(front));
 

@@ -20,6 +20,7 @@ std::vector<const Candidate*> choose_leaders(GridArchive& archive, double pressu
 
 Loop grey_wolves(Search& search) {
   const double pressure = search.options.real("pressure");
+  const double mutation = search.options.real("mutation");
 
   Population pack = search.first_population(search.options.count("population"));
   GridArchive archive(search);
@@ -39,6 +40,10 @@ Loop grey_wolves(Search& search) {
         }
         wolf.x[j] = sum / 3;
       }
+      if (mutation > 0 && search.random.chance(mutation)) {
+        const std::size_t j = search.random.below(search.dimensions());
+        wolf.x[j] = search.random.uniform(search.box.lower[j], search.box.upper[j]);
+      }
     }
   }
 }
@@ -53,5 +58,8 @@ FLOCKFIT_PLUGIN(optimizer<grey_wolves, Abilities{.pareto = true}>({
     .options = {integer("population", 40, {1, 1e5}, "Wolves in the pack"),
                 integer("archive", 100, {1, 1e4}, "Undominated points that are kept as leaders"),
                 integer("divisions", 10, {1, 1e4}, "Cells of the archive's grid along each objective"),
-                real("pressure", 4, {0, 20}, "A cell leads with a chance that falls as its members to this power")},
+                real("pressure", 4, {0, 20}, "A cell leads with a chance that falls as its members to this power"),
+                real("mutation", 0.1, {0, 1},
+                     "The chance that one coordinate of a wolf is drawn anew; with the paper's 0, a front can collapse "
+                     "to one point")},
 }))

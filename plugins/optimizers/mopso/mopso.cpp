@@ -40,7 +40,8 @@ Loop particle_swarm(Search& search) {
         const double r2 = random.uniform();
         v[j] = w * v[j] + c1 * r1 * (p[j] - x[j]) + c2 * r2 * (leader[j] - x[j]);
         x[j] += v[j];
-        if (x[j] < search.box.lower[j] || x[j] > search.box.upper[j]) v[j] = -v[j];
+        // The paper reverses the velocity at a wall, which keeps a swarm away from a front that lies on one.
+        if (x[j] < search.box.lower[j] || x[j] > search.box.upper[j]) v[j] = 0;
       }
       mutate(x, strength, search);
     }
