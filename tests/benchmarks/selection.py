@@ -12,7 +12,7 @@ import json
 import resource
 import time
 from pathlib import Path
-from typing import Any, Optional
+from typing import Any, Optional, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -26,7 +26,7 @@ from threadpoolctl import threadpool_limits
 
 import harness
 
-Array = NDArray[np.float64]
+Array: TypeAlias = NDArray[np.float64]
 EVALUATIONS = 3000
 BUDGETS = (50, 100, 200, 400, 800, 1500, EVALUATIONS)
 
@@ -116,7 +116,8 @@ def rank_optimizers(name: str, frame: pd.DataFrame, optimizers: list[str], evalu
     table = harness.save(frame)
 
     def errors(optimizer: str, seed: int) -> list[float]:
-        front = pd.read_csv(select(table, evaluations, f"search.optimizer={optimizer}", f"seed={seed}")[1] / "front.csv")
+        _, out = select(table, evaluations, f"search.optimizer={optimizer}", f"seed={seed}")
+        front = pd.read_csv(out / "front.csv")
         return [front.score[front.feature_count <= size].min() for size in range(1, 13)]
 
     found = np.log([[errors(optimizer, seed) for seed in range(5)] for optimizer in optimizers])
