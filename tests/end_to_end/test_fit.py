@@ -71,8 +71,15 @@ def test_a_category_has_one_width_and_one_importance(flockfit):
 
 def test_rows_that_depend_on_each_other_are_judged_by_their_folds(flockfit):
     rows = [{"batch": f"b{number // 6}", **row} for number, row in enumerate(flockfit.friedman(90))]
-    for setting in ("validation.group=batch", "data.ordered=true"):
-        assert 'objectives = ["mse"]' in (fit(flockfit, rows, setting).folder / "pipeline.toml").read_text()
+    assert 'objectives = ["mse"]' in (fit(flockfit, rows, "validation.group=batch").folder / "pipeline.toml").read_text()
+    assert "validation RMSE on 72 rows" in fit(flockfit, rows, "data.ordered=true").stderr
+
+
+@pytest.mark.parametrize("horizon", [1, 3])
+def test_a_series_follows_its_trend(flockfit, horizon):
+    draw = random.Random(0)
+    rows = [{"y": step / 2 + 5 * math.sin(step / 3) + draw.gauss(0, 0.3)} for step in range(120)]
+    assert fit(flockfit, rows, f"series.horizon={horizon}").json()["test"]["rmse"] < 0.7
 
 
 def test_what_the_user_sets_is_kept(flockfit):
@@ -99,7 +106,7 @@ def test_rounds_keep_within_the_budget_and_end_on_the_most_rows(flockfit, budget
 def test_deciding_rows_overrule_a_search_on_few(flockfit):
     """Eight rows cannot pay for a width, and two hundred can."""
     rows = generated(250, 1, lambda x, draw: x[0] + 0.3 * x[0] ** 2 + draw.gauss(0, 0.2))
-    search = {"kernel": ["linear", "rbf"], "evaluations": 60, "rows": [8], "parameter_penalty": 100.0}
+    search = {"kernel": ["linear", "rbf"], "evaluations": 60, "rows": [8], "parameter_penalty": 20.0}
     few, many = (flockfit.run(flockfit.pipeline(rows, search={**search, **more})) for more in ({}, {"deciding_rows": 200}))
     assert (few.json()["best"]["kernel"], many.json()["best"]["kernel"]) == ("linear", "rbf")
     assert "RMSE on 200 rows" in many.stderr

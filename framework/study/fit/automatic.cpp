@@ -12,7 +12,12 @@ namespace {
 using Labels = std::vector<std::string>;
 
 /// A little over Akaike's 1, since the best of several trials is taken.
-constexpr double default_parameter_penalty = 1.25;
+constexpr double evidence_penalty = 1.25;
+/// An error that was itself minimized hangs on a few hard rows, which many parameters can fit by luck.
+constexpr double error_penalty = 6;
+
+/// More rows than this hardly move the parameters.
+constexpr std::size_t settling_rows = 2000;
 
 /// From this many rows on, training costs enough to pay for a closer look at more candidates.
 constexpr std::size_t large_table = 4000;
@@ -67,6 +72,12 @@ bool asks_for_plain_search(const Job& job) {
          (!search.optimizer.empty() && !search::Chain(job.catalog, search.optimizer).needs_gradients());
 }
 
+/// Rows of a group, and forecasts of one value from several origins, give each other away. The evidence would reward a
+/// model for remembering them, and folds keep them apart.
+bool shares_targets(const data::Samples& samples) {
+  return !samples.groups.empty() || std::ranges::any_of(samples.steps, [](std::size_t step) { return step > 1; });
+}
+
 /// A copy of a row is no new evidence: left in, it would pass for proof that there is no noise. Returns whether copies
 /// are so common that new rows will be copies too.
 bool set_copies_aside(pipeline::SearchOptions& search, const data::Samples& samples) {
@@ -83,7 +94,7 @@ bool set_copies_aside(pipeline::SearchOptions& search, const data::Samples& samp
 void settle_rounds(pipeline::Pipeline& pipeline, const data::Dataset& dataset) {
   const std::size_t rows = dataset.train.size();
   const std::size_t first = std::max(std::clamp<std::size_t>(rows / 10, 240, 600), 4 * dataset.schema.features.size());
-  Indices sizes{2000};
+  Indices sizes{settling_rows};
   if (2 * first <= std::min(rows, sizes.front())) sizes.insert(sizes.begin(), first);
   settle_rows(pipeline, sizes);
   if (rows >= large_table && !pipeline.search->deciding_rows) {
@@ -99,12 +110,11 @@ void settle_automatically(Job& job, const data::Dataset& dataset) {
   pipeline::SearchOptions& search = *pipeline.search;
   const data::Samples& samples = dataset.train;
 
-  // The evidence takes rows to be independent. Neighbours in time or in a group are not, so folds judge those.
-  const bool independent =
-      !dataset.ordered && samples.groups.empty() && pipeline.validation.method != data::Method::rolling;
-  if (search.objectives.empty()) search.objectives = {independent ? "evidence" : "mse"};
+  if (search.objectives.empty()) search.objectives = {shares_targets(samples) ? "mse" : "evidence"};
   const bool by_evidence = search.objectives.front() == "evidence";
-  const bool remembering = by_evidence && set_copies_aside(search, samples) && !pipeline.parameters.contains("gamma");
+  const bool in_time_order = dataset.ordered || pipeline.validation.method == data::Method::rolling;
+  const bool remembering =
+      by_evidence && !in_time_order && set_copies_aside(search, samples) && !pipeline.parameters.contains("gamma");
 
   if (search.kernel.empty()) {
     search.kernel = candidate_kernels(job.catalog, dataset, remembering);
@@ -113,7 +123,9 @@ void settle_automatically(Job& job, const data::Dataset& dataset) {
     if (pipeline.data.scale.empty()) {
       pipeline.parameters.insert({"gamma", {1e-4, 1e8}});
       pipeline.data.scale = {data::Scale::standard};
-      if (samples.size() >= 2 * dataset.schema.features.size()) pipeline.data.scale.push_back(data::Scale::power);
+      // A bent scale would also bend a series beyond its training range.
+      if (samples.size() >= 2 * dataset.schema.features.size() && !dataset.schema.is_series())
+        pipeline.data.scale.push_back(data::Scale::power);
     }
   }
   if (search.optimizer.empty()) {
@@ -122,8 +134,13 @@ void settle_automatically(Job& job, const data::Dataset& dataset) {
     search.optimizer = offer_label(job.catalog, host::Kind::optimizer, "lbfgs", "lbfgs",
                                    {{by_evidence ? "min_gain" : "tolerance", min_gain}});
   }
-  if (!search.parameter_penalty) search.parameter_penalty = default_parameter_penalty;
-  if (search.rows.empty()) settle_rounds(pipeline, dataset);
+  if (!search.parameter_penalty) search.parameter_penalty = by_evidence ? evidence_penalty : error_penalty;
+  if (!search.rows.empty()) return;
+  // Only folds that roll forward show whether a model follows a trend.
+  if (by_evidence && in_time_order && !search.deciding_rows) {
+    search.deciding_rows = std::min(settling_rows, affordable_rows(pipeline));
+  }
+  settle_rounds(pipeline, dataset);
 }
 
 }  // namespace flockfit::study

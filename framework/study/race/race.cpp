@@ -59,29 +59,34 @@ Race::Result Race::run(const std::vector<Trial>& trials, const std::string& suff
     for_each(field, "rescored", [&](std::size_t place, const Context& context, const data::Samples& samples) {
       field[place]->move_up(context, samples);
     });
-    going_on = survivors_of(field, round_ + 1 < rounds_.count() || rounds_.decides());
+    going_on = survivors_of(field, round_ + 1 < rounds_.count() || rounds_.deciding_size() > rounds_.size(round_));
   }
 
-  const bool decides =
-      rounds_.decides() && trials.size() > 1 && !going_on.empty() && !interrupted() && allowance_.has_time();
   Notes notes;
-  if (decides) notes.push_back(decide(going_on));
-  Result result{*leader_of(decides ? going_on : field), round_, notes};
+  if (rounds_.deciding_size() > 0 && trials.size() > 1 && !going_on.empty() && !interrupted() &&
+      allowance_.has_time()) {
+    // All take part while that costs no more than scoring them did.
+    std::erase_if(field, [](const Runner* runner) { return !std::isfinite(runner->score); });
+    if (rounds_.deciding_size() > rounds_.size(round_)) field = going_on;
+    notes.push_back(decide(field));
+  }
+  Result result{*leader_of(field), round_, notes};
   if (interrupted()) result.winner.stop = search::Stop::interrupted;
   return result;
 }
 
 // One at a time, since each takes all cores and much memory.
-std::string Race::decide(const Field& field) const {
-  std::vector<std::string> errors;
-  std::size_t rows = 0;
+std::string Race::decide(Field field) const {
+  std::map<const Runner*, double> errors;
   for (Runner* runner : field) {
-    const data::Samples samples = rounds_.deciding_samples(*runner->trial.dataset);
-    rows = samples.size();
-    runner->judge(context_, samples);
-    errors.push_back(fmt::format("{:.4g} for {}", runner->merit, runner->name));
+    errors[runner] = runner->judge(context_, rounds_.deciding_samples(*runner->trial.dataset));
   }
-  return fmt::format("The model was chosen by its validation RMSE on {} rows: {}.", rows, join(errors, "; "));
+  std::ranges::stable_sort(field, {}, &Runner::merit);
+  std::vector<std::string> best(std::min<std::size_t>(field.size(), 3));
+  for (std::size_t k = 0; k < best.size(); ++k)
+    best[k] = fmt::format("{:.4g} for {}", errors[field[k]], field[k]->name);
+  return fmt::format("The model was chosen by its size and its validation RMSE on {} rows: {}.",
+                     rounds_.deciding_size(), join(best, "; "));
 }
 
 void Race::begin_round(std::size_t round, const Field& field) {

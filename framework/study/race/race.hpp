@@ -35,8 +35,8 @@ class Race {
 
   void begin_round(std::size_t round, const Field& field);
   void search(const Field& field);
-  /// Ranks them by their errors on the deciding rows, and returns a sentence that gives those.
-  [[nodiscard]] std::string decide(const Field& field) const;
+  /// Ranks them by their errors on the deciding rows, and returns a sentence that gives the best.
+  [[nodiscard]] std::string decide(Field field) const;
   void for_each(const Field& field, const std::string& step, const Work& work);
 
   Context context_;

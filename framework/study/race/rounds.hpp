@@ -31,8 +31,8 @@ class Rounds {
     return form.train.subset(rows_[round]);
   }
 
-  /// Whether the trials that run the last round are then compared on rows of search.deciding_rows.
-  [[nodiscard]] bool decides() const { return !deciding_.empty(); }
+  /// Of the rows on which trials are compared after the last round; 0 if they are not.
+  [[nodiscard]] std::size_t deciding_size() const { return deciding_.size(); }
   [[nodiscard]] data::Samples deciding_samples(const data::Dataset& form) const { return form.train.subset(deciding_); }
 
  private:

@@ -28,15 +28,20 @@ std::size_t degrees_of_freedom(const model::Design& design) {
   return freedoms.size();
 }
 
-/// As in Akaike's criterion, each parameter has to add `penalty` to the log-likelihood of the rows that are scored.
-double penalized(double score, double penalty, const ModelObjective& objective) {
+/// As in Akaike's criterion, each parameter has to add search.parameter_penalty to the log-likelihood of the rows that
+/// are scored.
+double penalized(double score, model::Metric metric, std::size_t rows, const Context& context,
+                 const model::Design& design) {
+  const double penalty = context.pipeline.search->parameter_penalty.value_or(0);
+  const double cost = penalty * static_cast<double>(degrees_of_freedom(design)) / static_cast<double>(rows);
+  if (metric == model::Metric::evidence) return score + 2 * cost;
+  return score * std::exp(metric == model::Metric::mse ? 2 * cost : cost);
+}
+
+std::size_t scored_rows(const ModelObjective& objective) {
   std::size_t held = 0;
   for (const data::Fold& fold : objective.validator().validation().folds) held += fold.held.size();
-  const bool evidence = objective.metric() == model::Metric::evidence;
-  const std::size_t rows = evidence || held == 0 ? objective.samples().size() : held;
-  const double cost = penalty * static_cast<double>(degrees_of_freedom(objective.design())) / static_cast<double>(rows);
-  if (evidence) return score + 2 * cost;
-  return score * std::exp(objective.metric() == model::Metric::mse ? 2 * cost : cost);
+  return objective.metric() == model::Metric::evidence || held == 0 ? objective.samples().size() : held;
 }
 
 }  // namespace
@@ -65,16 +70,18 @@ void Runner::move_up(const Context& context, const data::Samples& samples) {
   take_best(context, objective, search.history());
 }
 
-void Runner::judge(const Context& context, const data::Samples& samples) {
+double Runner::judge(const Context& context, const data::Samples& samples) {
   const std::uint64_t seed = context.pipeline.seed;
   const data::Validation validation =
       data::plan_validation(samples, context.pipeline.validation, trial.dataset->ordered, seed);
   try {
     const Vector residuals = model::train(trial.design, candidate, samples, validation, seed).residuals;
-    merit = model::measure(samples.y, samples.y - residuals).rmse;
+    const double error = model::measure(samples.y, samples.y - residuals).rmse;
+    merit = penalized(error, model::Metric::rmse, residuals.array().isFinite().count(), context, trial.design);
+    return error;
   } catch (const Failure&) {
     // A candidate that cannot be solved ranks last.
-    merit = std::numeric_limits<double>::infinity();
+    return merit = std::numeric_limits<double>::infinity();
   }
 }
 
@@ -101,7 +108,7 @@ void Runner::take_best(const Context& context, const ModelObjective& objective, 
   } else if (history.size() > 0 && history.score(history.best) < score) {
     score = history.score(history.best);
     candidate = objective.space().decode(history.point(history.best));
-    merit = penalized(score, context.pipeline.search->parameter_penalty.value_or(0), objective);
+    merit = penalized(score, objective.metric(), scored_rows(objective), context, trial.design);
   }
 }
 

@@ -22,8 +22,8 @@ class Runner {
   /// Scores the candidate again, on more rows.
   void move_up(const Context& context, const data::Samples& samples);
 
-  /// Makes the merit the RMSE of held-out rows, when the candidate is trained on these.
-  void judge(const Context& context, const data::Samples& samples);
+  /// Trains the candidate on these rows, and returns its validation RMSE. The merit then follows that.
+  double judge(const Context& context, const data::Samples& samples);
 
   [[nodiscard]] bool was_interrupted() const { return stop == search::Stop::interrupted; }
 
