@@ -1,6 +1,7 @@
 #!/usr/bin/env python3
 """Writes the examples' tables to examples/data. They are made up, and the same on every run."""
 import csv
+import datetime
 import math
 import random
 from pathlib import Path
@@ -50,6 +51,29 @@ def turbine() -> None:
                          *(f"vibration{k}" for k in range(1, 29)), "nox"], rows)
 
 
+def load() -> None:
+    """A town's hourly load in MW: two daily peaks, quiet weekends and holidays, cooling on hot days, and growth.
+
+    The last day has its weather forecast but no load yet.
+    """
+    draw = random.Random(2)
+    start, days, holidays = datetime.datetime(2024, 5, 6), 99, {14, 35, 59, 77, 91}
+    weather = noise = 0.0
+    rows = []
+    for count in range(24 * days):
+        day, hour = divmod(count, 24)
+        time = start + datetime.timedelta(hours=count)
+        weather, noise = 0.985 * weather + draw.gauss(0, 0.6), 0.8 * noise + draw.gauss(0, 2.5)
+        temperature = 21 + 5 * math.cos(math.pi * (hour - 15) / 12) + weather
+        activity = 0.55 if time.weekday() >= 5 or day in holidays else 1
+        peaks = 110 * activity * math.exp(-((hour - 11) / 4) ** 2) + 80 * math.exp(-((hour - 19) / 2.5) ** 2)
+        megawatts = 300 + 0.4 * day + peaks + 7 * max(0, temperature - 22) + noise
+        rows.append([f"{time:%Y-%m-%d %H:%M}", round(temperature + draw.gauss(0, 0.5), 1), int(day in holidays),
+                     round(megawatts, 1) if day < days - 1 else ""])
+    save("load.csv", ["time", "temperature", "holiday", "load"], rows)
+
+
 if __name__ == "__main__":
     reactor()
     turbine()
+    load()

@@ -5,7 +5,6 @@
 
 #include "base/error.hpp"
 #include "data/encoding.hpp"
-#include "data/times.hpp"
 
 namespace flockfit::data {
 namespace {
@@ -49,11 +48,6 @@ const Column& default_target(const Table& table, const Recipe& recipe) {
     if (!taken[place] && table.columns[place].type != ColumnType::time) return table.columns[place];
   }
   throw InputError("{} has no column left to predict. Name one with data.target.", table.path.string());
-}
-
-bool mostly_present(const Column& column) {
-  return 2 * std::ranges::count_if(column.values, [](double cell) { return std::isnan(cell); }) <
-         std::ssize(column.values);
 }
 
 }  // namespace
@@ -107,23 +101,6 @@ std::vector<Offer> offered_columns(const Table& table, const Recipe& recipe) {
 bool cells_vary(std::span<const double> cells) {
   const auto first = std::ranges::find_if(cells, [](double cell) { return !std::isnan(cell); });
   return std::any_of(first, cells.end(), [&](double cell) { return std::abs(cell - *first) > 0; });
-}
-
-bool is_time_of_day(const Column& column) {
-  return column.type == ColumnType::time &&
-         std::ranges::none_of(column.values, [](double time) { return time < 0 || time > seconds_per_day; });
-}
-
-std::vector<const Column*> date_columns(const Table& table) {
-  const auto clock = std::ranges::find_if(
-      table.columns, [](const Column& column) { return is_time_of_day(column) && mostly_present(column); });
-  for (const Column& column : table.columns) {
-    if (column.type != ColumnType::time || is_time_of_day(column) || !mostly_present(column)) continue;
-    std::vector<const Column*> parts{&column};
-    if (clock != table.columns.end() && time_format_for(column.values) == TimeFormat::date) parts.push_back(&*clock);
-    if (std::ranges::any_of(parts, [](const Column* part) { return cells_vary(part->values); })) return parts;
-  }
-  return {};
 }
 
 }  // namespace flockfit::data

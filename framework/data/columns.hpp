@@ -28,10 +28,4 @@ struct Offer {
 /// Whether there are two different values besides NaN.
 [[nodiscard]] bool cells_vary(std::span<const double> cells);
 
-[[nodiscard]] bool is_time_of_day(const Column& column);
-
-/// The first column of dates that most rows have, then any column of times of day that goes with it. Empty if
-/// together they do not vary.
-[[nodiscard]] std::vector<const Column*> date_columns(const Table& table);
-
 }  // namespace flockfit::data

@@ -72,6 +72,12 @@ void list_keys(ValidationOptions& options, Keys&& keys) {
   keys("group", options.group);
 }
 
+/// Whether a model learns a series' values, or their changes from the last known one.
+enum class Form { level, change };
+inline std::vector<std::string> names_of(Form) {
+  return {"level", "change"};
+}
+
 struct SeriesOptions {
   std::vector<std::string> time;
   /// Columns, or a "first:last" run, that hold one row's values in turn. Empty: if they are named like a day's hours.
@@ -83,7 +89,9 @@ struct SeriesOptions {
   bool calendar = true;
   /// In steps. 0: as the spacing or the values suggest.
   std::size_t season = 0;
-  /// 0: every training row.
+  /// Unset: validation chooses.
+  std::optional<Form> form;
+  /// 0: for a backtest, as many as there are training rows; for an update, no limit.
   std::size_t window = 0;
   /// 0: never.
   std::size_t retune_every = 0;
@@ -98,6 +106,7 @@ void list_keys(SeriesOptions& options, Keys&& keys) {
   keys("known", options.known);
   keys("calendar", options.calendar);
   keys("season", options.season);
+  keys("form", options.form);
   keys("window", options.window);
   keys("retune_every", options.retune_every);
 }

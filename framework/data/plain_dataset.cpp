@@ -7,6 +7,7 @@
 #include "base/error.hpp"
 #include "base/wording.hpp"
 #include "data/encoding.hpp"
+#include "data/row_times.hpp"
 #include "data/screening.hpp"
 #include "data/test_split.hpp"
 
@@ -27,16 +28,11 @@ Indices rows_with_target(const Table& table, const Column& target, Notes& notes)
 }
 
 // A row without a date stays beside the one above it, as under a merged cell. Empty if there are no dates.
-std::vector<double> times_of_rows(const std::vector<const Column*>& dates) {
+std::vector<double> times_of_rows(const Table& table, const std::vector<const Column*>& dates) {
   if (dates.empty()) return {};
-  std::vector<double> times(dates.front()->values.size());
-  for (const Column* part : dates) {
-    double latest = *std::ranges::find_if(part->values, [](double cell) { return !std::isnan(cell); });
-    for (std::size_t row = 0; row < times.size(); ++row) {
-      if (!std::isnan(part->values[row])) latest = part->values[row];
-      times[row] += latest;
-    }
-  }
+  std::vector<double> times = row_times(table, dates).values;
+  double latest = *std::ranges::find_if(times, [](double time) { return !std::isnan(time); });
+  for (double& time : times) latest = time = std::isnan(time) ? latest : time;
   return times;
 }
 
@@ -100,7 +96,7 @@ void leave_out_dates(std::vector<Offer>& offers, Notes& notes) {
 
 Dataset plain_dataset(const Tables& tables, const Recipe& recipe, const Column& target) {
   const Table& table = tables.main;
-  const std::vector<const Column*> dates = date_columns(table);
+  const std::vector<const Column*> dates = date_columns(table, &target);
   const bool rolling = recipe.validation.method == Method::rolling;
   if (rolling && recipe.data.ordered == false) {
     throw InputError(
@@ -116,7 +112,7 @@ Dataset plain_dataset(const Tables& tables, const Recipe& recipe, const Column& 
 
   TestSplit parts;
   if (dataset.ordered) {
-    const std::vector<double> times = times_of_rows(dates);
+    const std::vector<double> times = times_of_rows(table, dates);
     if (!times.empty()) {
       sort_by_time(rows, times);
       dataset.notes.push_back(
@@ -154,7 +150,7 @@ Dataset plain_dataset(const Tables& tables, const Recipe& recipe, const Column& 
 Samples plain_samples(const Schema& schema, const Table& table, bool ordered, Notes& notes, Notes& warnings) {
   Indices rows = rows_with_target(table, trained_column(table, schema.target), notes);
   if (const std::vector<const Column*> dates = date_columns(table); ordered && !dates.empty()) {
-    sort_by_time(rows, times_of_rows(dates));
+    sort_by_time(rows, times_of_rows(table, dates));
   }
   return samples_of_rows(schema, table, rows, warnings);
 }

@@ -8,6 +8,7 @@
 #include "data/columns.hpp"
 #include "data/encoding.hpp"
 #include "data/read/words.hpp"
+#include "data/row_times.hpp"
 
 namespace flockfit::data {
 namespace {

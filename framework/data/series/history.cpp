@@ -5,9 +5,9 @@
 #include "base/error.hpp"
 #include "base/wording.hpp"
 #include "data/encoding.hpp"
+#include "data/row_times.hpp"
 #include "data/screening.hpp"
 #include "data/series/block.hpp"
-#include "data/series/row_times.hpp"
 #include "data/test_split.hpp"
 #include "data/times.hpp"
 

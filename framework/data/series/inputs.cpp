@@ -131,6 +131,7 @@ std::vector<SeriesLayout> plan_forms(SeriesLayout layout, const SeriesOptions& o
 
   std::vector<SeriesLayout> forms{layout, layout};
   forms.back().changes = true;
+  if (options.form) forms.erase(forms.begin() + (options.form == Form::level ? 1 : 0));
   for (SeriesLayout& form : forms) {
     add_covariate_inputs(form, history, last);
     // The base less itself is zero. Where nothing else is left, that constant gives the mean change.

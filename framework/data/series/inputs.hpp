@@ -6,7 +6,7 @@
 namespace flockfit::data {
 
 /// Completes a layout whose columns and spacing are settled, from the first `count` values of the history and nothing
-/// later. Returns it in two forms: of levels, and of changes. Throws InputError.
+/// later. Returns it in each form that the options allow, that of levels first. Throws InputError.
 [[nodiscard]] std::vector<SeriesLayout> plan_forms(SeriesLayout layout, const SeriesOptions& options,
                                                    const History& history, std::size_t count);
 

@@ -6,6 +6,7 @@
 #include "base/error.hpp"
 #include "base/wording.hpp"
 #include "data/encoding.hpp"
+#include "data/row_times.hpp"
 #include "data/screening.hpp"
 #include "data/series/block.hpp"
 #include "data/series/history.hpp"
@@ -125,7 +126,10 @@ std::size_t targets_among(const std::vector<Leap>& leaps) {
 
 bool is_series(const Tables& tables, const Recipe& recipe) {
   if (recipe.series || !find_block(tables.main, recipe).empty()) return true;
-  const auto is_time = [](const Offer& offer) { return !offer.named && offer.column->type == ColumnType::time; };
+  const std::vector<const Column*> dates = date_columns(tables.main);
+  const auto is_time = [&](const Offer& offer) {
+    return !offer.named && (offer.column->type == ColumnType::time || std::ranges::count(dates, offer.column) > 0);
+  };
   return recipe.data.ordered != false && std::ranges::all_of(offered_columns(tables.main, recipe), is_time);
 }
 

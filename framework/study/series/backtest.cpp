@@ -26,6 +26,12 @@ std::size_t backtest_window(const Context& context, const data::Series& series, 
   if (layout.window == 0 && window < series.train_count) {
     notes.push_back(fmt::format("The window holds the last {}; series.window sets it.", counted(window, "row")));
   }
+  if (layout.window > 0 && window <= 2 * layout.horizon + context.pipeline.validation.folds) {
+    throw InputError(
+        "series.window is {}, too few rows for validation with its gap. Give more than {}: twice the horizon, and one "
+        "for each fold.",
+        window, 2 * layout.horizon + context.pipeline.validation.folds);
+  }
   const std::size_t samples = std::min(window, series.history.target.size()) * layout.origins_per_target;
   model::require_memory(context.pipeline.model, 2 * model::triangle_bytes(samples), "Sliding series.window", samples);
   return window;

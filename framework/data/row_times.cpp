@@ -1,4 +1,4 @@
-#include "data/series/row_times.hpp"
+#include "data/row_times.hpp"
 
 #include <algorithm>
 #include <chrono>
@@ -9,6 +9,7 @@
 #include "base/error.hpp"
 #include "data/columns.hpp"
 #include "data/encoding.hpp"
+#include "data/read/words.hpp"
 #include "data/samples.hpp"
 #include "data/times.hpp"
 
@@ -85,7 +86,67 @@ void add_clock_part(const Table& table, const Column& part, double unit, double 
   }
 }
 
+bool mostly_present(const Column& column) {
+  return 2 * std::ranges::count_if(column.values, [](double cell) { return std::isnan(cell); }) <
+         std::ssize(column.values);
+}
+
+// A column of whole numbers within these limits that has one of these names.
+const Column* named_part(const Table& table, std::initializer_list<std::string_view> names, double least, double most) {
+  const auto is_stray = [&](double cell) { return cell < least || cell > most || cell > std::floor(cell); };
+  const auto found = std::ranges::find_if(table.columns, [&](const Column& column) {
+    return column.type == ColumnType::number && std::ranges::count(names, name_key(column.name)) > 0 &&
+           mostly_present(column) && std::ranges::none_of(column.values, is_stray);
+  });
+  return found == table.columns.end() ? nullptr : &*found;
+}
+
+// Adds what the table has of the time within the day.
+std::vector<const Column*> with_clock(const Table& table, std::vector<const Column*> parts) {
+  const auto clock = std::ranges::find_if(
+      table.columns, [](const Column& column) { return is_time_of_day(column) && mostly_present(column); });
+  if (clock != table.columns.end()) {
+    parts.push_back(&*clock);
+  } else if (const Column* hour = named_part(table, {"hour", "hr", "时", "小时", "时刻"}, 0, 24)) {
+    parts.push_back(hour);
+    if (const Column* minute = named_part(table, {"minute", "分", "分钟"}, 0, 60)) parts.push_back(minute);
+  }
+  return parts;
+}
+
+std::vector<const Column*> date_in_parts(const Table& table) {
+  const Column* year = named_part(table, {"year", "yr", "年", "年份"}, 1000, 9999);
+  const Column* month = named_part(table, {"month", "mon", "月", "月份"}, 1, 12);
+  if (year == nullptr || month == nullptr) return {};
+  const Column* day = named_part(table, {"day", "日"}, 1, 31);
+  for (std::size_t row = 0; day != nullptr && row < table.rows(); ++row) {
+    const double midnight = midnight_on(year->values[row], month->values[row], day->values[row]);
+    if (std::isnan(midnight) && !std::isnan(year->values[row] + month->values[row] + day->values[row])) day = nullptr;
+  }
+  return day == nullptr ? std::vector{year, month} : with_clock(table, {year, month, day});
+}
+
 }  // namespace
+
+bool is_time_of_day(const Column& column) {
+  return column.type == ColumnType::time &&
+         std::ranges::none_of(column.values, [](double time) { return time < 0 || time > seconds_per_day; });
+}
+
+std::vector<const Column*> date_columns(const Table& table, const Column* target) {
+  const auto vary = [&](const std::vector<const Column*>& parts) {
+    return !parts.empty() && std::ranges::count(parts, target) == 0 && cells_vary(row_times(table, parts).values);
+  };
+  for (const Column& column : table.columns) {
+    if (column.type != ColumnType::time || is_time_of_day(column) || !mostly_present(column)) continue;
+    std::vector<const Column*> parts{&column};
+    if (time_format_for(column.values) == TimeFormat::date) parts = with_clock(table, parts);
+    if (vary(parts)) return parts;
+  }
+  std::vector<const Column*> parts = date_in_parts(table);
+  if (!vary(parts)) parts.clear();
+  return parts;
+}
 
 RowTimes row_times(const Table& table, const std::vector<const Column*>& parts) {
   RowTimes times;
@@ -111,7 +172,12 @@ RowTimes row_times(const Table& table, const std::vector<const Column*>& parts) 
         parts[0]->name);
   }
   if (parts.size() > date_parts + 2) throw InputError("series.time names columns beyond the minute. Leave them out.");
-  if (parts.size() > date_parts) add_clock_part(table, *parts[date_parts], 3600, 24, times.values);
+  if (parts.size() > date_parts) {
+    for (std::size_t row = 1; row < table.rows(); ++row) {
+      if (std::isnan(times.values[row])) times.values[row] = times.values[row - 1];
+    }
+    add_clock_part(table, *parts[date_parts], 3600, 24, times.values);
+  }
   if (parts.size() > date_parts + 1) add_clock_part(table, *parts[date_parts + 1], 60, 60, times.values);
   return times;
 }

@@ -1,0 +1,1 @@
+flockfit_add_tests(data flockfit_data)
