@@ -91,7 +91,7 @@ class TableSource {
     for (std::size_t total = 0; !ended_;) {
       limits::check_file(total += decode_more());
       // The delimiter is chosen from as many lines as a file would show, however slowly a pipe fills.
-      if (ended_ || total >= piece_bytes) text_.parse(grid_);
+      if (ended_ || text_.has_a_batch()) text_.parse(grid_);
     }
   }
 

@@ -8,6 +8,7 @@
 #include <nlohmann/json.hpp>
 
 #include "base/names.hpp"
+#include "base/parallel.hpp"
 #include "base/wording.hpp"
 #include "data/times.hpp"
 #include "report/json_text.hpp"
@@ -25,20 +26,39 @@ struct ColumnFigures {
   double least = mean;
   double most = mean;
 
+  ColumnFigures() = default;
   explicit ColumnFigures(const Column& column) {
-    long double sum = 0;
+    // Each value is divided first, so that the sum cannot overflow. A power of two keeps that exact.
+    constexpr double shrink = 0x1p-32;
+    double sum = 0;
+    double lowest = std::numeric_limits<double>::infinity();
+    double highest = -lowest;
+    std::size_t present = 0;
     for (const double value : column.values) {
-      if (std::isnan(value)) {
-        ++missing;
-        continue;
-      }
-      sum += value;
-      if (!(least <= value)) least = value;
-      if (!(most >= value)) most = value;
+      if (std::isnan(value)) continue;
+      ++present;
+      sum += value * shrink;
+      lowest = std::min(lowest, value);
+      highest = std::max(highest, value);
     }
-    if (missing < column.values.size()) mean = static_cast<double>(sum / (column.values.size() - missing));
+    missing = column.values.size() - present;
+    if (present == 0) return;
+    mean = sum / static_cast<double>(present) / shrink;
+    least = lowest;
+    most = highest;
   }
 };
+
+std::vector<ColumnFigures> figures_of(const data::Table& table) {
+  std::vector<ColumnFigures> figures(table.columns.size());
+  constexpr std::size_t cells_worth_a_thread = 1 << 17;
+  parallel_blocks(figures.size(), cells_worth_a_thread / (table.rows() + 1) + 1,
+                  [&](std::size_t first, std::size_t size) {
+                    for (std::size_t index = first; index < first + size; ++index)
+                      figures[index] = ColumnFigures(table.columns[index]);
+                  });
+  return figures;
+}
 
 std::vector<std::string> sorted_levels(const Column& column) {
   std::vector<std::string> levels = column.levels;
@@ -60,8 +80,7 @@ std::string summarize_values(const Column& column, const ColumnFigures& figures)
   return first_few(sorted_levels(column), most_levels_shown);
 }
 
-Json column_as_json(const Column& column) {
-  const ColumnFigures figures(column);
+Json column_as_json(const Column& column, const ColumnFigures& figures) {
   Json entry{{"name", column.name}, {"type", name_of(column.type)}, {"missing", figures.missing}};
   if (column.type == ColumnType::number) {
     entry["mean"] = figures.mean;
@@ -81,8 +100,8 @@ Json column_as_json(const Column& column) {
 
 std::string describe(const data::Table& table) {
   TextTable lines{{{"", "column", "type", "missing", "values"}}};
-  for (const Column& column : table.columns) {
-    const ColumnFigures figures(column);
+  for (const ColumnFigures& figures : figures_of(table)) {
+    const Column& column = table.columns[lines.rows.size() - 1];
     const std::string aliases = column.aliases.empty() ? "" : fmt::format(" ({})", join(column.aliases, ", "));
     lines.rows.push_back({std::to_string(lines.rows.size()), column.name + aliases, name_of(column.type),
                           std::to_string(figures.missing), summarize_values(column, figures)});
@@ -93,7 +112,9 @@ std::string describe(const data::Table& table) {
 
 std::string describe_as_json(const data::Table& table) {
   Json columns = Json::array();
-  for (const Column& column : table.columns) columns.push_back(column_as_json(column));
+  for (const ColumnFigures& figures : figures_of(table)) {
+    columns.push_back(column_as_json(table.columns[columns.size()], figures));
+  }
   return json_text({{"rows", table.rows()}, {"columns", std::move(columns)}});
 }
 

@@ -29,6 +29,15 @@ TEST_CASE("numbers as people write them have the bits of the clean spelling") {
   }
 }
 
+TEST_CASE("short numbers are rounded as the standard library rounds them") {
+  Random random(1, "numbers");
+  for (int trial = 0; trial < 2000; ++trial) {
+    const std::string text =
+        fmt::format("{:.{}f}", (random.uniform() - 0.5) * std::pow(10, random.below(9)), random.below(15));
+    REQUIRE(read_number(text).with_point == std::stod(text));
+  }
+}
+
 TEST_CASE("what only looks like a number is none") {
   for (const char* text : {"≤0.12", "1,23,4", "1.2.3", "inf", "1e999", "12 kg", "5m", "1-2", "0x10", "--1", "%",
                            "2020-03-04", "10²", "½"}) {

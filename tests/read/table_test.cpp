@@ -113,7 +113,8 @@ TEST_CASE("an ambiguous cell is named with the key that settles it") {
 TEST_CASE("one odd cell is named and leaves its column numbers") {
   const std::string file = "x,y\n1,5\n\n≤0.12,6\n3,7\n";
   CHECK(cells_of(file) == "x: 1 _ 3; y: 5 6 7");
-  CHECK_THAT(notes_of(file), mentions("'≤0.12' in row 4"));
+  CHECK_THAT(notes_of(file),
+             mentions("'≤0.12' in row 4") && mentions("1 empty row among the data, starting with row 3"));
   CHECK(cells_of("x,y\n1,-200\nNA,\"-200,0\"\n-,7\nbad,8\n", {.missing = {"-200", "BAD"}}) == "x: 1 _ _ _; y: _ _ 7 8");
   CHECK(notes_of("x,y\n1,5\nn/a,6\n3,7\n").empty());
   CHECK(cells_of("doors\n2\n4\n5more\n2\n4\n5more\n4\n") == "doors: '2' '4' '5more' '2' '4' '5more' '4'");

@@ -13,14 +13,15 @@ namespace {
 Content prevailing_content(const ColumnCells& cells) {
   const std::size_t step = cells.size / 1000 + 1;
   ContentCounts counts;
+  // Numbers convince soonest, since converting them counts the words anyway.
+  constexpr std::size_t convincing = 30;
   std::size_t next = 0;
-  cells.for_each([&](std::size_t index, const Cell& cell) {
-    // A column of numbers is known soonest, and it is the one that wide files have thousands of.
-    constexpr std::size_t convincing = 30;
-    if (index < next || counts.numbers >= convincing + 10 * (counts.words + counts.times)) return;
+  cells.grid->scan(cells.column, cells.first_row, cells.first_row + cells.size, [&](std::size_t row, const Cell& cell) {
+    if (row < next || cell.empty()) return true;
     const Content content = cells.missing->has(cell) ? Content::gap : content_of(cell);
     counts.add(content);
-    if (content != Content::gap) next = index + step;
+    if (content != Content::gap) next = row + std::min(step, counts.numbers + counts.times + counts.words);
+    return counts.numbers < convincing + 10 * (counts.words + counts.times);
   });
   return counts.prevailing();
 }

@@ -14,9 +14,18 @@
 namespace flockfit::data {
 namespace {
 
-/// Runs of whole lines, each small enough for a core's cache.
+/// Small enough for a core's cache, but many rows even of a wide table, since each chunk has buffers for every column.
+std::size_t chunk_size(std::string_view lines) {
+  constexpr std::size_t usual = 1 << 18;
+  constexpr std::size_t fewest_rows = 200;
+  constexpr std::size_t largest = 64 * limits::mebibyte;
+  const std::size_t last_line = lines.size() < 3 ? 0 : lines.size() - 1 - lines.find_last_of("\r\n", lines.size() - 3);
+  return std::clamp(fewest_rows * last_line, usual, largest);
+}
+
+/// Runs of whole lines.
 std::vector<std::string_view> chunks_of(std::string_view lines) {
-  constexpr std::size_t chunk_bytes = 1 << 18;
+  const std::size_t chunk_bytes = chunk_size(lines);
   std::vector<std::string_view> chunks;
   while (!lines.empty()) {
     chunks.push_back(lines.substr(0, std::min(lines.find('\n', chunk_bytes), lines.size()) + 1));
@@ -89,6 +98,11 @@ bool DelimitedText::reaches_data(std::size_t width) const {
     if (values > 0 && (wide_rows > 1 || 2 * values >= head.place(row).width)) return true;
   }
   return false;
+}
+
+bool DelimitedText::has_a_batch() const {
+  constexpr std::size_t chunks = 7;
+  return text_.size() >= chunks * chunk_size(whole_lines());
 }
 
 void DelimitedText::parse(Grid& grid) {

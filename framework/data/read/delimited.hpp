@@ -28,6 +28,9 @@ class DelimitedText {
   /// Whether the lines so far go beyond titles and names, to a row of at least `width` cells.
   [[nodiscard]] bool reaches_data(std::size_t width) const;
 
+  /// Whether there is enough text to keep several threads busy.
+  [[nodiscard]] bool has_a_batch() const;
+
   /// Adds the rows that are complete to the grid. The first call settles the delimiter.
   void parse(Grid& grid);
 

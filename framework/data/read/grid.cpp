@@ -5,39 +5,41 @@
 
 namespace flockfit::data {
 
-void Block::put(std::size_t column, const Cell& cell) {
-  if (cell.empty()) return;
+void Block::prepare(std::size_t column, std::size_t size) {
   if (column >= strips_.size()) {
     limits::check_table(rows() + 1, column + 1);
     strips_.resize(column + 1);
   }
   Strip& strip = strips_[column];
-  const auto entry = [&](CellKind kind) {
-    return Entry{static_cast<std::uint32_t>(strip.bytes.size()), static_cast<std::uint32_t>(kind)};
-  };
   if (strip.entries.size() > rows()) throw InputError("it holds two values for one cell. Save it again.");
-  if (strip.entries.size() < rows()) strip.entries.resize(rows(), entry(CellKind::text));
-  const std::string_view bytes = cell.kind == CellKind::text
-                                     ? cell.text
-                                     : std::string_view(reinterpret_cast<const char*>(&cell.value), sizeof cell.value);
-  text_bytes_ += cell.text.size();
-  if (std::max(text_bytes_, strip.bytes.size() + bytes.size()) > limits::unpacked_bytes) {
+  strip.entries.resize(rows(), Entry(strip.used, CellKind::text));
+  if (strip.used + size <= strip.room) return;
+
+  constexpr std::size_t least_room = 32;
+  const std::size_t room = std::max({strip.used + size, std::size_t{strip.room} * 3 / 2, least_room});
+  bytes_ += room - strip.room;
+  if (bytes_ > limits::unpacked_bytes) {
     throw InputError("its cells hold more than {} MiB, which is the limit. Save a part of it.",
                      limits::unpacked_bytes / limits::mebibyte);
   }
-  strip.bytes += bytes;
-  strip.entries.push_back(entry(cell.kind));
-  row_has_content_ = true;
+  auto larger = std::make_unique_for_overwrite<char[]>(room);
+  std::copy_n(strip.bytes.get(), strip.used, larger.get());
+  strip.bytes = std::move(larger);
+  strip.room = static_cast<std::uint32_t>(room);
 }
 
 void Block::end_row(RowPlace place) {
-  if (!row_has_content_) return;
+  if (!row_has_content_) {
+    if (place.width > 1) bare_rows_.push_back(place.number);
+    return;
+  }
   row_has_content_ = false;
   places_.push_back(place);
   limits::check_table(rows(), strips_.size());
 }
 
 void Grid::append(Block block, std::size_t rows_before) {
+  for (const std::size_t number : block.bare_rows_) bare_rows_.push_back(number + rows_before);
   if (block.rows() == 0) return;
   for (RowPlace& place : block.places_) place.number += rows_before;
   columns_ = std::max(columns_, block.strips_.size());

@@ -7,8 +7,9 @@
 #include <cstring>
 #include <functional>
 #include <limits>
-#include <string>
+#include <memory>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "data/read/cell.hpp"
@@ -27,7 +28,22 @@ struct RowPlace {
 class Block {
  public:
   /// Sets a cell of the row that is being built. Throws InputError beyond the limits.
-  void put(std::size_t column, const Cell& cell);
+  [[gnu::always_inline]] void put(std::size_t column, const Cell& cell) {
+    const std::string_view bytes =
+        cell.kind == CellKind::text ? cell.text
+                                    : std::string_view(reinterpret_cast<const char*>(&cell.value), sizeof cell.value);
+    if (bytes.empty()) return;
+    if (column >= strips_.size() || strips_[column].entries.size() != rows() ||
+        strips_[column].used + bytes.size() > strips_[column].room) {
+      prepare(column, bytes.size());
+    }
+    Strip& strip = strips_[column];
+    std::memcpy(strip.bytes.get() + strip.used, bytes.data(), bytes.size());
+    strip.used += bytes.size();
+    strip.entries.emplace_back(strip.used, cell.kind);
+    row_has_content_ = true;
+  }
+
   void end_row(RowPlace place);
 
   [[nodiscard]] std::size_t rows() const { return places_.size(); }
@@ -35,13 +51,13 @@ class Block {
   [[nodiscard]] Cell at(std::size_t row, std::size_t column) const {
     if (column >= strips_.size() || row >= strips_[column].entries.size()) return {};
     const Strip& strip = strips_[column];
-    const std::size_t start = row == 0 ? 0 : strip.entries[row - 1].end;
+    const std::size_t start = row == 0 ? 0 : strip.entries[row - 1].end();
     const Entry entry = strip.entries[row];
-    Cell cell{.kind = static_cast<CellKind>(entry.kind)};
+    Cell cell{.kind = entry.kind()};
     if (cell.kind == CellKind::text) {
-      cell.text = {strip.bytes.data() + start, entry.end - start};
+      cell.text = {strip.bytes.get() + start, entry.end() - start};
     } else {
-      std::memcpy(&cell.value, strip.bytes.data() + start, sizeof cell.value);
+      std::memcpy(&cell.value, strip.bytes.get() + start, sizeof cell.value);
     }
     return cell;
   }
@@ -49,19 +65,32 @@ class Block {
  private:
   friend class Grid;
 
-  struct Entry {
-    std::uint32_t end : 30;
-    std::uint32_t kind : 2;
+  /// Where a cell's bytes end, and its kind.
+  class Entry {
+   public:
+    Entry(std::uint32_t end, CellKind kind) : bits_(end << 2 | static_cast<std::uint32_t>(kind)) {}
+    [[nodiscard]] std::size_t end() const { return bits_ >> 2; }
+    [[nodiscard]] CellKind kind() const { return static_cast<CellKind>(bits_ & 3); }
+
+   private:
+    std::uint32_t bits_;
   };
+
   /// One column. It ends at its last cell with content.
   struct Strip {
-    std::string bytes;
+    std::unique_ptr<char[]> bytes;
+    std::uint32_t used = 0;
+    std::uint32_t room = 0;
     std::vector<Entry> entries;
   };
 
+  /// Pads a column up to the current row, and makes room for `size` more bytes.
+  void prepare(std::size_t column, std::size_t size);
+
   std::vector<Strip> strips_;
   std::vector<RowPlace> places_;
-  std::size_t text_bytes_ = 0;
+  std::vector<std::size_t> bare_rows_;
+  std::size_t bytes_ = 0;
   bool row_has_content_ = false;
 };
 
@@ -121,6 +150,9 @@ class Grid {
   [[nodiscard]] Grid cropped(const CellRange& range) const;
   [[nodiscard]] Grid transposed() const;
 
+  /// Gives up the numbers of the rows that had delimiters and nothing else.
+  [[nodiscard]] std::vector<std::size_t> take_bare_rows() { return std::exchange(bare_rows_, {}); }
+
  private:
   [[nodiscard]] std::size_t block_of(std::size_t row) const;
 
@@ -128,6 +160,7 @@ class Grid {
   /// The number of rows up to the end of each block.
   std::vector<std::size_t> ends_;
   std::size_t columns_ = 0;
+  std::vector<std::size_t> bare_rows_;
 };
 
 }  // namespace flockfit::data

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
+
 #include <string>
 
 #include "data/read/words.hpp"
@@ -17,21 +18,6 @@ double plain_number(std::string_view text) {
   double value = 0;
   const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
   return error == std::errc{} && end == text.data() + text.size() && std::isfinite(value) ? value : no_value;
-}
-
-/// Whether the mark in this plain number could separate thousands, as in 1.234 but not in 0.234 or 1234.567.
-bool could_be_thousands(std::string_view text, std::size_t mark) {
-  const std::size_t first = text.front() == '-' ? 1 : 0;
-  return mark + 4 == text.size() && mark > first && mark <= first + 3 && text[first] != '0' &&
-         std::ranges::all_of(text.substr(mark + 1), is_digit);
-}
-
-/// The readings of a plain number whose only mark is `mark`. `text` has it as a point.
-NumberReadings readings_of_plain(double value, std::string_view text, char mark) {
-  const std::size_t position = text.find('.');
-  if (position == std::string_view::npos) return {value, value};
-  const double other = could_be_thousands(text, position) ? std::round(value * 1000) : no_value;
-  return mark == '.' ? NumberReadings{value, other} : NumberReadings{other, value};
 }
 
 /// Groups have three digits, but for the first and for the twos of 12,34,567.
@@ -130,17 +116,19 @@ bool starts_like_word(std::string_view text) {
 
 }  // namespace
 
-NumberReadings read_number(std::string_view text) {
+NumberReadings read_any_number(std::string_view text) {
   if (text.empty()) return {};
-  if (const double value = plain_number(text); !std::isnan(value)) return readings_of_plain(value, text, '.');
+
+  if (const double value = plain_number(text); !std::isnan(value)) {
+    return {value, std::ranges::find(text, '.') == text.end() ? value : no_value};
+  }
   if (text.size() > longest_number || starts_like_word(text)) return {};
   if (const std::size_t comma = text.find(','); comma != std::string_view::npos) {
     std::array<char, longest_number> letters;
     std::ranges::copy(text, letters.begin());
     letters[comma] = '.';
     const std::string_view with_point(letters.data(), text.size());
-    if (const double value = plain_number(with_point); !std::isnan(value))
-      return readings_of_plain(value, with_point, ',');
+    if (const double value = plain_number(with_point); !std::isnan(value)) return {no_value, value};
   }
   return text.find_first_of(":/") == std::string_view::npos ? read_decorated_number(text) : NumberReadings{};
 }

@@ -44,7 +44,10 @@ Content content_for(ColumnType type) {
 }  // namespace
 
 TableBuilder::TableBuilder(ReadOptions options, std::vector<KnownColumn> known)
-    : options_(std::move(options)), known_(std::move(known)), columns_(options_, !known_.empty()) {}
+    : options_(std::move(options)),
+      known_(std::move(known)),
+      columns_(options_, !known_.empty()),
+      empty_rows_(!known_.empty()) {}
 
 Table TableBuilder::take(Grid& grid, char delimiter, bool last) {
   Table table;
@@ -55,6 +58,7 @@ Table TableBuilder::take(Grid& grid, char delimiter, bool last) {
   // The only row of new data is a sample, whatever it says.
   if (is_whole && end == first && !known_.empty()) end = std::min(first + 1, grid.rows());
   if (last) note_left_out(grid, end, grid.rows(), "a summary or footnote", table.notes);
+  empty_rows_.find(grid, first, end, table.notes);
   Grid undecided = last || end == grid.rows() ? Grid() : grid.filtered([&](std::size_t row) { return row >= end; });
 
   if (const std::vector<std::size_t> rows = strays.among(grid, first, end); !rows.empty()) {
@@ -76,6 +80,7 @@ Table TableBuilder::take(Grid& grid, char delimiter, bool last) {
     note_left_out(grid, end - summaries, end, "sums or means of the rows above", table.notes);
     table.columns = columns_.read(grid, headings_.columns, first, end - summaries, delimiter, table.notes);
   }
+  empty_rows_.restore(grid, first, table.columns);
   table.has_header = has_header_;
   table.new_data_options = options_for_new_data();
   grid = std::move(undecided);

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "data/read/column_reader.hpp"
+#include "data/read/empty_rows.hpp"
 #include "data/read/grid.hpp"
 #include "data/read/headings.hpp"
 #include "data/read/stray_rows.hpp"
@@ -30,6 +31,7 @@ class TableBuilder {
   ReadOptions options_;
   std::vector<KnownColumn> known_;
   ColumnReader columns_;
+  EmptyRows empty_rows_;
   Headings headings_;
   bool has_header_ = false;
   /// Set by the first piece.
