@@ -23,7 +23,7 @@ def main() -> None:
         path = save(frame)
         compare(f"1,000,000 x 8, {name}", path, lambda: pd.read_csv(path))
 
-    sites = np.random.default_rng(0).choice(["north", "south", "east", "west"], ROWS)
+    sites = np.random.default_rng(0).choice(["north", "south", "东", "西"], ROWS)
     mixed = rounded.iloc[:, -4:].assign(time=pd.date_range("2020-01-01", periods=ROWS, freq="min"), site=sites)
     path = fresh(".csv")
     mixed.to_csv(path, index=False, sep=";", decimal=",")

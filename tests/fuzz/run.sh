@@ -17,7 +17,7 @@ seed() {
       printf 'Title\n\nday;site;load\n;;MW\n13.03.2020;"a\nb";1.200,5\n14.03.2020;c;n.d.\nTotal;;3\n\n' > "$2/messy"
       printf '1 2.5\n2 3\n4 1\n3 1\n7 2\n17 9.5\n\n' > "$2/summed" ;;
     pipeline) cp examples/*.toml "$2" ;;
-    model) find tests -name '*model*.json' -exec cp --backup=numbered {} "$2" \; ;;
+    model) for folder in tests/end_to_end/models_v1/*/; do cp "$folder/model.json" "$2/$(basename "$folder")"; done ;;
   esac
 }
 

@@ -27,7 +27,7 @@ inline constexpr std::array<double, 15> exact_powers_of_ten{1,   1e1, 1e2,  1e3,
 
 /// Reads trimmed text with thousands separators, percent and currency signs, K, M, B, 万 and 亿, accountants'
 /// negatives, full-width digits, and true or false. The result is finite and correctly rounded.
-[[nodiscard]] inline NumberReadings read_number(std::string_view text) {
+[[nodiscard, gnu::always_inline]] inline NumberReadings read_number(std::string_view text) {
   // Most cells are a sign and up to 15 digits around one mark. Both those digits and the power of ten are exact, so
   // their quotient is correctly rounded (Clinger 1990).
   const std::size_t first = text.starts_with('-') ? 1 : 0;

@@ -44,13 +44,14 @@ Block RecordParser::take() {
 
 void RecordParser::add_cell(const char* text, std::size_t size) {
   std::string_view cell(text, size);
+  if (size > 0 && is_digit(cell.back()) && (is_digit(cell.front()) || cell.front() == '-')) {
+    return block_.put(column_++, {.text = cell});
+  }
   // Between spaces there are no empty cells, and a comment mark before the names is not one of them.
   if (delimiter_ == ' ' && (text == nullptr || (column_ == 0 && (cell == "#" || cell == "%")))) return;
-  if (!cell.empty() && !(is_digit(cell.back()) && (is_digit(cell.front()) || cell.front() == '-'))) {
-    cell = trimmed(cell);
-    // A file that was saved with one delimiter and then with another keeps the first in its empty cells.
-    if (std::ranges::all_of(cell, [](char letter) { return letter == ',' || letter == ';'; })) cell = {};
-  }
+  cell = trimmed(cell);
+  // A file that was saved with one delimiter and then with another keeps the first in its empty cells.
+  if (std::ranges::all_of(cell, [](char letter) { return letter == ',' || letter == ';'; })) cell = {};
   // Programs write "" for a missing value in a single column, where an empty line would be no row at all.
   if (delimiter_ == no_delimiter && text != nullptr && size == 0) cell = "NA";
   block_.put(column_++, {.text = cell});
