@@ -54,6 +54,15 @@ def test_every_row_gets_a_row_and_strange_rows_a_warning(flockfit):
         assert words in done.stderr
 
 
+def test_a_long_file_is_answered_in_order_across_its_pieces(flockfit):
+    run = flockfit.run(flockfit.pipeline(flockfit.friedman(20), **FIXED))
+    rows = "".join(",".join([f"{value:.15f}"] * 5) + "\n" for value in (0.2, 0.7)) + ",,,,\n"
+    done = flockfit("predict", run.model, flockfit.file("x0,x1,x2,x3,x4\n" + rows * 15_000 + "9,0,0,0,0\n"))
+    lines = done.stdout.splitlines()
+    assert len(set(lines[1:4])) == 3 and lines[1:-1] == lines[1:4] * 15_000
+    assert "row 45001 is far outside" in done.stderr
+
+
 def test_a_pipe_is_answered_before_it_ends(flockfit):
     run = flockfit.run(flockfit.pipeline(flockfit.friedman(40), **FIXED))
     with subprocess.Popen(["timeout", "60", flockfit.program, "predict", run.model, "-"], stdin=subprocess.PIPE,
