@@ -7,7 +7,7 @@ build=${FLOCKFIT_BUILD:-build}
 
 packages="g++ make cmake libboost-dev libboost-filesystem-dev libboost-program-options-dev libeigen3-dev
   libtomlplusplus-dev nlohmann-json3-dev libfmt-dev libcsv-dev libutf8proc-dev libzip-dev libexpat1-dev libfreexl-dev
-  libmatio-dev libjs-chart.js libopenmpi-dev ${FLOCKFIT_PACKAGES:-}"
+  libmatio-dev zlib1g-dev libjs-chart.js libopenmpi-dev ${FLOCKFIT_PACKAGES:-}"
 
 missing=
 if command -v dpkg-query >/dev/null; then

@@ -185,6 +185,14 @@ def test_damaged_files_are_refused(flockfit):
         assert "damaged" in flockfit.refusal("inspect", path)
 
 
+def test_a_wrong_byte_in_a_matlab_file_is_noticed(flockfit):
+    path = matlab(flockfit, {"x": np.random.default_rng(0).random((50, 3))})
+    content = bytearray(path.read_bytes())
+    content[700] ^= 1
+    path.write_bytes(content)
+    assert "damaged" in flockfit.refusal("inspect", path)
+
+
 def test_inspect_shows_each_column(flockfit):
     shown = flockfit("inspect", "-", input="day,site,load\n2020-03-04,b,1\n2020-03-05,a,\n2020-03-06,a,4\n").stdout
     assert "3 rows, 3 columns" in shown

@@ -40,7 +40,7 @@ TEST_CASE("short numbers are rounded as the standard library rounds them") {
 
 TEST_CASE("what only looks like a number is none") {
   for (const char* text : {"≤0.12", "1,23,4", "1.2.3", "inf", "1e999", "12 kg", "5m", "1-2", "0x10", "--1", "%",
-                           "2020-03-04", "10²", "½"}) {
+                           "2020-03-04", "10²", "1，2", "½"}) {
     CAPTURE(text);
     CHECK_FALSE(read_number(text).any());
   }

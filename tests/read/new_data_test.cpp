@@ -25,6 +25,7 @@ TEST_CASE("a single new row is read as training rows were") {
   CHECK(read("03/04/2020;;2;9\n") == "day: 2020-04-03; grade: _; x: 2; y: 9");
   CHECK(read("x,other\noops,1\n") == "x: _; other: 1");
   CHECK(read(",\nx,grade\n,\n1,good\n\n,\n2,good\n,\n") == "x: _ 1 _ 2; grade: _ 'good' _ 'good'");
+  CHECK(read("x\n1\n2\n3\n4\n5\n15\n") == "x: 1 2 3 4 5 15");
   CHECK(read("x,grade\n") == "x:; grade:");
   CHECK_THROWS_WITH(read("1,2\n"), mentions("day, grade, x, y"));
   CHECK_THROWS_WITH(read("x,y\na,1\nb,2\nc,3\n"), mentions("should hold numbers"));

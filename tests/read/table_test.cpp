@@ -61,6 +61,9 @@ TEST_CASE("a header is told from data") {
   CHECK(cells_of("Title\n1,2,3\n4,5,6\n") == "column_1: 1 4; column_2: 2 5; column_3: 3 6");
   CHECK(cells_of("400,402\n0.1,0.2\n", {.header = true}) == "400: 0.1; 402: 0.2");
   CHECK(cells_of("y,400,402\n7,0.1,0.2\n") == "y: 7; 400: 0.1; 402: 0.2");
+  const std::string sample = "5,3,2,1,4,5,6,7,8,1,2,3\n";
+  CHECK(table_of("400,402,404,406,408,410,412,414,416,418,420,423\n" + sample).has_header);
+  CHECK_FALSE(table_of("1,2,4,5,9,10,12,13,20,21,25,26\n" + sample).has_header);
   CHECK(cells_of("0,1,2,3\n5,4,7,1\n") == "0: 5; 1: 4; 2: 7; 3: 1");
   CHECK(cells_of("Day,0:00,1:00\n2020-03-04,5,6\n") == "Day: 2020-03-04; 0:00: 5; 1:00: 6");
   CHECK(cells_of("a,b\n1,2\n", {.header = false, .names = {"x", "y"}}) == "x: 1; y: 2");

@@ -121,13 +121,15 @@ class HeaderSearch {
       const double number = cell.kind == CellKind::number ? cell.value : read_number(cell.text).either();
       if (!std::isnan(number)) numbers.push_back(number);
     }
-    const auto each_step = [&](const auto& test) {
-      return std::ranges::adjacent_find(numbers, std::not_fn(test)) == numbers.end();
-    };
+    constexpr std::size_t fewest = 4;
+    if (numbers.size() < fewest) return false;
+    std::vector<double> steps(numbers.size() - 1);
+    std::transform(numbers.begin() + 1, numbers.end(), numbers.begin(), steps.begin(), std::minus<>());
+    const auto [least, most] = std::ranges::minmax(steps);
+    if (numbers.front() == 0 && least == 1 && most == 1) return true;
     constexpr std::size_t too_many_for_chance = 12;
-    if (numbers.size() >= too_many_for_chance) return each_step(std::less<>()) || each_step(std::greater<>());
-    return numbers.size() >= 4 && numbers.front() == 0 &&
-           each_step([](double from, double to) { return to == from + 1; });
+    const bool nearly_even = least * most > 0 && most - least <= std::min(std::abs(least), std::abs(most));
+    return numbers.size() >= too_many_for_chance && nearly_even;
   }
 
   [[nodiscard]] bool is_dashes(std::size_t row) const {

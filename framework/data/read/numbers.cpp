@@ -88,9 +88,9 @@ int strip_scale(std::string_view& text, std::string_view original) {
 }
 
 NumberReadings read_decorated_number(std::string_view original) {
-  // Folding would make 102 of 10².
-  for (const std::string_view raised : {"¹", "²", "³", "\xE2\x81"}) {
-    if (original.find(raised) != std::string_view::npos) return {};
+  // Folding would make 102 of 10², and 1.2 of the list 1，2.
+  for (const std::string_view sign : {"，", "¹", "²", "³", "\xE2\x81"}) {
+    if (original.find(sign) != std::string_view::npos) return {};
   }
   std::string spelling = folded(original);
   // Fortran writes 1.5D+02.

@@ -75,7 +75,10 @@ Table TableBuilder::take(Grid& grid, char delimiter, bool last) {
 
   const std::size_t layout_notes = table.notes.size();
   table.columns = columns_.read(grid, headings_.columns, first, end, delimiter, table.notes);
-  if (const std::size_t summaries = is_whole ? count_unlabelled_summaries(table.columns) : 0; summaries > 0) {
+  // A prediction too many does no harm, and one too few does.
+  const bool is_for_predicting = std::ranges::any_of(known_, &KnownColumn::optional);
+  if (const std::size_t summaries = is_whole && !is_for_predicting ? count_unlabelled_summaries(table.columns) : 0;
+      summaries > 0) {
     table.notes.resize(layout_notes);
     note_left_out(grid, end - summaries, end, "sums or means of the rows above", table.notes);
     table.columns = columns_.read(grid, headings_.columns, first, end - summaries, delimiter, table.notes);

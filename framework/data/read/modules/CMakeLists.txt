@@ -21,5 +21,6 @@ flockfit_link_c_library(flockfit_reader_xlsx expat.h expat)
 flockfit_add_reader(xls xls.cpp)
 flockfit_link_c_library(flockfit_reader_xls freexl.h freexl)
 
-flockfit_add_reader(mat mat.cpp)
+flockfit_add_reader(mat mat.cpp mat_check.cpp)
+flockfit_link_c_library(flockfit_reader_mat zlib.h z)
 flockfit_link_c_library(flockfit_reader_mat matio.h matio)

@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <filesystem>
-#include <fstream>
+
 #include <map>
 #include <memory>
 #include <set>
@@ -12,15 +12,12 @@
 #include "base/error.hpp"
 #include "data/read/container.hpp"
 #include "data/read/limits.hpp"
+#include "data/read/modules/mat_check.hpp"
 
 namespace flockfit::data {
 namespace {
 
 using Variable = std::unique_ptr<matvar_t, void (*)(matvar_t*)>;
-
-[[noreturn]] void fail_as_damaged_mat() {
-  throw InputError("it is a damaged MATLAB file. Save it again.");
-}
 
 std::size_t element_count(const matvar_t& variable) {
   return variable.rank == 2 && variable.dims != nullptr ? variable.dims[0] * variable.dims[1] : 0;
@@ -75,28 +72,13 @@ Cell cell_of(const matvar_t& variable, std::size_t index, std::string& text) {
   return {.text = text};
 }
 
-/// matio fills a variable that is cut short with zeros. In version 5, each starts with its type and its length.
-void require_whole_variables(const char* path, std::size_t file_bytes) {
-  constexpr std::size_t header_bytes = 128;
-  std::ifstream file(path, std::ios::binary);
-  const bool big_endian = file.seekg(header_bytes - 2).get() == 'M';
-  for (std::size_t start = header_bytes; start + 8 <= file_bytes;) {
-    file.seekg(static_cast<std::streamoff>(start + 4));
-    std::size_t length = 0;
-    for (int byte = 0; byte < 4; ++byte)
-      length |= static_cast<std::size_t>(file.get()) << 8 * (big_endian ? 3 - byte : byte);
-    start += 8 + length;
-    if (!file || start > file_bytes) fail_as_damaged_mat();
-  }
-}
-
 class MatFile : public Container {
  public:
   explicit MatFile(const char* path) : bytes_(std::filesystem::file_size(path)) {
     Mat_LogInitFunc("flockfit", [](int level, char*) { has_failed = has_failed || level <= MATIO_LOG_LEVEL_CRITICAL; });
     file_.reset(Mat_Open(path, MAT_ACC_RDONLY));
     if (!file_) fail_as_damaged_mat();
-    if (Mat_GetVersion(file_.get()) == MAT_FT_MAT5) require_whole_variables(path, bytes_);
+    if (Mat_GetVersion(file_.get()) == MAT_FT_MAT5) require_intact_variables(path, bytes_);
     while (const Variable variable{Mat_VarReadNextInfo(file_.get()), Mat_VarFree}) {
       if (variable->name != nullptr && *variable->name != '\0') list(*variable, {variable->name});
     }
