@@ -3,10 +3,13 @@
 #include <cmath>
 #include <numbers>
 
+#include "base/parallel.hpp"
 #include "data/encoding.hpp"
 
 namespace flockfit::data {
 namespace {
+
+constexpr std::size_t fewest_leaps_for_threads = 10'000;
 
 bool is_usable_within(const SeriesLayout& layout, const Track& target, Slot origin, std::size_t reach) {
   if (origin + 1 - static_cast<Slot>(reach) < target.slots.front() || !target.has(base_of(layout, origin)))
@@ -125,14 +128,19 @@ Samples samples_of(const Schema& schema, const History& history, std::span<const
     samples.origins.push_back(history.grid.time_of(leap.origin));
     samples.steps.push_back(leap.step);
   }
-  std::vector<double> cells(count);
-  std::size_t first = 0;
-  for (std::size_t feature = 0; feature < layout.inputs.size(); ++feature) {
+  const Indices owners = column_features(schema.features);
+  const auto fill_feature = [&](std::size_t feature) {
+    std::vector<double> cells(count);
     for (std::size_t sample = 0; sample < count; ++sample) {
       cells[sample] = input_value(layout.inputs[feature], layout, history, leaps[sample], samples.offset[sample]);
     }
-    write_feature(schema.features[feature], cells, samples.x, first);
-    first += schema.features[feature].columns();
+    write_feature(schema.features[feature], cells, samples.x,
+                  std::ranges::lower_bound(owners, feature) - owners.begin());
+  };
+  if (count >= fewest_leaps_for_threads) {
+    parallel_for(layout.inputs.size(), fill_feature);
+  } else {
+    for (std::size_t feature = 0; feature < layout.inputs.size(); ++feature) fill_feature(feature);
   }
   return samples;
 }

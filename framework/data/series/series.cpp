@@ -153,6 +153,8 @@ Series prepare_series(const Tables& tables, const Recipe& recipe, const std::str
   if (tables.test) append_test_file(series, *tables.test, layout, target);
 
   for (SeriesLayout& form : plan_forms(std::move(layout), options, series.history, series.train_count)) {
+    // Leaving a sample out proves nothing while another one has its target.
+    if (recipe.validation.method == Method::loo) form.origins_per_target = 1;
     Schema& schema =
         series.forms.emplace_back(Schema{.target = timed.target().name, .read = tables.main.new_data_options});
     for (const Input& input : form.inputs) schema.features.push_back(feature_of(input, form, schema.target));

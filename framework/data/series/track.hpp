@@ -23,9 +23,11 @@ struct Track {
   /// How many values there are at or before this slot.
   [[nodiscard]] std::size_t count_until(Slot slot) const {
     if (slots.empty() || slot < slots.front()) return 0;
-    const auto without_gaps = static_cast<std::size_t>(slot - slots.front());
-    if (without_gaps < size() && slots[without_gaps] == slot) return without_gaps + 1;
-    return std::ranges::upper_bound(slots, slot) - slots.begin();
+    if (slot >= slots.back()) return size();
+    // Only the gaps leave its place open.
+    const Slot most = std::min<Slot>(slot - slots.front() + 1, std::ssize(slots));
+    const Slot least = std::max<Slot>(std::ssize(slots) - (slots.back() - slot), 0);
+    return std::upper_bound(slots.begin() + least, slots.begin() + most, slot) - slots.begin();
   }
 
   [[nodiscard]] bool has(Slot slot) const {
