@@ -4,14 +4,6 @@
 #include <fmt/ranges.h>
 
 namespace flockfit::model {
-namespace {
-
-bool all_cells_finite(const flockfit_rows& rows) {
-  using Cells = Eigen::Map<const Matrix, 0, Eigen::OuterStride<>>;
-  return Cells(rows.values, rows.count, rows.columns, Eigen::OuterStride<>(rows.stride)).allFinite();
-}
-
-}  // namespace
 
 BoundKernel::BoundKernel(const host::Kernel& kernel, const KernelValues& values) : kernel_(kernel), values_(values) {
   for (const std::vector<double>& value : values) pointers_.push_back(value.data());
@@ -29,8 +21,8 @@ Vector BoundKernel::contract(const flockfit_rows& a, const flockfit_rows& b, con
   return sums;
 }
 
-bool BoundKernel::prefers_primal(const flockfit_rows& rows) const {
-  return kernel_.has_feature_map() && kernel_.mapped_dimensions(values(), rows.columns) <= rows.count / 2;
+bool BoundKernel::prefers_primal(std::size_t rows, std::size_t columns) const {
+  return kernel_.has_feature_map() && kernel_.mapped_dimensions(values(), columns) <= rows / 2;
 }
 
 Matrix BoundKernel::map(const flockfit_rows& rows) const {
@@ -40,7 +32,7 @@ Matrix BoundKernel::map(const flockfit_rows& rows) const {
 }
 
 void BoundKernel::require_numbers(const flockfit_rows& a, const flockfit_rows& b) const {
-  if (!all_cells_finite(a) || !all_cells_finite(b)) return;
+  if (!cells_of(a).allFinite() || !cells_of(b).allFinite()) return;
   bool found = false;
   Vector column(a.count);
   for (std::size_t j = 0; j < b.count; ++j) {

@@ -15,6 +15,11 @@ namespace flockfit::model {
   return host::rows_view(rows.values + first, count, rows.columns, rows.stride);
 }
 
+[[nodiscard]] inline Eigen::Map<const Matrix, 0, Eigen::OuterStride<>> cells_of(const flockfit_rows& rows) {
+  return {rows.values, static_cast<Eigen::Index>(rows.count), static_cast<Eigen::Index>(rows.columns),
+          Eigen::OuterStride<>(static_cast<Eigen::Index>(rows.stride))};
+}
+
 /// For each of a kernel's parameters: one number, or one for each column.
 using KernelValues = std::vector<std::vector<double>>;
 
@@ -35,8 +40,8 @@ class BoundKernel {
   [[nodiscard]] Vector contract(const flockfit_rows& a, const flockfit_rows& b, const double* weights,
                                 std::size_t stride) const;
 
-  /// Whether the kernel has a feature map so short that the primal form is the cheaper one for these rows.
-  [[nodiscard]] bool prefers_primal(const flockfit_rows& rows) const;
+  /// Whether the kernel has a feature map so short that the primal form is the cheaper one for such a table.
+  [[nodiscard]] bool prefers_primal(std::size_t rows, std::size_t columns) const;
 
   /// The feature map of each row.
   [[nodiscard]] Matrix map(const flockfit_rows& rows) const;

@@ -43,6 +43,11 @@ void KernelMatrix::store(Shape shape, Panels<double>& matrix) const {
   });
 }
 
+void KernelMatrix::store_system(const Vector& ridge, Panels<double>& system) const {
+  store(Shape::lower, system);
+  for (std::size_t i = 0; i < rows.count; ++i) system(i, i) += ridge[i];
+}
+
 Vector KernelMatrix::times(const Vector& x) const {
   // A tile of this width is used while it is still in the first-level cache.
   constexpr std::size_t width = 96;

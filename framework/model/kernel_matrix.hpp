@@ -48,6 +48,9 @@ struct KernelMatrix {
   /// Stores the matrix, or with Shape::lower that triangle and zeros above it.
   void store(numerics::Shape shape, numerics::Panels<double>& matrix) const;
 
+  /// Stores the lower triangle of K + diag(ridge).
+  void store_system(const Vector& ridge, numerics::Panels<double>& system) const;
+
   /// K x, without storing K. A row's sum does not depend on the other rows.
   [[nodiscard]] Vector times(const Vector& x) const;
 

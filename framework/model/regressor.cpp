@@ -8,7 +8,7 @@ namespace flockfit::model {
 Vector Regressor::predict(const Matrix& x) const {
   const BoundKernel bound(*kernel, values);
   // With a short feature map, the centres add up to one weight for each of its coordinates.
-  const bool primal = bound.prefers_primal(rows_of(centres));
+  const bool primal = bound.prefers_primal(centres.rows(), centres.cols());
   const Vector weights = primal ? Vector(bound.map(rows_of(centres)).transpose() * alpha) : Vector();
   Vector predicted(x.rows());
   parallel_blocks(x.rows(), 4 * numerics::panel_height, [&](std::size_t first, std::size_t size) {

@@ -46,8 +46,7 @@ void SlidingFit::slide(const Matrix& x, const Vector& y, std::size_t window) {
 void SlidingFit::refactorize() {
   const BoundKernel kernel(*regressor_.kernel, regressor_.values);
   const flockfit_rows rows = rows_of(regressor_.centres);
-  KernelMatrix{kernel, rows, rows}.store(numerics::Shape::lower, factor_);
-  for (std::size_t i = 0; i < rows.count; ++i) factor_(i, i) += 1 / regressor_.gamma;
+  KernelMatrix{kernel, rows, rows}.store_system(Vector::Constant(y_.size(), 1 / regressor_.gamma), factor_);
   if (!numerics::factorize(factor_, loop_for(rows.count))) refuse_unsolvable(regressor_);
   first_ = 0;
 }

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdlib>
 #include <memory>
+#include <span>
 
 #include "numerics/export.hpp"
 
@@ -47,6 +48,10 @@ class Panels {
 
   void set_zero() { std::fill_n(entries_.get(), stored(), Real{}); }
 
+  /// All that is stored, padding included.
+  [[nodiscard]] std::span<Real> entries() { return {entries_.get(), stored()}; }
+  [[nodiscard]] std::span<const Real> entries() const { return {entries_.get(), stored()}; }
+
   /// Zeroes what a lower triangle's panel holds above the diagonal. Products with vectors read those entries.
   void clear_above_diagonal(std::size_t index) {
     Real* const block = panel(index) + index * panel_height * panel_height;
@@ -85,7 +90,7 @@ class Panels {
 
  private:
   struct Release {
-    void operator()(Real* entries) const { std::free(entries); }
+    void operator()(Real* memory) const { std::free(memory); }
   };
 
   [[nodiscard]] std::size_t entries_before(std::size_t index) const {
@@ -103,13 +108,13 @@ class Panels {
   void clear_padding() {
     constexpr std::size_t widest_vector = 16;
     for (std::size_t index = 0; index < panel_count(); ++index) {
-      Real* const entries = panel(index);
+      Real* const own = panel(index);
       const std::size_t end = end_column(index);
-      std::fill(entries + end * panel_height, entries + round_up(end, widest_vector) * panel_height, Real{});
+      std::fill(own + end * panel_height, own + round_up(end, widest_vector) * panel_height, Real{});
       const std::size_t used = height(index);
       if (used % widest_vector == 0) continue;
       for (std::size_t column = first_column(index); column < end; ++column) {
-        std::fill_n(entries + column * panel_height + used / widest_vector * widest_vector, widest_vector, Real{});
+        std::fill_n(own + column * panel_height + used / widest_vector * widest_vector, widest_vector, Real{});
       }
     }
   }

@@ -1,6 +1,7 @@
 #include "model/exact/dual_fit.hpp"
 
 #include <cmath>
+#include <limits>
 
 #include "numerics/cholesky.hpp"
 #include "numerics/products.hpp"
@@ -14,8 +15,7 @@ bool DualFit::fit(const KernelMatrix& matrix, double gamma, const Vector& y) {
 }
 
 bool DualFit::fit(const KernelMatrix& matrix, const Vector& ridge, const Vector& y) {
-  matrix.store(numerics::Shape::lower, factor_);
-  for (Eigen::Index i = 0; i < y.size(); ++i) factor_(i, i) += ridge[i];
+  matrix.store_system(ridge, factor_);
   if (!numerics::factorize(factor_, loop_for(y.size()))) return false;
   // The bias would absorb the mean anyway, but only after it had cost digits.
   mean_ = y.mean();
@@ -46,6 +46,24 @@ Vector DualFit::predict_from_first(std::size_t count) const {
 
 Vector DualFit::leave_one_out() const {
   return solution_.alpha.cwiseQuotient(last_precisions(factor_.rows()));
+}
+
+// A part's residuals are its own block of C, inverted, times its alpha.
+Vector DualFit::leave_parts_out(const Indices& sizes, Panels<double>& scratch) {
+  const Panels<double>& precisions = invert(scratch);
+  Vector residuals = solution_.alpha;
+  std::size_t first = 0;
+  for (const std::size_t size : sizes) {
+    scratch.reshape(numerics::Shape::lower, size, size);
+    scratch.set_zero();
+    for (std::size_t j = 0; j < size; ++j) {
+      for (std::size_t i = j; i < size; ++i) scratch(i, j) = precisions(first + i, first + j);
+    }
+    if (!numerics::factorize(scratch)) return residuals.setConstant(std::numeric_limits<double>::quiet_NaN());
+    numerics::solve(scratch, span_of(residuals).subspan(first, size));
+    first += size;
+  }
+  return residuals;
 }
 
 Vector DualFit::last_precisions(std::size_t count) const {

@@ -19,6 +19,9 @@ class DualFit final : public ExactFit {
 
   [[nodiscard]] Vector leave_one_out() const override;
 
+  /// The same for consecutive parts of the rows, each left out whole; NaN where that fails. It ends the fit.
+  [[nodiscard]] Vector leave_parts_out(const Indices& sizes, numerics::Panels<double>& scratch);
+
   /// The last `count` entries on the diagonal of C. The cost is cubic in `count` alone.
   [[nodiscard]] Vector last_precisions(std::size_t count) const;
 

@@ -6,6 +6,7 @@
 #include "base/denormals.hpp"
 #include "base/error.hpp"
 #include "model/memory.hpp"
+#include "model/validation/plan.hpp"
 #include "model/validator.hpp"
 
 namespace flockfit::model {
@@ -19,10 +20,6 @@ Regressor fit_samples(const Design& design, const Candidate& candidate, const da
   Regressor regressor = untrained(design, candidate, samples);
   solve_regressor(regressor, samples.y, Vector::Ones(samples.size()), fit);
   return regressor;
-}
-
-bool trains_on_the_first_rows(const data::Fold& fold) {
-  return fold.train.back() + 1 == fold.train.size();
 }
 
 /// Each fold's model is a corner of the factor.
@@ -70,7 +67,7 @@ Trained train_with_residuals(const Design& design, const Candidate& candidate, c
                              const data::Validation& validation, std::uint64_t seed) {
   const FlushedDenormals flushed;
   if (validation.folds.empty()) return train_in_any_order(design, candidate, samples, seed);
-  if (std::ranges::all_of(validation.folds, trains_on_the_first_rows)) {
+  if (train_on_first_rows(validation.folds)) {
     return train_in_time_order(design, candidate, samples, validation);
   }
   if (!samples.groups.empty() || !samples.times.empty()) return train_in_groups(design, candidate, samples, validation);

@@ -21,7 +21,9 @@ class Split {
     KernelMatrix held;
   };
 
-  /// Unless the setting takes every column as it is, its columns are gathered in `buffer`.
+  /// The training rows and then the held ones. Unless the setting takes every column as it is, they are in `buffer`.
+  [[nodiscard]] flockfit_rows rows(const Setting& setting, Matrix& buffer) const;
+
   [[nodiscard]] Matrices matrices(const BoundKernel& kernel, const Setting& setting, Matrix& buffer) const;
 
   const data::Fold fold;
@@ -29,7 +31,6 @@ class Split {
   const Vector held_y;
 
  private:
-  /// The training rows, then the held ones.
   Matrix rows_;
   bool keeps_distances_;
   mutable std::once_flag measured_;

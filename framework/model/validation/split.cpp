@@ -1,4 +1,4 @@
-#include "model/exact/split.hpp"
+#include "model/validation/split.hpp"
 
 #include <algorithm>
 
@@ -22,16 +22,18 @@ Split::Split(const data::Samples& samples, data::Fold given, const data::Scaling
       rows_(data::scaled(scaling, train_then_held(samples.x, fold))),
       keeps_distances_(keeps_distances) {}
 
+flockfit_rows Split::rows(const Setting& setting, Matrix& buffer) const {
+  if (std::ranges::count(setting.weights, 1.0) == rows_.cols()) return rows_of(rows_);
+  buffer.resize(rows_.rows(), setting.columns.size());
+  for (Eigen::Index j = 0; j < buffer.cols(); ++j) buffer.col(j) = setting.weights[j] * rows_.col(setting.columns[j]);
+  return rows_of(buffer);
+}
+
 Split::Matrices Split::matrices(const BoundKernel& kernel, const Setting& setting, Matrix& buffer) const {
-  const bool as_is = std::ranges::count(setting.weights, 1.0) == rows_.cols();
-  if (!as_is) {
-    buffer.resize(rows_.rows(), setting.columns.size());
-    for (Eigen::Index j = 0; j < buffer.cols(); ++j) buffer.col(j) = setting.weights[j] * rows_.col(setting.columns[j]);
-  }
-  const flockfit_rows all = rows_of(as_is ? rows_ : buffer);
+  const flockfit_rows all = rows(setting, buffer);
   const flockfit_rows train = slice(all, 0, fold.train.size());
   const flockfit_rows held = slice(all, fold.train.size(), fold.held.size());
-  if (!as_is || !keeps_distances_) return {{kernel, train, train}, {kernel, held, train}};
+  if (all.values != rows_.data() || !keeps_distances_) return {{kernel, train, train}, {kernel, held, train}};
 
   std::call_once(measured_, [&] {
     numerics::Panels<double> train_rows;

@@ -1,0 +1,95 @@
+// The faster routes to a score, each against a factorization of every fold in double.
+#include "base/parallel.hpp"
+#include "model/iterative/iterative_solver.hpp"
+#include "model/validation/plan.hpp"
+#include "support/catch.hpp"
+#include "toy.hpp"
+
+using namespace flockfit;
+using namespace flockfit::model;
+using namespace flockfit::model::toy;
+using data::Method;
+
+namespace {
+
+/// Gradients always take that route.
+double factorized_score(const Validator& validator, const Candidate& candidate) {
+  return validator.score_with_gradient(candidate).values[0];
+}
+
+}  // namespace
+
+TEST_CASE("narrow, middling and wide kernels each converge with a preconditioner of their own") {
+  const data::Samples samples = waves(600, 4).train;
+  const Design design = design_for(waves(9, 4), "rbf");
+  const auto [gamma, sigma] = GENERATE(table<double, double>({{100, 0.02}, {100, 0.7}, {1e6, 40}}));
+  CAPTURE(gamma, sigma);
+  const Regressor exact = train_exactly(design, with_parameters(design, {gamma, sigma}), samples);
+  const BoundKernel kernel(*exact.kernel, exact.values);
+  const KernelMatrix matrix{kernel, rows_of(exact.centres), rows_of(exact.centres)};
+  Sketch sketch;
+  sketch.draw(matrix, gamma, {samples.size()});
+  CHECK(sketch.is_nearly_diagonal() == (sigma < 0.1));
+  CHECK((sketch.rank() > 0) == (sigma > 10));
+  numerics::Panels<double> system;
+  const std::optional<Solution> solution = IterativeSolver().solve(matrix, gamma, samples.y, sketch, {}, system);
+  REQUIRE(solution);
+  CHECK((solution->alpha - exact.alpha).norm() < 1e-6 * exact.alpha.norm());
+}
+
+TEST_CASE("iterated scores equal factorized ones all over the box, with repeated rows and an extreme one") {
+  data::Dataset dataset = waves(640, 4);
+  dataset.train.x.topRows(20) = dataset.train.x.bottomRows(20);
+  dataset.train.x(77, 3) = 60;
+  const std::string kernel = GENERATE("rbf", "matern");
+  const Method method = GENERATE(Method::kfold, Method::holdout);
+  const Design design = design_for(dataset, kernel);
+  const data::Validation validation = plan(dataset, method);
+  REQUIRE(plan_scoring(design, dataset.train, validation, {Metric::mse}).iterates);
+  const Validator validator(design, dataset.train, validation, {Metric::mse});
+  for (const double gamma : {1e-3, 30.0, 1e6}) {
+    for (const double sigma : {0.01, 0.5, 5.0, 300.0}) {
+      CAPTURE(kernel, method, gamma, sigma);
+      const Candidate candidate = with_parameters(design, {gamma, sigma});
+      CHECK(validator.score(candidate).values[0] == Approx(factorized_score(validator, candidate)).epsilon(3e-7));
+    }
+  }
+}
+
+TEST_CASE("an iterated score has the same bits on any threads, after any other candidates") {
+  const data::Dataset dataset = waves(700, 4);
+  const Design design = design_for(dataset, "rbf");
+  const std::vector<Candidate> candidates{with_parameters(design, {1e4, 20}),
+                                          with_parameters(design, {50, 0.8}),
+                                          {{1e5, 5}, {1, 0.5, 0, 1}},
+                                          with_parameters(design, {50, 0.01})};
+  const auto make = [&] { return Validator(design, dataset.train, plan(dataset, Method::kfold), {Metric::mse}); };
+  set_thread_count(3);
+  const Validator shared = make();
+  std::vector<double> scores(candidates.size());
+  parallel_for(candidates.size(), [&](std::size_t k) { scores[k] = shared.score(candidates[k]).values[0]; });
+  set_thread_count(1);
+  for (std::size_t k = 0; k < candidates.size(); ++k) CHECK(make().score(candidates[k]).values[0] == scores[k]);
+}
+
+TEST_CASE("under one scaling, one factor serves rolling folds and many parts") {
+  const data::Dataset dataset = waves(150, 3);
+  const Design design = design_for(dataset, "rbf");
+  const data::Validation validation = plan(dataset, GENERATE(Method::kfold, Method::rolling), false, 12);
+  REQUIRE(plan_scoring(design, dataset.train, validation, {Metric::mse}).shares_factor);
+  const Validator validator(design, dataset.train, validation, {Metric::mse});
+  const Candidate candidate = with_parameters(design, {GENERATE(10.0, 1e6), 3});
+  CHECK(validator.score(candidate).values[0] == Approx(factorized_score(validator, candidate)).epsilon(1e-7));
+}
+
+TEST_CASE("threads take turns when the memory budget holds one system") {
+  const data::Dataset dataset = waves(400, 2);
+  const Design design = design_for(dataset, "rbf", {.memory_gb = 0.0015});
+  const data::Validation validation = plan(dataset, Method::kfold);
+  const ScoringPlan tight = plan_scoring(design, dataset.train, validation, {Metric::mse});
+  CHECK(tight.most_systems == 1);
+  CHECK_FALSE(tight.iterates);
+  set_thread_count(3);
+  const Validator validator(design, dataset.train, validation, {Metric::mse});
+  CHECK(validator.score(design.start()).values[0] == factorized_score(validator, design.start()));
+}
