@@ -7,8 +7,8 @@
 #include "base/random.hpp"
 #include "data/samples.hpp"
 #include "model/exact/dual_fit.hpp"
-#include "model/exact/pool.hpp"
 #include "model/memory.hpp"
+#include "model/pool.hpp"
 
 namespace flockfit::model {
 namespace {

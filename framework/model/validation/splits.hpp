@@ -1,7 +1,7 @@
 #pragma once
 
+#include "model/pool.hpp"
 #include "model/validation/plan.hpp"
-#include "model/validation/pool.hpp"
 #include "model/validation/split_scorer.hpp"
 
 namespace flockfit::model {
