@@ -91,11 +91,12 @@ History TimedTable::continuing(History earlier, const SeriesLayout& layout, Note
   if (numbered_) {
     const Indices rows = observed();
     const std::vector<double> values = picked(target().values, rows);
-    const auto repeated = std::ranges::search(values, earlier.target.values);
+    const std::vector<double>& known = earlier.target.values;
+    const auto repeated = std::search(values.begin(), values.end(), known.begin(), known.end());
     const Slot last = earlier.target.slots.back();
     const auto width = static_cast<Slot>(std::max<std::size_t>(layout.block.size(), 1));
-    const Slot shift =
-        repeated.empty() ? (last + width - 1) / width * width : last - slots[rows[repeated.end() - values.begin() - 1]];
+    const Slot shift = repeated == values.end() ? (last + width - 1) / width * width
+                                                : last - slots[rows[repeated - values.begin() + known.size() - 1]];
     for (Slot& slot : slots) slot += shift;
   }
   earlier.rows.resize(earlier.target.size());

@@ -50,7 +50,8 @@ Trained train_in_any_order(const Design& design, const Candidate& candidate, con
                            std::uint64_t seed) {
   const Indices last = data::subsample(samples, enough_residuals, seed);
   Indices order = data::positions(0, samples.size());
-  std::ranges::stable_partition(order, [&](std::size_t row) { return !std::ranges::binary_search(last, row); });
+  std::stable_partition(order.begin(), order.end(),
+                        [&](std::size_t row) { return !std::ranges::binary_search(last, row); });
   DualFit fit;
   Trained trained{.regressor = fit_samples(design, candidate, samples.subset(order), fit),
                   .residuals = Vector::Constant(samples.size(), std::numeric_limits<double>::quiet_NaN())};
