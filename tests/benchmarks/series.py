@@ -2,6 +2,7 @@
 import io
 import subprocess
 from pathlib import Path
+from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -11,7 +12,7 @@ from scipy.linalg import cho_factor, cho_solve
 
 from harness import PROGRAM, call, pipeline_for, print_row, save, seconds, study
 
-Array = NDArray[np.float64]
+Array: TypeAlias = NDArray[np.float64]
 LAGS, GAMMA, SIGMA = 24, 50.0, 20.0
 SETTINGS = [f"series.lags={LAGS}", "series.form=level", "data.scale=none", f"parameters.gamma={GAMMA}",
             f"parameters.sigma={SIGMA}"]

@@ -88,11 +88,18 @@ def test_updates_equal_a_refit(flockfit, horizon, dated):
     rows = [row if dated else {"load": row["load"]} for row in without_holidays(load(120))]
     history = flockfit.table(rows)
     model = unscaled(flockfit, rows[:100], horizon=horizon).model
-    for new in (rows[100:101], rows[:110], rows[110:]):
+    for new in (rows[100:101], rows[:105], rows[80:110], rows[110:]):
         flockfit("update", model, flockfit.table(new), "--out", model)
     refit = unscaled(flockfit, rows, horizon=horizon).model
     updated, expected = (numbers(printed(flockfit("forecast", file, history, "--steps", 6))) for file in (model, refit))
     assert updated == pytest.approx(expected, rel=1e-9)
+
+
+def test_a_run_of_zeros_is_not_taken_for_rows_that_the_model_has(flockfit):
+    day = [{"sun": value} for value in [0, 1, 4, 6, 3, 1] + [0] * 18]
+    model = unscaled(flockfit, day * 4).model
+    assert "Learned 24 samples" in flockfit("update", model, flockfit.table(day), "--out", model).stdout
+    assert "Learned 24 samples" in flockfit("update", model, flockfit.table(day * 6), "--out", model).stdout
 
 
 def test_an_update_of_a_plain_model_equals_a_refit(flockfit):

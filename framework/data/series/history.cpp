@@ -1,6 +1,7 @@
 #include "data/series/history.hpp"
 
 #include <cmath>
+#include <set>
 
 #include "base/error.hpp"
 #include "base/wording.hpp"
@@ -32,6 +33,26 @@ Indices extend_track(Track& track, Slot last, const std::vector<Slot>& slots, co
     }
   }
   return firsts;
+}
+
+// What to add to the numbers of these rows for them to carry a track on. They may be the whole series again, or repeat
+// the track's end, though a few values or a run of zeros can recur by chance. New rows of a block start a new day.
+Slot shift_to_follow(const Track& earlier, const std::vector<double>& values, std::size_t width) {
+  constexpr std::size_t fewest_telling_values = 6;
+  const auto repeats_at = [&](Slot shift) {
+    for (std::size_t place = 0; place < earlier.size(); ++place) {
+      const Slot row = earlier.slots[place] - shift - 1;
+      if (row < 0 || row >= std::ssize(values) || values[row] != earlier.values[place]) return false;
+    }
+    return true;
+  };
+  if (repeats_at(0)) return 0;
+  const bool telling = std::set(earlier.values.begin(), earlier.values.end()).size() >= fewest_telling_values;
+  for (Slot row = 0; telling && row < std::ssize(values); ++row) {
+    if (const Slot shift = earlier.slots.front() - row - 1; repeats_at(shift)) return shift;
+  }
+  const auto day = static_cast<Slot>(width);
+  return (earlier.slots.back() + day - 1) / day * day;
 }
 
 // Rows that are irregular in one way, with the first of them.
@@ -89,14 +110,7 @@ History TimedTable::history(const SeriesLayout& layout, Notes& notes, Notes& war
 History TimedTable::continuing(History earlier, const SeriesLayout& layout, Notes& notes, Notes& warnings) const {
   std::vector<Slot> slots = slots_on(earlier.grid);
   if (numbered_) {
-    const Indices rows = observed();
-    const std::vector<double> values = picked(target().values, rows);
-    const std::vector<double>& known = earlier.target.values;
-    const auto repeated = std::search(values.begin(), values.end(), known.begin(), known.end());
-    const Slot last = earlier.target.slots.back();
-    const auto width = static_cast<Slot>(std::max<std::size_t>(layout.block.size(), 1));
-    const Slot shift = repeated == values.end() ? (last + width - 1) / width * width
-                                                : last - slots[rows[repeated - values.begin() + known.size() - 1]];
+    const Slot shift = shift_to_follow(earlier.target, target().values, std::max<std::size_t>(layout.block.size(), 1));
     for (Slot& slot : slots) slot += shift;
   }
   earlier.rows.resize(earlier.target.size());

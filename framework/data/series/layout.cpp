@@ -24,7 +24,8 @@ SeriesLayout SeriesLayout::keeping(const Indices& chosen) const {
 }
 
 History SeriesLayout::memory_of(const History& history, Slot last, std::size_t steps) const {
-  const Slot first = last - static_cast<Slot>(reach() + horizon);
+  // With a few values at least, by which a file without times can be seen to repeat them.
+  const Slot first = last - static_cast<Slot>(std::max<std::size_t>(reach() + horizon, 12));
   History memory{.grid = history.grid, .target = history.target.covering(first, last)};
   for (const Track& track : history.covariates)
     memory.covariates.push_back(track.covering(first, last + static_cast<Slot>(steps)));

@@ -112,7 +112,7 @@ Outcome update(const model::Model& model, const std::filesystem::path& path, con
 
   const std::size_t kept = updated.targets.size();
   outcome.text = fmt::format("Learned {} and dropped {}. {} holds {}", counted(samples.size(), "sample"), all - kept,
-                             out.string(), kept);
+                             out.string(), counted(kept, "sample"));
   outcome.text += updated.times.empty() ? ".\n"
                                         : fmt::format(", from {} to {}.\n", schema.time_text(updated.times.front()),
                                                       schema.time_text(updated.times.back()));
