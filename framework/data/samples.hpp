@@ -1,13 +1,11 @@
 #pragma once
 
-#include <limits>
 #include <vector>
 
 #include "data/matrix.hpp"
+#include "data/no_value.hpp"
 
 namespace flockfit::data {
-
-inline constexpr double no_value = std::numeric_limits<double>::quiet_NaN();
 
 /// Rows that are ready for a model, but not scaled. If they are in time order, the oldest comes first.
 struct Samples {

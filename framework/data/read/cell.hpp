@@ -1,12 +1,11 @@
 #pragma once
 
 #include <cstdint>
-#include <limits>
 #include <string_view>
 
-namespace flockfit::data {
+#include "data/no_value.hpp"
 
-inline constexpr double no_value = std::numeric_limits<double>::quiet_NaN();
+namespace flockfit::data {
 
 /// Only spreadsheets and MATLAB files say that a cell is a number or a time.
 enum class CellKind : std::uint8_t { text, number, time };

@@ -10,7 +10,7 @@
 namespace flockfit::study {
 namespace {
 
-using Rounds = std::vector<std::vector<Attempt>>;
+using AttemptsByRepeat = std::vector<std::vector<Attempt>>;
 
 constexpr double near_share = 0.001;
 constexpr double stable_share = 0.05;
@@ -46,7 +46,7 @@ std::optional<model::Errors> mean_test_errors(const std::vector<report::Repeat>&
   return mean;
 }
 
-void summarize(report::Comparison& comparison, std::size_t index, const Rounds& rounds, double near_enough) {
+void summarize(report::Comparison& comparison, std::size_t index, const AttemptsByRepeat& rounds, double near_enough) {
   report::Contender& contender = comparison.contenders[index];
   std::vector<double> needed;
   for (const auto& round : rounds) {
@@ -102,7 +102,7 @@ std::vector<report::PairTest> test_pairs(const std::vector<std::vector<double>>&
 
 }  // namespace
 
-void analyse(report::Comparison& comparison, Rounds rounds) {
+void analyse(report::Comparison& comparison, AttemptsByRepeat rounds) {
   std::vector<Attempt*> attempts;
   for (auto& round : rounds) {
     for (Attempt& attempt : round) {
