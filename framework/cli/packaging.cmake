@@ -9,7 +9,7 @@ install(FILES ${man_page} DESTINATION share/man/man1)
 install(FILES ${completion} DESTINATION share/bash-completion/completions)
 
 set(documents share/doc/flockfit)
-install(FILES ${PROJECT_SOURCE_DIR}/README.md DESTINATION ${documents})
+install(FILES ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/README.zh.md DESTINATION ${documents})
 install(FILES ${PROJECT_SOURCE_DIR}/LICENSE DESTINATION ${documents} RENAME copyright)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs ${PROJECT_SOURCE_DIR}/examples DESTINATION ${documents}
   PATTERN run.sh EXCLUDE PATTERN build EXCLUDE PATTERN flockfit-runs EXCLUDE)

@@ -100,3 +100,7 @@ class Flockfit:
 @pytest.fixture
 def flockfit(tmp_path):
     return Flockfit(tmp_path)
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "optimized: runs full-size examples, so sanitized builds leave it out")
