@@ -67,6 +67,7 @@ def friedman(rows: int, features: int, seed: int = 0, noise: float = 1.0) -> pd.
 
 def print_row(cells: Sequence[object], header: bool = False) -> None:
     """One row of a Markdown table."""
-    print("| " + " | ".join(f"{cell:.3g}" if isinstance(cell, float) else str(cell) for cell in cells) + " |", flush=True)
+    texts = [f"{cell:.3g}" if isinstance(cell, float) else str(cell) for cell in cells]
+    print("| " + " | ".join(texts) + " |", flush=True)
     if header:
         print("|" + "---|" * len(cells))

@@ -71,5 +71,6 @@ def test_every_command_and_option_is_listed(flockfit):
 def test_bash_completes_commands_and_options(flockfit, line, offered):
     words = line.split(" ")
     script = (f"source {flockfit.build}/share/bash-completion/completions/flockfit; "
-              f"COMP_WORDS=({' '.join(map(repr, words))}); COMP_CWORD={len(words) - 1}; _flockfit; echo ${{COMPREPLY[*]}}")
+              f"COMP_WORDS=({' '.join(map(repr, words))}); COMP_CWORD={len(words) - 1}; "
+              "_flockfit; echo ${COMPREPLY[*]}")
     assert subprocess.check_output(["bash", "-c", script], text=True).strip() == offered

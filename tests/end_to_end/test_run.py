@@ -53,8 +53,8 @@ def test_a_refit_learns_the_test_rows_after_the_test(flockfit):
     file = flockfit.pipeline(flockfit.friedman(60), search=SEARCH)
     plain, refitted = flockfit.run(file), flockfit.run(file, "--set", "model.refit=true")
     assert refitted.json()["test"] == plain.json()["test"]
-    whole = flockfit.run(file, "--set", "data.test_fraction=0",
-                         *(f"--set=parameters.{name}={value!r}" for name, value in plain.json()["best"]["parameters"].items()))
+    fixed = [f"--set=parameters.{name}={value!r}" for name, value in plain.json()["best"]["parameters"].items()]
+    whole = flockfit.run(file, "--set", "data.test_fraction=0", *fixed)
     new = flockfit.table(flockfit.friedman(5, seed=3))
     got, expected = ([float(line) for line in flockfit("predict", run.model, new).stdout.split()[1:]]
                      for run in (refitted, whole))
@@ -90,12 +90,14 @@ def test_results_are_replaced_only_with_force_and_only_by_whole_ones(flockfit):
 
 def test_a_refused_run_leaves_no_folder(flockfit):
     out = flockfit.fresh()
-    flockfit.refusal("run", flockfit.pipeline(flockfit.friedman(40), validation={"folds": 500}, search={}), "--out", out)
+    file = flockfit.pipeline(flockfit.friedman(40), validation={"folds": 500}, search={})
+    flockfit.refusal("run", file, "--out", out)
     assert not out.exists()
 
 
 def test_if_no_candidate_can_be_solved_that_is_an_error(flockfit):
-    file = flockfit.pipeline(flockfit.friedman(60) * 2, search=SEARCH, parameters={"gamma": [1e200, 1e300], "sigma": 100})
+    singular = {"gamma": [1e200, 1e300], "sigma": 100}
+    file = flockfit.pipeline(flockfit.friedman(60) * 2, search=SEARCH, parameters=singular)
     assert "none of the" in flockfit.refusal("run", file)
 
 

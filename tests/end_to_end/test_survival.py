@@ -80,7 +80,8 @@ def test_resuming_is_refused_if_the_data_the_pipeline_or_a_plugin_changed(flockf
     plugins.mkdir()
     library = shutil.copy(flockfit.build / "lib/flockfit/plugins/pso.so", plugins)
     file = flockfit.pipeline(rows, search={"optimizer": "pso", "evaluations": 40})
-    again = ["run", file, "--plugin-dir", plugins, "--resume", "--out", flockfit.run(file, "--plugin-dir", plugins).folder]
+    out = flockfit.run(file, "--plugin-dir", plugins).folder
+    again = ["run", file, "--plugin-dir", plugins, "--resume", "--out", out]
     flockfit(*again, "--set", f"data.path={flockfit.table(rows)}")
     rows[3]["x1"] += 1e-9
     assert "the data changed" in flockfit.refusal(*again, "--set", f"data.path={flockfit.table(rows)}")
