@@ -174,6 +174,7 @@ Design make_design(const host::Catalog& catalog, const std::string& kernel, cons
     }
   }
   for (host::Parameter& parameter : design.parameters) apply_range(ranges, parameter);
+  if (options.robust != Robust::none) design.pilot = std::make_shared<const host::Kernel>(catalog, "rbf", shape);
   return design;
 }
 

@@ -5,6 +5,7 @@
 #include <limits>
 
 #include "base/error.hpp"
+#include "model/robust/outliers.hpp"
 #include "model/validation/splits.hpp"
 
 namespace flockfit::model {
@@ -16,7 +17,8 @@ struct Validator::State {
         samples(given_samples),
         validation(std::move(given_validation)),
         metrics(std::move(given_metrics)),
-        splits(design, samples, validation, metrics) {}
+        trusted(without_outliers(design, samples, validation)),
+        splits(design, trusted ? trusted->samples : samples, trusted ? trusted->validation : validation, metrics) {}
 
   [[nodiscard]] Score score(const Candidate& candidate, bool with_gradient) const;
 
@@ -24,6 +26,7 @@ struct Validator::State {
   const data::Samples& samples;
   const data::Validation validation;
   const std::vector<Metric> metrics;
+  const std::optional<Trusted> trusted;
   const Splits splits;
 };
 
@@ -89,7 +92,9 @@ Vector Validator::residuals(const Candidate& candidate) const {
   Vector residuals = Vector::Constant(state.samples.size(), std::numeric_limits<double>::quiet_NaN());
   const std::vector<Outcome> outcomes = state.splits.score(Setting(state.design, candidate), false);
   for (std::size_t k = 0; k < outcomes.size(); ++k) {
-    if (outcomes[k].residuals.size() > 0) residuals(state.splits.rows_of_outcome(k)) = outcomes[k].residuals;
+    if (outcomes[k].residuals.size() == 0) continue;
+    const Indices& rows = state.splits.rows_of_outcome(k);
+    residuals(state.trusted ? data::picked(state.trusted->kept, rows) : rows) = outcomes[k].residuals;
   }
   return residuals;
 }

@@ -34,7 +34,8 @@ class Validator {
   [[nodiscard]] bool has_gradient() const;
   [[nodiscard]] Score score_with_gradient(const Candidate& candidate) const;
 
-  /// y less its prediction from the folds' other rows; NaN for a row that is never held out.
+  /// y less its prediction from the folds' other rows; NaN for a row that is never held out, or that a robust
+  /// design leaves out as an outlier.
   [[nodiscard]] Vector residuals(const Candidate& candidate) const;
 
  private:

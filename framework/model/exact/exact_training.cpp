@@ -18,7 +18,11 @@ constexpr std::size_t enough_residuals = 2000;
 Regressor fit_samples(const Design& design, const Candidate& candidate, const data::Samples& samples, DualFit& fit) {
   require_memory(design.options, triangle_bytes(samples.size()), "exact training", samples.size());
   Regressor regressor = untrained(design, candidate, samples);
-  solve_regressor(regressor, samples.y, Vector::Ones(samples.size()), fit);
+  const BoundKernel kernel(*regressor.kernel, regressor.values);
+  const flockfit_rows rows = rows_of(regressor.centres);
+  if (!fit.fit({kernel, rows, rows}, regressor.gamma, samples.y)) refuse_unsolvable(regressor);
+  regressor.alpha = fit.solution().alpha;
+  regressor.bias = fit.solution().bias;
   return regressor;
 }
 
@@ -40,7 +44,7 @@ Trained train_in_groups(const Design& design, const Candidate& candidate, const 
                         data::Validation validation) {
   const std::size_t needed = enough_residuals / validation.folds.front().held.size() + 1;
   validation.folds.resize(std::min(validation.folds.size(), needed));
-  Trained trained{.regressor = train_exactly(design, candidate, samples)};
+  Trained trained{.regressor = solve_exactly(design, candidate, samples)};
   trained.residuals = Validator(design, samples, std::move(validation), {Metric::mse}).residuals(candidate);
   return trained;
 }
@@ -75,20 +79,10 @@ Trained train_with_residuals(const Design& design, const Candidate& candidate, c
   return train_in_any_order(design, candidate, samples, seed);
 }
 
-Regressor train_exactly(const Design& design, const Candidate& candidate, const data::Samples& samples) {
+Regressor solve_exactly(const Design& design, const Candidate& candidate, const data::Samples& samples) {
   const FlushedDenormals flushed;
   DualFit fit;
   return fit_samples(design, candidate, samples, fit);
-}
-
-void solve_regressor(Regressor& regressor, const Vector& y, const Vector& weights, DualFit& fit) {
-  const BoundKernel kernel(*regressor.kernel, regressor.values);
-  const flockfit_rows rows = rows_of(regressor.centres);
-  if (!fit.fit({kernel, rows, rows}, (regressor.gamma * weights).cwiseInverse(), y)) {
-    refuse_unsolvable(regressor);
-  }
-  regressor.alpha = fit.solution().alpha;
-  regressor.bias = fit.solution().bias;
 }
 
 void refuse_unsolvable(const Regressor& regressor) {

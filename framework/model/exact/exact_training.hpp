@@ -10,8 +10,7 @@ namespace flockfit::model {
                                            const data::Samples& samples, const data::Validation& validation,
                                            std::uint64_t seed);
 
-/// Sets alpha and the bias from the centres' targets and weights. Throws Failure if the system cannot be solved.
-void solve_regressor(Regressor& regressor, const Vector& y, const Vector& weights, DualFit& fit);
+[[nodiscard]] Regressor solve_exactly(const Design& design, const Candidate& candidate, const data::Samples& samples);
 
 /// Throws the Failure that tells why a regressor's system cannot be solved.
 [[noreturn]] void refuse_unsolvable(const Regressor& regressor);

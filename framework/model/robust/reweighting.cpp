@@ -1,0 +1,152 @@
+#include "model/robust/reweighting.hpp"
+
+#include <cmath>
+#include <limits>
+
+#include "base/denormals.hpp"
+#include "base/parallel.hpp"
+#include "model/exact/dual_fit.hpp"
+#include "model/robust/weights.hpp"
+#include "model/training.hpp"
+
+namespace flockfit::model {
+namespace {
+
+/// A long table is reweighted in interleaved batches, which keeps the cost linear.
+constexpr std::size_t pilot_batch_rows = 800;
+constexpr std::size_t final_batch_rows = 2500;
+
+std::vector<Indices> interleaved_batches(std::size_t rows, std::size_t most) {
+  std::vector<Indices> batches((rows + most - 1) / most);
+  for (std::size_t row = 0; row < rows; ++row) batches[row % batches.size()].push_back(row);
+  return batches;
+}
+
+/// Some scaled rows, their targets, and how wrong each of those has looked so far.
+class WeightedBatch {
+ public:
+  WeightedBatch(const Matrix& centres, const Vector& y, const Vector& sizes, const Indices& rows)
+      : x_(centres(rows, Eigen::indexing::all)),
+        y_(y(rows)),
+        sizes_(sizes(rows)),
+        doubts_(Eigen::ArrayXd::Zero(rows.size())) {}
+
+  [[nodiscard]] double evidence(const Regressor& shell) {
+    return fit(shell, Robust::hampel) ? fit_.evidence() : std::numeric_limits<double>::infinity();
+  }
+
+  /// Fits and weighs in turn until the weights settle. The first fit ignores the rows that already look wrong.
+  void settle(const Regressor& shell, Robust rule) {
+    constexpr int most_passes = 8;
+    Robust current = Robust::hampel;
+    for (int pass = 0; pass < most_passes && fit(shell, current); ++pass) {
+      const Eigen::ArrayXd variances = fit_.last_precisions(y_.size()).cwiseInverse();
+      const Eigen::ArrayXd errors = fit_.solution().alpha.array() * variances;
+      doubts_ = (shell.gamma * (variances - ridge_.array())).max(0);
+      // A row far from all others is hard to predict, so each error is taken relative to its expected size.
+      const Vector before = robust_weights(std::exchange(current, rule), sizes_);
+      sizes_ = relative_sizes(errors * ((1 + doubts_.minCoeff()) / (1 + doubts_)).sqrt(), y_);
+      if ((robust_weights(rule, sizes_) - before).cwiseAbs().maxCoeff() < 0.05) break;
+    }
+  }
+
+  // Row i of the system is f(x_i) + ridge_i alpha_i = y_i, so a smaller ridge goes with a target closer to f.
+  [[nodiscard]] Vector equivalent_targets(const Regressor& shell, Robust rule) {
+    if (!fit(shell, rule)) return y_;
+    return y_.array() - fit_.solution().alpha.array() * (ridge_.array() - 1 / shell.gamma);
+  }
+
+  [[nodiscard]] const Vector& sizes() const { return sizes_; }
+
+ private:
+  // A weight divides the variance of a row's whole error, not of its noise alone. Otherwise a model with little noise
+  // would follow an outlier even at a small weight.
+  bool fit(const Regressor& shell, Robust rule) {
+    constexpr double widest = 1e12;
+    const BoundKernel kernel(*shell.kernel, shell.values);
+    ridge_ = ((1 + doubts_) / robust_weights(rule, sizes_).array() - doubts_).min(widest) / shell.gamma;
+    return fit_.fit({kernel, rows_of(x_), rows_of(x_)}, ridge_, y_);
+  }
+
+  Matrix x_;
+  Vector y_;
+  Vector sizes_;
+  /// The variance of each row's prediction from the others, in units of the noise's.
+  Eigen::ArrayXd doubts_;
+  Vector ridge_;
+  DualFit fit_;
+};
+
+struct Pilot {
+  std::shared_ptr<const host::Kernel> kernel;
+  std::size_t columns;
+  double gamma = 10;
+  double width = std::sqrt(static_cast<double>(columns));
+
+  [[nodiscard]] Regressor shell() const {
+    Regressor regressor{.kernel = kernel, .gamma = gamma};
+    for (const host::Parameter& parameter : kernel->parameters()) {
+      regressor.values.emplace_back(parameter.has(FLOCKFIT_PER_FEATURE) ? columns : 1,
+                                    parameter.has(FLOCKFIT_WIDTH) ? width : parameter.start);
+    }
+    return regressor;
+  }
+};
+
+/// Walks gamma and the width to a lower evidence, one at a time and in ever smaller strides.
+void tune_pilot(Pilot& pilot, WeightedBatch& batch) {
+  double best = batch.evidence(pilot.shell());
+  const auto walk = [&](double& value, double factor, double limit) {
+    const double start = value;
+    for (double kept = value;; kept = value) {
+      value *= factor;
+      const double evidence = std::abs(std::log10(value)) <= limit ? batch.evidence(pilot.shell()) : best;
+      if (!(evidence < best - 1e-4)) return (value = kept) != start;
+      best = evidence;
+    }
+  };
+  for (const double stride : {2.0, 1.3}) {
+    const double gamma_stride = std::pow(stride, 3);
+    if (!walk(pilot.width, 1 / stride, 3)) walk(pilot.width, stride, 3);
+    if (!walk(pilot.gamma, gamma_stride, 6)) walk(pilot.gamma, 1 / gamma_stride, 6);
+  }
+}
+
+}  // namespace
+
+Vector screen(const Design& design, const data::Samples& samples) {
+  constexpr int rounds = 3;
+  const FlushedDenormals flushed;
+  const Matrix x = data::scaled(data::learn_scaling(data::Scale::standard, samples.x), samples.x);
+  Pilot pilot{design.pilot, static_cast<std::size_t>(x.cols())};
+  Vector sizes = relative_sizes(samples.y);
+  const std::vector<Indices> batches = interleaved_batches(samples.size(), pilot_batch_rows);
+  WeightedBatch first(x, samples.y, sizes, batches.front());
+  for (int round = 0; round < rounds; ++round) {
+    tune_pilot(pilot, first);
+    first.settle(pilot.shell(), Robust::hampel);
+  }
+  sizes(batches.front()) = first.sizes();
+  parallel_for(batches.size() - 1, [&](std::size_t k) {
+    WeightedBatch batch(x, samples.y, sizes, batches[k + 1]);
+    batch.settle(pilot.shell(), Robust::hampel);
+    sizes(batches[k + 1]) = batch.sizes();
+  });
+  return sizes;
+}
+
+Reweighted reweight(const Design& design, const Candidate& candidate, const data::Samples& samples) {
+  const Regressor shell = untrained(design, candidate, samples);
+  Reweighted result{samples.y, screen(design, samples)};
+  const std::vector<Indices> batches = interleaved_batches(
+      samples.size(), samples.size() <= design.options.exact_rows ? final_batch_rows : pilot_batch_rows);
+  parallel_for(batches.size(), [&](std::size_t k) {
+    WeightedBatch batch(shell.centres, samples.y, result.sizes, batches[k]);
+    batch.settle(shell, design.options.robust);
+    result.y(batches[k]) = batch.equivalent_targets(shell, design.options.robust);
+    result.sizes(batches[k]) = batch.sizes();
+  });
+  return result;
+}
+
+}  // namespace flockfit::model

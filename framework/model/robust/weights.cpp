@@ -1,0 +1,62 @@
+#include "model/robust/weights.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace flockfit::model {
+namespace {
+
+double median_of(Vector values) {
+  double* const middle = values.data() + values.size() / 2;
+  std::nth_element(values.data(), middle, values.data() + values.size());
+  return *middle;
+}
+
+// The median alone would take the wider errors of a harder region for outliers. So the scale then grows to the root
+// mean square of the errors that it accepts: through a tail that thins out slowly, but not across a gap.
+double scale_of(const Vector& sizes, double least) {
+  constexpr double normal_spread_per_median = 1.4826;
+  double scale = std::max(least, normal_spread_per_median * median_of(sizes));
+  if (scale == 0) scale = sizes.mean();
+  for (double before = 0; scale > 1.01 * before;) {
+    before = scale;
+    const auto accepted = (sizes.array() <= outlier_scales * before);
+    const double squares = accepted.select(sizes.array().square(), 0).sum();
+    scale = std::max(scale, std::sqrt(squares / static_cast<double>(accepted.count())));
+  }
+  return scale;
+}
+
+Vector deviations_of(const Vector& y) {
+  return (y.array() - median_of(y)).abs();
+}
+
+}  // namespace
+
+Vector relative_sizes(const Vector& residuals, const Vector& y) {
+  Indices known;
+  for (Eigen::Index i = 0; i < residuals.size(); ++i) {
+    if (std::isfinite(residuals[i])) known.push_back(i);
+  }
+  Vector sizes = Vector::Zero(residuals.size());
+  const double least = 0.01 * scale_of(deviations_of(y), 0);
+  if (known.empty() || least == 0) return sizes;
+  sizes(known) = residuals(known).cwiseAbs();
+  return sizes / scale_of(sizes(known), least);
+}
+
+Vector relative_sizes(const Vector& y) {
+  return relative_sizes(deviations_of(y), y);
+}
+
+Vector robust_weights(Robust rule, const Vector& sizes) {
+  // Huber bounds a row's pull on the model. Hampel does too, and then lets it fade to nothing.
+  const double bounded = rule == Robust::huber ? 1.345 : 2;
+  constexpr double ignored = 2 * outlier_scales;
+  constexpr double least_weight = 1e-12;
+  Eigen::ArrayXd weights = bounded / sizes.array().max(bounded);
+  if (rule == Robust::hampel) weights *= ((ignored - sizes.array()) / (ignored - outlier_scales)).min(1);
+  return weights.max(least_weight);
+}
+
+}  // namespace flockfit::model
