@@ -103,8 +103,8 @@ Verdict judge(const RunResult& result) {
                                          "There are no test rows; in validation, which flatters a tuned model");
   if (result.outer.empty()) return with_doubts_of_selection(verdict, result);
   // The outer folds test on every training row, so they say more than validation does, or than a few test rows.
-  const Verdict outer = judge_by_r2(mean_errors(result.outer), dataset.train.size(),
-                                    "Over " + counted(result.outer.size(), "outer fold"));
+  Verdict outer = judge_by_r2(mean_errors(result.outer), dataset.train.size(),
+                              "Over " + counted(result.outer.size(), "outer fold"));
   if (!tested) return outer;
   if (verdict.useful && !outer.useful) return {false, outer.text + " " + verdict.text};
   return verdict;

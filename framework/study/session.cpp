@@ -1,5 +1,7 @@
 #include "study/session.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <set>
 
@@ -44,8 +46,8 @@ std::string subfolder_for(const std::string& target, std::set<std::string>& take
 
 void add_outcome(Outcome& all, const Outcome& one, const std::string& target) {
   all.text += (all.text.empty() ? "" : "\n") + one.text;
-  for (const std::string& note : one.notes) all.notes.push_back(target + ": " + note);
-  for (const std::string& warning : one.warnings) all.warnings.push_back(target + ": " + warning);
+  for (const std::string& note : one.notes) all.notes.push_back(fmt::format("{}: {}", target, note));
+  for (const std::string& warning : one.warnings) all.warnings.push_back(fmt::format("{}: {}", target, warning));
 }
 
 }  // namespace

@@ -20,8 +20,8 @@ TEST_CASE("a file as people save it gives the table of the clean one") {
       "day\tsite\tload\n3/13/2020\tnorth\t1,200.5\n3/14/2020\tsouth\t(3)\n3/15/2020\tnorth\t25%\n",
       "# day site load\n2020-03-13   north  1200.5\n 2020-03-14 south\t-3\n2020-03-15 north 0.25 \n",
       "sep=|\nday|site|load\n2020-03-13|north|1200.5\n2020-03-14|south|-3\n2020-03-15|north|0.25\n",
-      " day , \"site\",\"load\u3000\"\n2020年3月13日, north "
-      ",\"1,200.5\"\n2020年3月14日,south,−3\n2020年3月15日,North,0.25\n",
+      std::string(" day , \"site\",\"load\u3000\"\n") +
+          "2020年3月13日, north ,\"1,200.5\"\n2020年3月14日,south,−3\n2020年3月15日,North,0.25\n",
       ",,,,\n,day,site,,load\n,2020-03-13,north,,1200.5\n,,,,\n\n,2020-03-14,south,,-3\n,2020-03-15,north,,0.25\n",
       "Load report\n\n" + header + rows,
       "Load report, March,,\n,,\n" + header + rows,

@@ -29,7 +29,7 @@ TEST_CASE("a resumed search scores only what the journal lacks, and ends the sam
   const auto run = [&](const testing::Bowl& bowl, std::size_t patience) {
     Journal journal(scratch.folder(), 0, unchanged);
     journal.resume();
-    const History history = testing::history_of(
+    History history = testing::history_of(
         bowl, {"pso", {.evaluations = 200, .patience = patience, .tolerance = 1}, {}, {.journal = &journal}});
     journal.flush();
     return history;

@@ -81,10 +81,8 @@ std::size_t count_samples(const Variables& variables, std::optional<bool> transp
         variables, [&](const ContainerPart* each) { return each->rows == length || each->columns == length; });
   };
   std::size_t samples = transpose.value_or(false) ? first.columns : first.rows;
-  if (!transpose && first.columns > first.rows && is_shared(first.columns) &&
-      (first.rows == 1 || !is_shared(first.rows))) {
-    samples = first.columns;
-  } else if (!transpose && !is_shared(samples)) {
+  const bool is_row_vector = first.rows == 1 && first.columns > 1 && is_shared(first.columns);
+  if (!transpose && (is_row_vector || !is_shared(samples))) {
     samples = first.columns;
   } else if (!transpose && first.columns > first.rows) {
     notes.push_back(fmt::format("{} has more columns than rows. If each column is a sample, set data.transpose = true.",

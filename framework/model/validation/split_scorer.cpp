@@ -12,7 +12,8 @@ namespace {
 
 /// Every metric but the evidence, if there are residuals.
 Outcome outcome_of(Vector residuals, const Vector& actual, const std::vector<Metric>& metrics) {
-  Outcome outcome{.solved = residuals.allFinite(),
+  const bool solved = residuals.allFinite();
+  Outcome outcome{.solved = solved,
                   .residuals = std::move(residuals),
                   .values = std::vector<double>(metrics.size(), std::numeric_limits<double>::quiet_NaN())};
   for (std::size_t m = 0; m < metrics.size() && outcome.residuals.size() > 0; ++m) {

@@ -29,6 +29,7 @@ bool is_real(const matvar_t& variable) {
 
 template <class Element>
 Element element_of(const matvar_t& variable, std::size_t index) {
+  // NOLINTNEXTLINE(bugprone-sizeof-expression): the elements of a cell array are pointers.
   if (variable.data == nullptr || index >= variable.nbytes / sizeof(Element)) fail_as_damaged_mat();
   return static_cast<const Element*>(variable.data)[index];
 }
