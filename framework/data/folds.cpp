@@ -110,19 +110,6 @@ void require_units_for_folds(const FoldUnits& units, std::size_t folds, bool rol
   }
 }
 
-Fold numbered_fold(const Samples& samples, const Indices& fold_of_sample, std::size_t number, bool looks_back_only) {
-  Fold fold;
-  for (std::size_t sample = 0; sample < samples.size(); ++sample) {
-    if (fold_of_sample[sample] == number) {
-      fold.held.push_back(sample);
-    } else if (!looks_back_only) {
-      fold.train.push_back(sample);
-    }
-  }
-  if (looks_back_only) fold.train = known_before(samples, fold.held);
-  return fold;
-}
-
 }  // namespace
 
 Validation plan_validation(const Samples& samples, const ValidationOptions& options, bool ordered, std::uint64_t seed) {
@@ -157,9 +144,17 @@ Validation plan_validation(const Samples& samples, const ValidationOptions& opti
   }
 
   const bool looks_back_only = ordered && plan.method != Method::kfold;
-  const Indices fold_of_sample = picked(fold_of_unit, units.of_sample);
+  plan.folds.resize(folds);
   for (std::size_t number = 0; number < folds; ++number) {
-    plan.folds.push_back(numbered_fold(samples, fold_of_sample, number, looks_back_only));
+    Fold& fold = plan.folds[number];
+    for (std::size_t sample = 0; sample < samples.size(); ++sample) {
+      if (fold_of_unit[units.of_sample[sample]] == number) {
+        fold.held.push_back(sample);
+      } else if (!looks_back_only) {
+        fold.train.push_back(sample);
+      }
+    }
+    if (looks_back_only) fold.train = known_before(samples, fold.held);
   }
   return plan;
 }

@@ -8,7 +8,6 @@
 #include "report/comparison_tables.hpp"
 #include "report/json_text.hpp"
 #include "report/page.hpp"
-#include "report/result_json.hpp"
 #include "report/table_markup.hpp"
 
 namespace flockfit::report {
@@ -35,7 +34,7 @@ Json value_or_null(const std::optional<Value>& value) {
 }
 
 Json test_or_null(const std::optional<model::Errors>& test) {
-  return test ? errors_json(*test) : Json();
+  return test ? Json{{"rmse", test->rmse}, {"mae", test->mae}, {"r2", test->r2}, {"mape", test->mape}} : Json();
 }
 
 Json contender_json(const Contender& contender) {

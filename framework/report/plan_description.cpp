@@ -7,10 +7,15 @@
 #include <nlohmann/json.hpp>
 
 #include "report/json_text.hpp"
-#include "report/result_csv.hpp"
 
 namespace flockfit::report {
 namespace {
+
+std::vector<std::string> planned_features(const data::Dataset& dataset) {
+  std::vector<std::string> names(dataset.schema.features.size());
+  std::ranges::transform(dataset.schema.features, names.begin(), &data::Feature::name);
+  return names;
+}
 
 std::string toml_comment(std::string line) {
   std::ranges::replace_if(
@@ -22,7 +27,7 @@ std::string plan_comments(const Plan& plan) {
   if (!plan.dataset) return "";
   const data::Dataset& dataset = *plan.dataset;
   std::string text = toml_comment("Target: " + dataset.schema.target);
-  text += toml_comment("Features: " + join(feature_names(dataset.schema), ", "));
+  text += toml_comment("Features: " + join(planned_features(dataset), ", "));
   text += toml_comment(fmt::format("Rows: {} for training, {} for the test{}", dataset.train.size(),
                                    dataset.test.size(), dataset.ordered ? ", in time order" : ""));
   for (const Plan::Trial& trial : plan.trials) {
@@ -45,7 +50,7 @@ Json plan_json(const Plan& plan) {
                     {"train_rows", dataset->train.size()},
                     {"test_rows", dataset->test.size()},
                     {"target", dataset->schema.target},
-                    {"features", feature_names(dataset->schema)}};
+                    {"features", planned_features(*dataset)}};
     json["notes"] = dataset->notes;
     json["warnings"] = dataset->warnings;
   }

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "base/wording.hpp"
 #include "report/backtest_files.hpp"
 #include "report/findings.hpp"
 #include "report/verdict.hpp"

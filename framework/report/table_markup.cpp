@@ -1,5 +1,6 @@
 #include "report/table_markup.hpp"
 
+#include <algorithm>
 #include <map>
 
 #include "base/text.hpp"

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/text.hpp"
+
 namespace flockfit::report {
 namespace {
 
@@ -24,6 +26,11 @@ std::string figure(double number) {
 
 std::string percent(double share) {
   return std::isfinite(share) ? fmt::format("{:.0f}%", 100 * share) : "-";
+}
+
+std::string first_few(std::span<const std::string> items, std::size_t most) {
+  if (items.size() <= most + 1) return join(items, ", ");
+  return fmt::format("{} and {} more", join(items.first(most), ", "), items.size() - most);
 }
 
 bool TextTable::is_numeric(std::size_t column) const {
