@@ -23,9 +23,11 @@ struct Spelling {
   std::string operator()(const std::string& text) const { return text.empty() ? "" : pipeline::quoted(text); }
 
   std::string operator()(const std::filesystem::path& path) const {
-    return (*this)(path.empty() || path == "-"
-                       ? path.string()
-                       : std::filesystem::weakly_canonical(std::filesystem::absolute(path)).string());
+    if (path.empty() || path == "-") return (*this)(path.string());
+    const std::filesystem::path whole = std::filesystem::absolute(path);
+    std::error_code unresolved;
+    const std::filesystem::path resolved = std::filesystem::weakly_canonical(whole, unresolved);
+    return (*this)((unresolved ? whole : resolved).string());
   }
 
   std::string operator()(const model::Range& range) const {

@@ -87,7 +87,8 @@ def test_the_sheet_with_the_table_is_found_or_chosen(flockfit):
     path = workbook(flockfit, cover=[["Made on", DAY]], first=[["a", "b"], [1, 2], [3, 4]], 第二=[["c"], [9]])
     _, columns, notes = inspect(flockfit, path)
     assert list(columns) == ["a", "b"] and "data.sheet" in notes
-    assert list(inspect(flockfit, path, "data.sheet=第二")[1]) == list(inspect(flockfit, path, "data.sheet=3")[1]) == ["c"]
+    for sheet in "第二", 3:
+        assert list(inspect(flockfit, path, f"data.sheet={sheet}")[1]) == ["c"]
     assert "Did you mean 'first'" in flockfit.refusal("inspect", path, "--set", "data.sheet=frist")
 
 

@@ -17,7 +17,10 @@ seed() {
       printf 'Title\n\nday;site;load\n;;MW\n13.03.2020;"a\nb";1.200,5\n14.03.2020;c;n.d.\nTotal;;3\n\n' > "$2/messy"
       printf '1 2.5\n2 3\n4 1\n3 1\n7 2\n17 9.5\n\n' > "$2/summed" ;;
     pipeline) cp examples/*.toml "$2" ;;
-    model) for folder in tests/end_to_end/models_v1/*/; do cp "$folder/model.json" "$2/$(basename "$folder")"; done ;;
+    model)  # Without its checksum, a changed model gets past the first test.
+      for kind in every-kernel series; do
+        grep -v '"checksum"' "tests/end_to_end/models_v1/$kind/model.json" > "$2/$kind"
+      done ;;
   esac
 }
 
@@ -27,7 +30,7 @@ for name in "${names[@]}"; do
   mkdir -p "$corpus" "$build/findings"
   seed "$name" "$corpus"
   echo "== $name"
-  "$build/bin/fuzz_$name" "$corpus" -max_total_time="$seconds" -timeout=10 -verbosity=0 -print_final_stats=1 \
+  "$build/bin/fuzz_$name" "$corpus" -max_total_time="$seconds" -timeout=10 -verbosity=0 -print_funcs=0 -print_final_stats=1 \
     -artifact_prefix="$build/findings/$name-" || status=1
 done
 exit $status

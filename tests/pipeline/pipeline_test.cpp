@@ -103,6 +103,11 @@ TEST_CASE("a written pipeline reads back as itself") {
   for (const auto& [name, range] : before.parameters) CHECK(after.parameters.at(name).high == range.high);
 }
 
+TEST_CASE("a path that the system cannot look up is written as it stands") {
+  const std::string too_long(300, 'a');
+  CHECK_THAT(rewritten("[data]\npath = '/" + too_long + "'\n"), mentions(too_long));
+}
+
 TEST_CASE("settings for reading new data are laid over a model's") {
   const data::ReadOptions options = with_settings({.decimal = ","}, {"data.encoding=gbk"});
   CHECK(options.decimal == ",");
