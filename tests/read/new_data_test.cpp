@@ -39,6 +39,13 @@ TEST_CASE("new data may have names that are numbers, or columns that nobody need
   CHECK(cells_of("x,seen\n1,03/04/2020\n", {}, {{"x"}}) == "x: 1; seen: '03/04/2020'");
 }
 
+TEST_CASE("new data without a header may end before several targets") {
+  const ReadOptions options{.names = {"a", "b", "y", "z"}};
+  const std::vector<KnownColumn> known{{"a"}, {"b"}, {"z", ColumnType::number, true}};
+  CHECK(cells_of("1 2\n", options, known) == "a: 1; b: 2");
+  CHECK_THROWS_WITH(table_of("1\n", options, known), mentions("a, b, y, z"));
+}
+
 TEST_CASE("a long file gives the same rows in pieces as whole") {
   // Quoted line breaks lie across the ends of chunks and pieces.
   std::string text = "Title\nx,remark\n";

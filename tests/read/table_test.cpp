@@ -50,6 +50,7 @@ TEST_CASE("text is in the encoding that its mark or the key says") {
   CHECK(cells_of("\xC8\xD5\n1\n", {.encoding = "gbk"}) == "日: 1");
   CHECK_THROWS_WITH(table_of("x\n1\n\xC8\xD5\n"), mentions("line 3") && mentions("data.encoding"));
   CHECK_THROWS_WITH(table_of("x\0\n\0\x31\0"s), mentions("data.encoding"));
+  CHECK_THROWS_WITH(table_of("日\n1\n", {.encoding = "gbk"}), mentions("\"utf-8\""));
   CHECK_THROWS_WITH(table_of("x\n1\n", {.encoding = "klingon"}), mentions("klingon"));
 }
 

@@ -58,9 +58,9 @@ void DelimitedText::add(std::string& bytes, bool last) {
   if (!valid || starts_with_zeros) {
     const std::size_t line = starts_with_zeros ? 1 : rows_before_ + std::ranges::count(text_, '\n') + 1;
     throw InputError(
-        "line {} is not {} text. Set data.encoding to the file's encoding, such as \"gbk\" (Chinese), \"windows-1252\" "
-        "(Western European) or \"utf-16le\", or save it as UTF-8.",
-        line, decoder_.encoding());
+        "line {} is not {} text. Set data.encoding to the file's encoding, such as {}\"gbk\" (Chinese), "
+        "\"windows-1252\" (Western European) or \"utf-16le\".",
+        line, decoder_.encoding(), decoder_.encoding() == "UTF-8" ? "" : "\"utf-8\", ");
   }
   if (last) text_ += '\n';
   ended_ = last;

@@ -115,6 +115,14 @@ void make_names_unique(const std::vector<HeaderRow>& rows, std::vector<Heading>&
   }
 }
 
+/// Whether these are all that a prediction needs, and no target, as the columns before several targets are.
+bool are_inputs(std::span<const std::string> names, const std::vector<KnownColumn>& known) {
+  const std::unordered_set<std::string_view> present(names.begin(), names.end());
+  return !known.empty() && std::ranges::all_of(known, [&](const KnownColumn& column) {
+    return present.contains(column.name) != column.optional;
+  });
+}
+
 /// Names for new data without a header: those of training, with or without the columns that it need not have.
 std::vector<Heading> headings_by_position(std::vector<Heading> filled, std::size_t width, const ReadOptions& options,
                                           const std::vector<KnownColumn>& known) {
@@ -127,9 +135,10 @@ std::vector<Heading> headings_by_position(std::vector<Heading> filled, std::size
   std::vector<Heading> all(width > 0 || filled.empty() ? width : filled.back().column + 1 - first);
   for (std::size_t index = 0; index < all.size(); ++index) all[index].column = first + index;
   for (std::vector<Heading>* headings : {&all, &filled}) {
-    const std::vector<std::string>& names = headings->size() == required.size() ? required : options.names;
-    if (headings->size() != names.size()) continue;
-    for (std::size_t index = 0; index < names.size(); ++index) (*headings)[index].name = names[index];
+    const std::size_t count = headings->size();
+    const std::vector<std::string>& names = count == required.size() ? required : options.names;
+    if (count != names.size() && !(count < names.size() && are_inputs(std::span(names).first(count), known))) continue;
+    for (std::size_t index = 0; index < count; ++index) (*headings)[index].name = names[index];
     return std::move(*headings);
   }
   throw InputError(
