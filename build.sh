@@ -24,5 +24,7 @@ if [ -n "$missing" ]; then
   $as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $missing >&2
 fi
 
-cmake -S . -B "$build" -DCMAKE_BUILD_TYPE=Release --log-level=WARNING "$@" >&2
+# A unity build is much quicker the first time. To work on the code, pass -DCMAKE_UNITY_BUILD=OFF.
+cmake -S . -B "$build" -DCMAKE_BUILD_TYPE=Release -DCMAKE_UNITY_BUILD=ON -DCMAKE_UNITY_BUILD_BATCH_SIZE=12 \
+  --log-level=WARNING "$@" >&2
 cmake --build "$build" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}" >&2
