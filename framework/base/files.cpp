@@ -20,7 +20,8 @@ std::string read_file(const std::filesystem::path& path) {
   if (const auto size = std::filesystem::file_size(path, unsized); !unsized) content.reserve(size);
   std::array<char, 1 << 16> block;
   while (stream.read(block.data(), block.size()) || stream.gcount() > 0) content.append(block.data(), stream.gcount());
-  if (!stream.eof()) throw InputError("cannot read {}: {}", path.string(), std::generic_category().message(errno));
+  if (!stream.eof())
+    throw InputError("cannot read {}: {}. Check the path.", path.string(), std::generic_category().message(errno));
   return content;
 }
 

@@ -35,7 +35,11 @@ std::string lowercase(std::string_view text) {
 std::string suggest(std::string_view unknown, std::span<const std::string> valid) {
   if (valid.empty()) return "There are none to choose from.";
   constexpr std::size_t most_listed = 20;
-  std::string advice = fmt::format("Did you mean '{}'?", sdk::nearest(unknown, valid));
+  // Whoever types a part of a long name means that name, however many letters it lacks.
+  std::vector<std::string> longer(valid.begin(), valid.end());
+  const std::string part = lowercase(unknown);
+  std::erase_if(longer, [&](const std::string& name) { return lowercase(name).find(part) == std::string::npos; });
+  std::string advice = fmt::format("Did you mean '{}'?", sdk::nearest(unknown, longer.empty() ? valid : longer));
   if (valid.size() > 1 && valid.size() <= most_listed) advice += fmt::format(" The choices are {}.", join(valid, ", "));
   return advice;
 }

@@ -4,6 +4,7 @@
 #include <optional>
 #include <thread>
 
+#include "base/error.hpp"
 #include "base/interrupt.hpp"
 #include "cli/console.hpp"
 #include "cli/progress.hpp"
@@ -50,6 +51,9 @@ study::Job job_for_pipeline(const Invocation& invocation) {
 }
 
 study::Job job_for_table(const Invocation& invocation) {
+  if (const std::string& file = invocation.operands.front(); lowercase(file).ends_with(".toml")) {
+    throw InputError("{0} is a pipeline, and not a table. Use `flockfit run {0}`.", file);
+  }
   std::vector<std::string> settings = invocation.all("set");
   if (invocation.has("target")) settings.push_back(pipeline::text_setting("data.target", invocation.text("target")));
   study::Job job = empty_job(invocation);

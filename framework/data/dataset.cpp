@@ -1,12 +1,32 @@
 #include "data/dataset.hpp"
 
+#include "base/error.hpp"
 #include "data/columns.hpp"
 #include "data/plain_dataset.hpp"
+#include "data/read/cell_range.hpp"
+#include "data/read/words.hpp"
 #include "data/series/block.hpp"
 #include "data/series/series.hpp"
 
 namespace flockfit::data {
 namespace {
+
+void require_separate_ranges(const DataOptions& options) {
+  const ReadOptions& read = options.read;
+  const bool on_one_sheet = options.test_path.empty() && read.test_variables.empty() &&
+                            (read.test_sheet.empty() || read.test_sheet == read.sheet);
+  if (!on_one_sheet || read.test_range.empty()) return;
+  const CellRange train = read.range.empty() ? CellRange{} : parse_range(read.range);
+  const CellRange test = parse_range(read.test_range);
+  if (std::max(train.first_row, test.first_row) >= std::min(train.end_row, test.end_row) ||
+      std::max(train.first_column, test.first_column) >= std::min(train.end_column, test.end_column)) {
+    return;
+  }
+  throw InputError(
+      "data.test_range is {}, but training would read those cells of {} too. Set data.range to the header and the "
+      "training rows alone.",
+      quote(read.test_range), options.path.string());
+}
 
 Table read_test_table(const Table& main, const DataOptions& options) {
   ReadOptions read = main.new_data_options;
@@ -47,6 +67,7 @@ Tables read_tables(const DataOptions& options) {
   Tables tables{read_table(options.path, read)};
   if (!options.test_path.empty() || options.read.locates_test_rows()) {
     tables.test = read_test_table(tables.main, options);
+    require_separate_ranges(options);
   }
   return tables;
 }

@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <cmath>
 #include <unordered_map>
+#include <unordered_set>
 
 #include "base/error.hpp"
+#include "base/hash.hpp"
 #include "base/wording.hpp"
 #include "data/encoding.hpp"
 #include "data/row_times.hpp"
@@ -18,7 +20,8 @@ Indices rows_with_target(const Table& table, const Column& target, Notes& notes)
   Indices rows = positions(0, table.rows());
   const std::size_t dropped = std::erase_if(rows, [&](std::size_t row) { return std::isnan(target.values[row]); });
   if (rows.empty()) {
-    throw InputError("{}: no row has a value for the target '{}'.", table.path.string(), target.name);
+    throw InputError("{}: no row has a value for the target '{}'. Fill it in, or name another with data.target. {}",
+                     table.path.string(), target.name, join(table.notes, " "));
   }
   if (dropped > 0) {
     notes.push_back(fmt::format("Dropped {} of {} without a value for '{}'.", counted(dropped, "row"),
@@ -92,6 +95,35 @@ void leave_out_dates(std::vector<Offer>& offers, Notes& notes) {
   });
 }
 
+std::uint64_t hash_of_sample(const Samples& samples, Eigen::Index row) {
+  Hash hash;
+  for (const double cell : samples.x.row(row)) hash.add({&cell, 1});
+  return hash.add({samples.y.data() + row, 1}).value();
+}
+
+// Real tables repeat some rows. Most of them means a table pasted twice, or test rows that were never taken out.
+void warn_of_copied_test_rows(Dataset& dataset) {
+  std::unordered_multiset<std::uint64_t> unseen;
+  for (Eigen::Index row = 0; row < dataset.test.y.size(); ++row) unseen.insert(hash_of_sample(dataset.test, row));
+  for (Eigen::Index row = 0; row < dataset.train.y.size(); ++row) unseen.erase(hash_of_sample(dataset.train, row));
+  if (2 * unseen.size() >= dataset.test.size()) return;
+  dataset.warnings.push_back(
+      fmt::format("{} of the {} are training rows too, so the test error says little about new rows. Remove the "
+                  "copies, unless new data will repeat in the same way.",
+                  dataset.test.size() - unseen.size(), counted(dataset.test.size(), "test row")));
+}
+
+void warn_of_early_test_rows(const Tables& tables, const std::vector<const Column*>& dates, Dataset& dataset) {
+  const std::vector<const Column*> test_dates = date_columns(*tables.test);
+  if (dates.empty() || test_dates.size() != dates.size()) return;
+  const double first_test = times_of_rows(*tables.test, test_dates)[dataset.test.rows.front() - 1];
+  if (first_test >= times_of_rows(tables.main, dates)[dataset.train.rows.back() - 1]) return;
+  dataset.warnings.push_back(fmt::format(
+      "The test rows of {} begin before the training rows end, so the model has seen their future. Test on later "
+      "rows, or set data.ordered = false if time does not matter.",
+      tables.test->path.filename().string()));
+}
+
 }  // namespace
 
 Dataset plain_dataset(const Tables& tables, const Recipe& recipe, const Column& target) {
@@ -127,6 +159,7 @@ Dataset plain_dataset(const Tables& tables, const Recipe& recipe, const Column& 
     parts = split_at_random(rows, groups, fraction, recipe.seed);
   }
 
+  require_varying_target(picked(target.values, parts.train), table, target.name);
   dataset.schema.features = screen_features(offers, parts.train, Use::alone, dataset.notes);
   if (dataset.schema.features.empty()) {
     throw InputError(
@@ -136,7 +169,6 @@ Dataset plain_dataset(const Tables& tables, const Recipe& recipe, const Column& 
   Notes about_rare_levels;  // Screening has said this already.
   dataset.train = samples_of_rows(dataset.schema, table, parts.train, about_rare_levels);
   dataset.train.groups = picked(groups, parts.train);
-  require_varying_target({dataset.train.y.data(), dataset.train.size()}, table, target.name);
   warn_of_leaks(dataset.schema.features, positions(0, dataset.schema.features.size()), dataset.train, dataset.warnings);
   dataset.test = tables.test
                      ? plain_samples(dataset.schema, *tables.test, dataset.ordered, dataset.notes, dataset.warnings)
@@ -144,6 +176,8 @@ Dataset plain_dataset(const Tables& tables, const Recipe& recipe, const Column& 
   dataset.test.groups = tables.test && !groups.empty() ? test_file_groups(tables, recipe.validation.group, dataset.test)
                                                        : picked(groups, parts.test);
   dataset.rows = dataset.train.size() + dataset.test.size();
+  warn_of_copied_test_rows(dataset);
+  if (tables.test && dataset.ordered) warn_of_early_test_rows(tables, dates, dataset);
   return dataset;
 }
 

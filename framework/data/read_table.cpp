@@ -52,7 +52,6 @@ class TableSource {
     if (!options.range.empty()) grid_ = grid_.cropped(range);
     if (is_transposed(options)) grid_ = grid_.transposed();
     Table table = TableBuilder(options, known_).take(grid_, text_.delimiter(), true);
-    if (format_ == FileFormat::xls) note_unread_formulas(table);
     table.notes.insert(table.notes.begin(), notes.begin(), notes.end());
     ended_ = true;
     return table;
@@ -98,18 +97,13 @@ class TableSource {
   void read_container(ReadOptions& options, Notes& notes) {
     if (input_.size() == 0 || path_ == "-")
       throw InputError("a workbook or MATLAB file cannot come through a pipe. Give its path.");
+    // FreeXL cannot tell whether there are any, and whole rows, columns or sheets of them would leave no gap to see.
+    if (format_ == FileFormat::xls) {
+      notes.emplace_back("cells with formulas are empty when read from .xls. If it has any, save it as .xlsx.");
+    }
     const auto container = open_container(format_, path_);
     grid_ = format_ == FileFormat::mat ? read_variables(*container, options, !known_.empty(), notes)
                                        : read_sheet(*container, options.sheet, notes);
-  }
-
-  static void note_unread_formulas(Table& table) {
-    const auto has_gap = [](const Column& column) {
-      return std::ranges::any_of(column.values, [](double value) { return std::isnan(value); });
-    };
-    if (!table.has_header || std::ranges::any_of(table.columns, has_gap)) {
-      table.notes.emplace_back("cells with formulas are empty when read from .xls. If it has any, save it as .xlsx.");
-    }
   }
 
   std::filesystem::path path_;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <chrono>
 #include <cmath>
+#include <functional>
 #include <numeric>
 #include <span>
 
@@ -114,10 +115,20 @@ std::vector<const Column*> with_clock(const Table& table, std::vector<const Colu
   return parts;
 }
 
+// Where years recur or come in any order, as years of construction do, they describe the rows and do not date them.
+bool runs_through_years(const Column& column) {
+  const std::vector<double>& years = column.values;
+  const auto always = [&](auto in_order) {
+    return std::ranges::adjacent_find(years, std::not_fn(in_order)) == years.end();
+  };
+  return always(std::less{}) || always(std::greater{});
+}
+
 std::vector<const Column*> date_in_parts(const Table& table) {
   const Column* year = named_part(table, {"year", "yr", "年", "年份"}, 1000, 9999);
   const Column* month = named_part(table, {"month", "mon", "月", "月份"}, 1, 12);
-  if (year == nullptr || month == nullptr) return {};
+  if (year == nullptr) return {};
+  if (month == nullptr) return runs_through_years(*year) ? std::vector{year} : std::vector<const Column*>{};
   const Column* day = named_part(table, {"day", "日"}, 1, 31);
   for (std::size_t row = 0; day != nullptr && row < table.rows(); ++row) {
     const double midnight = midnight_on(year->values[row], month->values[row], day->values[row]);

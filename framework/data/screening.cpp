@@ -16,6 +16,8 @@ namespace {
 constexpr std::size_t most_levels = 50;
 constexpr std::size_t fewest_rows_of_a_counter = 10;
 constexpr double leak_correlation = 0.999;
+// Products of two sums of squares have to stay finite, and above zero.
+constexpr double largest_magnitude = 1e70;
 
 enum class Verdict { keep, constant, identifier, free_text };
 
@@ -62,14 +64,37 @@ bool counts_rows(const std::vector<double>& cells, const Indices& rows) {
   return rows.size() >= fewest_rows_of_a_counter && (advances_by(1) || advances_by(-1));
 }
 
-bool is_identifier(const std::string& name, const std::vector<double>& cells, const Indices& rows) {
+// pandas and R save a table's row numbers under an empty heading, and shuffled ones give away the earlier order.
+bool is_unheaded_index(const std::string& name, const std::vector<Offer>& offers) {
+  const auto has_heading = [](const Offer& offer) { return !offer.column->name.starts_with("column_"); };
+  return name == "column_1" && std::ranges::any_of(offers, has_heading);
+}
+
+bool is_identifier(const std::string& name, const std::vector<Offer>& offers, const std::vector<double>& cells,
+                   const Indices& rows) {
   if (std::ranges::any_of(cells, [](double cell) { return cell != std::floor(cell); })) return false;
   if (is_named_as_quantity(name)) return false;
   if (counts_rows(cells, rows)) return true;
-  if (!is_named_as_identifier(name)) return false;
+  if (!is_named_as_identifier(name) && !is_unheaded_index(name, offers)) return false;
   std::vector<double> sorted = cells;
   std::ranges::sort(sorted);
   return std::ranges::adjacent_find(sorted) == sorted.end();
+}
+
+void require_workable_magnitude(std::span<const double> cells, const std::string& name) {
+  double extreme = 0;
+  for (const double cell : cells) extreme = std::abs(cell) > std::abs(extreme) ? cell : extreme;
+  if (std::abs(extreme) > largest_magnitude) {
+    throw InputError(
+        "column '{}' holds {}, and numbers beyond {} are too large to compute with. Rescale the column, or if that "
+        "means \"missing\", list it in data.missing.",
+        name, extreme, largest_magnitude);
+  }
+  if (std::abs(extreme) < 1 / largest_magnitude) {
+    throw InputError(
+        "column '{}' reaches only {}, which is too small to compute with. Rescale it, or list it in data.ignore.", name,
+        extreme);
+  }
 }
 
 // The commonest first, and equally common ones by name, so that the order of the rows does not matter.
@@ -141,13 +166,14 @@ std::vector<Feature> screen_features(const std::vector<Offer>& offers, const Ind
     } else if (has_levels(column)) {
       verdict = screen_levels(offer, cells, cells.size() - missing, feature, notes);
     } else if (!offer.named && !feature.is_time && (offers.size() > 1 || use == Use::beside_lags) &&
-               is_identifier(column.name, cells, rows)) {
+               is_identifier(column.name, offers, cells, rows)) {
       verdict = Verdict::identifier;
     }
     if (verdict != Verdict::keep) {
       left_out[verdict].push_back(quote(column.name));
       continue;
     }
+    require_workable_magnitude(cells, column.name);
     if (missing > 0) gaps.push_back(fmt::format("{} in {}", missing, quote(column.name)));
     features.push_back(std::move(feature));
   }
@@ -186,11 +212,17 @@ void warn_of_leaks(const std::vector<Feature>& features, const Indices& suspects
 }
 
 void require_varying_target(std::span<const double> targets, const Table& table, const std::string& name) {
-  if (cells_vary(targets)) return;
-  throw InputError(
-      "{}: the target '{}' has one value in all training rows, so there is nothing to learn. Name another "
-      "with data.target.",
-      table.path.string(), name);
+  if (targets.size() < 2) {
+    throw InputError("{}: one training row is too few to learn '{}' from. Give more rows, or lower data.test_fraction.",
+                     table.path.string(), name);
+  }
+  if (!cells_vary(targets)) {
+    throw InputError(
+        "{}: the target '{}' has one value in all training rows, so there is nothing to learn. Name another "
+        "with data.target.",
+        table.path.string(), name);
+  }
+  require_workable_magnitude(targets, name);
 }
 
 }  // namespace flockfit::data

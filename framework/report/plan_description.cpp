@@ -6,6 +6,7 @@
 #include <cctype>
 #include <nlohmann/json.hpp>
 
+#include "report/findings.hpp"
 #include "report/json_text.hpp"
 
 namespace flockfit::report {
@@ -28,8 +29,8 @@ std::string plan_comments(const Plan& plan) {
   const data::Dataset& dataset = *plan.dataset;
   std::string text = toml_comment("Target: " + dataset.schema.target);
   text += toml_comment("Features: " + join(planned_features(dataset), ", "));
-  text += toml_comment(fmt::format("Rows: {} for training, {} for the test{}", dataset.train.size(),
-                                   dataset.test.size(), dataset.ordered ? ", in time order" : ""));
+  text += toml_comment(fmt::format("Rows: {} for training, {} for the test{}", distinct_rows(dataset.train),
+                                   distinct_rows(dataset.test), dataset.ordered ? ", in time order" : ""));
   for (const Plan::Trial& trial : plan.trials) {
     text += toml_comment("Parameters for " + trial.name + ":");
     for (const host::Parameter& parameter : trial.parameters) {
@@ -47,8 +48,8 @@ Json plan_json(const Plan& plan) {
   Json json = Json::object();
   if (const auto& dataset = plan.dataset) {
     json["data"] = {{"rows", dataset->rows},
-                    {"train_rows", dataset->train.size()},
-                    {"test_rows", dataset->test.size()},
+                    {"train_rows", distinct_rows(dataset->train)},
+                    {"test_rows", distinct_rows(dataset->test)},
                     {"target", dataset->schema.target},
                     {"features", planned_features(*dataset)}};
     json["notes"] = dataset->notes;

@@ -25,8 +25,8 @@ JournalContent read_journal(const std::filesystem::path& path, const Fingerprint
   }
   return content;
 } catch (const InputError& problem) {
-  throw InputError("cannot resume from {}: {}. Start again with --force, or in another folder.", path.string(),
-                   problem.what());
+  throw InputError("cannot resume from {}: {}. Start again with --force in place of --resume, or in another folder.",
+                   path.string(), problem.what());
 }
 
 }  // namespace

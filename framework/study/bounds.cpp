@@ -55,7 +55,8 @@ bool widen_ranges(model::Design& design, const model::Candidate& candidate) {
   return widened;
 }
 
-Notes limiting_bounds(const ModelObjective& objective, const model::Candidate& candidate, double score) {
+Notes limiting_bounds(const ModelObjective& objective, const model::Candidate& candidate, double score,
+                      bool expanding) {
   const std::vector<host::Parameter>& parameters = objective.design().parameters;
   // The evidence is a logarithm, so its differences are relative already.
   const double needed = clear_gain * (objective.metric() == model::Metric::evidence ? 1 : score);
@@ -70,9 +71,9 @@ Notes limiting_bounds(const ModelObjective& objective, const model::Candidate& c
     probe.parameters[k] = beyond_edge(parameter, edge, doubling);
     if (!(objective.score_of(probe).values.front() < score - needed)) return;
     warnings[k] = fmt::format(
-        "The best {0} is on its {1} bound, {2:g}, and the score is better beyond it. Widen parameters.{0}, or set "
-        "search.expand_bounds = true.",
-        parameter.name, edge < 0 ? "lower" : "upper", edge < 0 ? parameter.low : parameter.high);
+        "The best {0} is on its {1} bound, {2:g}, and the score is better beyond it. Widen parameters.{0}{3}.",
+        parameter.name, edge < 0 ? "lower" : "upper", edge < 0 ? parameter.low : parameter.high,
+        expanding ? "" : ", or set search.expand_bounds = true");
   });
   std::erase(warnings, "");
   return warnings;

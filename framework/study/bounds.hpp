@@ -10,6 +10,7 @@ namespace flockfit::study {
 bool widen_ranges(model::Design& design, const model::Candidate& candidate);
 
 /// A warning for each edge beyond which the score is clearly better. The scores that show it choose nothing.
-[[nodiscard]] Notes limiting_bounds(const ModelObjective& objective, const model::Candidate& candidate, double score);
+[[nodiscard]] Notes limiting_bounds(const ModelObjective& objective, const model::Candidate& candidate, double score,
+                                    bool expanding);
 
 }  // namespace flockfit::study

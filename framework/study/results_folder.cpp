@@ -44,6 +44,14 @@ std::size_t last_run_number(const fs::path& source) {
 
 }  // namespace
 
+void require_spared(const fs::path& file, const fs::path& folder) {
+  std::error_code absent;
+  const fs::path place = fs::canonical(file, absent).lexically_relative(fs::canonical(folder, absent));
+  if (place.empty() || std::ranges::count(result_names, place.begin()->native()) == 0) return;
+  throw InputError("results in {} would replace {}, which this run reads. Choose another folder with --out.",
+                   folder.string(), file.string());
+}
+
 ResultsFolder::ResultsFolder(const Destination& destination) : path_(destination.folder) {
   try {
     if (path_.empty()) {

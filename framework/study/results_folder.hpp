@@ -9,6 +9,9 @@
 
 namespace flockfit::study {
 
+/// Throws InputError if results in this folder would replace or remove the file.
+void require_spared(const std::filesystem::path& file, const std::filesystem::path& folder);
+
 /// A folder that this process alone writes results to. What it held stays as it was until new results are whole.
 class ResultsFolder {
  public:

@@ -19,8 +19,18 @@ std::size_t rank_in(const search::Cluster* cluster) {
   return cluster == nullptr ? 0 : cluster->rank();
 }
 
+void require_inputs_spared(const Job& job) {
+  const Destination& destination = job.destination;
+  require_spared(job.pipeline.data.path, destination.folder);
+  require_spared(job.pipeline.data.test_path, destination.folder);
+  // A pipeline that an earlier run saved there can be run in place, and is then saved again.
+  if (!std::filesystem::exists(destination.folder / "report.html"))
+    require_spared(destination.source, destination.folder);
+}
+
 Outcome in_session(const Job& job, std::string_view command, const data::Tables* tables, Stopwatch watch,
                    const std::function<Outcome(Session&)>& study) {
+  require_inputs_spared(job);
   Session session(job, command, tables, watch);
   defer_interrupts();
   Outcome outcome = study(session);
@@ -108,6 +118,8 @@ Outcome study_targets(const Job& job, std::string_view command, const TableStudy
   };
   if (targets.size() == 1) return study_target(job, targets.front(), watch);
 
+  require_inputs_spared(job);
+  require_spared(job.destination.source, job.destination.folder);
   const Session::Place parent(job.destination, job.services.cluster);
   Outcome all;
   std::set<std::string> subfolders;
@@ -117,6 +129,8 @@ Outcome study_targets(const Job& job, std::string_view command, const TableStudy
     single.destination.folder = parent.path / subfolder_for(target, subfolders);
     add_outcome(all, study_target(single, target, {}), target);
   }
+  // An earlier run's model, left beside the subfolders, would pass for one of this run's.
+  if (parent.owned && job.destination.force && !interrupted()) parent.owned->publish([](const auto&) {});
   return all;
 }
 

@@ -30,7 +30,9 @@ Tuned conclude_race(const Context& context, const search::Chain& chain, const Ru
                   .stopped_by = name_of(winner.stop),
                   .evaluations = std::move(evaluations),
                   .landscape = landscape_of(objective, position, context.pipeline.report.grid)};
-  if (!winner.was_interrupted()) tuned.warnings = limiting_bounds(objective, winner.candidate, winner.score);
+  if (!winner.was_interrupted()) {
+    tuned.warnings = limiting_bounds(objective, winner.candidate, winner.score, context.pipeline.search->expand_bounds);
+  }
   if (samples.size() < dataset.train.size()) {
     const bool distinct = context.pipeline.search->distinct.value_or(false);
     tuned.notes.push_back(fmt::format("The score is from {} {}rows (search.rows{}); the model learns from all {}.",

@@ -119,6 +119,8 @@ def test_binary_excel_with_stray_spaces_dates_and_formulas(flockfit):
     _, columns, notes = inspect(flockfit, path, "data.sheet=数据")
     assert (columns["Day"]["max"], columns["Water (kg, per m^3)"]["mean"]) == ("2020-03-06", 1.75)
     assert columns["Twice"]["missing"] == 2 and "formulas" in notes
+    assert "formulas" in flockfit.refusal("fit", path)
+    assert "formulas" in inspect(flockfit, path, "data.range=A:B")[2]
 
 
 def test_matlab_variables_stand_side_by_side(flockfit):

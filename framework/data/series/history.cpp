@@ -95,7 +95,8 @@ Indices TimedTable::observed() const {
   Indices rows = order_;
   std::erase_if(rows, [&](std::size_t row) { return std::isnan(target().values[row]); });
   if (rows.empty()) {
-    throw InputError("{}: no row has both a time and a value for '{}'.", file_->path.string(), target().name);
+    throw InputError("{}: no row has both a time and a value for '{}'. Check series.time and data.target. {}",
+                     file_->path.string(), target().name, join(file_->notes, " "));
   }
   return rows;
 }
@@ -174,10 +175,12 @@ void TimedTable::report_rows(const TimeGrid& grid, const std::vector<Slot>& slot
                     counted(gaps.count, "gap"), counted(missing_steps, "missing value"), grid.text_of(gaps.first)));
   }
   if (repeats.count > 0) {
-    warnings.push_back(fmt::format(
-        "{} has {} with a repeated time, the first at {}. Values of one time are averaged.{}", file,
-        counted(repeats.count, "row"), grid.text_of(repeats.first),
-        2 * repeats.count >= slots.size() ? " If another column holds the hour, add it to series.time." : ""));
+    warnings.push_back(
+        fmt::format("{} has {} with a repeated time, the first at {}. Values of one time are averaged.{}", file,
+                    counted(repeats.count, "row"), grid.text_of(repeats.first),
+                    2 * repeats.count >= slots.size() ? " If another column holds the hour, add it to series.time; if "
+                                                        "it names a site or product, give each a column or a file."
+                                                      : ""));
   }
   if (strays.count > 0) {
     warnings.push_back(

@@ -27,7 +27,8 @@ data::Samples new_series_samples(data::Schema& schema, const data::Table& table,
   if (target.size() == known) {
     outcome.warnings.push_back(
         fmt::format("{} has no value after {}, the last that the model has learned.", table.path.string(), end));
-  } else if (target.slots[known] > target.slots[known - 1] + 1) {
+  } else if (const data::Slot next = target.slots[known - 1] + 1;
+             target.slots[known] > next && history.grid.slot_of(timed.times()[timed.order().front()]) > next) {
     outcome.warnings.push_back(fmt::format(
         "The model has learned up to {}, and the new rows begin at {}, so the first of them lack their lags. Give the "
         "rows in between too; the whole history will do.",

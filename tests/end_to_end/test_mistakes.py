@@ -1,0 +1,106 @@
+"""Slips that would cost a file or flatter a result, and tables that cannot be learned."""
+import datetime
+import json
+
+import pytest
+
+QUICK = {"optimizer": "pso", "evaluations": 20}
+
+
+def days(count, start=0):
+    first = datetime.date(2020, 1, 1)
+    return [{"date": first + datetime.timedelta(day), "x": day * 7 % 11, "y": day % 7 + day * 5 % 13 / 10}
+            for day in range(start, start + count)]
+
+
+@pytest.mark.parametrize("name", ["runs.csv", "predictions.csv", "front/mine.csv"])
+def test_results_never_replace_the_table(flockfit, name):
+    path = flockfit.folder / name
+    path.parent.mkdir(exist_ok=True)
+    content = flockfit.table(flockfit.friedman(30)).rename(path).read_bytes()
+    other = flockfit.table(flockfit.friedman(30, seed=1))
+    for words in [name], [name, "--set", "data.target=[x0, y]"], [other, "--set", f"data.test_path={name}"]:
+        assert "which this run reads" in flockfit.refusal("fit", *words, "--out", ".", "--force")
+    assert path.read_bytes() == content
+
+
+def test_only_a_saved_pipeline_is_run_in_place(flockfit):
+    own = flockfit.pipeline(flockfit.friedman(30), search=QUICK).rename(flockfit.folder / "pipeline.toml")
+    assert "which this run reads" in flockfit.refusal("run", own, "--out", ".", "--force")
+    first = flockfit.run(own)
+    flockfit("run", first.folder / "pipeline.toml", "--out", first.folder, "--force")
+    assert "flockfit run" in flockfit.refusal("fit", own)
+
+
+def test_several_targets_leave_no_earlier_model_beside_theirs(flockfit):
+    file = flockfit.pipeline(flockfit.friedman(30), search=QUICK)
+    folder = flockfit.run(file).folder
+    flockfit("run", file, "--set", "data.target=[x0, y]", "--out", folder, "--force")
+    assert sorted(path.name for path in folder.glob("[!.]*")) == ["x0", "y"]
+
+
+def test_a_test_range_must_lie_outside_the_training_range(flockfit):
+    file = flockfit.pipeline(flockfit.friedman(40), search=QUICK, data={"test_range": "A32:F41"})
+    assert "Set data.range" in flockfit.refusal("run", file)
+    assert "Set data.range" in flockfit.refusal("run", file, "--set", "data.range=A1:F32")
+    data = flockfit.run(file, "--set", "data.range=A1:F31").json()["data"]
+    assert (data["train_rows"], data["test_rows"]) == (30, 10)
+
+
+def test_a_test_file_that_was_not_set_aside_is_noticed(flockfit):
+    def warnings(test):
+        file = flockfit.pipeline(days(40, 20), data={"test_path": flockfit.table(test)})
+        return " ".join(json.loads(flockfit("inspect", file, "--json").stdout)["warnings"])
+
+    assert warnings(days(10, 60)) == ""
+    assert "8 of the 10 test rows are training rows too" in warnings(days(10, 52))
+    assert "seen their future" in warnings(days(10))
+
+
+def test_a_table_pasted_three_times_is_noticed(flockfit):
+    assert "are training rows too" in flockfit("inspect", flockfit.pipeline(3 * flockfit.friedman(30))).stdout
+
+
+def test_shuffled_row_numbers_without_a_heading_are_no_feature(flockfit):
+    rows = [{"": place * 7 % 30, **row} for place, row in enumerate(flockfit.friedman(30))]
+    plan = json.loads(flockfit("inspect", flockfit.pipeline(rows), "--json").stdout)
+    assert plan["data"]["features"] == ["x0", "x1", "x2", "x3", "x4"]
+
+
+def test_a_row_a_year_is_a_series_and_years_in_any_order_are_not(flockfit):
+    rows = [{"年份": 1990 + year, "GDP": 100 + 5 * year + year * 7 % 3} for year in range(30)]
+    table = flockfit.table(rows)
+    run = flockfit.run(table, command="fit")
+    assert [row["time"] for row in run.rows("predictions") if row["part"] == "test"] == list(
+        map(str, range(2014, 2020)))
+    assert flockfit("forecast", run.model, table).stdout.split()[1].startswith("2020,")
+    assert not flockfit.run(flockfit.table(rows[::2] + rows[1::2]), command="fit").json()["data"]["ordered"]
+
+
+def test_inspect_counts_a_series_rows_as_its_run_does(flockfit):
+    file = flockfit.pipeline(days(100), search=QUICK, series={"lags": 2, "horizon": 4})
+    planned, done = json.loads(flockfit("inspect", file, "--json").stdout)["data"], flockfit.run(file).json()["data"]
+    assert (planned["train_rows"], planned["test_rows"]) == (done["train_rows"], 20)
+    assert f"Rows: {done['train_rows']} for training, 20 for the test" in flockfit("inspect", file).stdout
+
+
+def test_update_asks_for_earlier_rows_only_if_the_file_lacks_them(flockfit):
+    model = flockfit.run(flockfit.pipeline(days(60), search=QUICK, series={"lags": 2}, data={"test_fraction": 0})).model
+
+    def advice(rows):
+        return flockfit("update", model, flockfit.table(rows), "--out", flockfit.fresh(".json")).stderr
+
+    assert "Give the rows in between" in advice(days(10, 62))
+    assert "Give the rows in between" not in advice(days(60) + days(10, 62))
+
+
+@pytest.mark.parametrize("column", ["x0", "y"])
+@pytest.mark.parametrize("factor, cause", [(1e160, "too large"), (1e-160, "too small")])
+def test_magnitudes_whose_squares_are_lost_are_refused(flockfit, column, factor, cause):
+    rows = [{**row, column: row[column] * factor} for row in flockfit.friedman(30)]
+    message = flockfit.refusal("fit", flockfit.table(rows))
+    assert f"'{column}'" in message and cause in message
+
+
+def test_two_rows_are_called_too_few(flockfit):
+    assert "one training row is too few" in flockfit.refusal("fit", flockfit.file("a,y\n1,2\n3,5\n"))
