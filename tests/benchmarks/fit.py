@@ -11,7 +11,8 @@ from sklearn.preprocessing import scale
 from harness import friedman, print_row, save, seconds, study
 
 
-def beside_peer(rows: int, features: int) -> None:
+def beside_peer(rows: int, features: int) -> tuple[float, str, float]:
+    """Our seconds, the peer, and its seconds."""
     frame = friedman(rows, features)
     x = scale(frame.drop(columns="y"))
     ours = study("fit", save(frame), ["data.test_fraction=0"], repeats=3 if rows < 8000 else 1)[0]
@@ -20,8 +21,7 @@ def beside_peer(rows: int, features: int) -> None:
         name, peer = "Gaussian process, a width per feature", GaussianProcessRegressor(kernel, normalize_y=True)
     else:
         name, peer = "one untuned KernelRidge", KernelRidge(kernel="rbf")
-    theirs = seconds(lambda: peer.fit(x, frame.y))
-    print_row([rows, ours, name, theirs, theirs / ours])
+    return ours, name, seconds(lambda: peer.fit(x, frame.y))
 
 
 def growth(rows: int) -> None:
@@ -35,7 +35,8 @@ if __name__ == "__main__":
     warnings.simplefilter("ignore")
     print_row(["Rows", "Seconds", "Peer", "Its seconds", "Ratio"], header=True)
     for count in (250, 800, 8000):
-        beside_peer(count, 8)
+        taken, rival, its_time = beside_peer(count, 8)
+        print_row([count, taken, rival, its_time, its_time / taken])
     print()
     print_row(["Rows", "Seconds", "Peak GB", "Test RMSE (noise 1)", "Solver"], header=True)
     for count in (100_000, 1_000_000):

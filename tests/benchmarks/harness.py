@@ -42,11 +42,15 @@ def call(*arguments: object) -> None:
     subprocess.run([str(PROGRAM), *map(str, arguments), "--quiet"], check=True, stdout=subprocess.DEVNULL)
 
 
+def options(settings: Iterable[str]) -> list[str]:
+    """Each setting is KEY=VALUE."""
+    return [word for setting in settings for word in ("--set", setting)]
+
+
 def study(command: str, file: Path, settings: Iterable[str] = (), repeats: int = 1) -> tuple[float, Path]:
-    """Times a command that writes a folder, and returns that too. Each setting is KEY=VALUE."""
+    """Times a command that writes a folder, and returns that too."""
     out = fresh()
-    options = [word for setting in settings for word in ("--set", setting)]
-    return seconds(lambda: call(command, file, "--out", out, "--force", *options), repeats), out
+    return seconds(lambda: call(command, file, "--out", out, "--force", *options(settings)), repeats), out
 
 
 def pipeline_for(table: Path) -> Path:

@@ -14,13 +14,17 @@ def trained(train: pd.DataFrame) -> Path:
     return study("run", pipeline_for(save(train)), settings)[1] / "model.json"
 
 
+def with_pandas(peer: KernelRidge, table: Path) -> None:
+    pd.Series(peer.predict(pd.read_csv(table).to_numpy())).to_csv(os.devnull, index=False)
+
+
 def many_rows(centres: int, features: int) -> None:
     """The peer does the same job, from CSV to CSV, and then only the arithmetic, on rows that are in memory."""
     train, new = friedman(centres, features), friedman(100_000, features, seed=1).drop(columns="y")
     model, table, x = trained(train), save(new), new.to_numpy()
     peer = KernelRidge(kernel="rbf", alpha=0.01, gamma=0.7).fit(train.drop(columns="y").to_numpy(), train.y)
     ours = seconds(lambda: call("predict", model, table), 5)
-    whole = seconds(lambda: pd.Series(peer.predict(pd.read_csv(table).to_numpy())).to_csv(os.devnull, index=False), 2)
+    whole = seconds(lambda: with_pandas(peer, table), 2)
     print_row([centres, features, ours, whole / ours, seconds(lambda: peer.predict(x), 2) / ours])
 
 

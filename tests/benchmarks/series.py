@@ -1,4 +1,4 @@
-"""Times `backtest` and `forecast` beside NumPy, with fixed parameters, and checks that they agree."""
+"""For everywhere.py: times `backtest` and `forecast` beside NumPy, and checks that they agree."""
 import io
 import subprocess
 from pathlib import Path
@@ -10,7 +10,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 from scipy.linalg import cho_factor, cho_solve
 
-from harness import PROGRAM, call, pipeline_for, print_row, save, seconds, study
+from harness import PROGRAM, call, pipeline_for, save, seconds, study
 
 Array: TypeAlias = NDArray[np.float64]
 LAGS, GAMMA, SIGMA = 24, 50.0, 20.0
@@ -56,32 +56,35 @@ def forecast_with_numpy(history: Path, centres: Array, alpha: Array, bias: float
     return np.array(values[-steps:])
 
 
-def time_backtest(window: int, steps: int, peer_steps: int) -> None:
+def backtest_of(window: int, steps: int) -> tuple[Path, list[str]]:
+    """A pipeline and its settings."""
     values = two_seasons(LAGS + window + steps)
-    settings = [*SETTINGS, f"series.window={window}", f"data.test_fraction={steps / len(values)}"]
-    ours, out = study("backtest", pipeline_for(save(pd.DataFrame({"y": values}))), settings, 3)
+    return pipeline_for(save(pd.DataFrame({"y": values}))), [
+        *SETTINGS, f"series.window={window}", f"data.test_fraction={steps / len(values)}"]
+
+
+def trained(values: Array) -> tuple[Path, Path]:
+    """The history and its model."""
+    history = save(pd.DataFrame({"y": values}))
+    return history, study("run", pipeline_for(history), [*SETTINGS, "data.test_fraction=0"])[1] / "model.json"
+
+
+def time_backtest(window: int, steps: int, peer_steps: int) -> tuple[float, float]:
+    """Our seconds and the peer's."""
+    values = two_seasons(LAGS + window + steps)
+    ours, out = study("backtest", *backtest_of(window, steps), 3)
     peer = seconds(lambda: refit_each_window(values, window, peer_steps)) * steps / peer_steps
     assert np.allclose(pd.read_csv(out / "predictions.csv").predicted[:5], refit_each_window(values, window, 5))
-    print_row([f"backtest, window {window:,}, {steps:,} steps", ours, peer, peer / ours])
+    return ours, peer
 
 
-def time_forecast(rows: int, steps: int) -> None:
+def time_forecast(rows: int, steps: int) -> tuple[float, float]:
     values = two_seasons(LAGS + rows)
-    history = save(pd.DataFrame({"y": values}))
-    model = study("run", pipeline_for(history), [*SETTINGS, "data.test_fraction=0"])[1] / "model.json"
+    history, model = trained(values)
     centres = sliding_window_view(values[:-1], LAGS).copy()
     alpha, bias = solve(rbf(centres, centres), values[LAGS:])
     ours = seconds(lambda: call("forecast", model, history, "--steps", steps), 3)
     peer = seconds(lambda: forecast_with_numpy(history, centres, alpha, bias, steps), 3)
     text = subprocess.check_output([str(PROGRAM), "forecast", str(model), str(history), "--steps", "24"], text=True)
     assert np.allclose(pd.read_csv(io.StringIO(text)).predicted, forecast_with_numpy(history, centres, alpha, bias, 24))
-    print_row([f"forecast, {rows:,} rows, {steps:,} steps", ours, peer, peer / ours])
-
-
-if __name__ == "__main__":
-    print_row(["Task", "flockfit (s)", "NumPy (s)", "Ratio"], header=True)
-    time_backtest(365, 1000, 500)
-    time_backtest(1000, 1000, 100)
-    time_backtest(3000, 1000, 15)
-    time_forecast(2000, 168)
-    time_forecast(2000, 8760)
+    return ours, peer
