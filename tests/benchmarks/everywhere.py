@@ -22,8 +22,8 @@ import fit
 import host_cost
 import predict
 import series
-from harness import PROGRAM, call, fresh, friedman, options, pipeline_for, print_row, save, seconds, study
-from scoring import Array, gaussian
+from harness import (PROGRAM, Array, call, fresh, friedman, gaussian, options, pipeline_for, print_row, save, seconds,
+                     study)
 
 # The case, our seconds, the peer, and its seconds.
 Timing = tuple[str, float, str, float]
@@ -88,7 +88,7 @@ def runs() -> Iterator[Timing]:
     yield from (time_search(1000, 8, kernel) for kernel in KERNELS)
     yield from (time_search(1000, 8, method=method) for method in ("loo", "holdout", "rolling"))
     yield time_search(5000, 8, budget=40)
-    yield time_search(20_000, 8, "linear")
+    yield from (time_search(rows, 8, "linear") for rows in (12_000, 20_000))
 
 
 def fits() -> Iterator[Timing]:

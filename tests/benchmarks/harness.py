@@ -5,11 +5,13 @@ import subprocess
 import tempfile
 import time
 from pathlib import Path
-from typing import Callable, Iterable, Sequence
+from typing import Callable, Iterable, Sequence, TypeAlias
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
+Array: TypeAlias = NDArray[np.float64]
 PROJECT = Path(__file__).resolve().parents[2]
 PROGRAM = Path(os.environ.get("FLOCKFIT", PROJECT / "build/bin/flockfit")).resolve()
 
@@ -67,6 +69,11 @@ def friedman(rows: int, features: int, seed: int = 0, noise: float = 1.0) -> pd.
     a, b, c, d, e = (x[:, j % features] for j in range(5))
     y = 10 * np.sin(np.pi * a * b) + 20 * (c - 0.5) ** 2 + 10 * d + 5 * e
     return pd.DataFrame(x).add_prefix("x").assign(y=y + noise * random.normal(size=rows))
+
+
+def gaussian(a: Array, b: Array, sigma: float) -> Array:
+    squares = (a * a).sum(1)[:, None] + (b * b).sum(1) - 2 * a @ b.T
+    return np.exp(squares / (-2 * sigma ** 2))
 
 
 def print_row(cells: Sequence[object], header: bool = False) -> None:

@@ -9,18 +9,11 @@ from typing import Callable
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 from sklearn.kernel_ridge import KernelRidge
 
-from harness import friedman, pipeline_for, print_row, save, seconds, study
+from harness import Array, friedman, gaussian, pipeline_for, print_row, save, seconds, study
 
-Array = NDArray[np.float64]
 Peer = Callable[[Array, Array, Array, float, float], Array]
-
-
-def gaussian(a: Array, b: Array, sigma: float) -> Array:
-    squares = (a * a).sum(1)[:, None] + (b * b).sum(1) - 2 * a @ b.T
-    return np.exp(squares / (-2 * sigma ** 2))
 
 
 def with_numpy(x: Array, y: Array, new: Array, gamma: float, sigma: float) -> Array:

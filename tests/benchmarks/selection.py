@@ -12,7 +12,7 @@ import json
 import resource
 import time
 from pathlib import Path
-from typing import Any, Optional, TypeAlias
+from typing import Any, Optional
 
 import numpy as np
 import pandas as pd
@@ -25,8 +25,8 @@ from sklearn.kernel_ridge import KernelRidge
 from threadpoolctl import threadpool_limits
 
 import harness
+from harness import Array
 
-Array: TypeAlias = NDArray[np.float64]
 EVALUATIONS = 3000
 BUDGETS = (50, 100, 200, 400, 800, 1500, EVALUATIONS)
 

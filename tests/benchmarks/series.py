@@ -2,17 +2,14 @@
 import io
 import subprocess
 from pathlib import Path
-from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
 from numpy.lib.stride_tricks import sliding_window_view
-from numpy.typing import NDArray
 from scipy.linalg import cho_factor, cho_solve
 
-from harness import PROGRAM, call, pipeline_for, save, seconds, study
+from harness import PROGRAM, Array, call, gaussian, pipeline_for, save, seconds, study
 
-Array: TypeAlias = NDArray[np.float64]
 LAGS, GAMMA, SIGMA = 24, 50.0, 20.0
 SETTINGS = [f"series.lags={LAGS}", "series.form=level", "data.scale=none", f"parameters.gamma={GAMMA}",
             f"parameters.sigma={SIGMA}"]
@@ -22,11 +19,6 @@ def two_seasons(count: int) -> Array:
     steps = np.arange(count)
     noise: Array = np.random.default_rng(0).normal(size=count)
     return noise + 5 * np.sin(2 * np.pi * steps / 24) + 2 * np.sin(2 * np.pi * steps / 168)
-
-
-def rbf(a: Array, b: Array) -> Array:
-    values: Array = np.exp((2 * a @ b.T - (a * a).sum(1)[:, None] - (b * b).sum(1)) / (2 * SIGMA ** 2))
-    return values
 
 
 def solve(gram: Array, y: Array) -> tuple[Array, float]:
@@ -39,7 +31,7 @@ def solve(gram: Array, y: Array) -> tuple[Array, float]:
 def refit_each_window(values: Array, window: int, steps: int) -> Array:
     """The kernel is computed once, which leaves a Cholesky factorization for each step."""
     x, y = sliding_window_view(values[:window + steps + LAGS - 1], LAGS).copy(), values[LAGS:]
-    gram, predicted = rbf(x, x), np.empty(steps)
+    gram, predicted = gaussian(x, x, SIGMA), np.empty(steps)
     for step in range(steps):
         rows = slice(step, step + window)
         alpha, bias = solve(gram[rows, rows], y[rows])
@@ -82,7 +74,7 @@ def time_forecast(rows: int, steps: int) -> tuple[float, float]:
     values = two_seasons(LAGS + rows)
     history, model = trained(values)
     centres = sliding_window_view(values[:-1], LAGS).copy()
-    alpha, bias = solve(rbf(centres, centres), values[LAGS:])
+    alpha, bias = solve(gaussian(centres, centres, SIGMA), values[LAGS:])
     ours = seconds(lambda: call("forecast", model, history, "--steps", steps), 3)
     peer = seconds(lambda: forecast_with_numpy(history, centres, alpha, bias, steps), 3)
     text = subprocess.check_output([str(PROGRAM), "forecast", str(model), str(history), "--steps", "24"], text=True)
