@@ -9,7 +9,7 @@
 
 namespace flockfit::sdk {
 
-// The terms of those sums.
+// The terms of those sums. Each is the same with x and z exchanged.
 
 struct Product {
   static simd::Pack term(simd::Pack x, double z) { return x * z; }
@@ -112,9 +112,63 @@ template <class Visit>
   }
 }
 
+/// Sets entries[i * step] for one row against `packs` packs of `rows`, of which the last holds `last` rows.
+template <class Term, std::size_t packs, class Function>
+void fill_run(Row one, const Rows& rows, std::size_t last, const double* scales, double* entries, std::size_t step,
+              Function function) {
+  const auto count = [=](std::size_t pack) { return pack + 1 == packs ? last : simd::lanes; };
+  std::array<simd::Pack, packs> sums;
+#pragma GCC unroll 8
+  for (std::size_t pack = 0; pack < packs; ++pack) sums[pack] = simd::Pack{};
+  const auto add_columns = [&](auto scaled) {
+    for (std::size_t column = 0; column < rows.columns; ++column) {
+#pragma GCC unroll 8
+      for (std::size_t pack = 0; pack < packs; ++pack) {
+        const simd::Pack x = simd::load(rows.column(column) + pack * simd::lanes, count(pack));
+        sums[pack] += Term::term(scaled(x, column), scaled(one[column], column));
+      }
+    }
+  };
+  if (scales == nullptr) {
+    add_columns([](auto value, std::size_t) { return value; });
+  } else {
+    // Adding zero rounds the product as a strip does. Otherwise it could be fused with the term's subtraction.
+    add_columns([=](auto value, std::size_t column) { return value * scales[column] + 0.0; });
+  }
+#pragma GCC unroll 8
+  for (std::size_t pack = 0; pack < packs; ++pack) {
+    const simd::Pack values = function(sums[pack]);
+    for (std::size_t lane = 0; lane < count(pack); ++lane) entries[(pack * simd::lanes + lane) * step] = values[lane];
+  }
+}
+
+/// The same for all of `rows`, which are read where they lie. Terms are symmetric, so the bits are those of a patch.
+template <class Term, class Function>
+[[gnu::flatten]] void fill_line(Row one, const Rows& rows, const double* scales, double* entries, std::size_t step,
+                                Function function) {
+  constexpr std::size_t packs = 6;
+  constexpr std::size_t run = packs * simd::lanes;
+  std::size_t i = 0;
+  for (; i + run <= rows.count; i += run) {
+    fill_run<Term, packs>(one, rows.slice(i, run), simd::lanes, scales, entries + i * step, step, function);
+  }
+  for (; i < rows.count; i += simd::lanes) {
+    const Rows rest = rows.slice(i, simd::lanes);
+    fill_run<Term, 1>(one, rest, rest.count, scales, entries + i * step, step, function);
+  }
+}
+
 /// Sets each entry to function(the sum of its pair's terms), a pack at a time.
 template <class Term, class Function>
 void fill_pairs(const Rows& a, const Rows& b, Tile tile, Function function, const double* scales = nullptr) {
+  // A forecast or an update brings a row or two, which would leave most of each patch empty.
+  if (const bool by_row = a.count < b.count; std::min(a.count, b.count) < Patch::width) {
+    for (std::size_t k = 0; k < std::min(a.count, b.count); ++k) {
+      fill_line<Term>((by_row ? a : b)[k], by_row ? b : a, scales, by_row ? &tile(k, 0) : tile.column(k),
+                      by_row ? tile.stride : 1, function);
+    }
+    return;
+  }
   for_each_patch(a, b, scales, [=, columns = a.columns](const Patch& patch) {
     Patch::Cells entries = patch.sums<Term>(columns);
 #pragma GCC unroll 8
