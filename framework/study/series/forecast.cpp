@@ -1,8 +1,5 @@
 #include "study/series/forecast.hpp"
 
-#include <algorithm>
-#include <cmath>
-
 #include "base/error.hpp"
 #include "base/wording.hpp"
 #include "data/csv_writer.hpp"

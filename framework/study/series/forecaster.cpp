@@ -15,6 +15,8 @@ constexpr std::size_t most_forecast_steps = 100'000;
 constexpr double year_10000 = 253'402'300'800;
 // Their spread is then known to about 6%.
 constexpr std::size_t disturbed_paths = 128;
+// Enough rows for the kernel to run at full speed.
+constexpr std::size_t paths_in_step = 32;
 
 void require_reach(const data::SeriesLayout& layout, const data::History& history, const std::string& file) {
   const std::size_t span = history.target.slots.back() - history.target.slots.front() + 1;
@@ -56,19 +58,30 @@ Forecaster::Forecaster(const model::Model& model, const data::History& history, 
   require_reach(*layout_, history, file);
   require_known_values(*layout_, history, steps, file);
   start_ = layout_->memory_of(history, history.target.slots.back(), steps);
-  predicted_ = path([](std::size_t) { return 0.0; });
+  predicted_ = paths(1, [](std::size_t, std::size_t) { return 0.0; });
 }
 
-Vector Forecaster::path(const std::function<double(std::size_t)>& error) const {
-  data::History history = start_;
-  Vector values(steps_);
+Matrix Forecaster::paths(std::size_t count, const std::function<double(std::size_t, std::size_t)>& error) const {
+  std::vector<data::History> histories(count, start_);
+  Matrix values(steps_, count);
+  std::vector<data::Leap> leaps;
+  Matrix x;
   for (std::size_t done = 0; done < steps_; done += layout_->horizon) {
-    std::vector<data::Leap> leaps(std::min(layout_->horizon, steps_ - done));
-    for (std::size_t place = 0; place < leaps.size(); ++place) leaps[place] = {history.target.slots.back(), place + 1};
-    const data::Samples samples = data::samples_of(model_->schema, history, leaps);
-    values.segment(done, leaps.size()) = model_->regressor.predict(samples.x) + samples.offset;
-    for (const data::Leap& leap : leaps)
-      history.target.append(leap.target(), values[done + leap.step - 1] += error(leap.step));
+    const std::size_t size = std::min(layout_->horizon, steps_ - done);
+    leaps.resize(size);
+    for (std::size_t place = 0; place < size; ++place) leaps[place] = {histories[0].target.slots.back(), place + 1};
+    x.resize(count * size, model_->regressor.centres.cols());
+    for (std::size_t path = 0; path < count; ++path) {
+      const data::Samples samples = data::samples_of(model_->schema, histories[path], leaps);
+      x.middleRows(path * size, size) = samples.x;
+      values.col(path).segment(done, size) = samples.offset;
+    }
+    values.middleRows(done, size) += model_->regressor.predict(x).reshaped(size, count);
+    for (std::size_t path = 0; path < count; ++path) {
+      for (const data::Leap& leap : leaps) {
+        histories[path].target.append(leap.target(), values(done + leap.step - 1, path) += error(path, leap.step));
+      }
+    }
   }
   return values;
 }
@@ -83,14 +96,15 @@ Vector Forecaster::half_widths(double level) const {
   // Each horizon of a path errs to one side, by the size that two errors in three stay within.
   const double usual_error = intervals.half_width(std::min(level, 2.0 / 3), calibrated);
   Matrix deviations(steps_, disturbed_paths);
-  parallel_for(disturbed_paths, [&](std::size_t number) {
-    Random random(number, "forecast errors");
-    double side = 0;
-    const auto error = [&](std::size_t step) {
-      if (step == 1) side = random.below(2) == 0 ? -1 : 1;
-      return side * usual_error * intervals.growth[std::min(step, calibrated) - 1];
+  parallel_blocks(disturbed_paths, paths_in_step, [&](std::size_t first, std::size_t count) {
+    std::vector<Random> randoms;
+    for (std::size_t path = 0; path < count; ++path) randoms.emplace_back(first + path, "forecast errors");
+    std::vector<double> sides(count);
+    const auto error = [&](std::size_t path, std::size_t step) {
+      if (step == 1) sides[path] = randoms[path].below(2) == 0 ? -1 : 1;
+      return sides[path] * usual_error * intervals.growth[std::min(step, calibrated) - 1];
     };
-    deviations.col(number) = path(error) - predicted_;
+    deviations.middleCols(first, count) = paths(count, error).colwise() - predicted_;
   });
   for (std::size_t step = calibrated; step < steps_; ++step) {
     const double spread = deviations.row(step).norm() / std::sqrt(disturbed_paths);

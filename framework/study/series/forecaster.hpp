@@ -24,8 +24,8 @@ class Forecaster {
   [[nodiscard]] Notes warnings() const;
 
  private:
-  /// `error(step)` is added to each forecast, where the step counts from 1 in each horizon.
-  [[nodiscard]] Vector path(const std::function<double(std::size_t)>& error) const;
+  /// A column for each path. `error(path, step)` is added to each forecast; the step counts from 1 in each horizon.
+  [[nodiscard]] Matrix paths(std::size_t count, const std::function<double(std::size_t, std::size_t)>& error) const;
 
   const model::Model* model_;
   const data::SeriesLayout* layout_;
