@@ -5,6 +5,7 @@
 #include <limits>
 
 #include "base/error.hpp"
+#include "base/parallel.hpp"
 #include "data/read/byte_input.hpp"
 #include "data/read/cell_range.hpp"
 #include "data/read/delimited.hpp"
@@ -38,6 +39,7 @@ class TableSource {
   }
 
   [[nodiscard]] bool ended() const { return ended_; }
+  [[nodiscard]] bool is_pipe() const { return input_.size() == 0; }
 
   [[nodiscard]] Table read_all() {
     limits::check_file(input_.size());
@@ -95,7 +97,7 @@ class TableSource {
   }
 
   void read_container(ReadOptions& options, Notes& notes) {
-    if (input_.size() == 0 || path_ == "-")
+    if (is_pipe() || path_ == "-")
       throw InputError("a workbook or MATLAB file cannot come through a pipe. Give its path.");
     // FreeXL cannot tell whether there are any, and whole rows, columns or sheets of them would leave no gap to see.
     if (format_ == FileFormat::xls) {
@@ -156,9 +158,25 @@ Table read_table(const std::filesystem::path& path, const ReadOptions& options, 
 void stream_table(const std::filesystem::path& path, const ReadOptions& options, const std::vector<KnownColumn>& known,
                   const std::function<void(const Table& piece)>& consume) {
   TableSource source = naming_file(path, [&] { return TableSource(path, options, known); });
-  for (bool first = true; !source.ended(); first = false) {
-    Table piece = naming_file(path, [&] { return source.can_stream() ? source.read_piece() : source.read_all(); });
-    if (first || piece.rows() > 0 || !piece.notes.empty()) consume(from_file(path, std::move(piece)));
+  const auto read = [&] {
+    return from_file(path,
+                     naming_file(path, [&] { return source.can_stream() ? source.read_piece() : source.read_all(); }));
+  };
+  Table next = read();
+  for (bool first = true, last = false; !last; first = false) {
+    const Table piece = std::move(next);
+    last = source.ended();
+    const auto step = [&](std::size_t task) {
+      if (task == 1) next = read();
+      if (task == 0 && (first || piece.rows() > 0 || !piece.notes.empty())) consume(piece);
+    };
+    // Each has stretches for one thread, which the other fills. But a pipe may wait, and would hold back an error.
+    if (!last && !source.is_pipe()) {
+      parallel_for(2, step);
+    } else {
+      step(0);
+      if (!last) step(1);
+    }
   }
 }
 

@@ -16,7 +16,10 @@ void Block::prepare(std::size_t column, std::size_t size) {
   if (strip.used + size <= strip.room) return;
 
   constexpr std::size_t least_room = 32;
-  const std::size_t room = std::max({strip.used + size, std::size_t{strip.room} * 3 / 2, least_room});
+  // A chunk of text leaves a few kilobytes in each strip, and every step on the way there is an allocation.
+  const bool is_small = strip.room < 8192;
+  if (is_small) strip.entries.reserve(4 * rows());
+  const std::size_t room = std::max({strip.used + size, std::size_t{strip.room} * (is_small ? 8 : 3) / 2, least_room});
   bytes_ += room - strip.room;
   if (bytes_ > limits::unpacked_bytes) {
     throw InputError("its cells hold more than {} MiB, which is the limit. Save a part of it.",
