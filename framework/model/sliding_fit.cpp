@@ -28,10 +28,8 @@ void SlidingFit::slide(const Matrix& x, const Vector& y, std::size_t window) {
   const std::size_t added = y.size();
   const std::size_t size = window == 0 ? before + added : std::min(window, before + added);
   const std::size_t dropped = before + added - size;
-  Matrix centres(before + added, regressor_.centres.cols());
-  centres << regressor_.centres, data::scaled(regressor_.scaling, x);
-  regressor_.centres = centres.bottomRows(size);
-  y_ = Vector((Vector(before + added) << y_, y).finished().tail(size));
+  push_rows(regressor_.centres, data::scaled(regressor_.scaling, x), size);
+  push_rows(y_, y, size);
 
   if (factor_.rows() == 0 || dropped >= before || std::max(added, dropped) > 1 + size / rows_per_update) {
     refactorize();

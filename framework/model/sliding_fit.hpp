@@ -1,11 +1,24 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 
 #include "model/regressor.hpp"
 #include "numerics/panels.hpp"
 
 namespace flockfit::model {
+
+/// Appends rows to a matrix or vector and keeps the last `size`. A window that is full moves in place.
+template <class Dense>
+void push_rows(Dense& rows, const Dense& added, Eigen::Index size) {
+  if (size != rows.rows() || added.rows() >= size) {
+    rows = Dense((Dense(rows.rows() + added.rows(), rows.cols()) << rows, added).finished().bottomRows(size));
+    return;
+  }
+  // Each column's first rows land at the end of the column before it, where the new rows go.
+  std::shift_left(rows.data(), rows.data() + rows.size(), added.rows());
+  rows.bottomRows(added.rows()) = added;
+}
 
 /// An exact LS-SVM on a window of rows that moves. Adding or dropping a row updates the factor in O(window^2). The
 /// parameters and the scaling stay as they are.

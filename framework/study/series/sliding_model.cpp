@@ -25,7 +25,7 @@ void SlidingModel::learn(const Matrix& x, const Vector& y, const std::vector<dou
   model_.times.insert(model_.times.end(), times.begin(), times.end());
   fit_.slide(x, y, samples_in_window(model_.times, window_));
   const Eigen::Index kept = regressor().centres.rows();
-  model_.targets = Vector((Vector(model_.targets.size() + y.size()) << model_.targets, y).finished().tail(kept));
+  model::push_rows(model_.targets, y, kept);
   if (!times.empty()) model_.times.erase(model_.times.begin(), model_.times.end() - kept);
   model::widen(model_.extents, x);
 }
