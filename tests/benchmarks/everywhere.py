@@ -118,8 +118,9 @@ def predictions() -> Iterator[Timing]:
         train, table = friedman(centres, features), save(friedman(rows, features, seed=1).drop(columns="y"))
         model = study("run", pipeline_for(save(train)), search_settings(kernel, "kfold", 20))[1] / "model.json"
         peer = peer_model(kernel).fit(train.drop(columns="y").to_numpy(), train.y)
-        yield (f"{rows:,} × {features:,}, {kernel}, {centres} centres", seconds(lambda: call("predict", model, table), 3),
-               "pandas, scikit-learn", seconds(lambda: predict.with_pandas(peer, table)))
+        ours = seconds(lambda: call("predict", model, table), 3)
+        theirs = seconds(lambda: predict.with_pandas(peer, table))
+        yield f"{rows:,} × {features:,}, {kernel}, {centres} centres", ours, "pandas, scikit-learn", theirs
 
 
 def forecasts() -> Iterator[Timing]:
@@ -174,7 +175,8 @@ def growth() -> None:
     print_row(["Ten times", "From", "Seconds", "Time grows", "The arithmetic grows", "MB", "Memory grows"], header=True)
     for name, size, arithmetic, arguments in cases:
         usual, large = cost(arguments(size)), cost(arguments(10 * size))
-        print_row([name, f"{size:,}", large[0], large[0] / usual[0], arithmetic, f"{large[1]:.0f}", large[1] / usual[1]])
+        longer, larger = large / usual
+        print_row([name, f"{size:,}", large[0], longer, arithmetic, f"{large[1]:.0f}", larger])
 
 
 COMMANDS = {"run": runs, "fit": fits, "compare": comparisons, "backtest": backtests, "predict": predictions,

@@ -68,8 +68,9 @@ def sweep() -> None:
         cells = []
         for (rows, _), file in zip(sizes, files):
             budget = max(20, 60_000 // rows)
-            elapsed, out = study("run", file, ["data.test_fraction=0", "search.optimizer=pso", f"search.kernel={kernel}",
-                                               f"search.evaluations={budget}", f"validation.method={method}"])
+            elapsed, out = study("run", file, [
+                "data.test_fraction=0", "search.optimizer=pso", f"search.kernel={kernel}",
+                f"search.evaluations={budget}", f"validation.method={method}"])
             cells.append(1e3 * elapsed / len(pd.read_csv(out / "evaluations.csv")))
         print_row([kernel, method, *cells])
 
