@@ -33,12 +33,47 @@ TEST_CASE("training gives the known values") {
 
 TEST_CASE("a prediction depends on neither the other rows nor the threads") {
   const data::Dataset dataset = waves(150, 3);
-  const Design design = design_for(dataset, GENERATE("pair", "polynomial"));
-  const Regressor regressor = train_exactly(design, design.start(), dataset.train);
+  const Design design = design_for(dataset, GENERATE("rbf", "laplace", "pair", "polynomial"));
+  Candidate candidate = design.start();
+  // A degree with too many monomials for the primal form.
+  if (design.kernel->has_feature_map() && GENERATE(false, true)) candidate.parameters.back() = 7;
+  const Regressor regressor = train_exactly(design, candidate, dataset.train);
   const Matrix x = waves(500, 3, 0, 1).train.x;
   set_thread_count(3);
   const Vector together = regressor.predict(x);
-  for (const Eigen::Index row : {0, 47, 205, 499}) CHECK(regressor.predict(x.row(row))[0] == together[row]);
+  for (const Eigen::Index count : {1, 2, 3, 4, 49}) {
+    for (const Eigen::Index row : {0, 47, 205, 451}) {
+      CHECK(regressor.predict(x.middleRows(row, count)) == together.segment(row, count));
+    }
+  }
+}
+
+TEST_CASE("a short feature map trains the same model, with residuals of rows that it never saw") {
+  const data::Dataset dataset = waves(120, 3);
+  const Design design = design_for(dataset, GENERATE("linear", "polynomial"));
+  const Indices all = data::positions(0, 120);
+  const auto trained = [&](const data::Validation& validation) {
+    return train(design, design.start(), dataset.train, validation, 0);
+  };
+  const auto refitted = [&](const data::Fold& fold, const Indices& basis) {
+    return refit(design, design.start(), dataset.train, fold, basis).residuals;
+  };
+  const Trained shuffled = trained(plan(dataset, Method::kfold));
+  CHECK(largest_gap(dataset.train.y - shuffled.fitted, refitted({all, all}, all)) < 1e-9);
+  CHECK(shuffled.residuals[60] == Approx(refitted(all_but(60, 120), all)[0]).epsilon(1e-8));
+  const data::Validation rolling = plan(dataset, Method::rolling);
+  const data::Fold& fold = rolling.folds.back();
+  CHECK(largest_gap(trained(rolling).residuals(fold.held), refitted(fold, fold.train)) < 1e-9);
+}
+
+TEST_CASE("a linear model of a long table stays exact at a large gamma") {
+  const data::Dataset dataset = waves(12000, 3);
+  const Design design = design_for(dataset, "linear");
+  const Regressor regressor = train_exactly(design, with_parameters(design, {1e6}), dataset.train);
+  // Least squares leaves residuals with no mean and no slope.
+  const Vector residuals = dataset.train.y - regressor.predict(dataset.train.x);
+  CHECK(std::abs(residuals.mean()) < 1e-6);
+  CHECK((regressor.centres.transpose() * residuals / 12000).norm() < 1e-6);
 }
 
 TEST_CASE("training's residuals come from models that never saw their rows") {

@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <limits>
+#include <type_traits>
 
 #include "base/denormals.hpp"
 #include "base/error.hpp"
+#include "model/exact/primal_fit.hpp"
 #include "model/memory.hpp"
 #include "model/validation/plan.hpp"
 #include "model/validator.hpp"
@@ -15,12 +17,20 @@ namespace {
 /// More residuals than this would calibrate an interval no better.
 constexpr std::size_t enough_residuals = 2000;
 
-Regressor fit_samples(const Design& design, const Candidate& candidate, const data::Samples& samples, DualFit& fit) {
+/// The primal form holds its features three times over, and must not need more memory than the dual's triangle.
+bool trains_in_primal(const Design& design, const Candidate& candidate, const data::Samples& samples) {
+  const Setting setting(design, candidate);
+  return BoundKernel(*design.kernel, setting.values).prefers_primal(samples.size() / 3, setting.columns.size());
+}
+
+template <class Fit>
+Regressor fit_samples(const Design& design, const Candidate& candidate, const data::Samples& samples, Fit& fit) {
   require_memory(design.options, triangle_bytes(samples.size()), "exact training", samples.size());
   Regressor regressor = untrained(design, candidate, samples);
   const BoundKernel kernel(*regressor.kernel, regressor.values);
   const flockfit_rows rows = rows_of(regressor.centres);
   if (!fit.fit({kernel, rows, rows}, regressor.gamma, samples.y)) refuse_unsolvable(regressor);
+  if constexpr (std::is_same_v<Fit, PrimalFit>) fit.refine();
   regressor.alpha = fit.solution().alpha;
   regressor.bias = fit.solution().bias;
   return regressor;
@@ -49,6 +59,16 @@ Trained train_in_groups(const Design& design, const Candidate& candidate, const 
   return trained;
 }
 
+/// With a short feature map, refitting each fold or leaving out each row takes time in proportion to the rows.
+Trained train_in_primal(const Design& design, const Candidate& candidate, const data::Samples& samples,
+                        const data::Validation& validation, bool by_folds) {
+  PrimalFit fit;
+  Trained trained{.regressor = fit_samples(design, candidate, samples, fit)};
+  trained.residuals =
+      by_folds ? Validator(design, samples, validation, {Metric::mse}).residuals(candidate) : fit.leave_one_out();
+  return trained;
+}
+
 /// Leave-one-out residuals of the factor's last rows cost little, so a random sample of rows is put there.
 Trained train_in_any_order(const Design& design, const Candidate& candidate, const data::Samples& samples,
                            std::uint64_t seed) {
@@ -71,16 +91,19 @@ Trained train_in_any_order(const Design& design, const Candidate& candidate, con
 Trained train_with_residuals(const Design& design, const Candidate& candidate, const data::Samples& samples,
                              const data::Validation& validation, std::uint64_t seed) {
   const FlushedDenormals flushed;
-  if (validation.folds.empty()) return train_in_any_order(design, candidate, samples, seed);
-  if (train_on_first_rows(validation.folds)) {
-    return train_in_time_order(design, candidate, samples, validation);
+  const bool in_time_order = train_on_first_rows(validation.folds);
+  const bool in_groups = !validation.folds.empty() && (!samples.groups.empty() || !samples.times.empty());
+  if (trains_in_primal(design, candidate, samples)) {
+    return train_in_primal(design, candidate, samples, validation, in_time_order || in_groups);
   }
-  if (!samples.groups.empty() || !samples.times.empty()) return train_in_groups(design, candidate, samples, validation);
+  if (in_time_order) return train_in_time_order(design, candidate, samples, validation);
+  if (in_groups) return train_in_groups(design, candidate, samples, validation);
   return train_in_any_order(design, candidate, samples, seed);
 }
 
 Regressor solve_exactly(const Design& design, const Candidate& candidate, const data::Samples& samples) {
   const FlushedDenormals flushed;
+  if (PrimalFit fit; trains_in_primal(design, candidate, samples)) return fit_samples(design, candidate, samples, fit);
   DualFit fit;
   return fit_samples(design, candidate, samples, fit);
 }

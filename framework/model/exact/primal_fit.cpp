@@ -42,6 +42,13 @@ Vector PrimalFit::leave_one_out() const {
   return solution_.alpha.array() / (gamma_ * (1 - 1 / static_cast<double>(rows.rows()) - leverages.array()));
 }
 
+void PrimalFit::refine() {
+  Vector defect = weights_ - centred_.transpose() * solution_.alpha;
+  numerics::solve(factor_, span_of(defect));
+  solution_.alpha += centred_ * defect;
+  solution_.alpha.array() -= solution_.alpha.mean();
+}
+
 // det A 1'A^-1 1 = n gamma^(p + 1 - n) det(F'F + I/gamma), by Sylvester's identity.
 double PrimalFit::log_determinant() const {
   const auto n = static_cast<double>(centred_.rows());

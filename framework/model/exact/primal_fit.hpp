@@ -11,6 +11,10 @@ class PrimalFit final : public ExactFit {
   [[nodiscard]] Vector predict(const KernelMatrix& held) const override;
   [[nodiscard]] Vector leave_one_out() const override;
 
+  /// A step of iterative refinement on alpha. A saved model recovers w as F'alpha, which multiplies
+  /// the rounding errors in the residuals by gamma and by the number of rows.
+  void refine();
+
  private:
   [[nodiscard]] double log_determinant() const override;
 
