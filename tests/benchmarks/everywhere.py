@@ -71,8 +71,9 @@ def candidate_seconds(frame: pd.DataFrame, kernel: str, method: str) -> float:
 
 
 def search_settings(kernel: str, method: str, evaluations: int) -> list[str]:
+    """Like the peer, it scores every row. By default a long table is searched on a sample."""
     return ["data.test_fraction=0", f"search.kernel={kernel}", f"validation.method={method}",
-            f"search.evaluations={evaluations}"]
+            f"search.evaluations={evaluations}", "search.rows=[20000]"]
 
 
 def time_search(rows: int, features: int, kernel: str = "rbf", method: str = "kfold", budget: int = 300) -> Timing:
