@@ -27,11 +27,16 @@ void KernelMatrix::fill(std::size_t index, std::size_t from, std::size_t to, dou
     kernel.fill(own, slice(columns, from, to - from), tile, panel_height);
     return;
   }
-  kernel.plugin().fill_from_distances(kernel.values(), distances->panel(index) + from * panel_height,
-                                      (to - from) * panel_height, tile);
-  for (std::size_t j = 0; own.count < panel_height && j < to - from; ++j) {
-    std::fill(tile + j * panel_height + own.count, tile + (j + 1) * panel_height, 0.0);
+  const double* const known = distances->panel(index) + from * panel_height;
+  if (own.count == panel_height) {
+    kernel.plugin().fill_from_distances(kernel.values(), known, (to - from) * panel_height, tile);
+    return;
   }
+  // The rows of a short panel are packed together, so that the kernel spends nothing on its padding.
+  using Block = Eigen::Stride<panel_height, 1>;
+  Matrix packed = Eigen::Map<const Matrix, 0, Block>(known, own.count, to - from);
+  kernel.plugin().fill_from_distances(kernel.values(), packed.data(), packed.size(), packed.data());
+  Eigen::Map<Matrix, 0, Block>(tile, own.count, to - from) = packed;
 }
 
 void KernelMatrix::store(Shape shape, Panels<double>& matrix) const {
@@ -39,7 +44,6 @@ void KernelMatrix::store(Shape shape, Panels<double>& matrix) const {
   loop_for(rows.count)(panel_count(), [&](std::size_t step) {
     const std::size_t index = panel_count() - 1 - step;
     fill(index, 0, matrix.end_column(index), matrix.panel(index));
-    if (shape == Shape::lower) matrix.clear_above_diagonal(index);
   });
 }
 

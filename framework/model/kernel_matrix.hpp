@@ -45,7 +45,7 @@ struct KernelMatrix {
   /// Writes columns [from, to) of a panel to `tile`.
   void fill(std::size_t index, std::size_t from, std::size_t to, double* tile) const;
 
-  /// Stores the matrix, or with Shape::lower that triangle and zeros above it.
+  /// Stores the matrix, or with Shape::lower the blocks that hold that triangle.
   void store(numerics::Shape shape, numerics::Panels<double>& matrix) const;
 
   /// Stores the lower triangle of K + diag(ridge).

@@ -13,6 +13,7 @@ std::optional<Solution> IterativeSolver::solve(const KernelMatrix& matrix, doubl
   const bool single_pays = sketch.single_precision_cost() < direct;
   if (sketch.is_too_stiff() || (sketch.rank() == 0 && !sketch.is_nearly_diagonal() && !single_pays)) return {};
   matrix.store_system(Vector::Constant(y.size(), 1 / gamma), system);
+  for (std::size_t index = 0; index < system.panel_count(); ++index) system.clear_above_diagonal(index);
 
   // A route is given up when it has cost about as much as the next one will.
   const auto attempt = [&](double budget, const Preconditioner& precondition) {

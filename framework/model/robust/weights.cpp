@@ -50,13 +50,14 @@ Vector relative_sizes(const Vector& y) {
 }
 
 Vector robust_weights(Robust rule, const Vector& sizes) {
-  // Huber bounds a row's pull on the model. Hampel does too, and then lets it fade to nothing.
-  const double bounded = rule == Robust::huber ? 1.345 : 2;
+  // Huber bounds a row's pull on the model. Hampel does too, and then lets it fade to nothing. Even a bounded pull
+  // spoils a precise model, so Huber's ends where Hampel's does.
+  constexpr double bounded = 2;
   constexpr double ignored = 2 * outlier_scales;
   constexpr double least_weight = 1e-12;
   Eigen::ArrayXd weights = bounded / sizes.array().max(bounded);
   if (rule == Robust::hampel) weights *= ((ignored - sizes.array()) / (ignored - outlier_scales)).min(1);
-  return weights.max(least_weight);
+  return (sizes.array() < ignored).select(weights, 0).max(least_weight);
 }
 
 }  // namespace flockfit::model
