@@ -46,7 +46,8 @@ def test_few_rows_or_many_features_get_few_parameters(flockfit, count, features)
 def test_copies_of_rows_are_remembered_without_hiding_the_noise(flockfit):
     rows = generated(260, 3, lambda x, draw: math.sin(x[0]) + draw.gauss(0, 0.3))
     run = fit(flockfit, rows[:160] + rows[:40], f"data.test_path={flockfit.table(rows[40:50] + rows[160:])}")
-    errors = [float(row["predicted"]) - float(row["actual"]) for row in run.rows("predictions") if row["part"] == "test"]
+    errors = [float(row["predicted"]) - float(row["actual"]) for row in run.rows("predictions")
+              if row["part"] == "test"]
     assert max(map(abs, errors[:10])) < 1e-3
     assert math.sqrt(sum(error ** 2 for error in errors[10:]) / 100) < 0.36
     assert run.json()["importance"]["x0"] > 0.9
@@ -71,7 +72,8 @@ def test_a_category_has_one_width_and_one_importance(flockfit):
 
 def test_rows_that_depend_on_each_other_are_judged_by_their_folds(flockfit):
     rows = [{"batch": f"b{number // 6}", **row} for number, row in enumerate(flockfit.friedman(90))]
-    assert 'objectives = ["mse"]' in (fit(flockfit, rows, "validation.group=batch").folder / "pipeline.toml").read_text()
+    grouped = fit(flockfit, rows, "validation.group=batch")
+    assert 'objectives = ["mse"]' in (grouped.folder / "pipeline.toml").read_text()
     assert "validation RMSE on 72 rows" in fit(flockfit, rows, "data.ordered=true").stderr
 
 
@@ -107,7 +109,8 @@ def test_deciding_rows_overrule_a_search_on_few(flockfit):
     """Eight rows cannot pay for a width, and two hundred can."""
     rows = generated(250, 1, lambda x, draw: x[0] + 0.3 * x[0] ** 2 + draw.gauss(0, 0.2))
     search = {"kernel": ["linear", "rbf"], "evaluations": 60, "rows": [8], "parameter_penalty": 20.0}
-    few, many = (flockfit.run(flockfit.pipeline(rows, search={**search, **more})) for more in ({}, {"deciding_rows": 200}))
+    few, many = (flockfit.run(flockfit.pipeline(rows, search={**search, **more}))
+                 for more in ({}, {"deciding_rows": 200}))
     assert (few.json()["best"]["kernel"], many.json()["best"]["kernel"]) == ("linear", "rbf")
     assert "RMSE on 200 rows" in many.stderr
 

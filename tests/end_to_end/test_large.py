@@ -43,7 +43,8 @@ def test_fine_detail_gets_local_corrections_that_are_saved_and_exported(flockfit
     expected = list(map(float, flockfit("predict", run.model, flockfit.table(new)).stdout.split()[1:]))
     calls = "".join(f'printf("%.17g ", model_predict((const double[]){{{row["a"]}, {row["b"]}}}));' for row in new)
     header = flockfit("export", run.model, "--format", "c").stdout
-    source, program = flockfit.file(f"{header}\n#include <stdio.h>\nint main(void) {{{calls}}}\n", ".c"), flockfit.fresh()
+    source = flockfit.file(f"{header}\n#include <stdio.h>\nint main(void) {{{calls}}}\n", ".c")
+    program = flockfit.fresh()
     subprocess.run(["cc", "-std=c99", "-Wall", "-Wextra", "-Werror", source, "-o", program, "-lm"], check=True)
     assert list(map(float, subprocess.check_output(program).split())) == pytest.approx(expected, rel=1e-9)
 

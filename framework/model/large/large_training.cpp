@@ -58,18 +58,22 @@ class LargeTraining {
   Trained run() && {
     LowRankFit low_rank = grow_low_rank();
     const std::size_t rank = low_rank.centres().rows();
-    const std::optional<LocalFit> local = try_corrections(low_rank);
+    const std::optional<Corrections> corrections = try_corrections(low_rank);
 
     const Indices all = data::positions(0, x_.rows());
     Indices unlearned;
     std::ranges::set_difference(all, fold_.train, std::back_inserter(unlearned));
-    low_rank.learn(x_, y_, unlearned);
+    low_rank.learn(x_, y_, unlearned, [] { return false; });
     const Solution solution = solved(low_rank, rank);
     trained_.approximation = fmt::format("All {} rows were learned through {} centres (low rank)", all.size(), rank);
     Regressor& regressor = trained_.regressor;
-    if (local) {
-      regressor.cells = local->fit(all.size(), y_ - low_rank.predict(solution, x_), all);
-      trained_.approximation += fmt::format(", with exact corrections in {} local cells", regressor.cells.list.size());
+    if (corrections && !interrupted()) {
+      Cells cells = corrections->local.fit(all.size(), y_ - low_rank.predict(solution, x_), all);
+      if (!interrupted()) {
+        trained_.approximation += fmt::format(", with exact corrections in {} local cells", cells.list.size());
+        trained_.residuals = corrections->residuals;
+        regressor.cells = std::move(cells);
+      }
     }
     trained_.approximation += '.';
     regressor.centres = low_rank.centres();
@@ -79,6 +83,11 @@ class LargeTraining {
   }
 
  private:
+  struct Corrections {
+    LocalFit local;
+    Vector residuals;
+  };
+
   [[nodiscard]] Solution solved(const LowRankFit& low_rank, std::size_t rank) {
     Solution solution = low_rank.solve(rank);
     if (solution.alpha.size() > 0 && solution.alpha.allFinite()) return solution;
@@ -102,20 +111,24 @@ class LargeTraining {
     Random(seed_, "centres").shuffle(order);
     std::size_t rank = std::min(first_rank, order.size());
     while (rank > lowest_rank && !can_afford(rank)) rank /= 2;
-    for (;; rank *= 2) {
+    for (const std::size_t quickest = rank;;) {
       LowRankFit low_rank(kernel_, x_(Indices(order.begin(), order.begin() + rank), Eigen::indexing::all),
                           trained_.regressor.gamma);
-      low_rank.learn(x_, y_, fold_.train);
+      if (!low_rank.learn(x_, y_, fold_.train, [&] { return rank > quickest && interrupted(); })) {
+        rank = quickest;
+        continue;
+      }
       const Vector errors = residuals(low_rank, rank, judges_);
       trained_.residuals(judges_) = errors;
       const double at_half = residuals(low_rank, (rank + 1) / 2, judges_).squaredNorm();
       if (errors.squaredNorm() > (1 - worthwhile_gain) * at_half || !can_afford(2 * rank) || interrupted())
         return low_rank;
+      rank *= 2;
     }
   }
 
   /// Present if corrections in a sample of the cells lower the error there.
-  std::optional<LocalFit> try_corrections(const LowRankFit& low_rank) {
+  std::optional<Corrections> try_corrections(const LowRankFit& low_rank) {
     const double gamma = trained_.regressor.gamma;
     const double bytes =
         spare_bytes_ - LowRankFit::bytes_for(low_rank.centres().rows()) - LocalFit::bytes_for(x_.rows(), x_.cols());
@@ -130,9 +143,9 @@ class LargeTraining {
     const Vector corrected =
         left(rows) - local.fit(cells_on_trial, left, fold_.train).correction(kernel_, x_(rows, Eigen::indexing::all));
     if (!(corrected.squaredNorm() < (1 - worthwhile_gain) * left(rows).squaredNorm())) return std::nullopt;
-    trained_.residuals.setConstant(std::numeric_limits<double>::quiet_NaN());
-    trained_.residuals(rows) = corrected;
-    return local;
+    Corrections corrections{std::move(local), Vector::Constant(y_.size(), std::numeric_limits<double>::quiet_NaN())};
+    corrections.residuals(rows) = corrected;
+    return corrections;
   }
 
   Trained trained_;
@@ -150,6 +163,7 @@ class LargeTraining {
 }  // namespace
 
 bool is_exact_affordable(const Design& design, const data::Samples& samples) {
+  if (interrupted() && samples.size() > highest_rank) return false;
   // Held-out groups are predicted by a second factor, with its own copies of the table.
   const double copies = samples.groups.empty() ? 1 : 2;
   const double bytes = copies * (triangle_bytes(samples.size()) + table_bytes(samples));

@@ -4,7 +4,7 @@
 
 namespace flockfit::model {
 
-/// Whether so many rows are within model.exact_rows and the memory budget.
+/// Whether so many rows are within model.exact_rows and the memory budget. After Ctrl-C, only a quick solve is.
 [[nodiscard]] bool is_exact_affordable(const Design& design, const data::Samples& samples);
 
 /// Learns every row through a low-rank model, with local corrections if those help. The last fold of `validation`

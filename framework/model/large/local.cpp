@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/interrupt.hpp"
 #include "base/parallel.hpp"
 #include "base/random.hpp"
 #include "data/samples.hpp"
@@ -61,6 +62,7 @@ Cells LocalFit::fit(std::size_t cell_count, const Vector& y, const Indices& rows
   LendingPool<DualFit> solvers(static_cast<std::size_t>(std::clamp(bytes_ / triangle_bytes(room), 1.0, 1e6)));
   parallel_for(cells.list.size(), [&](std::size_t index) {
     Cells::Cell& cell = cells.list[index];
+    if (interrupted()) cell.members.clear();
     if (cell.members.empty()) return;
     const Matrix members = x_(cell.members, Eigen::indexing::all);
     const auto solver = solvers.borrow();

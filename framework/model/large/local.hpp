@@ -21,7 +21,8 @@ class LocalFit {
   /// Those of `rows` that fall in the first `cell_count` cells, which are a random sample of all.
   [[nodiscard]] Indices rows_in_first(std::size_t cell_count, const Indices& rows) const;
 
-  /// Fits the first `cell_count` cells to the targets of `rows`. Any other corrects nothing.
+  /// Fits the first `cell_count` cells to the targets of `rows`. Any other corrects nothing, nor does one that
+  /// Ctrl-C came before.
   [[nodiscard]] Cells fit(std::size_t cell_count, const Vector& y, const Indices& rows) const;
 
  private:

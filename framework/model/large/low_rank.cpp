@@ -43,11 +43,12 @@ void LowRankFit::map(const Matrix& x, Panels<double>& features) const {
   numerics::solve_rows(factor_, features, parallel_for);
 }
 
-void LowRankFit::learn(const Matrix& x, const Vector& y, const Indices& rows) {
+bool LowRankFit::learn(const Matrix& x, const Vector& y, const Indices& rows, const std::function<bool()>& give_up) {
   const std::size_t rank = centres_.rows();
   Panels<double> features;
   Panels<double> transposed;
   for (std::size_t first = 0; factored_ && first < rows.size(); first += rows_at_once) {
+    if (give_up()) return false;
     const Indices chunk(rows.begin() + first, rows.begin() + std::min(first + rows_at_once, rows.size()));
     map(x(chunk, Eigen::indexing::all), features);
     transposed.reshape(Shape::full, rank + 2, chunk.size());
@@ -66,6 +67,7 @@ void LowRankFit::learn(const Matrix& x, const Vector& y, const Indices& rows) {
     }
     numerics::add_product(products_, transposed, transposed, parallel_for);
   }
+  return true;
 }
 
 Solution LowRankFit::solve(std::size_t rank) const {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+
 #include "model/exact/exact_fit.hpp"
 
 namespace flockfit::model {
@@ -16,8 +18,8 @@ class LowRankFit {
 
   [[nodiscard]] const Matrix& centres() const { return centres_; }
 
-  /// Learns these rows of `x` and `y` too.
-  void learn(const Matrix& x, const Vector& y, const Indices& rows);
+  /// Learns these rows of `x` and `y` too. Returns false if it stopped short because `give_up` said so.
+  bool learn(const Matrix& x, const Vector& y, const Indices& rows, const std::function<bool()>& give_up);
 
   /// With the first `rank` centres alone. It has no weights if the system cannot be solved.
   [[nodiscard]] Solution solve(std::size_t rank) const;

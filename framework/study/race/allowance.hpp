@@ -23,7 +23,6 @@ class Allowance {
   }
 
   [[nodiscard]] bool covers(std::size_t evaluations) const { return limits_.evaluations == 0 || left() >= evaluations; }
-  [[nodiscard]] bool has_time() const { return limits_.seconds == 0 || watch_.seconds() < limits_.seconds; }
 
  private:
   [[nodiscard]] std::size_t left() const { return limits_.evaluations - spent_; }

@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 
 #include "base/error.hpp"
+#include "base/interrupt.hpp"
 #include "base/parallel.hpp"
 #include "model/memory.hpp"
 #include "study/evaluations.hpp"
@@ -42,7 +44,7 @@ Race::Result Race::run(const std::vector<Trial>& trials, const std::string& suff
   runners.reserve(trials.size());
   Field field(trials.size());
   for (std::size_t k = 0; k < trials.size(); ++k) field[k] = &runners.emplace_back(trials[k], trials[k].name + suffix);
-  const auto interrupted = [&] { return std::ranges::any_of(runners, &Runner::was_interrupted); };
+  const auto cut_short = [&] { return std::ranges::any_of(runners, &Runner::was_interrupted); };
 
   // A budget that cannot pay for several rounds goes to the last.
   begin_round(allowance_.covers(4 * trials.size() * rounds_.count()) ? 0 : rounds_.count() - 1, field);
@@ -50,8 +52,7 @@ Race::Result Race::run(const std::vector<Trial>& trials, const std::string& suff
   for (;;) {
     search(going_on);
     std::erase_if(going_on, [](const Runner* runner) { return !std::isfinite(runner->score); });
-    if (round_ + 1 == rounds_.count() || going_on.empty() || interrupted() || !allowance_.has_time() ||
-        !allowance_.covers(2 * going_on.size())) {
+    if (round_ + 1 == rounds_.count() || going_on.empty() || cut_short() || !allowance_.covers(2 * going_on.size())) {
       break;
     }
     field = going_on;
@@ -62,16 +63,17 @@ Race::Result Race::run(const std::vector<Trial>& trials, const std::string& suff
     going_on = survivors_of(field, round_ + 1 < rounds_.count() || rounds_.deciding_size() > rounds_.size(round_));
   }
 
+  // Ranks agree on why a search stopped, but not on their clocks.
+  const bool out_of_time = std::ranges::count(going_on, search::Stop::seconds, &Runner::stop) > 0;
   Notes notes;
-  if (rounds_.deciding_size() > 0 && trials.size() > 1 && !going_on.empty() && !interrupted() &&
-      allowance_.has_time()) {
+  if (rounds_.deciding_size() > 0 && trials.size() > 1 && !going_on.empty() && !cut_short() && !out_of_time) {
     // All take part while that costs no more than scoring them did.
     std::erase_if(field, [](const Runner* runner) { return !std::isfinite(runner->score); });
     if (rounds_.deciding_size() > rounds_.size(round_)) field = going_on;
     notes.push_back(decide(field));
   }
   Result result{*leader_of(field), round_, notes};
-  if (interrupted()) result.winner.stop = search::Stop::interrupted;
+  if (cut_short()) result.winner.stop = search::Stop::interrupted;
   return result;
 }
 
@@ -79,7 +81,12 @@ Race::Result Race::run(const std::vector<Trial>& trials, const std::string& suff
 std::string Race::decide(Field field) const {
   std::map<const Runner*, double> errors;
   for (Runner* runner : field) {
-    errors[runner] = runner->judge(context_, rounds_.deciding_samples(*runner->trial.dataset));
+    if (interrupted() && !errors.empty() && context_.services.cluster == nullptr) {
+      runner->stop = search::Stop::interrupted;
+      errors[runner] = runner->merit = std::numeric_limits<double>::infinity();
+    } else {
+      errors[runner] = runner->judge(context_, rounds_.deciding_samples(*runner->trial.dataset));
+    }
   }
   std::ranges::stable_sort(field, {}, &Runner::merit);
   std::vector<std::string> best(std::min<std::size_t>(field.size(), 3));
