@@ -13,10 +13,7 @@ bool PrimalFit::fit(const KernelMatrix& matrix, double gamma, const Vector& y) {
   const Vector means = centred_.colwise().mean();
   centred_.rowwise() -= means.transpose();
   const std::size_t size = centred_.cols();
-  pack(centred_.transpose(), transposed_);
-  factor_.reshape(numerics::Shape::lower, size, size);
-  factor_.set_zero();
-  numerics::add_product(factor_, transposed_, transposed_, loop_for(size));
+  multiply_features();
   for (std::size_t k = 0; k < size; ++k) factor_(k, k) += 1 / gamma;
   if (!numerics::factorize(factor_, loop_for(size))) return false;
 
@@ -27,6 +24,22 @@ bool PrimalFit::fit(const KernelMatrix& matrix, double gamma, const Vector& y) {
   solution_ = {gamma * residuals, y.mean() - means.dot(weights_)};
   misfit_ = gamma * residuals.squaredNorm() + weights_.squaredNorm();
   return std::isfinite(misfit_);
+}
+
+void PrimalFit::multiply_features() {
+  // So few would leave most of a panel empty, and packing would cost more than the products.
+  constexpr std::size_t few_features = 12;
+  const std::size_t size = centred_.cols();
+  factor_.reshape(numerics::Shape::lower, size, size);
+  factor_.set_zero();
+  if (size > few_features) {
+    pack(centred_.transpose(), transposed_);
+    return numerics::add_product(factor_, transposed_, transposed_, loop_for(size));
+  }
+  const auto column = [&](std::size_t j) { return std::span<const double>(centred_.col(j).data(), centred_.rows()); };
+  for (std::size_t i = 0; i < size; ++i) {
+    for (std::size_t j = 0; j <= i; ++j) factor_(i, j) = numerics::dot(column(i), column(j));
+  }
 }
 
 Vector PrimalFit::predict(const KernelMatrix& held) const {

@@ -17,6 +17,8 @@ class PrimalFit final : public ExactFit {
 
  private:
   [[nodiscard]] double log_determinant() const override;
+  /// Sets `factor_` to the lower triangle of F'F.
+  void multiply_features();
 
   double gamma_ = 1;
   Matrix centred_;
