@@ -93,7 +93,7 @@ def runs() -> Iterator[Timing]:
 
 
 def fits() -> Iterator[Timing]:
-    for rows, features in (50, 1), (250, 8), (100, 100), (8000, 8):
+    for rows, features in (50, 1), (100, 100), (500, 8):
         yield (f"{rows:,} × {features:,}", *fit.beside_peer(rows, features))
 
 
