@@ -110,6 +110,19 @@ void require_units_for_folds(const FoldUnits& units, std::size_t folds, bool rol
   }
 }
 
+Fold numbered_fold(const Samples& samples, const Indices& fold_of_sample, std::size_t number, bool looks_back_only) {
+  Fold fold;
+  for (std::size_t sample = 0; sample < samples.size(); ++sample) {
+    if (fold_of_sample[sample] == number) {
+      fold.held.push_back(sample);
+    } else if (!looks_back_only) {
+      fold.train.push_back(sample);
+    }
+  }
+  if (looks_back_only) fold.train = known_before(samples, fold.held);
+  return fold;
+}
+
 }  // namespace
 
 Validation plan_validation(const Samples& samples, const ValidationOptions& options, bool ordered, std::uint64_t seed) {
@@ -144,17 +157,9 @@ Validation plan_validation(const Samples& samples, const ValidationOptions& opti
   }
 
   const bool looks_back_only = ordered && plan.method != Method::kfold;
-  plan.folds.resize(folds);
+  const Indices fold_of_sample = picked(fold_of_unit, units.of_sample);
   for (std::size_t number = 0; number < folds; ++number) {
-    Fold& fold = plan.folds[number];
-    for (std::size_t sample = 0; sample < samples.size(); ++sample) {
-      if (fold_of_unit[units.of_sample[sample]] == number) {
-        fold.held.push_back(sample);
-      } else if (!looks_back_only) {
-        fold.train.push_back(sample);
-      }
-    }
-    if (looks_back_only) fold.train = known_before(samples, fold.held);
+    plan.folds.push_back(numbered_fold(samples, fold_of_sample, number, looks_back_only));
   }
   return plan;
 }

@@ -124,40 +124,46 @@ void warn_of_early_test_rows(const Tables& tables, const std::vector<const Colum
       tables.test->path.filename().string()));
 }
 
-}  // namespace
-
-Dataset plain_dataset(const Tables& tables, const Recipe& recipe, const Column& target) {
-  const Table& table = tables.main;
-  const std::vector<const Column*> dates = date_columns(table, &target);
+bool is_in_time_order(const Recipe& recipe, bool has_dates) {
   const bool rolling = recipe.validation.method == Method::rolling;
   if (rolling && recipe.data.ordered == false) {
     throw InputError(
         "validation.method = \"rolling\" needs rows in time order, but data.ordered is false. Leave one out.");
   }
+  return recipe.data.ordered.value_or(rolling || has_dates);
+}
+
+TestSplit split_in_time_order(const Table& table, const std::vector<const Column*>& dates, Indices rows,
+                              const Indices& groups, double fraction, Notes& notes) {
+  const std::vector<double> times = times_of_rows(table, dates);
+  if (!times.empty()) {
+    sort_by_time(rows, times);
+    notes.push_back(
+        fmt::format("Rows are taken in the order of '{}', and the model is judged on later rows "
+                    "than it learns from. To shuffle them, set data.ordered = false.",
+                    dates.front()->name));
+  }
+  if (!groups.empty()) gather_groups(rows, groups);
+  return split_at_end(rows, groups, times, fraction);
+}
+
+}  // namespace
+
+Dataset plain_dataset(const Tables& tables, const Recipe& recipe, const Column& target) {
+  const Table& table = tables.main;
+  const std::vector<const Column*> dates = date_columns(table, &target);
+
   Dataset dataset{.schema = {.target = target.name, .read = table.new_data_options},
-                  .ordered = recipe.data.ordered.value_or(rolling || !dates.empty()),
+                  .ordered = is_in_time_order(recipe, !dates.empty()),
                   .notes = tables.notes()};
-  Indices rows = rows_with_target(table, target, dataset.notes);
+  const Indices rows = rows_with_target(table, target, dataset.notes);
   const Indices groups = groups_of_rows(table, recipe.validation.group, rows);
   const double fraction = tables.test ? 0 : recipe.data.test_fraction;
   std::vector<Offer> offers = offered_columns(table, recipe);
 
-  TestSplit parts;
-  if (dataset.ordered) {
-    const std::vector<double> times = times_of_rows(table, dates);
-    if (!times.empty()) {
-      sort_by_time(rows, times);
-      dataset.notes.push_back(
-          fmt::format("Rows are taken in the order of '{}', and the model is judged on later rows "
-                      "than it learns from. To shuffle them, set data.ordered = false.",
-                      dates.front()->name));
-    }
-    if (!groups.empty()) gather_groups(rows, groups);
-    parts = split_at_end(rows, groups, times, fraction);
-    leave_out_dates(offers, dataset.notes);
-  } else {
-    parts = split_at_random(rows, groups, fraction, recipe.seed);
-  }
+  const TestSplit parts = dataset.ordered ? split_in_time_order(table, dates, rows, groups, fraction, dataset.notes)
+                                          : split_at_random(rows, groups, fraction, recipe.seed);
+  if (dataset.ordered) leave_out_dates(offers, dataset.notes);
 
   require_varying_target(picked(target.values, parts.train), table, target.name);
   dataset.schema.features = screen_features(offers, parts.train, Use::alone, dataset.notes);

@@ -11,7 +11,6 @@
 #include "data/columns.hpp"
 #include "data/encoding.hpp"
 #include "data/read/words.hpp"
-#include "data/samples.hpp"
 #include "data/times.hpp"
 
 namespace flockfit::data {

@@ -6,6 +6,7 @@
 #include <map>
 
 #include "base/error.hpp"
+#include "base/wording.hpp"
 #include "data/encoding.hpp"
 #include "data/read/words.hpp"
 
@@ -15,6 +16,7 @@ namespace {
 // Each level costs a column of the samples.
 constexpr std::size_t most_levels = 50;
 constexpr std::size_t fewest_rows_of_a_counter = 10;
+constexpr std::size_t most_named_columns = 8;
 constexpr double leak_correlation = 0.999;
 // Products of two sums of squares have to stay finite, and above zero.
 constexpr double largest_magnitude = 1e70;
@@ -128,14 +130,6 @@ Verdict screen_levels(const Offer& offer, const std::vector<double>& cells, std:
   return Verdict::keep;
 }
 
-std::string short_list(std::vector<std::string> items) {
-  constexpr std::size_t shown = 8;
-  const std::size_t count = items.size();
-  if (count <= shown) return join(items, ", ");
-  items.resize(shown);
-  return fmt::format("{} and {} more", join(items, ", "), count - shown);
-}
-
 double correlation_with(const double* values, const Vector& target) {
   double count = 0, sum_x = 0, sum_y = 0, xx = 0, yy = 0, xy = 0, first_x = 0, first_y = 0;
   for (Eigen::Index row = 0; row < target.size(); ++row) {
@@ -179,15 +173,16 @@ std::vector<Feature> screen_features(const std::vector<Offer>& offers, const Ind
   }
   for (const auto& [verdict, names] : left_out) {
     notes.push_back(verdict == Verdict::constant
-                        ? fmt::format("Left out as constant or empty in the training rows: {}.", short_list(names))
+                        ? fmt::format("Left out as constant or empty in the training rows: {}.",
+                                      first_few(names, most_named_columns))
                         : fmt::format("Left out as {}: {}. To use such a column, name it in data.features.",
                                       verdict == Verdict::identifier ? "identifiers" : "free text or identifiers",
-                                      short_list(names)));
+                                      first_few(names, most_named_columns)));
   }
   if (!gaps.empty()) {
     notes.push_back(fmt::format("Missing training cells are filled with {}: {}.",
                                 use == Use::alone ? "the training mean" : "the last value, or else the training mean",
-                                short_list(gaps)));
+                                first_few(gaps, most_named_columns)));
   }
   return features;
 }
@@ -208,7 +203,7 @@ void warn_of_leaks(const std::vector<Feature>& features, const Indices& suspects
   warnings.push_back(
       fmt::format("{} all but equals the target (correlation above {}). If it is not known when you "
                   "predict, it leaks the answer: add it to data.ignore.",
-                  (names.size() > 1 ? "Each of " : "") + short_list(names), leak_correlation));
+                  (names.size() > 1 ? "Each of " : "") + first_few(names, most_named_columns), leak_correlation));
 }
 
 void require_varying_target(std::span<const double> targets, const Table& table, const std::string& name) {

@@ -6,6 +6,7 @@
 
 #include "base/error.hpp"
 #include "base/installation.hpp"
+#include "base/wording.hpp"
 #include "model/bound_kernel.hpp"
 #include "model/linear.hpp"
 
@@ -84,18 +85,12 @@ std::string for_comment(const std::string& name) {
   return safe;
 }
 
-/// The shortest digits that give this double again. Without a point, C would read a long one as an integer.
-std::string c_double(double number) {
-  std::string digits = fmt::format("{}", number);
-  return digits.find_first_of(".e") == std::string::npos ? digits + ".0" : digits;
-}
-
 template <class Numbers>
 void append_doubles(std::string& source, const Numbers& numbers) {
   constexpr Eigen::Index per_line = 5;
   for (Eigen::Index index = 0; index < numbers.size(); ++index) {
     source += index == 0 ? "" : index % per_line == 0 ? ",\n   " : ", ";
-    source += c_double(numbers[index]);
+    source += real_literal(numbers[index]);
   }
 }
 
@@ -131,8 +126,8 @@ std::string column_table(const Model& model, const std::string& prefix) {
     const data::Feature& feature = model.schema.features[index];
     for (std::size_t level = 0; level < feature.columns(); ++level, ++scaling) {
       source += fmt::format("  {{{}, {}, {}, {}, {}, {}, {}}},\n", index, level, feature.levels.size(),
-                            c_double(scaling->fill), c_double(scaling->power), c_double(scaling->centre),
-                            c_double(scaling->spread));
+                            real_literal(scaling->fill), real_literal(scaling->power), real_literal(scaling->centre),
+                            real_literal(scaling->spread));
     }
   }
   return source + "};\n";
@@ -155,7 +150,7 @@ std::string rows_table(const std::string& name, const Matrix& rows) {
 }
 
 std::string expansion_tables(const Regressor& regressor, const std::string& prefix) {
-  return fmt::format("\nstatic const double {}_bias = {};\n", prefix, c_double(regressor.bias)) +
+  return fmt::format("\nstatic const double {}_bias = {};\n", prefix, real_literal(regressor.bias)) +
          list_table(prefix + "_alpha", regressor.alpha) + rows_table(prefix + "_centres", regressor.centres);
 }
 
@@ -167,11 +162,11 @@ std::string correction_function(const Regressor& regressor, const std::string& p
   std::size_t end = 0;
   for (std::size_t index = 0; index < cells.list.size(); ++index) {
     const Cells::Cell& cell = cells.list[index];
-    list += fmt::format("  {{{}, {}, {}, {}}},\n", end, end + cell.members.size(), c_double(own[index] / 2),
-                        c_double(cell.bias));
+    list += fmt::format("  {{{}, {}, {}, {}}},\n", end, end + cell.members.size(), real_literal(own[index] / 2),
+                        real_literal(cell.bias));
     end += cell.members.size();
     for (std::size_t k = 0; k < cell.members.size(); ++k) {
-      terms += fmt::format("  {{{}, {}}},\n", cell.members[k], c_double(cell.alpha[k]));
+      terms += fmt::format("  {{{}, {}}},\n", cell.members[k], real_literal(cell.alpha[k]));
     }
   }
   return rows_table(prefix + "_anchors", cells.anchors) + rows_table(prefix + "_rows", cells.rows) +

@@ -4,6 +4,7 @@
 #include <type_traits>
 
 #include "base/names.hpp"
+#include "base/wording.hpp"
 #include "pipeline/document.hpp"
 
 namespace flockfit::pipeline {
@@ -15,10 +16,7 @@ struct Spelling {
   std::string operator()(std::size_t count) const { return std::to_string(count); }
   std::string operator()(std::int64_t number) const { return std::to_string(number); }
 
-  std::string operator()(double number) const {
-    const std::string text = fmt::format("{}", number);
-    return text.find_first_of(".en") == std::string::npos ? text + ".0" : text;
-  }
+  std::string operator()(double number) const { return real_literal(number); }
 
   std::string operator()(const std::string& text) const { return text.empty() ? "" : pipeline::quoted(text); }
 

@@ -8,6 +8,7 @@
 #include "report/comparison_tables.hpp"
 #include "report/json_text.hpp"
 #include "report/page.hpp"
+#include "report/result_json.hpp"
 #include "report/table_markup.hpp"
 
 namespace flockfit::report {
@@ -34,7 +35,7 @@ Json value_or_null(const std::optional<Value>& value) {
 }
 
 Json test_or_null(const std::optional<model::Errors>& test) {
-  return test ? Json{{"rmse", test->rmse}, {"mae", test->mae}, {"r2", test->r2}, {"mape", test->mape}} : Json();
+  return test ? errors_json(*test) : Json();
 }
 
 Json contender_json(const Contender& contender) {

@@ -8,15 +8,10 @@
 
 #include "report/findings.hpp"
 #include "report/json_text.hpp"
+#include "report/result_csv.hpp"
 
 namespace flockfit::report {
 namespace {
-
-std::vector<std::string> planned_features(const data::Dataset& dataset) {
-  std::vector<std::string> names(dataset.schema.features.size());
-  std::ranges::transform(dataset.schema.features, names.begin(), &data::Feature::name);
-  return names;
-}
 
 std::string toml_comment(std::string line) {
   std::ranges::replace_if(
@@ -28,7 +23,7 @@ std::string plan_comments(const Plan& plan) {
   if (!plan.dataset) return "";
   const data::Dataset& dataset = *plan.dataset;
   std::string text = toml_comment("Target: " + dataset.schema.target);
-  text += toml_comment("Features: " + join(planned_features(dataset), ", "));
+  text += toml_comment("Features: " + join(feature_names(dataset.schema), ", "));
   text += toml_comment(fmt::format("Rows: {} for training, {} for the test{}", distinct_rows(dataset.train),
                                    distinct_rows(dataset.test), dataset.ordered ? ", in time order" : ""));
   for (const Plan::Trial& trial : plan.trials) {
@@ -51,7 +46,7 @@ Json plan_json(const Plan& plan) {
                     {"train_rows", distinct_rows(dataset->train)},
                     {"test_rows", distinct_rows(dataset->test)},
                     {"target", dataset->schema.target},
-                    {"features", planned_features(*dataset)}};
+                    {"features", feature_names(dataset->schema)}};
     json["notes"] = dataset->notes;
     json["warnings"] = dataset->warnings;
   }

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/wording.hpp"
 #include "report/backtest_files.hpp"
 #include "report/findings.hpp"
 #include "report/verdict.hpp"

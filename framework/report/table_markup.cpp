@@ -1,6 +1,5 @@
 #include "report/table_markup.hpp"
 
-#include <algorithm>
 #include <map>
 
 #include "base/text.hpp"

@@ -5,8 +5,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "base/text.hpp"
-
 namespace flockfit::report {
 namespace {
 
@@ -26,11 +24,6 @@ std::string figure(double number) {
 
 std::string percent(double share) {
   return std::isfinite(share) ? fmt::format("{:.0f}%", 100 * share) : "-";
-}
-
-std::string first_few(std::span<const std::string> items, std::size_t most) {
-  if (items.size() <= most + 1) return join(items, ", ");
-  return fmt::format("{} and {} more", join(items.first(most), ", "), items.size() - most);
 }
 
 bool TextTable::is_numeric(std::size_t column) const {

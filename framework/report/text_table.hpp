@@ -1,8 +1,6 @@
 #pragma once
 
-#include <span>
 #include <string>
-#include <string_view>
 #include <vector>
 
 namespace flockfit::report {
@@ -12,9 +10,6 @@ namespace flockfit::report {
 
 /// A share from 0 to 1 as "37%".
 [[nodiscard]] std::string percent(double share);
-
-/// "a, b, c and 17 more".
-[[nodiscard]] std::string first_few(std::span<const std::string> items, std::size_t most);
 
 /// Cells to show in columns, on a terminal or on the page.
 struct TextTable {

@@ -34,7 +34,7 @@ Chain::Chain(const host::Catalog& catalog, const std::string& text, const Island
   for (const std::string& label : split(text, '+')) {
     stages.push_back({.optimizers = {catalog.resolve(host::Kind::optimizer, label)}});
   }
-  if (stages.empty()) throw InputError("no optimizer is named");
+
   Stage& first = stages.front();
   const host::Configured named = first.optimizers.front();
   first.optimizers.clear();

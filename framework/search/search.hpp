@@ -21,7 +21,7 @@ class Watcher {
  public:
   virtual ~Watcher() = default;
 
-  /// So many more evaluations are planned; a negative number gives back what a search did not use.
+  /// So many more evaluations are planned.
   virtual void expect(std::int64_t evaluations) = 0;
   virtual void advance(std::size_t evaluations, double best) = 0;
   /// Names what the program does next, when that is not searching.

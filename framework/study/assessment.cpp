@@ -55,6 +55,13 @@ Vector predict_test_rows(const Trial& trial, const model::Candidate& candidate, 
   return trained.regressor.predict(model::kept_columns(trial.design, candidate, test.x)) + test.offset;
 }
 
+model::Errors test_errors_of(const Context& context, const Tuned& tuned) {
+  const data::Dataset& dataset = *tuned.trial.dataset;
+  const model::Trained trained = model::train(tuned.trial.design, tuned.candidate, dataset.train,
+                                              validation_of(context, dataset), context.pipeline.seed);
+  return model::measure(dataset.test.actual(), predict_test_rows(tuned.trial, tuned.candidate, trained));
+}
+
 model::Model model_to_save(const Context& context, const Trial& trial, const model::Candidate& candidate,
                            const model::Trained& trained) {
   if (!refits(context, *trial.dataset)) return model::assemble(*trial.dataset, trial.design, candidate, trained);

@@ -13,6 +13,9 @@ namespace flockfit::study {
 [[nodiscard]] Vector predict_test_rows(const Trial& trial, const model::Candidate& candidate,
                                        const model::Trained& trained);
 
+/// Trains the chosen model on every training row of its dataset, and measures it on the test rows.
+[[nodiscard]] model::Errors test_errors_of(const Context& context, const Tuned& tuned);
+
 /// What was trained, or with model.refit a model that has also learned the test rows.
 [[nodiscard]] model::Model model_to_save(const Context& context, const Trial& trial, const model::Candidate& candidate,
                                          const model::Trained& trained);

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "base/parallel.hpp"
+#include "study/parameter_range.hpp"
 
 namespace flockfit::study {
 namespace {
@@ -15,14 +16,9 @@ constexpr double edge_width = 0.005;
 /// The relative gain beyond a bound that is worth a warning.
 constexpr double clear_gain = 0.002;
 
-bool spans_ratios(const host::Parameter& parameter) {
-  return parameter.has(FLOCKFIT_LOGARITHMIC) && parameter.low > 0;
-}
-
 /// The value at this share of the range, which may lie outside it, as far as the parameter allows.
-double value_at_share(const host::Parameter& parameter, double share) {
-  double value = spans_ratios(parameter) ? parameter.low * std::pow(parameter.high / parameter.low, share)
-                                         : std::lerp(parameter.low, parameter.high, share);
+double allowed_at_share(const host::Parameter& parameter, double share) {
+  double value = value_at_share(parameter, share);
   if (parameter.has(FLOCKFIT_WHOLE)) value = share < 0.5 ? std::floor(value) : std::ceil(value);
   return std::clamp(value, parameter.minimum, parameter.maximum);
 }
@@ -30,12 +26,12 @@ double value_at_share(const host::Parameter& parameter, double share) {
 /// -1 on the lower edge, 1 on the upper, and 0 elsewhere or where the range cannot grow.
 int edge_of(const host::Parameter& parameter, double value) {
   if (parameter.is_fixed()) return 0;
-  if (value <= value_at_share(parameter, edge_width) && parameter.low > parameter.minimum) return -1;
-  return value >= value_at_share(parameter, 1 - edge_width) && parameter.high < parameter.maximum ? 1 : 0;
+  if (value <= allowed_at_share(parameter, edge_width) && parameter.low > parameter.minimum) return -1;
+  return value >= allowed_at_share(parameter, 1 - edge_width) && parameter.high < parameter.maximum ? 1 : 0;
 }
 
 double beyond_edge(const host::Parameter& parameter, int edge, double share) {
-  return value_at_share(parameter, edge < 0 ? -share : 1 + share);
+  return allowed_at_share(parameter, edge < 0 ? -share : 1 + share);
 }
 
 }  // namespace

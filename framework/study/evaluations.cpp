@@ -5,6 +5,7 @@
 
 #include "base/interrupt.hpp"
 #include "base/parallel.hpp"
+#include "study/parameter_range.hpp"
 
 namespace flockfit::study {
 namespace {
@@ -17,13 +18,9 @@ std::size_t position_or_added(std::vector<std::string>& names, const std::string
 }
 
 report::Landscape::Axis axis_of(const host::Parameter& parameter, std::size_t ticks) {
-  report::Landscape::Axis axis{parameter.name, parameter.low, parameter.high,
-                               parameter.has(FLOCKFIT_LOGARITHMIC) && parameter.low > 0};
+  report::Landscape::Axis axis{parameter.name, parameter.low, parameter.high, spans_ratios(parameter)};
   for (std::size_t i = 0; i < ticks; ++i) {
-    const double share = static_cast<double>(i) / static_cast<double>(ticks - 1);
-    const double value =
-        axis.logarithmic ? axis.low * std::pow(axis.high / axis.low, share) : std::lerp(axis.low, axis.high, share);
-    axis.ticks.push_back(parameter.has(FLOCKFIT_WHOLE) ? std::round(value) : value);
+    axis.ticks.push_back(rounded_at_share(parameter, static_cast<double>(i) / static_cast<double>(ticks - 1)));
   }
   return axis;
 }

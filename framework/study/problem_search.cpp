@@ -6,6 +6,7 @@
 #include "base/names.hpp"
 #include "search/pareto/front_search.hpp"
 #include "study/selection/problem_front.hpp"
+#include "study/tuning.hpp"
 
 namespace flockfit::study {
 namespace {
@@ -29,24 +30,31 @@ void list_points(report::SearchResult& result, const search::History& history, s
 
 }  // namespace
 
+std::vector<std::string> coordinate_names(const search::ProblemObjective& problem) {
+  std::vector<std::string> names(problem.box().dimensions());
+  for (std::size_t j = 0; j < names.size(); ++j) names[j] = fmt::format("x{}", j + 1);
+  return names;
+}
+
+search::Stop search_once(search::Search& search, const search::Chain& chain, const search::Limits& limits) {
+  const bool several = search.objective().count() > 1;
+  return several ? search::search_front(search, chain, limits) : search::run_chain(search, chain, limits);
+}
+
 report::ProblemResult search_problem(const Context& context, const search::ProblemObjective& problem) {
   const pipeline::SearchOptions& options = *context.pipeline.search;
-  const search::Chain chain(context.catalog, options.optimizer,
-                            context.pipeline.islands.value_or(search::IslandOptions{}));
+  const search::Chain chain = chain_of(context);
   report::ProblemResult result{
       .problem = context.pipeline.problem->name,
       .search = {.objective = "value", .optimizer = chain.title(), .score = std::numeric_limits<double>::infinity()}};
   report::Evaluations& evaluations = result.search.evaluations;
-  const search::Box& box = problem.box();
-  for (std::size_t j = 0; j < box.dimensions(); ++j) evaluations.parameters.push_back(fmt::format("x{}", j + 1));
+  evaluations.parameters = coordinate_names(problem);
 
   search::Stop stop = search::Stop::evaluations;
   for (std::size_t repeat = 0; repeat < options.repeats && stop != search::Stop::interrupted; ++repeat) {
     search::Search search(problem, context.name, context.repeat(repeat).seed, context.services);
-    const bool several = problem.count() > 1;
-    stop = several ? search::search_front(search, chain, options.limits)
-                   : search::run_chain(search, chain, options.limits);
-    if (several) extend_front(result, search.history());
+    stop = search_once(search, chain, options.limits);
+    if (problem.count() > 1) extend_front(result, search.history());
     evaluations.trials.push_back(options.repeats > 1 ? fmt::format("repeat {}", repeat + 1) : result.problem);
     list_points(result.search, search.history(), repeat);
   }
@@ -55,7 +63,7 @@ report::ProblemResult search_problem(const Context& context, const search::Probl
                      evaluations.list.size());
   }
   result.search.stopped_by = name_of(stop);
-  if (box.dimensions() == 2) {
+  if (const search::Box& box = problem.box(); box.dimensions() == 2) {
     result.search.landscape = {.x = {"x1", box.lower[0], box.upper[0]}, .y = {"x2", box.lower[1], box.upper[1]}};
   }
   return result;

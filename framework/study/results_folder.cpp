@@ -14,10 +14,10 @@ namespace {
 namespace fs = std::filesystem;
 
 /// The first two say that a folder is whole, so they go first and arrive last.
-constexpr std::array<std::string_view, 14> result_names{
-    "result.json",     "comparison.json", "pipeline.toml",  "model.json",   "evaluations.csv",
-    "predictions.csv", "report.html",     "front.csv",      "front",        "stability.csv",
-    "runs.csv",        "comparison.md",   "comparison.tex", "backtest.json"};
+constexpr std::array<std::string_view, 13> result_names{
+    "result.json",     "comparison.json", "pipeline.toml", "model.json", "evaluations.csv",
+    "predictions.csv", "report.html",     "front.csv",     "front",      "stability.csv",
+    "runs.csv",        "comparison.md",   "comparison.tex"};
 
 bool marks_whole_results(const fs::path& file) {
   return file.filename() == result_names[0] || file.filename() == result_names[1];

@@ -44,11 +44,16 @@ Tuned conclude_race(const Context& context, const search::Chain& chain, const Ru
 
 }  // namespace
 
+search::Chain chain_of(const Context& context) {
+  const pipeline::Pipeline& pipeline = context.pipeline;
+  return {context.catalog, pipeline.search->optimizer, pipeline.islands.value_or(search::IslandOptions{})};
+}
+
 Tuned tune(const Context& context, const std::vector<data::Dataset>& forms) {
   const pipeline::Pipeline& pipeline = context.pipeline;
   const pipeline::SearchOptions& options = *pipeline.search;
   const std::vector<Trial> trials = plan_trials(pipeline, context.catalog, forms);
-  const search::Chain chain(context.catalog, options.optimizer, pipeline.islands.value_or(search::IslandOptions{}));
+  const search::Chain chain = chain_of(context);
   const Rounds rounds(pipeline, forms.front().train);
   // A selection's repeats have folds of their own, and do not compete.
   const std::size_t repeats = pipeline::selects_features(options, context.catalog) ? 1 : options.repeats;

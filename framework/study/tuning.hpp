@@ -4,6 +4,7 @@
 
 #include "base/names.hpp"
 #include "report/results.hpp"
+#include "search/chain.hpp"
 #include "study/job.hpp"
 #include "study/selection/front.hpp"
 #include "study/trial.hpp"
@@ -22,6 +23,9 @@ struct Tuned {
 
   [[nodiscard]] bool was_interrupted() const { return search.stopped_by == name_of(search::Stop::interrupted); }
 };
+
+/// The pipeline's optimizers, with its islands.
+[[nodiscard]] search::Chain chain_of(const Context& context);
 
 /// Races the trials within the budget, and keeps the best by validation score. Never reads a test
 /// row. Throws InputError if no candidate can be solved.

@@ -7,7 +7,6 @@
 #include "base/wording.hpp"
 #include "data/encoding.hpp"
 #include "data/row_times.hpp"
-#include "data/screening.hpp"
 #include "data/series/block.hpp"
 #include "data/test_split.hpp"
 #include "data/times.hpp"

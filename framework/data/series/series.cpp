@@ -1,11 +1,9 @@
 #include "data/series/series.hpp"
 
-#include <cmath>
 #include <numeric>
 
 #include "base/error.hpp"
 #include "base/wording.hpp"
-#include "data/encoding.hpp"
 #include "data/row_times.hpp"
 #include "data/screening.hpp"
 #include "data/series/block.hpp"

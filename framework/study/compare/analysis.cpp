@@ -4,6 +4,7 @@
 #include <cmath>
 #include <limits>
 
+#include "report/verdict.hpp"
 #include "study/compare/front_score.hpp"
 #include "study/compare/statistics.hpp"
 
@@ -36,14 +37,12 @@ report::Spread spread_over(const std::vector<report::Repeat>& repeats, Figure fi
 }
 
 std::optional<model::Errors> mean_test_errors(const std::vector<report::Repeat>& repeats) {
-  model::Errors mean;
+  std::vector<model::Errors> errors;
   for (const report::Repeat& repeat : repeats) {
     if (!repeat.test) return std::nullopt;
-    for (const auto figure : {&model::Errors::rmse, &model::Errors::mae, &model::Errors::r2, &model::Errors::mape}) {
-      mean.*figure += (*repeat.test).*figure / static_cast<double>(repeats.size());
-    }
+    errors.push_back(*repeat.test);
   }
-  return mean;
+  return report::mean_errors(errors);
 }
 
 void summarize(report::Comparison& comparison, std::size_t index, const AttemptsByRepeat& rounds, double near_enough) {

@@ -5,10 +5,10 @@
 
 #include "base/names.hpp"
 #include "base/stopwatch.hpp"
-#include "model/training.hpp"
 #include "model/validator.hpp"
-#include "search/pareto/front_search.hpp"
+#include "study/assessment.hpp"
 #include "study/baselines.hpp"
+#include "study/problem_search.hpp"
 #include "study/race/rounds.hpp"
 #include "study/selection/subset_search.hpp"
 #include "study/tuning.hpp"
@@ -18,15 +18,6 @@ namespace {
 
 constexpr const char* feature_count_column = "feature_count";
 
-data::Validation folds_for(const Context& context, const data::Samples& samples, bool ordered) {
-  return data::plan_validation(samples, context.pipeline.validation, ordered, context.pipeline.seed);
-}
-
-search::Chain chain_in(const Context& context) {
-  return {context.catalog, context.pipeline.search->optimizer,
-          context.pipeline.islands.value_or(search::IslandOptions{})};
-}
-
 /// The rows on which a search takes its final scores: on a large table, not all.
 data::Samples scored_samples(const Context& context, const data::Dataset& dataset) {
   const Rounds rounds(context.pipeline, dataset.train);
@@ -34,7 +25,7 @@ data::Samples scored_samples(const Context& context, const data::Dataset& datase
 }
 
 std::string enrol_for_table(const Context& context, const std::vector<data::Dataset>& forms) {
-  const search::Chain chain = chain_in(context);
+  const search::Chain chain = chain_of(context);
   std::string title = chain.title();
   if (!chain.needs_gradients() && !pipeline::selects_features(*context.pipeline.search, context.catalog)) return title;
   for (const Trial& trial : plan_trials(context.pipeline, context.catalog, forms)) {
@@ -65,23 +56,14 @@ report::Comparison::Untuned untuned_row(const Context& context, const data::Data
   }
   const model::Design design = untuned_design(context, dataset);
   const auto metric = value_named<model::Metric>(context.pipeline.search->objectives.front());
-  const model::Validator validator(design, samples, folds_for(context, samples, dataset.ordered), {metric});
+  const model::Validator validator(
+      design, samples,
+      data::plan_validation(samples, context.pipeline.validation, dataset.ordered, context.pipeline.seed), {metric});
   report::Comparison::Untuned row{validator.score(design.start()).values.front()};
   for (const report::Baseline& baseline : baselines_of(context, dataset, notes)) {
     if (baseline.name == "untuned") row.test = baseline.test;
   }
   return row;
-}
-
-std::optional<model::Errors> test_errors_of(const Context& context, const Tuned& tuned) {
-  const data::Dataset& dataset = *tuned.trial.dataset;
-  if (dataset.test.size() == 0) return std::nullopt;
-  const model::Design& design = tuned.trial.design;
-  const model::Trained trained =
-      model::train(design, tuned.candidate, dataset.train, folds_for(context, dataset.train, dataset.ordered),
-                   context.pipeline.seed);
-  const Matrix x = model::kept_columns(design, tuned.candidate, dataset.test.x);
-  return model::measure(dataset.test.actual(), trained.regressor.predict(x) + dataset.test.offset);
 }
 
 Attempt attempt_table(const Context& context, const std::vector<data::Dataset>& forms,
@@ -90,7 +72,7 @@ Attempt attempt_table(const Context& context, const std::vector<data::Dataset>& 
   const Tuned tuned = tune(context, forms);
   const std::vector<report::Evaluation>& evaluations = tuned.search.evaluations.list;
   report::Repeat repeat{.evaluations = evaluations.size(), .score = tuned.search.score, .seconds = watch.seconds()};
-  repeat.test = test_errors_of(context, tuned);
+  if (tuned.trial.dataset->test.size() > 0) repeat.test = test_errors_of(context, tuned);
 
   std::vector<report::Named> found = tuned.search.parameters;
   found.push_back({feature_count_column, static_cast<double>(tuned.candidate.kept_features().size())});
@@ -109,15 +91,10 @@ Attempt attempt_table(const Context& context, const std::vector<data::Dataset>& 
 }
 
 Attempt attempt_problem(const Context& context, const search::ProblemObjective& problem) {
-  const pipeline::SearchOptions& options = *context.pipeline.search;
-  const search::Chain chain = chain_in(context);
+  const search::Chain chain = chain_of(context);
   const Stopwatch watch;
   search::Search search(problem, context.name, context.seed, context.services);
-  if (problem.count() > 1) {
-    search::search_front(search, chain, options.limits);
-  } else {
-    search::run_chain(search, chain, options.limits);
-  }
+  search_once(search, chain, context.pipeline.search->limits);
   const double seconds = watch.seconds();
 
   const search::History& history = search.history();
@@ -156,15 +133,13 @@ Arena problem_arena(const Context& context, const search::ProblemObjective& prob
   Arena arena{.comparison = {.subject = context.pipeline.problem->name, .objective = "value"},
               .enrol =
                   [&problem](const Context& own) {
-                    const search::Chain chain = chain_in(own);
+                    const search::Chain chain = chain_of(own);
                     chain.require_abilities(problem);
                     return chain.title();
                   },
               .attempt = [&problem](const Context& own) { return attempt_problem(own, problem); }};
   // A front has no single best point to list.
-  for (std::size_t j = 0; problem.count() == 1 && j < problem.box().dimensions(); ++j) {
-    arena.comparison.parameters.push_back(fmt::format("x{}", j + 1));
-  }
+  if (problem.count() == 1) arena.comparison.parameters = coordinate_names(problem);
   return arena;
 }
 

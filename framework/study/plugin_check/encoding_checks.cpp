@@ -155,7 +155,7 @@ void require_encoding_slopes(const EncodingBench& bench, const std::vector<doubl
 
 std::string has_true_encoding_gradient(const Specimen& specimen) {
   const EncodingBench bench(specimen);
-  if (!bench.encoding.has_gradient()) return "it offers none, so optimizers that need gradients will refuse it";
+  if (!bench.encoding.has_gradient()) return offers_no_gradient;
   const sdk::Box& box = bench.encoding.box();
   sdk::Box inner;
   for (std::size_t j = 0; j < box.dimensions(); ++j) {
@@ -169,7 +169,7 @@ std::string has_true_encoding_gradient(const Specimen& specimen) {
       require_encoding_slopes(bench, point, k, host::decodes_features(specimen.plugin));
     }
   }
-  return "it agrees with finite differences";
+  return gradient_agrees;
 }
 
 }  // namespace

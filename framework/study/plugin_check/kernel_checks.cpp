@@ -6,6 +6,7 @@
 #include "base/error.hpp"
 #include "host/kernel.hpp"
 #include "numerics/cholesky.hpp"
+#include "study/parameter_range.hpp"
 #include "study/plugin_check/check.hpp"
 #include "study/plugin_check/tools.hpp"
 
@@ -23,12 +24,7 @@ struct KernelSetting {
     Random random(seed, "setting");
     for (const host::Parameter& p : kernel.parameters()) {
       auto& values = numbers.emplace_back(p.has(FLOCKFIT_PER_FEATURE) ? sample_columns : 1, p.start);
-      for (std::size_t j = 0; seed > 0 && j < values.size(); ++j) {
-        const double share = random.uniform();
-        const bool by_ratio = p.has(FLOCKFIT_LOGARITHMIC) && p.low > 0;
-        values[j] = by_ratio ? p.low * std::pow(p.high / p.low, share) : std::lerp(p.low, p.high, share);
-        if (p.has(FLOCKFIT_WHOLE)) values[j] = std::round(values[j]);
-      }
+      for (std::size_t j = 0; seed > 0 && j < values.size(); ++j) values[j] = rounded_at_share(p, random.uniform());
       pointers.push_back(values.data());
       text += fmt::format("{} {} = {:.4g}", text.empty() ? " at" : ",", p.name, values[0]);
     }
@@ -225,9 +221,9 @@ void require_kernel_slopes(const KernelBench& bench, KernelSetting& setting) {
 
 std::string has_true_kernel_gradient(const Specimen& specimen) {
   const KernelBench bench(specimen);
-  if (!bench.kernel.has_gradient()) return "it offers none, so optimizers that need gradients will refuse it";
+  if (!bench.kernel.has_gradient()) return offers_no_gradient;
   for_each_setting(bench, [&](KernelSetting& setting) { require_kernel_slopes(bench, setting); });
-  return "it agrees with finite differences";
+  return gradient_agrees;
 }
 
 }  // namespace

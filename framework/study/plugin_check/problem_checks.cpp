@@ -69,7 +69,7 @@ std::string evaluates_on_threads(const Specimen& specimen) {
 
 std::string has_true_problem_gradient(const Specimen& specimen) {
   const ProblemBench bench(specimen);
-  if (!bench.problem.has_gradient()) return "it offers none, so optimizers that need gradients will refuse it";
+  if (!bench.problem.has_gradient()) return offers_no_gradient;
   const sdk::Box& box = bench.problem.box();
   for (const auto& point : std::span(bench.points).first(3)) {
     if (!bench.solves(point)) continue;
@@ -85,7 +85,7 @@ std::string has_true_problem_gradient(const Specimen& specimen) {
       require_slope(gradient[j] * box.width(j), along, magnitude, fmt::format("coordinate {}", j + 1));
     }
   }
-  return "it agrees with finite differences";
+  return gradient_agrees;
 }
 
 }  // namespace

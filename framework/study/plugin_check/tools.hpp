@@ -11,6 +11,10 @@
 
 namespace flockfit::study {
 
+// What a check of a gradient reports.
+inline constexpr const char* offers_no_gradient = "it offers none, so optimizers that need gradients will refuse it";
+inline constexpr const char* gradient_agrees = "it agrees with finite differences";
+
 [[nodiscard]] std::vector<double> uniform_point(const sdk::Box& box, Random& random);
 
 /// Of the finite values.

@@ -30,10 +30,7 @@ std::string shell_word(const fs::path& path) {
   return std::ranges::all_of(text, plain) ? text : "'" + boost::replace_all_copy(text, "'", R"('\'')") + "'";
 }
 
-}  // namespace
-
-std::string create_plugin_project(const NewPlugin& request, const host::Catalog& catalog) {
-  static_cast<void>(value_named<host::Kind>(request.kind));
+void require_free_name(const NewPlugin& request, const host::Catalog& catalog) {
   if (!host::is_plugin_name(request.name) || request.name.starts_with('-')) {
     throw InputError("the name '{}' must consist of letters, digits, - and _", request.name);
   }
@@ -41,16 +38,27 @@ std::string create_plugin_project(const NewPlugin& request, const host::Catalog&
     throw InputError("there is a plugin '{}' already, which the new one would hide. Choose another name.",
                      request.name);
   }
-  const fs::path folder = request.folder.empty() ? fs::path(request.name) : request.folder;
+}
+
+void require_free_place(const fs::path& folder, const std::map<std::string, std::string>& files, bool force) {
   if (fs::exists(folder) && !fs::is_directory(folder)) {
     throw InputError("{} is a file. Choose a folder with --out.", folder.string());
   }
-  const auto files = filled_templates(request);
   for (const auto& [name, content] : files) {
-    if (!fs::exists(folder / name) || request.force) continue;
+    if (!fs::exists(folder / name) || force) continue;
     throw InputError("{} exists. Choose another folder with --out, or replace it with --force.",
                      (folder / name).string());
   }
+}
+
+}  // namespace
+
+std::string create_plugin_project(const NewPlugin& request, const host::Catalog& catalog) {
+  static_cast<void>(value_named<host::Kind>(request.kind));
+  require_free_name(request, catalog);
+  const fs::path folder = request.folder.empty() ? fs::path(request.name) : request.folder;
+  const auto files = filled_templates(request);
+  require_free_place(folder, files, request.force);
 
   fs::create_directories(folder);
   std::string steps = fmt::format(

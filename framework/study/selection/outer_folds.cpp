@@ -42,10 +42,7 @@ void OuterFolds::add_errors(report::RunResult& result) const {
       result.search.stopped_by = tuned.search.stopped_by;
       return;
     }
-    const data::Dataset& dataset = *tuned.trial.dataset;
-    const model::Trained trained = model::train(tuned.trial.design, tuned.candidate, dataset.train,
-                                                validation_of(context_, dataset), context_.pipeline.seed);
-    errors.push_back(model::measure(dataset.test.actual(), predict_test_rows(tuned.trial, tuned.candidate, trained)));
+    errors.push_back(test_errors_of(context_, tuned));
   }
   result.outer = std::move(errors);
 }

@@ -1,7 +1,6 @@
 #include "study/series/backtest.hpp"
 
 #include <algorithm>
-#include <cmath>
 
 #include "base/error.hpp"
 #include "base/interrupt.hpp"
@@ -96,25 +95,35 @@ void measure_forecasts(const data::Series& series, const Stretch& all, report::B
   }
 }
 
-Outcome backtest_series(Session& session, const std::vector<data::Dataset>& forms) {
-  const Context& context = session.context();
-  if (forms.front().series == nullptr) {
+const data::Series& tested_series(const data::Dataset& dataset) {
+  if (dataset.series == nullptr) {
     throw InputError("`backtest` needs a series. Add a [series] table to the pipeline, or use `flockfit run`.");
   }
-  const data::Series& series = *forms.front().series;
-  const std::size_t end = series.history.target.size();
-  if (series.train_count == end)
+  if (dataset.series->train_count == dataset.series->history.target.size()) {
     throw InputError("data.test_fraction is 0, which leaves `backtest` no test period. Raise it.");
-  report::BacktestResult result{.rows = end,
+  }
+  return *dataset.series;
+}
+
+// Where each period begins among the target's values, and where the last one ends.
+Indices period_cuts(const data::Series& series, std::size_t every) {
+  const std::size_t end = series.history.target.size();
+  Indices cuts{series.train_count};
+  while (cuts.back() < end) cuts.push_back(every == 0 || every > end - cuts.back() ? end : cuts.back() + every);
+  return cuts;
+}
+
+Outcome backtest_series(Session& session, const std::vector<data::Dataset>& forms) {
+  const Context& context = session.context();
+  const data::Series& series = tested_series(forms.front());
+  report::BacktestResult result{.rows = series.history.target.size(),
                                 .train_rows = series.train_count,
                                 .level = model::usual_level,
                                 .notes = series.notes,
                                 .warnings = forms.front().warnings};
   result.window = backtest_window(context, series, result.notes);
 
-  const std::size_t every = context.pipeline.series ? context.pipeline.series->retune_every : 0;
-  Indices cuts{series.train_count};
-  while (cuts.back() < end) cuts.push_back(every == 0 || every > end - cuts.back() ? end : cuts.back() + every);
+  const Indices cuts = period_cuts(series, context.pipeline.series ? context.pipeline.series->retune_every : 0);
   if (context.services.watcher != nullptr) {
     context.services.watcher->expect((cuts.size() - 1) * context.pipeline.search->repeats *
                                      context.pipeline.search->limits.evaluations);

@@ -64,6 +64,28 @@ void warn_of_learned_rows(const model::Model& model, const data::Samples& sample
                   repeated));
 }
 
+// `all` counts the old samples and the new.
+void require_room(const model::Model& model, std::size_t window, std::size_t all, const std::filesystem::path& path) {
+  const std::size_t most =
+      window == 0 || window > all ? all : std::min(all, window * model.schema.series->origins_per_target);
+  if (most > std::max<std::size_t>(most_updated_samples, model.targets.size())) {
+    throw InputError(
+        "With the rows of {} the model would hold {} samples, and `update` stops at {}. Run its pipeline on all rows, "
+        "or for a series set series.window.",
+        path.string(), most, most_updated_samples);
+  }
+}
+
+std::string update_summary(const model::Model& updated, std::size_t learned, std::size_t all,
+                           const std::filesystem::path& out) {
+  const std::size_t kept = updated.targets.size();
+  const std::string counts = fmt::format("Learned {} and dropped {}. {} holds {}", counted(learned, "sample"),
+                                         all - kept, out.string(), counted(kept, "sample"));
+  if (updated.times.empty()) return counts + ".\n";
+  return fmt::format("{}, from {} to {}.\n", counts, updated.schema.time_text(updated.times.front()),
+                     updated.schema.time_text(updated.times.back()));
+}
+
 }  // namespace
 
 void require_model_destination(const std::filesystem::path& out, const std::filesystem::path& model, bool force) {
@@ -98,25 +120,13 @@ Outcome update(const model::Model& model, const std::filesystem::path& path, con
 
   const std::size_t window = schema.is_series() ? schema.series->window : 0;
   const std::size_t all = model.targets.size() + samples.size();
-  const std::size_t most =
-      window == 0 || window > all ? all : std::min(all, window * schema.series->origins_per_target);
-  if (most > std::max<std::size_t>(most_updated_samples, model.targets.size())) {
-    throw InputError(
-        "With the rows of {} the model would hold {} samples, and `update` stops at {}. Run its pipeline on all rows, "
-        "or for a series set series.window.",
-        path.string(), most, most_updated_samples);
-  }
+  require_room(model, window, all, path);
   SlidingModel sliding(model, window);
   sliding.learn(samples.x, samples.y, samples.times);
   const model::Model updated = sliding.model(schema);
   write_file(out, model::to_text(updated));
 
-  const std::size_t kept = updated.targets.size();
-  outcome.text = fmt::format("Learned {} and dropped {}. {} holds {}", counted(samples.size(), "sample"), all - kept,
-                             out.string(), counted(kept, "sample"));
-  outcome.text += updated.times.empty() ? ".\n"
-                                        : fmt::format(", from {} to {}.\n", schema.time_text(updated.times.front()),
-                                                      schema.time_text(updated.times.back()));
+  outcome.text = update_summary(updated, samples.size(), all, out);
   return outcome;
 }
 
