@@ -50,6 +50,16 @@ def test_a_study_killed_at_random_points_ends_as_an_undisturbed_one(flockfit, co
     assert outcome(flockfit.results(out)) == outcome(whole)
 
 
+def test_repeats_that_widen_their_ranges_differently_resume_with_their_own_scores(flockfit):
+    search = {"optimizer": "gwo", "evaluations": 40, "repeats": 40, "expand_bounds": True}
+    file = flockfit.pipeline(flockfit.friedman(60), search=search, parameters={"gamma": [1, 2], "sigma": 3},
+                             **{"optimizer.gwo": {"population": 4}})
+    run = flockfit.run(file)
+    first = outcome(run)
+    flockfit("run", file, "--out", run.folder, "--resume")
+    assert outcome(run) == first
+
+
 @pytest.mark.parametrize("limit", [100, 20000, 100000])
 def test_a_full_disk_leaves_nothing_that_looks_whole_and_is_resumed(flockfit, limit):
     file, out = flockfit.pipeline(flockfit.friedman(60), search=SEARCH), flockfit.fresh()

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <limits>
 
+#include "base/denormals.hpp"
 #include "base/error.hpp"
 #include "base/interrupt.hpp"
 #include "base/parallel.hpp"
@@ -128,9 +129,11 @@ void Race::search(const Field& field) {
 
 void Race::for_each(const Field& field, const std::string& step, const Work& work) {
   const auto run_one = [&](std::size_t place) {
-    const Trial& trial = field[place]->trial;
-    const std::string part = fmt::format("{}/{} {}", trial.name, step, rounds_.size(round_));
-    work(place, context_.part(part), samples_.at(trial.dataset));
+    // As in a parallel loop, since the number of threads decides whether this is one.
+    [[maybe_unused]] const FlushedDenormals flushed;
+    // The runner's name tells repeats apart: each may widen its ranges otherwise, and then a point means other values.
+    const std::string part = fmt::format("{}/{} {}", field[place]->name, step, rounds_.size(round_));
+    work(place, context_.part(part), samples_.at(field[place]->trial.dataset));
   };
   // Small systems keep the cores busier side by side. Ranks and a time limit need the runners in turn.
   const double bytes =
