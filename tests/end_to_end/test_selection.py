@@ -177,3 +177,11 @@ def test_a_problem_with_two_objectives_has_a_front(flockfit):
 ])
 def test_mistakes_are_named(flockfit, tables, words):
     assert words in flockfit.refusal("run", flockfit.pipeline(flockfit.friedman(30), **tables))
+
+
+def test_scaled_weights_are_refined_alike_whether_kernels_run_side_by_side_or_in_turn(flockfit):
+    """With so little memory, many threads take the kernels in turn."""
+    rows, tables = flockfit.friedman(60), {"model": {"memory_gb": 0.01}}
+    few, many = (select(flockfit, rows, "--threads", threads, weights={"scale_features": True}, tables=tables,
+                        kernel=["rbf", "laplace"]).rows("evaluations") for threads in (1, 32))
+    assert few == many

@@ -25,7 +25,8 @@ search::Box box_for_subset(const ModelObjective& objective, search::Point point)
     const double held = point[j];
     const bool is_switch = box.kinds[j] == FLOCKFIT_SWITCH;
     if (!is_switch || held > box.thresholds[j]) {
-      if (is_switch) box.lower[j] = std::nextafter(box.thresholds[j], box.upper[j]);
+      // Not the very next number: after a threshold of 0 that is a denormal, which a search takes for 0.
+      if (is_switch) box.lower[j] = std::lerp(box.thresholds[j], box.upper[j], 1e-9);
       point[j] = box.lower[j];
       const model::Setting low = setting();
       point[j] = box.upper[j];

@@ -86,9 +86,11 @@ class FeatureWeight {
   }
 
   void encode(Decoded from, std::span<double> to) const {
+    // Not the very next number: after a threshold of 0 that is a denormal, which the host takes for 0.
+    const double barely_on = threshold_ + 1e-12;
     for (std::size_t j = 0; j < optional_.size(); ++j) {
       const double weight = from.weights[optional_[j]];
-      const double on = scales_ ? std::max(2 * weight - 1, std::nextafter(threshold_, 1.0)) : (threshold_ + 1) / 2;
+      const double on = scales_ ? std::max(2 * weight - 1, barely_on) : (threshold_ + 1) / 2;
       to[j] = weight > 0 ? on : off_at(0.5);
     }
     for (std::size_t k = 0; scales_ && k < required_.size(); ++k) {
