@@ -1,1 +1,2 @@
 flockfit_add_tests(data flockfit_data)
+add_subdirectory(read)

@@ -1,2 +1,4 @@
 flockfit_add_tests(plugins flockfit_search)
 add_dependencies(test_plugins plugins)
+add_subdirectory(encodings)
+add_subdirectory(kernels)

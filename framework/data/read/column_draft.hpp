@@ -15,7 +15,7 @@ class ColumnDraft {
  public:
   ColumnDraft(const Heading& heading, ColumnCells cells) : heading_(&heading), cells_(cells) {}
 
-  /// Converts the cells to the known type, or to that of most of them. 1,234 is a thousand for now.
+  /// Converts the cells to the known type, or to that of most of them. 1,234 is taken for a thousand.
   void convert(std::optional<DateOrder> preferred, bool binding);
   void use_decimal_comma() { conversion_ = to_numbers(cells_, ','); }
   void use_words() { conversion_ = to_levels(cells_); }
