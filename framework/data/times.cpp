@@ -1,6 +1,6 @@
 #include "data/times.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <chrono>

@@ -1,6 +1,6 @@
 #include "model/extrapolation.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "model/model.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <limits>
 

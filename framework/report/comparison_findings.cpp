@@ -1,6 +1,6 @@
 #include "report/comparison_findings.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

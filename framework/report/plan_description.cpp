@@ -1,6 +1,6 @@
 #include "report/plan_description.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cctype>

@@ -1,6 +1,6 @@
 #include "report/result_csv.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <limits>

@@ -1,6 +1,6 @@
 #include "study/baselines.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "model/training.hpp"
 

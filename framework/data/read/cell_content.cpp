@@ -1,6 +1,6 @@
 #include "data/read/cell_content.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "data/csv_writer.hpp"
 #include "data/read/dates.hpp"

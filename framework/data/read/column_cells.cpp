@@ -1,6 +1,6 @@
 #include "data/read/column_cells.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "base/text.hpp"
 #include "data/read/cell_content.hpp"

@@ -1,6 +1,6 @@
 #include "data/series/layout.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 

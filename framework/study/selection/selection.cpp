@@ -1,6 +1,6 @@
 #include "study/selection/selection.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
