@@ -43,6 +43,12 @@ def test_few_rows_or_many_features_get_few_parameters(flockfit, count, features)
     assert len(fit(flockfit, rows).json()["best"]["parameters"]) <= 2
 
 
+@pytest.mark.parametrize("count, penalty", [(200, 1.6), (201, 1.25)])
+def test_a_small_table_asks_more_of_each_parameter(flockfit, count, penalty):
+    run = fit(flockfit, flockfit.friedman(count), "data.test_fraction=0")
+    assert f"parameter_penalty = {penalty}\n" in (run.folder / "pipeline.toml").read_text()
+
+
 def test_copies_of_rows_are_remembered_without_hiding_the_noise(flockfit):
     rows = generated(260, 3, lambda x, draw: math.sin(x[0]) + draw.gauss(0, 0.3))
     run = fit(flockfit, rows[:160] + rows[:40], f"data.test_path={flockfit.table(rows[40:50] + rows[160:])}")

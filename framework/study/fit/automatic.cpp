@@ -13,6 +13,9 @@ using Labels = std::vector<std::string>;
 
 /// A little over Akaike's 1, since the best of several trials is taken.
 constexpr double evidence_penalty = 1.25;
+/// On few rows, Akaike's criterion is too kind to many parameters.
+constexpr double small_table_penalty = 1.6;
+constexpr std::size_t small_table = 200;
 /// An error that was itself minimized hangs on a few hard rows, which many parameters can fit by luck.
 constexpr double error_penalty = 6;
 
@@ -89,6 +92,11 @@ bool set_copies_aside(pipeline::SearchOptions& search, const data::Samples& samp
   return repeats.copies * 50 >= samples.size();
 }
 
+double default_penalty(bool by_evidence, std::size_t rows) {
+  if (!by_evidence) return error_penalty;
+  return rows <= small_table ? small_table_penalty : evidence_penalty;
+}
+
 /// A short race, a search on as many rows as settle the parameters, and for a large table a comparison on more, since
 /// the kernel that suits few rows is not always the one that suits many.
 void settle_rounds(pipeline::Pipeline& pipeline, const data::Dataset& dataset) {
@@ -134,7 +142,7 @@ void settle_automatically(Job& job, const data::Dataset& dataset) {
     search.optimizer = offer_label(job.catalog, host::Kind::optimizer, "lbfgs", "lbfgs",
                                    {{by_evidence ? "min_gain" : "tolerance", min_gain}});
   }
-  if (!search.parameter_penalty) search.parameter_penalty = by_evidence ? evidence_penalty : error_penalty;
+  if (!search.parameter_penalty) search.parameter_penalty = default_penalty(by_evidence, samples.size());
   if (!search.rows.empty()) return;
   // Only folds that roll forward show whether a model follows a trend.
   if (by_evidence && in_time_order && !search.deciding_rows) {
