@@ -9,6 +9,18 @@ BoundKernel::BoundKernel(const host::Kernel& kernel, const KernelValues& values)
   for (const std::vector<double>& value : values) pointers_.push_back(value.data());
 }
 
+Vector BoundKernel::diagonal(const flockfit_rows& rows) const {
+  constexpr std::size_t side = 16;
+  Vector entries(rows.count);
+  Eigen::Matrix<double, side, side> tile;
+  for (std::size_t first = 0; first < rows.count; first += side) {
+    const flockfit_rows block = slice(rows, first, std::min(side, rows.count - first));
+    fill(block, block, tile.data(), side);
+    entries.segment(first, block.count) = tile.diagonal().head(block.count);
+  }
+  return entries;
+}
+
 Vector BoundKernel::contract(const flockfit_rows& a, const flockfit_rows& b, const double* weights,
                              std::size_t stride) const {
   std::size_t count = 0;

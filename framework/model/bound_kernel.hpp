@@ -36,6 +36,9 @@ class BoundKernel {
     kernel_.fill(values(), a, b, tile, stride);
   }
 
+  /// K(x, x) for each row.
+  [[nodiscard]] Vector diagonal(const flockfit_rows& rows) const;
+
   /// The sum of weights[j * stride + i] * dK(a_i, b_j), by each value in turn.
   [[nodiscard]] Vector contract(const flockfit_rows& a, const flockfit_rows& b, const double* weights,
                                 std::size_t stride) const;

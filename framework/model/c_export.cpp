@@ -156,7 +156,7 @@ std::string expansion_tables(const Regressor& regressor, const std::string& pref
 
 std::string correction_function(const Regressor& regressor, const std::string& prefix) {
   const Cells& cells = regressor.cells;
-  const Vector own = kernel_diagonal(BoundKernel(*regressor.kernel, regressor.values), cells.anchors);
+  const Vector own = BoundKernel(*regressor.kernel, regressor.values).diagonal(rows_of(cells.anchors));
   std::string list;
   std::string terms;
   std::size_t end = 0;

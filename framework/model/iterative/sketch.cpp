@@ -16,18 +16,6 @@ namespace {
 
 constexpr std::size_t block_rank = numerics::panel_height;
 
-Vector diagonal_of(const KernelMatrix& matrix) {
-  constexpr std::size_t side = 16;
-  Vector diagonal(matrix.rows.count);
-  Eigen::Matrix<double, side, side> tile;
-  for (std::size_t first = 0; first < matrix.rows.count; first += side) {
-    const flockfit_rows rows = slice(matrix.rows, first, std::min(side, matrix.rows.count - first));
-    matrix.kernel.fill(rows, rows, tile.data(), side);
-    diagonal.segment(first, rows.count) = tile.diagonal().head(rows.count);
-  }
-  return diagonal;
-}
-
 /// Distinct rows, spaced evenly by weight. That samples in proportion to the weights, and needs no random numbers.
 Indices spaced_pivots(const Vector& weights) {
   const auto count = static_cast<std::size_t>(weights.size());
@@ -58,7 +46,7 @@ void Sketch::draw(const KernelMatrix& matrix, double gamma, const Indices& part_
   const std::size_t folds = part_sizes.size();
   gamma_ = gamma;
   fold_rows_ = static_cast<double>(matrix.rows.count - (folds == 1 ? 0 : matrix.rows.count / folds));
-  left_ = diagonal_of(matrix);
+  left_ = matrix.kernel.diagonal(matrix.rows);
   stiffness_ = gamma * left_.mean();
   share_left_ = 1;
   nearly_diagonal_ = false;

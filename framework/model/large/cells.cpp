@@ -9,18 +9,9 @@ namespace flockfit::model {
 
 using numerics::panel_height;
 
-Vector kernel_diagonal(const BoundKernel& kernel, const Matrix& rows) {
-  Vector diagonal(rows.rows());
-  for (Eigen::Index i = 0; i < diagonal.size(); ++i) {
-    const flockfit_rows row = slice(rows_of(rows), i, 1);
-    kernel.fill(row, row, &diagonal[i], 1);
-  }
-  return diagonal;
-}
-
 Indices nearest_anchors(const BoundKernel& kernel, const Matrix& anchors, const Matrix& points, std::size_t count) {
   constexpr std::size_t width = 96;
-  const Vector own = kernel_diagonal(kernel, anchors);
+  const Vector own = kernel.diagonal(rows_of(anchors));
   const KernelMatrix matrix{kernel, rows_of(points), rows_of(anchors)};
   Indices nearest(matrix.rows.count * count);
   loop_for(matrix.rows.count)(matrix.panel_count(), [&](std::size_t panel) {

@@ -27,9 +27,6 @@ struct Cells {
   [[nodiscard]] Vector correction(const BoundKernel& kernel, const Matrix& points) const;
 };
 
-/// K(x, x) for each row.
-[[nodiscard]] Vector kernel_diagonal(const BoundKernel& kernel, const Matrix& rows);
-
 /// For each point in turn, the `count` anchors with the largest 2 K(point, anchor) - K(anchor, anchor), the largest
 /// first. There must be that many.
 [[nodiscard]] Indices nearest_anchors(const BoundKernel& kernel, const Matrix& anchors, const Matrix& points,

@@ -27,7 +27,7 @@ LowRankFit::LowRankFit(const BoundKernel& kernel, Matrix centres, double gamma)
     : kernel_(&kernel), centres_(std::move(centres)), gamma_(gamma) {
   const std::size_t rank = centres_.rows();
   KernelMatrix{kernel, rows_of(centres_), rows_of(centres_)}.store(Shape::lower, factor_);
-  const double jitter = centre_jitter * kernel_diagonal(kernel, centres_).mean();
+  const double jitter = centre_jitter * kernel.diagonal(rows_of(centres_)).mean();
   for (std::size_t k = 0; k < rank; ++k) factor_(k, k) += jitter;
   factored_ = numerics::factorize(factor_, loop_for(rank));
   products_.reshape(Shape::lower, rank + 2, rank + 2);
@@ -97,7 +97,7 @@ double LowRankFit::unexplained(const Matrix& x) const {
   map(x, features);
   Vector explained(x.rows());
   numerics::square_rows(features, span_of(explained));
-  return (kernel_diagonal(*kernel_, x) - explained).mean();
+  return (kernel_->diagonal(rows_of(x)) - explained).mean();
 }
 
 }  // namespace flockfit::model
