@@ -76,7 +76,7 @@ Cell cell_of(const matvar_t& variable, std::size_t index, std::string& text) {
 class MatFile : public Container {
  public:
   explicit MatFile(const char* path) : bytes_(std::filesystem::file_size(path)) {
-    Mat_LogInitFunc("flockfit", [](int level, char*) { has_failed = has_failed || level <= MATIO_LOG_LEVEL_CRITICAL; });
+    Mat_LogInitFunc("flockfit", [](int level, auto*) { has_failed = has_failed || level <= MATIO_LOG_LEVEL_CRITICAL; });
     file_.reset(Mat_Open(path, MAT_ACC_RDONLY));
     if (!file_) fail_as_damaged_mat();
     if (Mat_GetVersion(file_.get()) == MAT_FT_MAT5) require_intact_variables(path, bytes_);
