@@ -1,5 +1,6 @@
 #include "search/journal.hpp"
 
+#include "base/hash.hpp"
 #include "search/bowl.hpp"
 #include "support/catch.hpp"
 #include "support/scratch.hpp"
@@ -79,4 +80,14 @@ TEST_CASE("resuming is refused, with the cause") {
   CHECK_THROWS_WITH(resume(small_journal(), {{"data", 7}, {"pipeline", 2}}), mentions("the data changed"));
   CHECK_THROWS_WITH(resume("flockfit journal 2\n", unchanged), mentions("later release"));
   CHECK_THROWS_WITH(resume("Dear diary", unchanged), mentions("not a flockfit journal"));
+}
+
+TEST_CASE("a journal of format version 1 opens whole") {
+  const std::string bytes = read_file(FLOCKFIT_TESTS_DIR "/search/journal_v1/journal");
+  const JournalContent content = parse_journal(bytes);
+  CHECK(content.whole_bytes == bytes.size());
+  CHECK(content.fingerprint.at("data") == 4091583171631106935U);
+  CHECK(content.fingerprint.at("command") == Hash().add("run").value());
+  CHECK(content.entries.size() == 20);
+  CHECK(content.entries.at(6184181546857261378U) == std::vector{543.6416016142584});
 }
