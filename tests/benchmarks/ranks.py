@@ -16,8 +16,8 @@ def main() -> None:
     for command, settings in STUDIES.items():
         call = [str(PROGRAM), command, str(file), "--out", str(fresh()), "--force", "--quiet", "--threads", "1",
                 *(f"--set={setting}" for setting in settings)]
-        one, two = (seconds(lambda: subprocess.run(start + call, check=True, stdout=subprocess.DEVNULL))
-                    for start in ([], [*mpirun, "-n", "2"]))
+        one, two = (seconds(lambda: subprocess.run(words, check=True, stdout=subprocess.DEVNULL))
+                    for words in (call, [*mpirun, "-n", "2", *call]))
         print_row([command, one, two, one / two])
 
 
