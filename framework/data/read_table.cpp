@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <utility>
 
 #include "base/error.hpp"
 #include "base/parallel.hpp"
@@ -164,7 +165,7 @@ void stream_table(const std::filesystem::path& path, const ReadOptions& options,
   };
   Table next = read();
   for (bool first = true, last = false; !last; first = false) {
-    const Table piece = std::move(next);
+    const Table piece = std::exchange(next, {});
     last = source.ended();
     const auto step = [&](std::size_t task) {
       if (task == 1) next = read();
