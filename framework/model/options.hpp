@@ -19,6 +19,8 @@ struct ModelOptions {
   double memory_gb = 4;
   /// More rows than this, or than fit in memory, are learned approximately.
   std::size_t exact_rows = 15000;
+  /// Not a key: how many searches share `memory_gb` at once. It limits their threads, and never changes a score.
+  std::size_t sharers = 1;
 };
 
 template <class Keys>

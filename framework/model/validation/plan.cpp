@@ -67,7 +67,10 @@ void divide_memory(ScoringPlan& plan, const Design& design, const data::Samples&
   const bool pays = samples.x.cols() >= 16 || (samples.x.cols() >= 4 && distances <= cache_bytes);
   plan.keeps_distances = design.kernel->has_distances() && pays && distances + 2 * each <= spare;
   if (plan.keeps_distances) spare -= distances;
-  plan.most_systems = static_cast<std::size_t>(std::clamp(spare / each, 1.0, 1e6));
+  const double fixed = budget_bytes(design.options) - spare;
+  const double share = budget_bytes(design.options) / static_cast<double>(design.options.sharers);
+  plan.least_bytes = fixed + each;
+  plan.most_systems = static_cast<std::size_t>(std::clamp((share - fixed) / each, 1.0, 1e6));
 }
 
 }  // namespace

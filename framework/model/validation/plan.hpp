@@ -22,6 +22,8 @@ struct ScoringPlan {
   bool keeps_distances = false;
   /// How many systems fit in memory at once.
   std::size_t most_systems = 1;
+  /// What it takes to score with one system at a time.
+  double least_bytes = 0;
 };
 
 /// Throws InputError, with what is needed, if the memory budget is too small.
