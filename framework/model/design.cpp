@@ -7,6 +7,7 @@
 #include "base/error.hpp"
 #include "data/scaling.hpp"
 #include "model/bound_kernel.hpp"
+#include "model/robust/reweighting.hpp"
 
 namespace flockfit::model {
 namespace {
@@ -174,7 +175,9 @@ Design make_design(const host::Catalog& catalog, const std::string& kernel, cons
     }
   }
   for (host::Parameter& parameter : design.parameters) apply_range(ranges, parameter);
-  if (options.robust != Robust::none) design.pilot = std::make_shared<const host::Kernel>(catalog, "rbf", shape);
+  if (options.robust != Robust::none) {
+    design.screen = std::make_shared<const Screen>(std::make_shared<const host::Kernel>(catalog, "rbf", shape));
+  }
   return design;
 }
 

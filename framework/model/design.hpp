@@ -12,6 +12,8 @@
 
 namespace flockfit::model {
 
+class Screen;
+
 /// All that a search chooses.
 struct Candidate {
   /// In the order of `Design::parameters`.
@@ -31,8 +33,8 @@ struct Design {
   ModelOptions options;
   /// Single numbers: gamma, then the kernel's, with a per-feature one listed for each feature as "sigma[cement]".
   std::vector<host::Parameter> parameters;
-  /// If the model is robust, the kernel that finds outliers before the search.
-  std::shared_ptr<const host::Kernel> pilot;
+  /// If the model is robust, what finds outliers before the search.
+  std::shared_ptr<const Screen> screen;
 
   /// Each parameter's start, and every feature.
   [[nodiscard]] Candidate start() const;

@@ -30,6 +30,7 @@ std::vector<Trial> plan_trials(const pipeline::Pipeline& pipeline, const host::C
       for (const std::string& kernel : search.kernel) {
         Trial& trial = trials.emplace_back(Trial{
             &form, model::make_design(catalog, kernel, form, scale, pipeline.model, pipeline.parameters), kernel});
+        trial.design.screen = trials.front().design.screen;
         if (pipeline.data.scale.size() > 1) trial.name += ", " + name_of(scale);
         if (forms.size() > 1) trial.name += ", " + form.form;
         const auto& parameters = trial.design.parameters;

@@ -4,7 +4,10 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <cmath>
 
+#include "data/scaling.hpp"
+#include "model/robust/neighbours.hpp"
 #include "model/robust/reweighting.hpp"
 #include "model/robust/weights.hpp"
 
@@ -33,12 +36,51 @@ std::string worst_rows(const data::Samples& samples, Indices outliers) {
   return fmt::format("worst first: row {}", fmt::join(data::picked(samples.rows, outliers), ", "));
 }
 
+/// Whether the outliers carry on a tail that the other targets already have.
+bool continue_a_skew(const Vector& y, const Vector& residuals, const Vector& sizes) {
+  constexpr double clear_skewness = 1;
+  constexpr double most_on_the_short_side = 0.1;
+  /// In ranges of the other targets. No tail reaches so far, but a code for a missing value does.
+  constexpr double longest_tail = 30;
+  Indices ordinary = data::positions(0, y.size());
+  std::erase_if(ordinary, [&](std::size_t row) { return sizes[row] > outlier_scales; });
+  const Eigen::ArrayXd centred = y(ordinary).array() - y(ordinary).mean();
+  const double skewness = centred.cube().mean() / std::pow(centred.square().mean(), 1.5);
+  if (std::abs(skewness) < clear_skewness) return false;
+  if (y.maxCoeff() - y.minCoeff() > longest_tail * (centred.maxCoeff() - centred.minCoeff())) return false;
+  const auto opposed = (sizes.array() > outlier_scales && residuals.array() * skewness < 0).select(sizes, 0);
+  const auto all = (sizes.array() > outlier_scales).select(sizes, 0);
+  return opposed.squaredNorm() < most_on_the_short_side * all.squaredNorm();
+}
+
+/// Whether most of the worst errors are of targets far outside those of the nearest rows. A model also errs at a step,
+/// at the edge of a table without noise, and at the rows that have no copy, but those targets fit their surroundings.
+bool contradict_their_neighbours(const data::Samples& samples, const Vector& sizes, Indices outliers) {
+  constexpr std::size_t most_examined = 20;
+  constexpr std::size_t neighbours = 12;
+  outliers.resize(std::min(outliers.size(), most_examined));
+  const Matrix x = data::scaled(data::learn_scaling(data::Scale::standard, samples.x), samples.x);
+  double contradicting = 0;
+  for (const std::size_t row : outliers) {
+    Indices near = neighbourhood(x, row, neighbours);
+    const double target = samples.y[row];
+    const auto repeats = std::ranges::count(samples.y(near), target);
+    // A gross outlier spoils the predictions of all around it, so only rows about as wrong as this one are set aside.
+    std::erase_if(near, [&](std::size_t other) { return sizes[other] > std::max(outlier_scales, sizes[row] / 2); });
+    if (repeats > 1 || near.empty()) continue;
+    const double low = samples.y(near).minCoeff();
+    const double high = samples.y(near).maxCoeff();
+    if (std::max(low - target, target - high) > (high - low) / 2) contradicting += sizes[row] * sizes[row];
+  }
+  return contradicting > sizes(outliers).squaredNorm() / 2;
+}
+
 }  // namespace
 
 std::optional<Trusted> without_outliers(const Design& design, const data::Samples& samples,
                                         const data::Validation& validation) {
   if (design.options.robust == Robust::none) return {};
-  const Vector sizes = screen(design, samples);
+  const Vector& sizes = design.screen->sizes(samples);
   Trusted trusted{.kept = data::positions(0, samples.size()),
                   .validation = {validation.method, validation.scale_per_fold}};
   std::erase_if(trusted.kept, [&](std::size_t row) { return sizes[row] > outlier_scales; });
@@ -65,7 +107,8 @@ void hint_at_outliers(const data::Samples& samples, const Vector& residuals, Not
   if (outliers.empty()) return;
   const double share = sizes(outliers).squaredNorm() / sizes.squaredNorm();
   // A tail that merely thins out slowly has many rows just past the limit, and none far beyond it.
-  if (share < 0.5 || sizes[outliers.front()] < 2 * outlier_scales) return;
+  if (share < 0.5 || sizes[outliers.front()] < ignored_scales) return;
+  if (continue_a_skew(samples.y, residuals, sizes) || !contradict_their_neighbours(samples, sizes, outliers)) return;
   warnings.push_back(fmt::format(
       "The errors have heavy tails: {:.0f}% of the squared validation error comes from {} of {} rows ({}). If those "
       "are outliers, set model.robust = \"hampel\".",

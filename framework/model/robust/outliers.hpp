@@ -23,7 +23,7 @@ struct Trusted {
 /// Names the rows that robust training took for outliers, given their errors' relative sizes.
 void report_outliers(const data::Samples& samples, const Vector& sizes, Notes& warnings);
 
-/// Suggests robust training if a few rows make up most of the error.
+/// Suggests robust training if most of the error comes from a few rows that contradict their neighbours.
 void hint_at_outliers(const data::Samples& samples, const Vector& residuals, Notes& warnings);
 
 }  // namespace flockfit::model

@@ -2,10 +2,15 @@
 
 #include <cmath>
 #include <limits>
+#include <span>
+#include <utility>
+#include <vector>
 
 #include "base/denormals.hpp"
+#include "base/hash.hpp"
 #include "base/parallel.hpp"
 #include "model/exact/dual_fit.hpp"
+#include "model/robust/neighbours.hpp"
 #include "model/robust/weights.hpp"
 #include "model/training.hpp"
 
@@ -15,6 +20,9 @@ namespace {
 /// A long table is reweighted in interleaved batches, which keeps the cost linear.
 constexpr std::size_t pilot_batch_rows = 800;
 constexpr std::size_t final_batch_rows = 2500;
+
+/// Enough rows for their median error to withstand a few outliers.
+constexpr std::size_t neighbourhood_rows = 21;
 
 std::vector<Indices> interleaved_batches(std::size_t rows, std::size_t most) {
   std::vector<Indices> batches((rows + most - 1) / most);
@@ -29,7 +37,11 @@ class WeightedBatch {
       : x_(centres(rows, Eigen::indexing::all)),
         y_(y(rows)),
         sizes_(sizes(rows)),
-        doubts_(Eigen::ArrayXd::Zero(rows.size())) {}
+        doubts_(Eigen::ArrayXd::Zero(rows.size())),
+        neighbourhoods_(rows.size()) {
+    for (std::size_t row = 0; row < rows.size(); ++row)
+      neighbourhoods_[row] = neighbourhood(x_, row, neighbourhood_rows);
+  }
 
   [[nodiscard]] double evidence(const Regressor& shell) {
     return fit(shell, Robust::hampel) ? fit_.evidence() : std::numeric_limits<double>::infinity();
@@ -43,9 +55,8 @@ class WeightedBatch {
       const Eigen::ArrayXd variances = fit_.last_precisions(y_.size()).cwiseInverse();
       const Eigen::ArrayXd errors = fit_.solution().alpha.array() * variances;
       doubts_ = (shell.gamma * (variances - ridge_.array())).max(0);
-      // A row far from all others is hard to predict, so each error is taken relative to its expected size.
       const Vector before = robust_weights(std::exchange(current, rule), sizes_);
-      sizes_ = relative_sizes(errors * ((1 + doubts_.minCoeff()) / (1 + doubts_)).sqrt(), y_);
+      sizes_ = relative_sizes(errors, y_, 1 + doubts_, neighbourhoods_);
       if ((robust_weights(rule, sizes_) - before).cwiseAbs().maxCoeff() < 0.05) break;
     }
   }
@@ -73,6 +84,7 @@ class WeightedBatch {
   Vector sizes_;
   /// The variance of each row's prediction from the others, in units of the noise's.
   Eigen::ArrayXd doubts_;
+  std::vector<Indices> neighbourhoods_;
   Vector ridge_;
   DualFit fit_;
 };
@@ -112,13 +124,11 @@ void tune_pilot(Pilot& pilot, WeightedBatch& batch) {
   }
 }
 
-}  // namespace
-
-Vector screen(const Design& design, const data::Samples& samples) {
+Vector pilot_sizes(const std::shared_ptr<const host::Kernel>& kernel, const data::Samples& samples) {
   constexpr int rounds = 3;
   const FlushedDenormals flushed;
   const Matrix x = data::scaled(data::learn_scaling(data::Scale::standard, samples.x), samples.x);
-  Pilot pilot{design.pilot, static_cast<std::size_t>(x.cols())};
+  Pilot pilot{kernel, static_cast<std::size_t>(x.cols())};
   Vector sizes = relative_sizes(samples.y);
   const std::vector<Indices> batches = interleaved_batches(samples.size(), pilot_batch_rows);
   WeightedBatch first(x, samples.y, sizes, batches.front());
@@ -135,9 +145,21 @@ Vector screen(const Design& design, const data::Samples& samples) {
   return sizes;
 }
 
+}  // namespace
+
+const Vector& Screen::sizes(const data::Samples& samples) const {
+  const auto numbers = [](const auto& matrix) { return std::span<const double>(matrix.data(), matrix.size()); };
+  const std::uint64_t key = Hash().add(numbers(samples.x)).add(numbers(samples.y)).value();
+  const std::scoped_lock lock(mutex_);
+  if (!sizes_.contains(key)) sizes_.emplace(key, pilot_sizes(kernel_, samples));
+  return sizes_.at(key);
+}
+
 Reweighted reweight(const Design& design, const Candidate& candidate, const data::Samples& samples) {
   const Regressor shell = untrained(design, candidate, samples);
-  Reweighted result{samples.y, screen(design, samples)};
+  Reweighted result{samples.y, design.screen->sizes(samples)};
+  // The candidate was tuned without these rows, perhaps to interpolate. They return only if it predicts them well.
+  result.sizes = (result.sizes.array() > outlier_scales).select(ignored_scales, result.sizes);
   const std::vector<Indices> batches = interleaved_batches(
       samples.size(), samples.size() <= design.options.exact_rows ? final_batch_rows : pilot_batch_rows);
   parallel_for(batches.size(), [&](std::size_t k) {

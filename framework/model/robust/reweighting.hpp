@@ -2,14 +2,32 @@
 // model bends towards an outlier, which hides it from the training errors.
 #pragma once
 
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <utility>
+
 #include "data/samples.hpp"
 #include "model/design.hpp"
 
 namespace flockfit::model {
 
-/// The relative size of each row's error under a pilot model. The pilot has a kernel and a scaling of its own and tunes
-/// itself, so that every design and every candidate is judged on the same rows.
-[[nodiscard]] Vector screen(const Design& design, const data::Samples& samples);
+/// Looks for outliers with a pilot model. The pilot has a kernel and a scaling of its own and tunes itself, so that
+/// every design and every candidate is judged on the same rows. Safe on many threads.
+class Screen {
+ public:
+  explicit Screen(std::shared_ptr<const host::Kernel> kernel) : kernel_(std::move(kernel)) {}
+
+  /// The relative size of each row's error. It is computed once for the same samples.
+  [[nodiscard]] const Vector& sizes(const data::Samples& samples) const;
+
+ private:
+  std::shared_ptr<const host::Kernel> kernel_;
+  mutable std::mutex mutex_;
+  /// By a hash of the samples.
+  mutable std::map<std::uint64_t, Vector> sizes_;
+};
 
 struct Reweighted {
   /// At full weight, these targets give the model that the real ones give at their robust weights.

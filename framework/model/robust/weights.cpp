@@ -6,6 +6,8 @@
 namespace flockfit::model {
 namespace {
 
+constexpr double normal_spread_per_median = 1.4826;
+
 double median_of(Vector values) {
   double* const middle = values.data() + values.size() / 2;
   std::nth_element(values.data(), middle, values.data() + values.size());
@@ -15,7 +17,6 @@ double median_of(Vector values) {
 // The median alone would take the wider errors of a harder region for outliers. So the scale then grows to the root
 // mean square of the errors that it accepts: through a tail that thins out slowly, but not across a gap.
 double scale_of(const Vector& sizes, double least) {
-  constexpr double normal_spread_per_median = 1.4826;
   double scale = std::max(least, normal_spread_per_median * median_of(sizes));
   if (scale == 0) scale = sizes.mean();
   for (double before = 0; scale > 1.01 * before;) {
@@ -31,6 +32,10 @@ Vector deviations_of(const Vector& y) {
   return (y.array() - median_of(y)).abs();
 }
 
+double least_scale(const Vector& y) {
+  return 0.01 * scale_of(deviations_of(y), 0);
+}
+
 }  // namespace
 
 Vector relative_sizes(const Vector& residuals, const Vector& y) {
@@ -39,7 +44,7 @@ Vector relative_sizes(const Vector& residuals, const Vector& y) {
     if (std::isfinite(residuals[i])) known.push_back(i);
   }
   Vector sizes = Vector::Zero(residuals.size());
-  const double least = 0.01 * scale_of(deviations_of(y), 0);
+  const double least = least_scale(y);
   if (known.empty() || least == 0) return sizes;
   sizes(known) = residuals(known).cwiseAbs();
   return sizes / scale_of(sizes(known), least);
@@ -49,15 +54,30 @@ Vector relative_sizes(const Vector& y) {
   return relative_sizes(deviations_of(y), y);
 }
 
+Vector relative_sizes(const Vector& errors, const Vector& y, const Vector& variances,
+                      const std::vector<Indices>& neighbourhoods) {
+  // A fit that interpolates expects some errors to be a thousand times others, which would excuse any outlier.
+  constexpr double most_allowance = 3;
+  const double least = least_scale(y);
+  if (least == 0) return Vector::Zero(errors.size());
+  const Vector sizes = errors.cwiseAbs();
+  const Vector allowances = (variances / median_of(variances)).array().max(1).sqrt().min(most_allowance);
+  Vector scales = (allowances * scale_of(sizes.cwiseQuotient(allowances), least / most_allowance)).cwiseMax(least);
+  // Without this, a table whose majority has no noise would lose all of its other rows, however well they agree.
+  for (Eigen::Index row = 0; row < scales.size(); ++row) {
+    scales[row] = std::max(scales[row], normal_spread_per_median * median_of(sizes(neighbourhoods[row])));
+  }
+  return sizes.cwiseQuotient(scales);
+}
+
 Vector robust_weights(Robust rule, const Vector& sizes) {
   // Huber bounds a row's pull on the model. Hampel does too, and then lets it fade to nothing. Even a bounded pull
   // spoils a precise model, so Huber's ends where Hampel's does.
   constexpr double bounded = 2;
-  constexpr double ignored = 2 * outlier_scales;
   constexpr double least_weight = 1e-12;
   Eigen::ArrayXd weights = bounded / sizes.array().max(bounded);
-  if (rule == Robust::hampel) weights *= ((ignored - sizes.array()) / (ignored - outlier_scales)).min(1);
-  return (sizes.array() < ignored).select(weights, 0).max(least_weight);
+  if (rule == Robust::hampel) weights *= ((ignored_scales - sizes.array()) / (ignored_scales - outlier_scales)).min(1);
+  return (sizes.array() < ignored_scales).select(weights, 0).max(least_weight);
 }
 
 }  // namespace flockfit::model

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <vector>
+
 #include "data/matrix.hpp"
 #include "model/options.hpp"
 
@@ -7,6 +9,8 @@ namespace flockfit::model {
 
 /// A row whose error is more than so many scales is an outlier.
 inline constexpr double outlier_scales = 4;
+/// From here on it has no weight.
+inline constexpr double ignored_scales = 2 * outlier_scales;
 
 /// The size of each finite residual in units of their robust scale; 0 for the others. Errors of a few hundredths of the
 /// targets' own scale never count as large, however precise the rest.
@@ -14,6 +18,11 @@ inline constexpr double outlier_scales = 4;
 
 /// The same for the targets themselves, about their median.
 [[nodiscard]] Vector relative_sizes(const Vector& y);
+
+/// The same for a fit's leave-one-out errors, where some rows are harder to predict than others. A row's scale is at
+/// least that of the errors in its neighbourhood, and grows with `variances`, which the fit expects of the errors.
+[[nodiscard]] Vector relative_sizes(const Vector& errors, const Vector& y, const Vector& variances,
+                                    const std::vector<Indices>& neighbourhoods);
 
 /// From 1 down to almost 0, for errors of these relative sizes.
 [[nodiscard]] Vector robust_weights(Robust rule, const Vector& sizes);
