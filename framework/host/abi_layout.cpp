@@ -42,6 +42,7 @@ PIN(rows, values, 8);
 PIN(rows, count, 16);
 PIN(rows, columns, 24);
 PIN(rows, stride, 32);
+static_assert(sizeof(flockfit_rows) == 40, "abi.h says why this struct cannot grow");
 
 PIN(parameter, size, 0);
 PIN(parameter, name, 8);
@@ -80,7 +81,7 @@ PIN(optimizer_task, draw_start, 96);
 PIN(batch, size, 0);
 PIN(batch, points, 8);
 PIN(batch, count, 16);
-PIN(batch, ends_generation, 24);
+PIN(batch, ends_generation, 24);  // Padding follows, so a new field must start at 32.
 
 PIN(scores, size, 0);
 PIN(scores, points, 8);
@@ -126,6 +127,7 @@ PIN(kernel_distances, fill, 8);
 PIN(kernel_feature_map, size, 0);
 PIN(kernel_feature_map, dimensions, 8);
 PIN(kernel_feature_map, map, 16);
+PIN(kernel_feature_map, count_dimensions, 24);
 
 PIN(kernel_c_source, size, 0);
 PIN(kernel_c_source, write, 8);

@@ -6,8 +6,7 @@
 namespace flockfit::host {
 
 bool decodes_features(const Configured& encoding) {
-  return static_cast<const flockfit_encoding*>(encoding.plugin->descriptor->functions)->decodes ==
-         FLOCKFIT_DECODES_FEATURES;
+  return encoding.plugin->functions<flockfit_encoding>().decodes == FLOCKFIT_DECODES_FEATURES;
 }
 
 Encoding::Encoding(Configured plugin, const EncodingTask& task) : instance_(std::move(plugin)) {
@@ -23,9 +22,7 @@ Encoding::Encoding(Configured plugin, const EncodingTask& task) : instance_(std:
                                           parameters.size(), names.data(), names.size(), &task.rows,
                                           task.column_features.data(), task.targets.data()});
 
-  const flockfit_box* box = instance_.functions().box(instance_.object());
-  check_box(configured(), box);
-  box_.append(*box);
+  box_ = checked_box(configured(), instance_.query(instance_.functions().box));
   starts_ = instance_.extension<flockfit_encoding_starts>(FLOCKFIT_ENCODING_STARTS);
   gradient_ = instance_.extension<flockfit_encoding_gradient>(FLOCKFIT_ENCODING_GRADIENT);
 }
@@ -45,7 +42,7 @@ void Encoding::encode(std::span<double> parameters, std::span<double> weights, s
 }
 
 void Encoding::propose_start(Random& random, std::span<double> coordinates) const {
-  if (starts_ == nullptr) return;
+  if (!starts_) return;
   const flockfit_random stream = random_view(random);
   instance_.call(starts_->draw, &stream, coordinates.data());
   confine(coordinates);

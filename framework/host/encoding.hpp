@@ -1,6 +1,7 @@
 #pragma once
 
 #include <flockfit/box.hpp>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -36,7 +37,7 @@ class Encoding {
   /// Leaves the coordinates alone if the plugin proposes no starts.
   void propose_start(Random& random, std::span<double> coordinates) const;
 
-  [[nodiscard]] bool has_gradient() const { return gradient_ != nullptr; }
+  [[nodiscard]] bool has_gradient() const { return gradient_.has_value(); }
   void pull_back(std::span<const double> coordinates, std::span<const double> parameters,
                  std::span<double> by_parameter, std::span<double> by_coordinate) const;
 
@@ -46,8 +47,8 @@ class Encoding {
 
   Instance<flockfit_encoding> instance_;
   sdk::Box box_;
-  const flockfit_encoding_starts* starts_ = nullptr;
-  const flockfit_encoding_gradient* gradient_ = nullptr;
+  std::optional<flockfit_encoding_starts> starts_;
+  std::optional<flockfit_encoding_gradient> gradient_;
 };
 
 }  // namespace flockfit::host

@@ -20,13 +20,16 @@ void raise(const Configured& plugin, flockfit_status status, const std::string& 
   throw Failure("{} failed: {}", plugin.title(), reason.empty() ? "it gave no reason" : reason);
 }
 
-void check_box(const Configured& plugin, const flockfit_box* box) {
-  if (box == nullptr) raise(plugin, FLOCKFIT_FAILED, "it has no box");
+sdk::Box checked_box(const Configured& plugin, const flockfit_box* box) {
+  if (!sdk::is_whole(box) || (box->dimensions > 0 && (box->lower == nullptr || box->upper == nullptr))) {
+    raise(plugin, FLOCKFIT_FAILED, "its box is missing, or lacks a size or its bounds");
+  }
   for (std::size_t j = 0; j < box->dimensions; ++j) {
     if (std::isfinite(box->upper[j] - box->lower[j]) && box->lower[j] <= box->upper[j]) continue;
     raise(plugin, FLOCKFIT_FAILED,
           fmt::format("coordinate {} of its box runs from {} to {}", j + 1, box->lower[j], box->upper[j]));
   }
+  return sdk::Box(*box);
 }
 
 }  // namespace flockfit::host

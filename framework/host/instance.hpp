@@ -2,11 +2,16 @@
 
 #include <flockfit/abi.h>
 
+#include <exception>
+#include <flockfit/box.hpp>
+#include <flockfit/sizes.hpp>
+#include <optional>
 #include <string>
 #include <utility>
 
 #include "base/random.hpp"
 #include "host/plugin.hpp"
+#include "host/plugin_call.hpp"
 
 namespace flockfit::host {
 
@@ -18,24 +23,29 @@ namespace flockfit::host {
 /// Throws InputError or Failure, by `status`, with a message that names the plugin.
 [[noreturn]] void raise(const Configured& plugin, flockfit_status status, const std::string& reason);
 
-/// Throws unless the box has finite bounds in the right order.
-void check_box(const Configured& plugin, const flockfit_box* box);
+/// Throws unless the box is whole, and has finite bounds in the right order.
+[[nodiscard]] sdk::Box checked_box(const Configured& plugin, const flockfit_box* box);
 
-/// Owns an object inside a plugin, and turns the failures of calls to it into exceptions.
+/// Owns an object inside a plugin, and turns the failures of calls to it into exceptions. It copies each struct of
+/// functions, so a field that the plugin's header did not have yet is null.
 template <class Functions>
 class Instance {
  public:
   explicit Instance(Configured plugin)
-      : configured_(std::move(plugin)), settings_(settings_view(configured_.options)) {}
+      : configured_(std::move(plugin)),
+        title_(configured_.title() + " from " + configured_.plugin->path.string()),
+        functions_(configured_.plugin->functions<Functions>()),
+        settings_(settings_view(configured_.options)) {}
   ~Instance() {
-    if (created_) functions().destroy(object_);
+    const PluginCall running(title_);
+    if (created_) functions_.destroy(object_);
   }
   Instance(const Instance&) = delete;
   Instance& operator=(const Instance&) = delete;
 
   template <class Task>
   void create(const Task& task) {
-    call_free(functions().create, &task, &object_);
+    call_free(functions_.create, &task, &object_);
     created_ = true;
   }
 
@@ -45,34 +55,51 @@ class Instance {
     call_free(function, object_, arguments...);
   }
 
-  template <class Extension>
-  [[nodiscard]] const Extension* extension(const char* name) const {
-    const auto* found = static_cast<const Extension*>(configured_.plugin->extension(name, object_));
-    return found != nullptr && found->size >= sizeof(Extension) ? found : nullptr;
+  /// Returns function(object, arguments...), for the functions that have no status.
+  template <class Function, class... Arguments>
+  [[nodiscard]] auto query(Function function, Arguments... arguments) const {
+    return enter(function, object_, arguments...);
   }
 
-  [[nodiscard]] const Functions& functions() const {
-    return *static_cast<const Functions*>(configured_.plugin->descriptor->functions);
+  template <class Extension>
+  [[nodiscard]] std::optional<Extension> extension(const char* name) const {
+    const auto lookup = configured_.plugin->descriptor.extension;
+    const auto* found = static_cast<const Extension*>(lookup == nullptr ? nullptr : query(lookup, name));
+    if (!sdk::is_whole(found)) return std::nullopt;
+    return sdk::copy_of(found);
   }
+
+  /// A plugin calls its parts without the host, so a crash in its calls may be theirs.
+  void add_part(const Instance& part) { title_ += ", or its part " + part.title_; }
+
+  [[nodiscard]] const Functions& functions() const { return functions_; }
   [[nodiscard]] const Configured& configured() const { return configured_; }
   [[nodiscard]] const flockfit_settings* settings() const { return &settings_; }
   [[nodiscard]] const void* object() const { return object_; }
 
  private:
   template <class Function, class... Arguments>
+  auto enter(Function function, Arguments... arguments) const {
+    const PluginCall running(title_);
+    try {
+      return function(arguments...);
+    } catch (const std::exception& escaped) {
+      // The ABI forbids it, but the message should still name the plugin.
+      raise(configured_, FLOCKFIT_FAILED, escaped.what());
+    }
+  }
+
+  template <class Function, class... Arguments>
   void call_free(Function function, Arguments... arguments) const {
     std::string reason;
     const flockfit_writer error = writer_view(reason);
-    flockfit_status status = FLOCKFIT_FAILED;
-    try {
-      status = function(arguments..., &error);
-    } catch (const std::exception& escaped) {
-      reason = escaped.what();  // The ABI forbids it, but the message should still name the culprit.
-    }
+    const flockfit_status status = enter(function, arguments..., &error);
     if (status != FLOCKFIT_OK) raise(configured_, status, reason);
   }
 
   Configured configured_;
+  std::string title_;
+  Functions functions_;
   flockfit_settings settings_;
   void* object_ = nullptr;
   bool created_ = false;

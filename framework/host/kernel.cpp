@@ -50,7 +50,8 @@ Kernel::Kernel(const Catalog& catalog, const std::string& label, DataShape shape
   } catch (...) {
     std::rethrow_exception(finder.failure ? finder.failure : std::current_exception());
   }
-  as_part_ = {sizeof(flockfit_kernel_part), configured().plugin->descriptor, instance_.object()};
+  for (const auto& part : parts_) instance_.add_part(part->instance_);
+  as_part_ = {sizeof(flockfit_kernel_part), &configured().plugin->descriptor, instance_.object()};
   gradient_ = instance_.extension<flockfit_kernel_gradient>(FLOCKFIT_KERNEL_GRADIENT);
   distances_ = instance_.extension<flockfit_kernel_distances>(FLOCKFIT_KERNEL_DISTANCES);
   feature_map_ = instance_.extension<flockfit_kernel_feature_map>(FLOCKFIT_KERNEL_FEATURE_MAP);
@@ -58,7 +59,10 @@ Kernel::Kernel(const Catalog& catalog, const std::string& label, DataShape shape
 }
 
 void Kernel::read_parameters() {
-  while (const auto* declared = instance_.functions().parameter(instance_.object(), parameters_.size())) {
+  while (const auto* declared = instance_.query(instance_.functions().parameter, parameters_.size())) {
+    if (!sdk::is_whole(declared) || declared->name == nullptr) {
+      raise(configured(), FLOCKFIT_FAILED, "one of its parameters lacks a size or a name");
+    }
     const Parameter parameter{declared->name,  declared->flags,   declared->low,    declared->high,
                               declared->start, declared->minimum, declared->maximum};
     const bool ordered = parameter.minimum <= parameter.low && parameter.low <= parameter.start &&
@@ -91,7 +95,7 @@ void Kernel::fill(Values values, const flockfit_rows& a, const flockfit_rows& b,
 
 std::string Kernel::formula(Values values, std::size_t columns) const {
   std::string text;
-  if (const auto* extension = instance_.extension<flockfit_kernel_formula>(FLOCKFIT_KERNEL_FORMULA)) {
+  if (const auto extension = instance_.extension<flockfit_kernel_formula>(FLOCKFIT_KERNEL_FORMULA)) {
     const flockfit_writer writer = writer_view(text);
     instance_.call(extension->write, values, columns, &writer);
   }
@@ -109,7 +113,10 @@ void Kernel::fill_from_distances(Values values, const double* squared_distances,
 }
 
 std::size_t Kernel::mapped_dimensions(Values values, std::size_t columns) const {
-  return feature_map_->dimensions(instance_.object(), values, columns);
+  if (feature_map_->count_dimensions == nullptr) return instance_.query(feature_map_->dimensions, values, columns);
+  std::size_t count = 0;
+  instance_.call(feature_map_->count_dimensions, values, columns, &count);
+  return count;
 }
 
 void Kernel::map(Values values, const flockfit_rows& rows, double* mapped, std::size_t stride) const {
@@ -117,8 +124,8 @@ void Kernel::map(Values values, const flockfit_rows& rows, double* mapped, std::
 }
 
 std::string Kernel::c_source(Values values, std::size_t columns, const std::string& function_name) const {
-  const auto* extension = instance_.extension<flockfit_kernel_c_source>(FLOCKFIT_KERNEL_C_SOURCE);
-  if (extension == nullptr) {
+  const auto extension = instance_.extension<flockfit_kernel_c_source>(FLOCKFIT_KERNEL_C_SOURCE);
+  if (!extension) {
     throw InputError("{} cannot be exported: it, or a part of it, lacks the extension {}", configured().title(),
                      FLOCKFIT_KERNEL_C_SOURCE);
   }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -41,14 +42,14 @@ class Kernel {
   /// Empty if the plugin gives none.
   [[nodiscard]] std::string formula(Values values, std::size_t columns) const;
 
-  [[nodiscard]] bool has_gradient() const { return gradient_ != nullptr; }
+  [[nodiscard]] bool has_gradient() const { return gradient_.has_value(); }
   void contract(Values values, const flockfit_rows& a, const flockfit_rows& b, const double* weights,
                 std::size_t stride, double* const* sums) const;
 
-  [[nodiscard]] bool has_distances() const { return distances_ != nullptr; }
+  [[nodiscard]] bool has_distances() const { return distances_.has_value(); }
   void fill_from_distances(Values values, const double* squared_distances, std::size_t count, double* entries) const;
 
-  [[nodiscard]] bool has_feature_map() const { return feature_map_ != nullptr; }
+  [[nodiscard]] bool has_feature_map() const { return feature_map_.has_value(); }
   [[nodiscard]] std::size_t mapped_dimensions(Values values, std::size_t columns) const;
   void map(Values values, const flockfit_rows& rows, double* mapped, std::size_t stride) const;
 
@@ -66,9 +67,9 @@ class Kernel {
   Instance<flockfit_kernel> instance_;
   flockfit_kernel_part as_part_{};
   std::vector<Parameter> parameters_;
-  const flockfit_kernel_gradient* gradient_ = nullptr;
-  const flockfit_kernel_distances* distances_ = nullptr;
-  const flockfit_kernel_feature_map* feature_map_ = nullptr;
+  std::optional<flockfit_kernel_gradient> gradient_;
+  std::optional<flockfit_kernel_distances> distances_;
+  std::optional<flockfit_kernel_feature_map> feature_map_;
 };
 
 }  // namespace flockfit::host

@@ -6,6 +6,7 @@
 #include "base/error.hpp"
 #include "base/names.hpp"
 #include "base/shared_library.hpp"
+#include "host/plugin_call.hpp"
 
 namespace flockfit::host {
 namespace {
@@ -13,8 +14,8 @@ namespace {
 template <class Functions, class... Members>
 bool is_complete(const void* table, Members... members) {
   const auto* functions = static_cast<const Functions*>(table);
-  return functions != nullptr && functions->size >= sizeof(Functions) && functions->create != nullptr &&
-         functions->destroy != nullptr && ((functions->*members != nullptr) && ...);
+  return sdk::is_whole(functions) && functions->create != nullptr && functions->destroy != nullptr &&
+         ((functions->*members != nullptr) && ...);
 }
 
 bool has_all_functions(const flockfit_descriptor& descriptor) {
@@ -35,18 +36,19 @@ bool has_all_functions(const flockfit_descriptor& descriptor) {
   }
 }
 
-const flockfit_descriptor* load_descriptor(const std::filesystem::path& library) {
+flockfit_descriptor load_descriptor(const std::filesystem::path& library) {
+  const std::string title = "the plugin " + library.string();
+  const PluginCall running(title);
   void* entry = load_symbol(library, "flockfit_plugin");
   if (entry == nullptr) throw InputError("it does not export the function flockfit_plugin");
   const flockfit_descriptor* descriptor = reinterpret_cast<decltype(&flockfit_plugin)>(entry)(FLOCKFIT_ABI_VERSION);
   if (descriptor == nullptr)
     throw InputError("it declines ABI version {}; rebuild it with this SDK", FLOCKFIT_ABI_VERSION);
-  if (descriptor->abi_version != FLOCKFIT_ABI_VERSION) {
+  if (descriptor->abi_version < 1 || descriptor->abi_version > FLOCKFIT_ABI_VERSION) {
     throw InputError("it was built for ABI version {}, and this program has version {}; rebuild it with this SDK",
                      descriptor->abi_version, FLOCKFIT_ABI_VERSION);
   }
-  if (descriptor->size < sizeof(flockfit_descriptor) || descriptor->name == nullptr ||
-      !has_all_functions(*descriptor)) {
+  if (!sdk::is_whole(descriptor) || descriptor->name == nullptr || !has_all_functions(*descriptor)) {
     throw InputError("its descriptor lacks a size, a name, a known kind or one of that kind's functions");
   }
   if (!is_plugin_name(descriptor->name)) {
@@ -54,7 +56,7 @@ const flockfit_descriptor* load_descriptor(const std::filesystem::path& library)
   }
   if (library.stem() != descriptor->name)
     throw InputError("it calls itself '{0}', so its file must be {0}.so", descriptor->name);
-  return descriptor;
+  return sdk::copy_of(descriptor);
 }
 
 std::string text_or_empty(const char* text) {
@@ -66,24 +68,25 @@ std::string text_or_empty(const char* text) {
 Plugin::Plugin(const std::filesystem::path& library) try
     : path(library),
       descriptor(load_descriptor(library)),
-      kind(static_cast<Kind>(descriptor->kind)),
-      name(descriptor->name),
-      version(text_or_empty(descriptor->version)),
-      summary(text_or_empty(descriptor->summary)),
-      citation(text_or_empty(descriptor->citation)) {
-  for (const auto* declared = descriptor->options; declared != nullptr && *declared != nullptr; ++declared) {
-    if ((*declared)->size < sizeof(flockfit_option) || (*declared)->name == nullptr) {
+      kind(static_cast<Kind>(descriptor.kind)),
+      name(descriptor.name),
+      version(text_or_empty(descriptor.version)),
+      summary(text_or_empty(descriptor.summary)),
+      citation(text_or_empty(descriptor.citation)) {
+  for (const auto* declared = descriptor.options; declared != nullptr && *declared != nullptr; ++declared) {
+    if (!sdk::is_whole(*declared) || (*declared)->name == nullptr) {
       throw InputError("one of its options lacks a size or a name");
     }
-    const Option& option = options.emplace_back(**declared);
+    const Option& option = options.emplace_back(sdk::copy_of(*declared));
     static_cast<void>(option.checked(option.preset, "the default of " + option.name));
   }
 } catch (const std::runtime_error& problem) {
   throw InputError("{} is not a usable flockfit plugin: {}", library.string(), problem.what());
 }
 
-const void* Plugin::extension(const char* extension_name, const void* instance) const {
-  return descriptor->extension == nullptr ? nullptr : descriptor->extension(instance, extension_name);
+const void* Plugin::extension(const char* extension_name) const {
+  const PluginCall running(name);
+  return descriptor.extension == nullptr ? nullptr : descriptor.extension(nullptr, extension_name);
 }
 
 Configured::Configured(std::string name, std::shared_ptr<const Plugin> loaded, const OptionValues& given)

@@ -3,6 +3,7 @@
 #include <flockfit/abi.h>
 
 #include <filesystem>
+#include <flockfit/sizes.hpp>
 #include <memory>
 #include <string>
 #include <vector>
@@ -23,7 +24,8 @@ struct Plugin {
   explicit Plugin(const std::filesystem::path& library);
 
   std::filesystem::path path;
-  const flockfit_descriptor* descriptor;
+  /// A copy, in which the fields that the plugin's header did not have yet are zero.
+  flockfit_descriptor descriptor;
   Kind kind;
   std::string name;
   std::string version;
@@ -31,8 +33,14 @@ struct Plugin {
   std::string citation;
   std::vector<Option> options;
 
-  /// The extension's struct, or null. With no instance: whether any instance can have it.
-  [[nodiscard]] const void* extension(const char* extension_name, const void* instance = nullptr) const;
+  /// `Functions` is the struct of this plugin's kind.
+  template <class Functions>
+  [[nodiscard]] Functions functions() const {
+    return sdk::copy_of(static_cast<const Functions*>(descriptor.functions));
+  }
+
+  /// Null unless some instance can have this extension.
+  [[nodiscard]] const void* extension(const char* extension_name) const;
 };
 
 /// A plugin with a value for each of its options, under the name that the pipeline uses for it.

@@ -5,10 +5,8 @@ namespace flockfit::host {
 Problem::Problem(Configured plugin, std::size_t dimensions, Random random) : instance_(std::move(plugin)) {
   const flockfit_random stream = random_view(random);
   instance_.create(flockfit_problem_task{sizeof(flockfit_problem_task), instance_.settings(), &stream, dimensions});
-  const flockfit_box* box = instance_.functions().box(instance_.object());
-  check_box(configured(), box);
-  box_.append(*box);
-  objectives_ = instance_.functions().objectives(instance_.object());
+  box_ = checked_box(configured(), instance_.query(instance_.functions().box));
+  objectives_ = instance_.query(instance_.functions().objectives);
   if (box_.dimensions() == 0 || objectives_ == 0)
     raise(configured(), FLOCKFIT_FAILED, "it has no coordinate or no objective");
   gradient_ = instance_.extension<flockfit_problem_gradient>(FLOCKFIT_PROBLEM_GRADIENT);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <flockfit/box.hpp>
+#include <optional>
 #include <span>
 
 #include "host/instance.hpp"
@@ -19,14 +20,14 @@ class Problem {
 
   void evaluate(std::span<const double> points, std::span<double> values) const;
 
-  [[nodiscard]] bool has_gradient() const { return gradient_ != nullptr; }
+  [[nodiscard]] bool has_gradient() const { return gradient_.has_value(); }
   void differentiate(std::span<const double> points, std::span<double> gradients) const;
 
  private:
   Instance<flockfit_problem> instance_;
   sdk::Box box_;
   std::size_t objectives_ = 0;
-  const flockfit_problem_gradient* gradient_ = nullptr;
+  std::optional<flockfit_problem_gradient> gradient_;
 };
 
 }  // namespace flockfit::host

@@ -1,7 +1,8 @@
 /* The flockfit plugin ABI, in C99. The C++ headers beside this one wrap it.
  *
  * - A plugin is a shared library named NAME.so that exports one function, flockfit_plugin.
- * - Every struct starts with its size as its writer compiled it, and only ever grows at the end.
+ * - Every struct starts with its size as its maker compiled it. A release may add fields past a struct's old size,
+ *   where zero means "not given". Such a field is marked with its release: test FLOCKFIT_HAS_FIELD before using it.
  * - No exception and no allocation crosses. Whoever made an object owns it. A pointer passed to a function is valid
  *   during that call, and one that an instance returns is valid until `destroy`, unless its comment says otherwise.
  * - A function that takes a `const void* instance` may run on many threads at once. One that takes a `void* instance`
@@ -18,7 +19,11 @@
 extern "C" {
 #endif
 
+/* New fields and new extensions leave it as it is. A host loads plugins of its own version and of earlier ones. */
 #define FLOCKFIT_ABI_VERSION 1
+
+/* Whether the struct that `pointer` points at is large enough to have this field. */
+#define FLOCKFIT_HAS_FIELD(pointer, type, field) ((pointer)->size >= offsetof(type, field) + sizeof((pointer)->field))
 
 /* ---- What all kinds share ---------------------------------------------------------------------------------------- */
 
@@ -79,7 +84,8 @@ typedef struct flockfit_box {
   const double* thresholds; /* NULL if none is a switch */
 } flockfit_box;
 
-/* Rows of a table, stored a column at a time: cell (row, column) is values[column * stride + row]. */
+/* Rows of a table, stored a column at a time: cell (row, column) is values[column * stride + row].
+ * This struct cannot grow: a kernel built with the SDK of 0.1.0 hands its parts a copy, with the host's size in it. */
 typedef struct flockfit_rows {
   size_t size;
   const double* values;
@@ -245,6 +251,9 @@ typedef struct flockfit_kernel_feature_map {
   /* Sets mapped[k * stride + i] to coordinate k of map(row i). */
   flockfit_status (*map)(const void* instance, const double* const* values, const flockfit_rows* rows, double* mapped,
                          size_t stride, const flockfit_writer* error);
+  /* After 0.1.0; may be NULL. Like `dimensions`, but it can fail. A caller that knows this field prefers it. */
+  flockfit_status (*count_dimensions)(const void* instance, const double* const* values, size_t columns, size_t* count,
+                                      const flockfit_writer* error);
 } flockfit_kernel_feature_map;
 
 #define FLOCKFIT_KERNEL_C_SOURCE "flockfit.kernel.c-source/1"

@@ -2,6 +2,7 @@
 
 #include <flockfit/abi.h>
 
+#include <flockfit/sizes.hpp>
 #include <span>
 #include <vector>
 
@@ -23,7 +24,7 @@ struct Box {
     for (std::size_t j = 0; j < dimensions; ++j) add(low, high);
   }
 
-  explicit Box(const flockfit_box& view) { append(view); }
+  explicit Box(const flockfit_box& view) { append(copy_of(&view)); }
 
   void add(double low, double high, int32_t kind = FLOCKFIT_REAL, double threshold = 0) {
     lower.push_back(low);

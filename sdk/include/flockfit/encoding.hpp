@@ -45,10 +45,11 @@ class EncodingTask {
   explicit EncodingTask(const flockfit_encoding_task& task)
       : options(*task.settings),
         features(task.feature_names, task.feature_names + task.feature_count),
-        column_features(task.column_features, task.rows->columns),
+        column_features(task.column_features, require_whole(task.rows).columns),
         targets(task.targets, task.rows->count),
-        rows_(*task.rows) {
+        rows_(copy_of(task.rows)) {
     for (const flockfit_parameter* given : std::span(task.parameters, task.parameter_count)) {
+      require_whole(given);
       parameters.push_back({given->name, given->flags, given->low, given->high, given->start});
     }
   }
@@ -68,7 +69,7 @@ class EncodingTask {
   }
 
  private:
-  const flockfit_rows& rows_;
+  const flockfit_rows rows_;
 };
 
 /// A candidate model. It begins with each parameter's `start` and weights of 1.
@@ -93,7 +94,7 @@ template <class Encoding>
 class EncodingAdapter {
  public:
   static flockfit_status create(const flockfit_encoding_task* task, void** instance, const flockfit_writer* error) {
-    return guarded(error, [&] { *instance = new EncodingAdapter(EncodingTask(*task)); });
+    return guarded(error, [&] { *instance = new EncodingAdapter(EncodingTask(copy_of(task))); });
   }
 
   static void destroy(void* instance) { delete static_cast<EncodingAdapter*>(instance); }
@@ -103,13 +104,13 @@ class EncodingAdapter {
   static flockfit_status decode(const void* instance, const double* coordinates, const flockfit_candidate* candidate,
                                 const flockfit_writer* error) {
     const EncodingAdapter& self = of(instance);
-    return guarded(error, [&] { self.encoding_.decode(self.owned(coordinates), self.decoded(*candidate)); });
+    return guarded(error, [&] { self.encoding_.decode(self.owned(coordinates), self.decoded(copy_of(candidate))); });
   }
 
   static flockfit_status encode(const void* instance, const flockfit_candidate* candidate, double* coordinates,
                                 const flockfit_writer* error) {
     const EncodingAdapter& self = of(instance);
-    return guarded(error, [&] { self.encoding_.encode(self.decoded(*candidate), self.owned(coordinates)); });
+    return guarded(error, [&] { self.encoding_.encode(self.decoded(copy_of(candidate)), self.owned(coordinates)); });
   }
 
   static const void* extension(const void* /*instance*/, const char* name) {
@@ -137,8 +138,10 @@ class EncodingAdapter {
 
   static flockfit_status draw(const void* instance, const flockfit_random* stream, double* coordinates,
                               const flockfit_writer* error) {
-    Random random(*stream);
-    return guarded(error, [&] { of(instance).encoding_.draw(random, of(instance).owned(coordinates)); });
+    return guarded(error, [&] {
+      Random random(*stream);
+      of(instance).encoding_.draw(random, of(instance).owned(coordinates));
+    });
   }
 
   static flockfit_status pull_back(const void* instance, const double* coordinates, const double* parameters,

@@ -58,11 +58,11 @@ class KernelTask {
   [[nodiscard]] const flockfit_kernel_part& find_kernel(const std::string& name) const {
     const flockfit_kernel_part* part = task_.find_kernel(task_.host, name.c_str());
     if (part == nullptr) throw BadInput("there is no kernel '" + name + "'");
-    return *part;
+    return require_whole(part);
   }
 
  private:
-  const flockfit_kernel_task& task_;
+  const flockfit_kernel_task task_;
 };
 
 /// The shortest text that reads back as the same double, in C as well.
@@ -94,7 +94,11 @@ class KernelAdapter {
   static const void* extension(const void* instance, const char* name) {
     const std::string_view wanted = name;
     if constexpr (requires { &Kernel::offers; }) {
-      if (instance != nullptr && !of(instance).offers(wanted)) return nullptr;
+      try {
+        if (instance != nullptr && !of(instance).offers(wanted)) return nullptr;
+      } catch (...) {
+        return nullptr;  // The ABI has no way to report it, and a kernel works without any extension.
+      }
     }
     if constexpr (requires { &Kernel::formula; }) {
       static constexpr flockfit_kernel_formula table{sizeof(table), formula};
@@ -109,7 +113,7 @@ class KernelAdapter {
       if (wanted == FLOCKFIT_KERNEL_DISTANCES) return &table;
     }
     if constexpr (requires { &Kernel::map; }) {
-      static constexpr flockfit_kernel_feature_map table{sizeof(table), dimensions, map};
+      static constexpr flockfit_kernel_feature_map table{sizeof(table), dimensions, map, count_dimensions};
       if (wanted == FLOCKFIT_KERNEL_FEATURE_MAP) return &table;
     }
     if constexpr (requires { &Kernel::c_source; }) {
@@ -143,7 +147,7 @@ class KernelAdapter {
   static const Kernel& of(const void* instance) { return static_cast<const KernelAdapter*>(instance)->kernel_; }
 
   static flockfit_status create(const flockfit_kernel_task* task, void** instance, Error error) {
-    return guarded(error, [&] { *instance = new KernelAdapter(KernelTask(*task)); });
+    return guarded(error, [&] { *instance = new KernelAdapter(KernelTask(copy_of(task))); });
   }
 
   static void destroy(void* instance) { delete static_cast<KernelAdapter*>(instance); }
@@ -155,7 +159,9 @@ class KernelAdapter {
 
   static flockfit_status fill(const void* instance, Values values, Block a, Block b, double* tile, std::size_t stride,
                               Error error) {
-    return guarded(error, [&] { fill_tile(of(instance), values, Rows{*a}, Rows{*b}, Tile{tile, stride}); });
+    return guarded(error, [&] {
+      fill_tile(of(instance), values, Rows{copy_of(a)}, Rows{copy_of(b)}, Tile{tile, stride});
+    });
   }
 
   static void fill_tile(const Kernel& kernel, Values values, const Rows& a, const Rows& b, Tile tile) {
@@ -170,12 +176,15 @@ class KernelAdapter {
 
   static flockfit_status formula(const void* instance, Values values, std::size_t columns, const flockfit_writer* text,
                                  Error error) {
-    return guarded(error, [&] { text->append(text->context, of(instance).formula(values, columns).c_str()); });
+    return guarded(error,
+                   [&] { require_whole(text).append(text->context, of(instance).formula(values, columns).c_str()); });
   }
 
   static flockfit_status contract(const void* instance, Values values, Block a, Block b, const double* weights,
                                   std::size_t stride, Sums sums, Error error) {
-    return guarded(error, [&] { of(instance).contract(values, Rows{*a}, Rows{*b}, Weights{weights, stride}, sums); });
+    return guarded(error, [&] {
+      of(instance).contract(values, Rows{copy_of(a)}, Rows{copy_of(b)}, Weights{weights, stride}, sums);
+    });
   }
 
   static flockfit_status from_distances(const void* instance, Values values, const double* squared_distances,
@@ -183,19 +192,30 @@ class KernelAdapter {
     return guarded(error, [&] { of(instance).from_distances(values, squared_distances, count, entries); });
   }
 
+  static flockfit_status count_dimensions(const void* instance, Values values, std::size_t columns, std::size_t* count,
+                                          Error error) {
+    return guarded(error, [&] { *count = of(instance).dimensions(values, columns); });
+  }
+
+  /// For callers that predate `count_dimensions`. On a failure, it claims a map so large that none of them uses it.
   static std::size_t dimensions(const void* instance, Values values, std::size_t columns) noexcept {
-    return of(instance).dimensions(values, columns);
+    try {
+      return of(instance).dimensions(values, columns);
+    } catch (...) {
+      return std::numeric_limits<uint32_t>::max();
+    }
   }
 
   static flockfit_status map(const void* instance, Values values, Block rows, double* mapped, std::size_t stride,
                              Error error) {
-    return guarded(error, [&] { of(instance).map(values, Rows{*rows}, Tile{mapped, stride}); });
+    return guarded(error, [&] { of(instance).map(values, Rows{copy_of(rows)}, Tile{mapped, stride}); });
   }
 
   static flockfit_status c_source(const void* instance, Values values, std::size_t columns, const char* name,
                                   const flockfit_writer* source, Error error) {
-    return guarded(error,
-                   [&] { source->append(source->context, of(instance).c_source(values, columns, name).c_str()); });
+    return guarded(error, [&] {
+      require_whole(source).append(source->context, of(instance).c_source(values, columns, name).c_str());
+    });
   }
 
   const Kernel kernel_;

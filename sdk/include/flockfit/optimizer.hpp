@@ -60,7 +60,7 @@ class Driver {
 
   template <Algorithm algorithm>
   static flockfit_status create(const flockfit_optimizer_task* task, void** instance, const flockfit_writer* error) {
-    return guarded(error, [&] { *instance = new Driver(*task, algorithm); });
+    return guarded(error, [&] { *instance = new Driver(copy_of(task), algorithm); });
   }
 
   static void destroy(void* instance) { delete static_cast<Driver*>(instance); }
@@ -68,6 +68,7 @@ class Driver {
   static flockfit_status ask(void* instance, flockfit_batch* batch, const flockfit_writer* error) {
     Driver& driver = *static_cast<Driver*>(instance);
     return guarded(error, [&] {
+      require_whole(batch);
       batch->count = 0;
       // A phase with nothing to score is skipped: to the host, an empty batch means the end.
       while (batch->count == 0 && driver.loop_.advance()) batch->count = driver.search_.waiting_.size();
@@ -77,7 +78,7 @@ class Driver {
   }
 
   static flockfit_status tell(void* instance, const flockfit_scores* scores, const flockfit_writer* error) {
-    return guarded(error, [&] { static_cast<Driver*>(instance)->search_.receive(*scores); });
+    return guarded(error, [&] { static_cast<Driver*>(instance)->search_.receive(copy_of(scores)); });
   }
 
  private:

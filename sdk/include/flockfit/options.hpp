@@ -4,6 +4,7 @@
 #include <flockfit/abi.h>
 
 #include <cmath>
+#include <flockfit/sizes.hpp>
 #include <stdexcept>
 #include <string>
 #include <vector>
@@ -42,7 +43,7 @@ inline flockfit_option list(const char* name, const char* preset, const char* he
 /// Each call looks a name up, so read an option once, outside hot loops. Only an optimizer may keep this object.
 class Options {
  public:
-  explicit Options(const flockfit_settings& settings) : settings_(&settings) {}
+  explicit Options(const flockfit_settings& settings) : settings_(&require_whole(&settings)) {}
 
   [[nodiscard]] double real(const char* name) const {
     const double value = settings_->number(settings_->context, name);

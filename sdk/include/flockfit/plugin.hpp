@@ -4,6 +4,7 @@
 #include <flockfit/abi.h>
 
 #include <flockfit/options.hpp>
+#include <flockfit/sizes.hpp>
 #include <stdexcept>
 #include <utility>
 #include <vector>
@@ -27,6 +28,7 @@ struct About {
 /// Runs `work` and turns its exception, which must not cross the ABI, into a status and a message.
 template <class Work>
 flockfit_status guarded(const flockfit_writer* error, Work&& work) noexcept {
+  if (!is_whole(error)) return FLOCKFIT_FAILED;
   try {
     work();
     return FLOCKFIT_OK;
@@ -74,8 +76,10 @@ class Plugin {
 }  // namespace flockfit::sdk
 
 /// Exports a plugin, once in a library: FLOCKFIT_PLUGIN(optimizer<my_loop>({.name = "mine"}))
-#define FLOCKFIT_PLUGIN(...)                                        \
-  extern "C" const flockfit_descriptor* flockfit_plugin(uint32_t) { \
-    static const ::flockfit::sdk::Plugin exported = __VA_ARGS__;    \
-    return exported.descriptor();                                   \
+/// It declines a host whose ABI version is earlier than this SDK's.
+#define FLOCKFIT_PLUGIN(...)                                                         \
+  extern "C" const flockfit_descriptor* flockfit_plugin(uint32_t host_abi_version) { \
+    if (host_abi_version < FLOCKFIT_ABI_VERSION) return nullptr;                     \
+    static const ::flockfit::sdk::Plugin exported = __VA_ARGS__;                     \
+    return exported.descriptor();                                                    \
   }

@@ -44,7 +44,7 @@ class ProblemTask {
   }
 
  private:
-  const flockfit_problem_task& task_;
+  const flockfit_problem_task task_;
 };
 
 /// `plugin bench` runs the test functions: cheap, with one objective, and a least value of 0 in any dimension from 2.
@@ -55,20 +55,14 @@ template <class Problem, Purpose purpose>
 class ProblemAdapter {
  public:
   static flockfit_status create(const flockfit_problem_task* task, void** instance, const flockfit_writer* error) {
-    return guarded(error, [&] { *instance = new ProblemAdapter(ProblemTask(*task)); });
+    return guarded(error, [&] { *instance = new ProblemAdapter(ProblemTask(copy_of(task))); });
   }
 
   static void destroy(void* instance) { delete static_cast<ProblemAdapter*>(instance); }
 
   static const flockfit_box* box(const void* instance) { return &of(instance).box_view_; }
 
-  static std::size_t objectives([[maybe_unused]] const void* instance) {
-    if constexpr (several_objectives) {
-      return of(instance).problem_.objectives();
-    } else {
-      return 1;
-    }
-  }
+  static std::size_t objectives(const void* instance) { return of(instance).objectives_; }
 
   static flockfit_status evaluate(const void* instance, const double* points, std::size_t count, double* values,
                                   const flockfit_writer* error) {
@@ -76,7 +70,7 @@ class ProblemAdapter {
     return guarded(error, [&] {
       for (std::size_t i = 0; i < count; ++i) {
         if constexpr (several_objectives) {
-          const std::size_t width = objectives(instance);
+          const std::size_t width = self.objectives_;
           self.problem_.evaluate(self.row(points, i), std::span(values + i * width, width));
         } else {
           values[i] = self.problem_.evaluate(self.row(points, i));
@@ -98,7 +92,10 @@ class ProblemAdapter {
  private:
   static constexpr bool several_objectives = requires { &Problem::objectives; };
 
-  explicit ProblemAdapter(const ProblemTask& task) : problem_(task), box_(problem_.box()), box_view_(box_.view()) {}
+  // The ABI's `box` and `objectives` cannot report an exception, so the class is asked here, where `create` can.
+  explicit ProblemAdapter(const ProblemTask& task) : problem_(task), box_(problem_.box()), box_view_(box_.view()) {
+    if constexpr (several_objectives) objectives_ = problem_.objectives();
+  }
 
   static const ProblemAdapter& of(const void* instance) { return *static_cast<const ProblemAdapter*>(instance); }
 
@@ -119,6 +116,7 @@ class ProblemAdapter {
   const Problem problem_;
   const Box box_;
   const flockfit_box box_view_;
+  std::size_t objectives_ = 1;
 };
 
 template <class Problem, Purpose purpose = Purpose::application>

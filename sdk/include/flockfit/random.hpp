@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <flockfit/sizes.hpp>
 #include <initializer_list>
 #include <numbers>
 #include <stdexcept>
@@ -14,7 +15,7 @@ namespace flockfit::sdk {
 /// library. C++ leaves the order of a sum's operands open, so give each draw a statement of its own.
 class Random {
  public:
-  explicit Random(const flockfit_random& stream) : stream_(&stream) {}
+  explicit Random(const flockfit_random& stream) : stream_(&require_whole(&stream)) {}
 
   /// In [0, 1).
   double uniform() { return static_cast<double>(stream_->next(stream_->state) >> 11) * 0x1p-53; }

@@ -148,7 +148,7 @@ class Search {
     }
   }
 
-  const flockfit_optimizer_task& task_;
+  const flockfit_optimizer_task task_;
   Candidate best_;
   bool reflect_;
   bool redraw_;

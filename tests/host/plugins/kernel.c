@@ -9,8 +9,10 @@ static flockfit_status create(const flockfit_kernel_task* task, void** instance,
 
 static const flockfit_parameter* parameter(const void* instance, size_t index) {
   static const flockfit_parameter width = {sizeof width, "width", FLOCKFIT_LOGARITHMIC, 0.1, 100, 10, 1e-100, 1e100};
+  static const flockfit_parameter sizeless = {0, "width", FLOCKFIT_LOGARITHMIC, 0.1, 100, 10, 1e-100, 1e100};
+  static const flockfit_parameter nameless = {sizeof width, NULL, FLOCKFIT_LOGARITHMIC, 0.1, 100, 10, 1e-100, 1e100};
   (void)instance;
-  return index == 0 ? &width : NULL;
+  return index > 0 ? NULL : fault("no-size") ? &sizeless : fault("no-name") ? &nameless : &width;
 }
 
 static double squared_distance(const flockfit_rows* a, size_t i, const flockfit_rows* b, size_t j) {
@@ -24,6 +26,7 @@ static flockfit_status fill(const void* instance, const double* const* values, c
   const int lopsided = fault("asymmetric"), indefinite = fault("indefinite"), nan = fault("nan");
   const int shared = fault("static-state");
   (void)instance, (void)error;
+  if (fault("abort")) abort();
   if (fault("ignores-stride")) stride = a->count;
   for (size_t j = 0; j < b->count; ++j) {
     for (size_t i = 0; i < a->count; ++i) {
@@ -60,12 +63,24 @@ static flockfit_status from_distances(const void* instance, const double* const*
   return FLOCKFIT_OK;
 }
 
+static size_t dimensions(const void* instance, const double* const* values, size_t columns) {
+  (void)instance, (void)values;
+  return 7 * columns;
+}
+
 static const void* extension(const void* instance, const char* name) {
   static const flockfit_kernel_gradient gradient = {sizeof gradient, contract};
   static const flockfit_kernel_distances distances = {sizeof distances, from_distances};
+  static const flockfit_kernel_gradient sizeless = {0, contract};
+  /* Rubbish follows the struct, where a later header has fields. */
+  static const struct {
+    flockfit_kernel_feature_map table;
+    size_t rubbish;
+  } feature_map = {{sizeof feature_map.table, dimensions, NULL}, 1};
   (void)instance;
-  if (strcmp(name, FLOCKFIT_KERNEL_GRADIENT) == 0) return &gradient;
-  return strcmp(name, FLOCKFIT_KERNEL_DISTANCES) == 0 && !fault("nan") ? &distances : NULL;
+  if (strcmp(name, FLOCKFIT_KERNEL_FEATURE_MAP) == 0 && fault("feature-map")) return &feature_map.table;
+  if (strcmp(name, FLOCKFIT_KERNEL_GRADIENT) == 0) return fault("short-gradient") ? &sizeless : &gradient;
+  return strcmp(name, FLOCKFIT_KERNEL_DISTANCES) == 0 && !fault("nan") && !fault("abort") ? &distances : NULL;
 }
 
 const flockfit_descriptor* flockfit_plugin(uint32_t host_abi_version) {

@@ -11,7 +11,9 @@ static const flockfit_box* box(const void* instance) {
   static const double lower[] = {-1, -1}, upper[] = {1, 1};
   static const flockfit_box square = {sizeof square, 2, lower, upper, NULL, NULL};
   static const flockfit_box inverted = {sizeof inverted, 2, upper, lower, NULL, NULL};
+  static const flockfit_box sizeless = {0, 2, lower, upper, NULL, NULL};
   (void)instance;
+  if (fault("no-size")) return &sizeless;
   return fault("box") ? &inverted : &square;
 }
 
