@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <atomic>
 #include <chrono>
+#include <cmath>
 #include <cstdint>
 #include <exception>
 #include <mutex>
@@ -14,6 +15,7 @@
 #include <utility>
 #include <vector>
 
+#include "base/container_limits.hpp"
 #include "base/denormals.hpp"
 
 namespace flockfit {
@@ -38,7 +40,9 @@ thread_local const SharedLoop* current_loop = nullptr;
 
 std::size_t usable_cores() {
   cpu_set_t cores;
-  return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : std::thread::hardware_concurrency();
+  const double count =
+      sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : std::thread::hardware_concurrency();
+  return static_cast<std::size_t>(std::min(count, std::ceil(container_limits().processors)));
 }
 
 class Pool {

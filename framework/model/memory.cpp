@@ -2,6 +2,10 @@
 
 #include <unistd.h>
 
+#include <algorithm>
+#include <cmath>
+
+#include "base/container_limits.hpp"
 #include "base/error.hpp"
 #include "numerics/panels.hpp"
 
@@ -17,12 +21,18 @@ double triangle_bytes(std::size_t rows) {
   return padded * (padded + numerics::panel_height) / 2 * sizeof(double);
 }
 
+double default_memory_gb() {
+  return std::clamp(std::floor(75 * container_limits().memory_bytes / bytes_per_gb) / 100, 0.01, 4.0);
+}
+
 double budget_bytes(const ModelOptions& options) {
   return options.memory_gb * bytes_per_gb;
 }
 
 void require_memory(const ModelOptions& options, double bytes, std::string_view task, std::size_t rows) {
-  const double installed = static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGESIZE));
+  const double installed =
+      std::min(static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGESIZE)),
+               container_limits().memory_bytes);
   if (bytes > budget_bytes(options)) {
     throw InputError("{} on {} rows needs {:.3g} GB of memory, and model.memory_gb is {}; raise it, or use fewer rows",
                      task, rows, bytes / bytes_per_gb, options.memory_gb);

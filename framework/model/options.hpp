@@ -12,11 +12,14 @@ inline std::vector<std::string> names_of(Robust) {
   return {"none", "huber", "hampel"};
 }
 
+/// 4, or three quarters of the container's memory if that is less.
+[[nodiscard]] double default_memory_gb();
+
 struct ModelOptions {
   Robust robust = Robust::none;
   /// Whether the saved model also learns the test rows, once the test figures are taken.
   bool refit = false;
-  double memory_gb = 4;
+  double memory_gb = default_memory_gb();
   /// More rows than this, or than fit in memory, are learned approximately.
   std::size_t exact_rows = 15000;
   /// Not a key: how many searches share `memory_gb` at once. It limits their threads, and never changes a score.
