@@ -100,13 +100,9 @@ class TableSource {
   void read_container(ReadOptions& options, Notes& notes) {
     if (is_pipe() || path_ == "-")
       throw InputError("a workbook or MATLAB file cannot come through a pipe. Give its path.");
-    // FreeXL cannot tell whether there are any, and whole rows, columns or sheets of them would leave no gap to see.
-    if (format_ == FileFormat::xls) {
-      notes.emplace_back("cells with formulas are empty when read from .xls. If it has any, save it as .xlsx.");
-    }
     const auto container = open_container(format_, path_);
     grid_ = format_ == FileFormat::mat ? read_variables(*container, options, !known_.empty(), notes)
-                                       : read_sheet(*container, options.sheet, notes);
+                                       : read_sheet(*container, options, notes);
   }
 
   std::filesystem::path path_;

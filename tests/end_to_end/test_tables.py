@@ -102,7 +102,7 @@ def test_cells_of_every_kind(flockfit):
     assert (columns["when"]["min"], columns["when"]["max"]) == ("2020-03-03 00:00:00", "2020-03-04 18:00:00")
     assert (columns["clock"]["min"], columns["clock"]["missing"]) == ("06:30:00", 0)
     assert (columns["flag"]["mean"], columns["typed"]["mean"], columns["y"]["mean"]) == (0.75, 1203.75 / 4, 5)
-    assert "'#DIV/0!' in row 2" in notes and "formula' in row 4" in notes
+    assert "'#DIV/0!' in row 2" in notes and "1 formula, starting in E4" in notes
 
 
 def test_binary_excel_with_stray_spaces_dates_and_formulas(flockfit):
@@ -120,7 +120,7 @@ def test_binary_excel_with_stray_spaces_dates_and_formulas(flockfit):
     assert (columns["Day"]["max"], columns["Water (kg, per m^3)"]["mean"]) == ("2020-03-06", 1.75)
     assert columns["Twice"]["missing"] == 2 and "formulas" in notes
     assert "formulas" in flockfit.refusal("fit", path)
-    assert "formulas" in inspect(flockfit, path, "data.range=A:B")[2]
+    assert "formulas" not in inspect(flockfit, path, "data.range=A:B")[2]
 
 
 def test_matlab_variables_stand_side_by_side(flockfit):

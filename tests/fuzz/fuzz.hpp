@@ -1,9 +1,13 @@
 // The frame of a fuzzer, which defines `try_input`. InputError is the one way in which a reader may fail.
 #pragma once
 
+#include <sys/mman.h>
+#include <unistd.h>
+
 #include <cstddef>
 #include <cstdint>
 #include <cstdlib>
+#include <filesystem>
 #include <string_view>
 
 #include "base/error.hpp"
@@ -12,6 +16,12 @@ void try_input(std::string_view bytes);
 
 inline void require(bool promise) {
   if (!promise) std::abort();
+}
+
+inline std::filesystem::path file_in_memory(std::string_view bytes) {
+  static const int file = memfd_create("input", 0);
+  require(ftruncate(file, 0) == 0 && pwrite(file, bytes.data(), bytes.size(), 0) == std::ssize(bytes));
+  return fmt::format("/proc/self/fd/{}", file);
 }
 
 /// For text that the program wrote itself.

@@ -5,7 +5,7 @@ set -euo pipefail
 build=$(realpath "${1:?give the build folder}")
 seconds=${2:-30}
 names=("${@:3}")
-[ ${#names[@]} -gt 0 ] || names=(numbers dates table pipeline model journal)
+[ ${#names[@]} -gt 0 ] || names=(numbers dates table xls xlsx mat pipeline model journal)
 cd "$(dirname "$0")/../.."
 
 seed() {
@@ -16,6 +16,7 @@ seed() {
     table)
       printf 'Title\n\nday;site;load\n;;MW\n13.03.2020;"a\nb";1.200,5\n14.03.2020;c;n.d.\nTotal;;3\n\n' > "$2/messy"
       printf '1 2.5\n2 3\n4 1\n3 1\n7 2\n17 9.5\n\n' > "$2/summed" ;;
+    xls | xlsx | mat) "${PYTHON:-/usr/bin/python3}" -B tests/fuzz/seeds.py "$1" "$2" ;;
     pipeline) cp examples/*.toml "$2" ;;
     model)  # Without its checksum, a changed model gets past the first test.
       for kind in every-kernel series; do

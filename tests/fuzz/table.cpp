@@ -1,8 +1,5 @@
 #include "data/table.hpp"
 
-#include <sys/mman.h>
-#include <unistd.h>
-
 #include <cmath>
 #include <set>
 
@@ -13,12 +10,6 @@
 namespace {
 
 using namespace flockfit::data;
-
-std::filesystem::path file_in_memory(std::string_view bytes) {
-  static const int file = memfd_create("table", 0);
-  require(ftruncate(file, 0) == 0 && pwrite(file, bytes.data(), bytes.size(), 0) == std::ssize(bytes));
-  return fmt::format("/proc/self/fd/{}", file);
-}
 
 void require_well_formed(const Table& table) {
   std::set<std::string> names;

@@ -5,10 +5,13 @@
 #include <cmath>
 #include <cstddef>
 #include <functional>
+#include <set>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "data/read/cell.hpp"
+#include "data/read/grid.hpp"
 
 namespace flockfit::data {
 
@@ -19,7 +22,22 @@ struct ContainerPart {
   /// Known for variables only. Both are 0 for one that holds no table.
   std::size_t rows = 0;
   std::size_t columns = 0;
+  bool single_precision = false;
+  /// For a variable that may hold samples but cannot be read: what it is and what to do, as the end of "X is ...".
+  std::string obstacle;
 };
+
+/// What a sheet says about its cells besides their values.
+struct SheetMarks {
+  std::vector<CellRange> merged;
+  std::set<std::size_t> hidden_rows;
+  std::vector<CellRange> hidden_columns;
+  /// Columns in which a cell that is formatted as a time of day goes beyond one day.
+  std::set<std::size_t> duration_columns;
+};
+
+/// The text that stands for a formula which was saved without being calculated.
+inline constexpr std::string_view uncalculated_formula = "#UNCALCULATED";
 
 /// Keeps NaN and the infinities out of number cells.
 [[nodiscard]] inline Cell number_cell(double value) {
@@ -39,7 +57,8 @@ class Container {
   Container& operator=(const Container&) = delete;
 
   [[nodiscard]] virtual const std::vector<ContainerPart>& parts() const = 0;
-  virtual void read(std::size_t part, const CellSink& sink) = 0;
+  /// The marks are complete only if the sink takes every cell. Variables have none.
+  virtual SheetMarks read(std::size_t part, const CellSink& sink) = 0;
 
   /// Swaps the rows and columns of a variable, which may have more columns than a table can.
   virtual void turn(std::size_t /*part*/) {}

@@ -82,6 +82,9 @@ NumberConversion to_numbers(const ColumnCells& cells, char decimal_mark) {
   result.values.assign(cells.size, no_value);
   cells.for_each([&](std::size_t index, const Cell& cell) {
     double value = cell.kind == CellKind::number ? cell.value : no_value;
+    // A spreadsheet's durations are counted in days, and those of up to one day look like times of day.
+    if (cell.kind == CellKind::time && cell.value >= 0 && cell.value <= seconds_per_day)
+      value = cell.value / seconds_per_day;
     if (cell.kind == CellKind::text) value = choose_reading(read_number(cell.text), decimal_mark, index, result);
     if (std::isnan(value)) {
       if (!cells.is_gap(cell)) result.odd.add(index);

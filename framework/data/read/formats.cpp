@@ -1,5 +1,6 @@
 #include "data/read/formats.hpp"
 
+#include <algorithm>
 #include <array>
 #include <string>
 
@@ -10,13 +11,30 @@
 #include "data/read/words.hpp"
 
 namespace flockfit::data {
+namespace {
+
+/// Excel 2 to 4, and some exporters, write a sheet's records with no compound file around them.
+bool starts_with_excel_record(std::string_view start) {
+  using namespace std::string_view_literals;
+  constexpr std::array headers{"\x09\0\x04\0"sv,   "\x09\x02\x06\0"sv, "\x09\x04\x06\0"sv,
+                               "\x09\x08\x06\0"sv, "\x09\x08\x08\0"sv, "\x09\x08\x10\0"sv};
+  return std::ranges::find(headers, start.substr(0, 4)) != headers.end();
+}
+
+}  // namespace
 
 FileFormat format_of(std::string_view first_bytes, const std::filesystem::path& path) {
   constexpr std::size_t enough = 32;
   const std::string_view start = first_bytes.substr(0, enough);
   if (start.starts_with("PK\x03\x04")) return FileFormat::xlsx;
-  if (start.starts_with("\xD0\xCF\x11\xE0")) return FileFormat::xls;
+  if (start.starts_with("\xD0\xCF\x11\xE0") || starts_with_excel_record(start)) return FileFormat::xls;
   if (start.starts_with("MATLAB") && start.find("MAT-file") != std::string_view::npos) return FileFormat::mat;
+  if (start.starts_with("# Created by Octave") || start.starts_with("Octave-1-")) {
+    throw InputError("it is in Octave's own {} format. In Octave, save it with `save -v7`.",
+                     start.starts_with('#') ? "text" : "binary");
+  }
+  if (start.starts_with("\x89HDF"))
+    throw InputError("it is an HDF5 file without MATLAB's header. Save it with `save -v7`, or as CSV.");
   // MATLAB's version 4 has no signature.
   if (start.find('\0') != std::string_view::npos && lowercase(path.extension().string()) == ".mat")
     return FileFormat::mat;

@@ -1,9 +1,16 @@
 #include "data/read/sheets.hpp"
 
 #include <algorithm>
+#include <string>
+#include <utility>
+#include <vector>
 
 #include "base/error.hpp"
+#include "base/wording.hpp"
 #include "data/read/cell_content.hpp"
+#include "data/read/cell_range.hpp"
+#include "data/read/sheet_marks.hpp"
+#include "data/read/spreadsheet.hpp"
 #include "data/read/words.hpp"
 
 namespace flockfit::data {
@@ -58,24 +65,42 @@ std::size_t first_sheet_with_a_table(Container& workbook, Notes& notes) {
 
 }  // namespace
 
-Grid read_part(Container& container, std::size_t part) {
-  Block block;
-  std::size_t current = 0;
-  container.read(part, [&](std::size_t row, std::size_t column, Cell cell) {
-    if (row < current) throw InputError("its rows are out of order. Save it again.");
-    if (row > current) block.end_row({.number = current + 1});
-    current = row;
-    cell.text = trimmed(cell.text);
-    block.put(column, cell);
-    return true;
-  });
-  block.end_row({.number = current + 1});
-  return Grid(std::move(block));
+void GridBuilder::put(std::size_t row, std::size_t column, Cell cell) {
+  if (row < row_) throw InputError("its rows are out of order. Save it again.");
+  if (row > row_) block_.end_row({.number = row_ + 1});
+  row_ = row;
+  cell.text = trimmed(cell.text);
+  block_.put(column, cell);
 }
 
-Grid read_sheet(Container& workbook, const std::string& sheet, Notes& notes) {
-  return read_part(workbook,
-                   sheet.empty() ? first_sheet_with_a_table(workbook, notes) : sheet_named(workbook.parts(), sheet));
+Grid GridBuilder::finish() {
+  block_.end_row({.number = row_ + 1});
+  return Grid(std::move(block_));
+}
+
+Grid read_sheet(Container& workbook, const ReadOptions& options, Notes& notes) {
+  const std::size_t sheet =
+      options.sheet.empty() ? first_sheet_with_a_table(workbook, notes) : sheet_named(workbook.parts(), options.sheet);
+  const CellRange range = options.range.empty() ? CellRange{} : parse_range(options.range);
+  GridBuilder builder;
+  std::size_t uncalculated = 0;
+  std::string first_uncalculated;
+  const SheetMarks marks = workbook.read(sheet, [&](std::size_t row, std::size_t column, const Cell& cell) {
+    const bool lacks_value = cell.text == uncalculated_formula;
+    if (lacks_value && contains(range, row, column) && uncalculated++ == 0)
+      first_uncalculated = fmt::format("{}{}", column_letters(column), row + 1);
+    builder.put(row, column, lacks_value ? Cell{.text = "#N/A"} : cell);
+    return true;
+  });
+  if (uncalculated > 0) {
+    notes.push_back(fmt::format(
+        "no value was saved for {}, starting in {}. Such cells count as missing. To calculate them, open the workbook "
+        "in a spreadsheet program and save it.",
+        counted(uncalculated, "formula"), first_uncalculated));
+  }
+  Grid grid = apply_marks(builder.finish(), marks);
+  note_hidden_cells(grid, marks, range, notes);
+  return grid;
 }
 
 }  // namespace flockfit::data

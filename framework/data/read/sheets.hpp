@@ -1,17 +1,26 @@
 #pragma once
 
-#include <string>
+#include <cstddef>
 
 #include "base/text.hpp"
 #include "data/read/container.hpp"
 #include "data/read/grid.hpp"
+#include "data/read_options.hpp"
 
 namespace flockfit::data {
 
-/// The cells of one part.
-[[nodiscard]] Grid read_part(Container& container, std::size_t part);
+/// Gathers the cells of a sheet or variable, which must come row by row.
+class GridBuilder {
+ public:
+  void put(std::size_t row, std::size_t column, Cell cell);
+  [[nodiscard]] Grid finish();
 
-/// The sheet with this name or 1-based position. Without one, the first visible sheet that holds numbers.
-[[nodiscard]] Grid read_sheet(Container& workbook, const std::string& sheet, Notes& notes);
+ private:
+  Block block_;
+  std::size_t row_ = 0;
+};
+
+/// The sheet that `options` gives by name or position, or else the first visible one that holds numbers.
+[[nodiscard]] Grid read_sheet(Container& workbook, const ReadOptions& options, Notes& notes);
 
 }  // namespace flockfit::data

@@ -4,6 +4,7 @@
 
 #include "base/error.hpp"
 #include "data/read/cell_content.hpp"
+#include "data/read/numbers.hpp"
 #include "data/read/sheets.hpp"
 #include "data/read/words.hpp"
 
@@ -22,8 +23,6 @@ std::string list_variables(const Variables& variables) {
   return join(entries, ", ");
 }
 
-constexpr std::string_view no_table_advice = "MATLAB's table objects cannot be read: use table2array or writetable.";
-
 const ContainerPart* variable_named(const std::vector<ContainerPart>& parts, const std::string& name) {
   auto found = std::ranges::find(parts, name, &ContainerPart::name);
   if (found == parts.end())
@@ -33,8 +32,8 @@ const ContainerPart* variable_named(const std::vector<ContainerPart>& parts, con
     std::ranges::transform(parts, names.begin(), &ContainerPart::name);
     throw InputError("data.variables: it has no variable {}. {}", quote(name), suggest(name, names));
   }
-  if (found->rows == 0)
-    throw InputError("data.variables: {} is no real matrix, vector or cell array. {}", quote(name), no_table_advice);
+  if (!found->obstacle.empty()) throw InputError("{} is {}.", quote(name), found->obstacle);
+  if (found->rows == 0) throw InputError("data.variables: {} is no real matrix, vector or cell array.", quote(name));
   return &*found;
 }
 
@@ -48,7 +47,14 @@ Variables obvious_variables(const std::vector<ContainerPart>& parts, Notes& note
   for (const ContainerPart& part : parts) {
     if (part.rows * part.columns > 1) tables.push_back(&part);
   }
-  if (tables.empty()) throw InputError("it holds no matrix, vector or cell array. {}", no_table_advice);
+  // A variable that cannot be read may hold the inputs or the target, and the rest would then be another problem.
+  const auto unreadable = std::ranges::find_if(parts, [](const auto& part) { return !part.obstacle.empty(); });
+  if (unreadable != parts.end()) {
+    throw InputError(
+        "{} is {}.{}", quote(unreadable->name), unreadable->obstacle,
+        tables.empty() ? "" : " To do without it, set data.variables from " + list_variables(tables) + ".");
+  }
+  if (tables.empty()) throw InputError("it holds no matrix, vector or cell array. Save the samples as a matrix.");
   if (tables.size() == 2 && is_vector(tables[0]) != is_vector(tables[1])) {
     if (is_vector(tables[0])) std::swap(tables[0], tables[1]);
     notes.push_back(fmt::format("the columns are {}. data.variables chooses.", list_variables(tables)));
@@ -66,8 +72,8 @@ Variables mentioned_variables(const std::vector<ContainerPart>& parts, const std
     const std::string first = column.substr(0, column.find(':'));
     auto found = std::ranges::find(parts, first, &ContainerPart::name);
     if (found == parts.end()) found = std::ranges::find(parts, first.substr(0, first.rfind('_')), &ContainerPart::name);
-    if (found != parts.end() && found->rows > 0 && std::ranges::count(variables, &*found) == 0)
-      variables.push_back(&*found);
+    if (found == parts.end() || (found->rows == 0 && found->obstacle.empty())) continue;
+    if (std::ranges::count(variables, &*found) == 0) variables.push_back(variable_named(parts, found->name));
   }
   return variables.size() > 1 ? variables : Variables{};
 }
@@ -93,6 +99,20 @@ std::size_t count_samples(const Variables& variables, std::optional<bool> transp
                      list_variables(variables));
   }
   return samples;
+}
+
+/// In single precision, a mark such as -999.9 is stored as the nearest number that fits.
+Grid read_variable(Container& file, std::size_t part, const std::vector<std::string>& missing) {
+  std::vector<double> marks;
+  if (file.parts()[part].single_precision) {
+    for (const std::string& mark : missing) marks.push_back(static_cast<float>(read_number(trimmed(mark)).either()));
+  }
+  GridBuilder builder;
+  file.read(part, [&](std::size_t row, std::size_t column, const Cell& cell) {
+    builder.put(row, column, std::ranges::count(marks, cell.value) > 0 ? number_cell(no_value) : cell);
+    return true;
+  });
+  return builder.finish();
 }
 
 bool has_words_on_top(const Grid& grid) {
@@ -151,7 +171,7 @@ Grid read_variables(Container& file, ReadOptions& options, bool is_new_data, Not
   for (const ContainerPart* variable : variables) {
     const bool turned = variable->rows != samples || (variable->columns == samples && options.transpose == true);
     if (turned) file.turn(variable - parts.data());
-    grids.push_back(read_part(file, variable - parts.data()));
+    grids.push_back(read_variable(file, variable - parts.data(), options.missing));
   }
   if (grids.size() == 1 && has_words_on_top(grids.front())) return std::move(grids.front());
   if (grids.size() > 1 && grids.back().columns() > 1 && options.wanted_columns.empty() && !is_new_data) {
@@ -164,7 +184,7 @@ Grid read_variables(Container& file, ReadOptions& options, bool is_new_data, Not
   std::vector<std::string> names = column_names(variables, grids);
   if (options.names.empty() || (!names.empty() && std::ranges::count(options.names, names.front()) > 0))
     options.names = std::move(names);
-  return side_by_side(grids, samples);
+  return grids.size() == 1 ? std::move(grids.front()) : side_by_side(grids, samples);
 }
 
 }  // namespace flockfit::data

@@ -10,17 +10,25 @@ function(flockfit_add_reader name)
     LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${FLOCKFIT_LIBRARY_DIR}/readers
     CXX_VISIBILITY_PRESET hidden
     VISIBILITY_INLINES_HIDDEN ON)
+  if(FLOCKFIT_FUZZ)
+    target_compile_options(${target} PRIVATE -fsanitize=fuzzer-no-link -D_GLIBCXX_ASSERTIONS)
+  endif()
   install(TARGETS ${target} LIBRARY DESTINATION ${FLOCKFIT_LIBRARY_DIR}/readers)
   add_dependencies(flockfit_data ${target})
 endfunction()
 
-flockfit_add_reader(xlsx xlsx.cpp xml_archive.cpp)
+find_package(PkgConfig REQUIRED)
+pkg_search_module(gsf REQUIRED IMPORTED_TARGET libgsf-1)
+pkg_search_module(hdf5 REQUIRED IMPORTED_TARGET hdf5-serial hdf5)
+
+flockfit_add_reader(xlsx xlsx.cpp xml_archive.cpp number_formats.cpp)
 flockfit_link_c_library(flockfit_reader_xlsx zip.h zip)
 flockfit_link_c_library(flockfit_reader_xlsx expat.h expat)
 
-flockfit_add_reader(xls xls.cpp)
-flockfit_link_c_library(flockfit_reader_xls freexl.h freexl)
+flockfit_add_reader(xls xls.cpp biff_records.cpp compound_file.cpp number_formats.cpp)
+target_link_libraries(flockfit_reader_xls PRIVATE PkgConfig::gsf)
 
-flockfit_add_reader(mat mat.cpp mat_check.cpp)
+flockfit_add_reader(mat mat.cpp mat_check.cpp isolated.cpp)
 flockfit_link_c_library(flockfit_reader_mat zlib.h z)
 flockfit_link_c_library(flockfit_reader_mat matio.h matio)
+target_link_libraries(flockfit_reader_mat PRIVATE PkgConfig::hdf5)

@@ -1,10 +1,10 @@
 // MATLAB files of versions 4 to 7.3, through matio: real matrices and cell arrays, also as fields of a structure.
+#include <hdf5.h>
 #include <matio.h>
 
 #include <algorithm>
 #include <cstdint>
 #include <filesystem>
-
 #include <map>
 #include <memory>
 #include <set>
@@ -12,7 +12,9 @@
 #include "base/error.hpp"
 #include "data/read/container.hpp"
 #include "data/read/limits.hpp"
+#include "data/read/modules/isolated.hpp"
 #include "data/read/modules/mat_check.hpp"
+#include "data/read/modules/utf16.hpp"
 
 namespace flockfit::data {
 namespace {
@@ -55,12 +57,7 @@ double number_of(const matvar_t& matrix, std::size_t index) {
 std::string characters_of(const matvar_t& text) {
   if (text.data == nullptr) return {};
   if (text.data_size == 1) return {static_cast<const char*>(text.data), text.nbytes};
-  try {
-    // A path is the standard library's converter from UTF-16.
-    return std::filesystem::path(std::u16string(static_cast<const char16_t*>(text.data), text.nbytes / 2)).string();
-  } catch (const std::filesystem::filesystem_error&) {
-    fail_as_damaged_mat();
-  }
+  return utf8_from({static_cast<const char16_t*>(text.data), text.nbytes / 2});
 }
 
 /// `text` holds the characters of a cell that has any.
@@ -73,21 +70,74 @@ Cell cell_of(const matvar_t& variable, std::size_t index, std::string& text) {
   return {.text = text};
 }
 
+std::string object_obstacle(const std::string& type) {
+  return fmt::format(
+      "{}, which only MATLAB can read: convert it with table2array, double or cellstr, or export it with writetable",
+      type.empty() ? "an object, such as a table" : "an object of class " + type);
+}
+
+/// Why a variable that may hold samples cannot be read, or nothing.
+std::string obstacle_to(const matvar_t& variable) {
+  if (variable.class_type == MAT_C_OBJECT || variable.class_type == MAT_C_OPAQUE) return object_obstacle("");
+  std::size_t elements = variable.dims == nullptr ? 0 : 1;
+  for (int axis = 0; elements > 0 && axis < variable.rank; ++axis) elements *= variable.dims[axis];
+  if (elements <= 1 || variable.class_type == MAT_C_FUNCTION) return {};
+  // matio gives no class to the objects in a version 7.3 file.
+  if (variable.class_type == MAT_C_EMPTY) return object_obstacle("");
+  if (variable.class_type == MAT_C_STRUCT)
+    return "a structure array, which cannot be read: join its elements' fields into a matrix, as with vertcat";
+  if (variable.class_type == MAT_C_SPARSE) return "a sparse matrix, which cannot be read: convert it with full";
+  if (variable.isComplex != 0) return "complex, which cannot be read: convert it with real, imag or abs";
+  if (variable.rank > 2) return "an array of more than two dimensions, which cannot be read: reshape it to a matrix";
+  if (variable.class_type == MAT_C_CHAR && variable.dims[0] > 1)
+    return "a character matrix, which cannot be read: convert it with cellstr";
+  return {};
+}
+
+bool has_single_precision(const matvar_t& variable) {
+  if (variable.class_type != MAT_C_CELL || variable.data == nullptr) return variable.class_type == MAT_C_SINGLE;
+  for (std::size_t index = 0; index < element_count(variable); ++index) {
+    const matvar_t* const inner = element_of<const matvar_t*>(variable, index);
+    if (inner != nullptr && inner->class_type == MAT_C_SINGLE) return true;
+  }
+  return false;
+}
+
+/// Python's writers pad a class name where MATLAB terminates it. matio asks HDF5 for a terminated string of the same
+/// size, gets "doubl" and knows no such class. So strings of the same size are passed on as they are.
+void keep_class_names_whole() {
+  const H5T_conv_t leave_alone = [](hid_t from, hid_t to, H5T_cdata_t* step, auto...) -> herr_t {
+    return step->command != H5T_CONV_INIT || H5Tget_size(from) == H5Tget_size(to) ? 0 : -1;
+  };
+  H5Tregister(H5T_PERS_SOFT, "whole strings", H5T_C_S1, H5T_C_S1, leave_alone);
+}
+
 class MatFile : public Container {
  public:
   explicit MatFile(const char* path) : bytes_(std::filesystem::file_size(path)) {
     Mat_LogInitFunc("flockfit", [](int level, auto*) { has_failed = has_failed || level <= MATIO_LOG_LEVEL_CRITICAL; });
     file_.reset(Mat_Open(path, MAT_ACC_RDONLY));
     if (!file_) fail_as_damaged_mat();
-    if (Mat_GetVersion(file_.get()) == MAT_FT_MAT5) require_intact_variables(path, bytes_);
-    while (const Variable variable{Mat_VarReadNextInfo(file_.get()), Mat_VarFree}) {
-      if (variable->name != nullptr && *variable->name != '\0') list(*variable, {variable->name});
+    const mat_ft version = Mat_GetVersion(file_.get());
+    if (version == MAT_FT_MAT4) check_version_4(path, bytes_);
+    if (version == MAT_FT_MAT73) keep_class_names_whole();
+    const auto stored = version == MAT_FT_MAT5 ? check_variables(path, bytes_) : std::vector<StoredVariable>{};
+    std::size_t count = 0;
+    for (; const Variable variable{Mat_VarReadNextInfo(file_.get()), Mat_VarFree}; ++count) {
+      if (count < stored.size() && !stored[count].object_name.empty()) {
+        parts_.push_back({.name = stored[count].object_name, .obstacle = object_obstacle(stored[count].object_class)});
+        paths_.emplace_back();
+      } else if (variable->name != nullptr && *variable->name != '\0') {
+        list(*variable, {variable->name});
+      }
     }
+    // The list also ends at a variable that matio cannot make out.
+    if (has_failed || count < stored.size()) fail_as_damaged_mat();
   }
 
   [[nodiscard]] const std::vector<ContainerPart>& parts() const override { return parts_; }
 
-  void read(std::size_t part, const CellSink& sink) override {
+  SheetMarks read(std::size_t part, const CellSink& sink) override {
     const std::vector<std::string>& path = paths_.at(part);
     const std::size_t elements = elements_[path.front()];
     limits::check_table(elements, 1);
@@ -105,9 +155,11 @@ class MatFile : public Container {
     std::string text;
     for (std::size_t row = 0; row < rows; ++row) {
       for (std::size_t column = 0; column < columns; ++column) {
-        if (!sink(row, column, cell_of(*variable, turned ? row * columns + column : column * rows + row, text))) return;
+        if (!sink(row, column, cell_of(*variable, turned ? row * columns + column : column * rows + row, text)))
+          return {};
       }
     }
+    return {};
   }
 
   void turn(std::size_t part) override { turned_.insert(part); }
@@ -132,13 +184,14 @@ class MatFile : public Container {
       }
       return;
     }
-    ContainerPart& part = parts_.emplace_back(ContainerPart{.name = path.front()});
+    ContainerPart& part = parts_.emplace_back(ContainerPart{.name = path.front(), .obstacle = obstacle_to(variable)});
     for (std::size_t depth = 1; depth < path.size(); ++depth) part.name.append(".").append(path[depth]);
     paths_.push_back(path);
     elements_[path.front()] += std::min(element_count(variable), limits::cells + 1);
     if (!is_table(variable)) return;
     part.rows = variable.dims[0];
     part.columns = variable.dims[1];
+    part.single_precision = has_single_precision(variable);
   }
 
   std::size_t bytes_;
@@ -155,5 +208,8 @@ class MatFile : public Container {
 }  // namespace flockfit::data
 
 flockfit::data::Container* flockfit_open_container(const char* path) {
-  return new flockfit::data::MatFile(path);
+  using namespace flockfit::data;
+  // matio and HDF5 trust the sizes and addresses in a file, so a damaged one can crash them or keep them busy forever.
+  return open_isolated([&] { return std::make_unique<MatFile>(path); }, std::filesystem::file_size(path), damaged_mat)
+      .release();
 }

@@ -2,6 +2,7 @@
 
 #include <expat.h>
 
+#include <cctype>
 #include <filesystem>
 #include <new>
 #include <vector>
@@ -19,6 +20,13 @@ namespace {
 
 std::string_view without_prefix(std::string_view name) {
   return name.substr(name.rfind(':') + 1);
+}
+
+/// Names are compared without letter case, and some writers on Windows put backslashes in them.
+std::string entry_key(std::string name) {
+  for (char& letter : name)
+    letter = letter == '\\' ? '/' : static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+  return name.starts_with('/') ? name.substr(1) : name;
 }
 
 class XmlStream {
@@ -103,16 +111,17 @@ XmlArchive::XmlArchive(const char* path) : zip_(zip_open(path, ZIP_RDONLY, nullp
     if (zip_stat_index(zip_.get(), index, 0, &entry) != 0) fail_as_damaged(zip_strerror(zip_.get()));
     limits::check_unpacking(packed, entry.size);
     limits::check_unpacking(packed, unpacked += entry.size);
+    entries_.try_emplace(entry_key(entry.name), entry);
   }
 }
 
 bool XmlArchive::has(const std::string& entry) const {
-  return zip_name_locate(zip_.get(), entry.c_str(), ZIP_FL_NOCASE) >= 0;
+  return entries_.contains(entry_key(entry));
 }
 
 void XmlArchive::parse(const std::string& entry, const XmlVisitor& visitor) const {
-  zip_stat_t stated{};
-  if (zip_stat(zip_.get(), entry.c_str(), ZIP_FL_NOCASE, &stated) != 0) fail_as_damaged("a part is missing");
+  if (!has(entry)) fail_as_damaged("a part is missing");
+  const zip_stat_t& stated = entries_.at(entry_key(entry));
   const std::unique_ptr<zip_file_t, int (*)(zip_file_t*)> file(zip_fopen_index(zip_.get(), stated.index, 0),
                                                                zip_fclose);
   if (!file) fail_as_damaged(zip_strerror(zip_.get()));

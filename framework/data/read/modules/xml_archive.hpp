@@ -3,6 +3,7 @@
 #include <zip.h>
 
 #include <functional>
+#include <map>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -34,6 +35,7 @@ class XmlArchive {
 
  private:
   std::unique_ptr<zip_t, void (*)(zip_t*)> zip_;
+  std::map<std::string, zip_stat_t> entries_;
 };
 
 }  // namespace flockfit::data
