@@ -55,7 +55,7 @@ study::Job job_for_table(const Invocation& invocation) {
     throw InputError("{0} is a pipeline, and not a table. Use `flockfit run {0}`.", file);
   }
   std::vector<std::string> settings = invocation.all("set");
-  if (invocation.has("target")) settings.push_back(pipeline::text_setting("data.target", invocation.text("target")));
+  if (invocation.has("target")) settings.push_back(pipeline::texts_setting("data.target", invocation.all("target")));
   study::Job job = empty_job(invocation);
   job.pipeline = pipeline::pipeline_for_table(invocation.operands.front(), settings, job.catalog);
   job.automatic = true;

@@ -6,7 +6,7 @@ namespace flockfit::cli {
 
 std::vector<Command> study_commands() {
   std::vector<Option> fit_options = study_options();
-  fit_options.insert(fit_options.begin(), {"target", "COLUMN", "The column to predict (default: the last)"});
+  fit_options.insert(fit_options.begin(), {"target", "COLUMN", "A column to predict (default: a guess)", true});
   return {
       {"fit",
        {"DATA"},

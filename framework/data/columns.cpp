@@ -5,6 +5,8 @@
 
 #include "base/error.hpp"
 #include "data/encoding.hpp"
+#include "data/row_times.hpp"
+#include "data/target_guess.hpp"
 
 namespace flockfit::data {
 namespace {
@@ -37,6 +39,21 @@ std::vector<bool> set_aside_columns(const Table& table, const Recipe& recipe) {
 }
 
 const Column& default_target(const Table& table, const Recipe& recipe) {
+  std::vector<const Column*> candidates = target_candidates(table, recipe);
+  if (candidates.empty()) {
+    throw InputError("{} has no column left to predict. Name one with data.target.", table.path.string());
+  }
+  // A column that is listed as a feature is no target, whatever its name.
+  const std::vector<bool> listed = column_marks(table, recipe.data.features, "data.features");
+  const Column* last = candidates.back();
+  std::erase_if(candidates,
+                [&](const Column* column) { return column != last && listed[column - table.columns.data()]; });
+  return guess_target(table, candidates);
+}
+
+}  // namespace
+
+std::vector<const Column*> target_candidates(const Table& table, const Recipe& recipe) {
   std::vector<bool> taken = set_aside_columns(table, recipe);
   if (recipe.series) {
     const std::vector<bool> known = column_marks(table, recipe.series->known, "series.known");
@@ -44,13 +61,12 @@ const Column& default_target(const Table& table, const Recipe& recipe) {
     for (std::size_t place = 0; place < taken.size(); ++place)
       taken[place] = taken[place] || known[place] || time[place];
   }
-  for (std::size_t place = table.columns.size(); place-- > 0;) {
-    if (!taken[place] && table.columns[place].type != ColumnType::time) return table.columns[place];
+  std::vector<const Column*> candidates;
+  for (std::size_t place = 0; place < taken.size(); ++place) {
+    if (!taken[place] && table.columns[place].type != ColumnType::time) candidates.push_back(&table.columns[place]);
   }
-  throw InputError("{} has no column left to predict. Name one with data.target.", table.path.string());
+  return candidates;
 }
-
-}  // namespace
 
 std::vector<Offer> listed_columns(const Table& table, const std::vector<std::string>& list, std::string_view key) {
   std::vector<Offer> offers;
@@ -98,9 +114,16 @@ std::vector<Offer> offered_columns(const Table& table, const Recipe& recipe) {
   return offers;
 }
 
+bool is_unnamed_date(const Offer& offer) {
+  return !offer.named && offer.column->type == ColumnType::time && !is_time_of_day(*offer.column);
+}
+
 bool cells_vary(std::span<const double> cells) {
+  // Spreadsheets keep 15 digits, so one unit in the last of them is still rounding.
+  constexpr double rounding = 2e-14;
   const auto first = std::ranges::find_if(cells, [](double cell) { return !std::isnan(cell); });
-  return std::any_of(first, cells.end(), [&](double cell) { return std::abs(cell - *first) > 0; });
+  return std::any_of(first, cells.end(),
+                     [&](double cell) { return std::abs(cell - *first) > rounding * std::abs(*first); });
 }
 
 }  // namespace flockfit::data

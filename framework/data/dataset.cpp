@@ -1,10 +1,12 @@
 #include "data/dataset.hpp"
 
 #include "base/error.hpp"
+#include "base/wording.hpp"
 #include "data/columns.hpp"
 #include "data/plain_dataset.hpp"
 #include "data/read/cell_range.hpp"
 #include "data/read/words.hpp"
+#include "data/row_split.hpp"
 #include "data/series/block.hpp"
 #include "data/series/series.hpp"
 
@@ -90,9 +92,20 @@ std::vector<Dataset> prepare(const Tables& tables, const Recipe& recipe, const s
   if (is_series(tables, recipe)) {
     const auto series = std::make_shared<const Series>(prepare_series(tables, recipe, target));
     forms = series_datasets(*series, 0, series->train_count, series->history.target.size());
-    for (Dataset& form : forms) form.series = series;
+    for (Dataset& form : forms) {
+      form.series = series;
+      form.split = describe_split(tables, form.test.size() > 0, SplitKind::ordered,
+                                  "in time order, as a series always is (data.test_fraction moves the cut).");
+    }
   } else {
     forms.push_back(plain_dataset(tables, recipe, tables.main.at(target, "data.target")));
+  }
+  if (recipe.data.target.empty() && find_block(tables.main, recipe).empty() &&
+      target_candidates(tables.main, recipe).size() > 1) {
+    const std::string note =
+        fmt::format("No target was named, so {} is a guess. Name the column to predict with --target or data.target.",
+                    quote(target));
+    for (Dataset& form : forms) form.notes.insert(form.notes.begin(), note);
   }
   return forms;
 }

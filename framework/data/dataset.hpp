@@ -21,6 +21,20 @@ struct NaiveForecast {
   Vector predicted;
 };
 
+enum class SplitKind { random, ordered, grouped, file, none };
+inline std::vector<std::string> names_of(SplitKind) {
+  return {"random", "ordered", "grouped", "file", "none"};
+}
+
+/// How the test rows were chosen.
+struct Split {
+  SplitKind kind = SplitKind::none;
+  /// Sentences that say how, why, and which keys change it.
+  std::string reason;
+  /// The columns whose values group the rows. Empty if only equal rows are grouped, or none.
+  std::vector<std::string> identifiers;
+};
+
 /// One target's samples, split. Nothing in `schema` or `train` depends on a test row.
 struct Dataset {
   Schema schema;
@@ -31,6 +45,7 @@ struct Dataset {
   /// Rows of the file or files that have a target.
   std::size_t rows = 0;
   bool ordered = false;
+  Split split;
   std::vector<NaiveForecast> naive;
   Notes notes;
   Notes warnings;

@@ -4,8 +4,10 @@
 #include <cmath>
 
 #include "base/error.hpp"
+#include "base/wording.hpp"
 #include "data/read/words.hpp"
 #include "data/samples.hpp"
+#include "data/series/layout.hpp"
 
 namespace flockfit::data {
 namespace {
@@ -74,6 +76,31 @@ Matrix encode_rows(const std::vector<Feature>& features, const Table& table, con
     first += feature.columns();
   }
   return x;
+}
+
+EmptyColumnWatch::EmptyColumnWatch(const Schema& schema) {
+  if (schema.is_series()) {
+    for (const Covariate& covariate : schema.series->covariates) empty_.push_back(covariate.column.name);
+  } else {
+    for (const Feature& feature : schema.features) empty_.push_back(feature.name);
+  }
+}
+
+void EmptyColumnWatch::look_at(const Table& piece) {
+  has_rows_ = has_rows_ || piece.rows() > 0;
+  std::erase_if(empty_, [&](const std::string& name) {
+    return !std::ranges::all_of(trained_column(piece, name).values, [](double cell) { return std::isnan(cell); });
+  });
+}
+
+Notes EmptyColumnWatch::warnings() const {
+  if (!has_rows_ || empty_.empty()) return {};
+  std::vector<std::string> names(empty_.size());
+  std::ranges::transform(empty_, names.begin(), [](const std::string& name) { return quote(name); });
+  return {
+      fmt::format("The model needs {}, but no row has a value there. Every row is given the training mean, so "
+                  "predictions are worse than their intervals say.",
+                  first_few(names, 8))};
 }
 
 }  // namespace flockfit::data

@@ -23,4 +23,20 @@ void write_feature(const Feature& feature, const std::vector<double>& cells, Mat
 [[nodiscard]] Matrix encode_rows(const std::vector<Feature>& features, const Table& table, const Indices& rows,
                                  Notes& warnings);
 
+/// Finds the columns that a model needs and that have no value in any piece of a table.
+class EmptyColumnWatch {
+ public:
+  /// Of a series, it watches the columns beside the target.
+  explicit EmptyColumnWatch(const Schema& schema);
+
+  void look_at(const Table& piece);
+
+  /// One warning that names them, or none.
+  [[nodiscard]] Notes warnings() const;
+
+ private:
+  std::vector<std::string> empty_;
+  bool has_rows_ = false;
+};
+
 }  // namespace flockfit::data

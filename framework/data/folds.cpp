@@ -6,6 +6,8 @@
 
 #include "base/error.hpp"
 #include "base/random.hpp"
+#include "data/equal_rows.hpp"
+#include "data/groups.hpp"
 
 namespace flockfit::data {
 namespace {
@@ -135,7 +137,8 @@ Validation plan_validation(const Samples& samples, const ValidationOptions& opti
         "data.ordered = false.");
   }
   if (samples.size() < 2) throw InputError("Validation needs at least 2 training rows for its folds.");
-  if (plan.method == Method::loo && samples.groups.empty()) return {Method::loo, false};
+  if (plan.method == Method::loo && (samples.groups.empty() || leaves_out_single_rows(samples, options)))
+    return {Method::loo, false};
 
   const FoldUnits units = fold_units(samples);
   Random random(seed, "folds");
@@ -150,6 +153,10 @@ Validation plan_validation(const Samples& samples, const ValidationOptions& opti
       plan.method = Method::kfold;
       folds = std::max<std::size_t>(units.count(), 2);
     }
+    // Groups that the user did not ask for must not make the folds impossible.
+    if (options.group.empty() && !samples.groups.empty() && folds <= samples.size()) {
+      folds = std::min(folds, std::max<std::size_t>(units.count(), 3) - (rolling ? 1 : 0));
+    }
     require_units_for_folds(units, folds, rolling);
     // Rolling folds cover the later half: a model of the first few rows says little about the final one.
     fold_of_unit = ordered ? block_units(units, rolling ? std::max(folds, units.count() / 2) : units.count(), folds)
@@ -162,6 +169,12 @@ Validation plan_validation(const Samples& samples, const ValidationOptions& opti
     plan.folds.push_back(numbered_fold(samples, fold_of_sample, number, looks_back_only));
   }
   return plan;
+}
+
+bool leaves_out_single_rows(const Samples& samples, const ValidationOptions& options) {
+  if (options.method != Method::loo || !options.group.empty() || samples.groups.empty()) return false;
+  return are_mostly_alone(samples.groups) &&
+         first_rows(first_equal_rows(samples.x)).size() <= first_rows(samples.groups).size();
 }
 
 Indices subsample(const Samples& samples, std::size_t count, std::uint64_t seed) {

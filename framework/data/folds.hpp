@@ -26,6 +26,10 @@ struct Validation {
 [[nodiscard]] Validation plan_validation(const Samples& samples, const ValidationOptions& options, bool ordered,
                                          std::uint64_t seed);
 
+/// Whether leave-one-out stays what it is for these samples although some are grouped. That holds if the groups are a
+/// minority of equal rows: a search then takes one of each, and errors come from the other rows.
+[[nodiscard]] bool leaves_out_single_rows(const Samples& samples, const ValidationOptions& options);
+
 /// At most `count` positions, ascending, that hold those of any smaller count with the same seed.
 [[nodiscard]] Indices subsample(const Samples& samples, std::size_t count, std::uint64_t seed);
 

@@ -18,11 +18,11 @@ inline std::vector<std::string> names_of(Scale) {
 
 struct DataOptions {
   std::filesystem::path path;
-  /// Names or 1-based positions. Empty: the last column.
+  /// Names or 1-based positions. Empty: one is guessed.
   std::vector<std::string> target;
   std::vector<std::string> features;
   std::vector<std::string> ignore;
-  /// Unset: if there is a date column.
+  /// Unset: if there is a date column, or the rows drift.
   std::optional<bool> ordered;
   std::filesystem::path test_path;
   double test_fraction = 0.2;
@@ -59,6 +59,8 @@ struct ValidationOptions {
   /// 0: the search is not repeated in nested folds.
   std::size_t outer_folds = 0;
   std::string group;
+  /// Without `group`: whether rows with equal features, or with one value of an identifier, stay together.
+  bool auto_group = true;
 };
 
 template <class Keys>
@@ -70,6 +72,7 @@ void list_keys(ValidationOptions& options, Keys&& keys) {
   keys("stratify", options.stratify);
   keys("outer_folds", options.outer_folds);
   keys("group", options.group);
+  keys("auto_group", options.auto_group);
 }
 
 /// Whether a model learns a series' values, or their changes from the last known one.

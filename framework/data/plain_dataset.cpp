@@ -2,13 +2,15 @@
 
 #include <algorithm>
 #include <cmath>
-#include <unordered_map>
-#include <unordered_set>
+#include <iterator>
 
 #include "base/error.hpp"
-#include "base/hash.hpp"
 #include "base/wording.hpp"
 #include "data/encoding.hpp"
+#include "data/equal_rows.hpp"
+#include "data/groups.hpp"
+#include "data/read/words.hpp"
+#include "data/row_split.hpp"
 #include "data/row_times.hpp"
 #include "data/screening.hpp"
 #include "data/test_split.hpp"
@@ -30,42 +32,12 @@ Indices rows_with_target(const Table& table, const Column& target, Notes& notes)
   return rows;
 }
 
-// A row without a date stays beside the one above it, as under a merged cell. Empty if there are no dates.
-std::vector<double> times_of_rows(const Table& table, const std::vector<const Column*>& dates) {
-  if (dates.empty()) return {};
-  std::vector<double> times = row_times(table, dates).values;
-  double latest = *std::ranges::find_if(times, [](double time) { return !std::isnan(time); });
-  for (double& time : times) latest = time = std::isnan(time) ? latest : time;
-  return times;
-}
-
-// Each row's group is known by its first row. A row without a label is a group of its own.
-Indices first_rows_of_groups(const Column& column, const Indices& rows) {
-  Indices groups = positions(0, column.values.size());
-  std::unordered_map<double, std::size_t> first_rows;
-  for (const std::size_t row : rows) {
-    if (!std::isnan(column.values[row])) groups[row] = first_rows.try_emplace(column.values[row], row).first->second;
-  }
-  return groups;
-}
-
-Indices groups_of_rows(const Table& table, const std::string& name, const Indices& rows) {
-  if (name.empty()) return {};
-  const Column& column = table.at(name, "validation.group");
-  Indices groups = first_rows_of_groups(column, rows);
-  if (std::ranges::all_of(rows, [&](std::size_t row) { return groups[row] == rows.front(); })) {
-    throw InputError("validation.group: '{}' puts every row in one group. Name a column that tells groups apart.",
-                     column.name);
-  }
-  return groups;
-}
-
-// Numbered after those of the training file. Without the column, each row is a group.
-Indices test_file_groups(const Tables& tables, const std::string& name, const Samples& samples) {
-  const Column* column = tables.test->find(tables.main.at(name, "validation.group").name);
+// Numbered after those of the training file. Without the identifier's column, each row is a group.
+Indices test_file_groups(const Tables& tables, const Split& split, const Samples& samples) {
+  const Column* column = split.identifiers.empty() ? nullptr : tables.test->find(split.identifiers.front());
   Indices rows = samples.rows;
   for (std::size_t& row : rows) --row;
-  Indices groups = column != nullptr ? picked(first_rows_of_groups(*column, rows), rows) : rows;
+  Indices groups = column != nullptr ? groups_of_labels(picked(column->values, rows)) : rows;
   for (std::size_t& group : groups) group += tables.main.rows();
   return groups;
 }
@@ -83,10 +55,9 @@ Samples samples_of_rows(const Schema& schema, const Table& table, const Indices&
   return samples;
 }
 
-// Every later date lies outside the training range, where a kernel has nothing to go by.
 void leave_out_dates(std::vector<Offer>& offers, Notes& notes) {
   std::erase_if(offers, [&](const Offer& offer) {
-    const bool leaves = !offer.named && offer.column->type == ColumnType::time && !is_time_of_day(*offer.column);
+    const bool leaves = is_unnamed_date(offer);
     if (leaves) {
       notes.push_back(fmt::format("The dates in '{}' are not a feature. [series] makes lags and calendar features.",
                                   offer.column->name));
@@ -95,22 +66,23 @@ void leave_out_dates(std::vector<Offer>& offers, Notes& notes) {
   });
 }
 
-std::uint64_t hash_of_sample(const Samples& samples, Eigen::Index row) {
-  Hash hash;
-  for (const double cell : samples.x.row(row)) hash.add({&cell, 1});
-  return hash.add({samples.y.data() + row, 1}).value();
+// A model is judged on values of an identifier that it has not seen, so it cannot use them.
+void leave_out_identifiers(std::vector<Offer>& offers, const Split& split, Notes& notes) {
+  for (const std::string& name : split.identifiers) {
+    if (std::erase_if(offers, [&](const Offer& offer) { return offer.column->name == name; }) == 0) continue;
+    notes.push_back(
+        fmt::format("{} groups the rows, and is no feature. To use it as one, name it in data.features.", quote(name)));
+  }
 }
 
 // Real tables repeat some rows. Most of them means a table pasted twice, or test rows that were never taken out.
 void warn_of_copied_test_rows(Dataset& dataset) {
-  std::unordered_multiset<std::uint64_t> unseen;
-  for (Eigen::Index row = 0; row < dataset.test.y.size(); ++row) unseen.insert(hash_of_sample(dataset.test, row));
-  for (Eigen::Index row = 0; row < dataset.train.y.size(); ++row) unseen.erase(hash_of_sample(dataset.train, row));
-  if (2 * unseen.size() >= dataset.test.size()) return;
+  const std::size_t copies = count_known_rows(dataset.train.x, dataset.train.y, dataset.test.x, dataset.test.y);
+  if (2 * copies <= dataset.test.size()) return;
   dataset.warnings.push_back(
       fmt::format("{} of the {} are training rows too, so the test error says little about new rows. Remove the "
                   "copies, unless new data will repeat in the same way.",
-                  dataset.test.size() - unseen.size(), counted(dataset.test.size(), "test row")));
+                  copies, counted(dataset.test.size(), "test row")));
 }
 
 void warn_of_early_test_rows(const Tables& tables, const std::vector<const Column*>& dates, Dataset& dataset) {
@@ -124,45 +96,17 @@ void warn_of_early_test_rows(const Tables& tables, const std::vector<const Colum
       tables.test->path.filename().string()));
 }
 
-bool is_in_time_order(const Recipe& recipe, bool has_dates) {
-  const bool rolling = recipe.validation.method == Method::rolling;
-  if (rolling && recipe.data.ordered == false) {
-    throw InputError(
-        "validation.method = \"rolling\" needs rows in time order, but data.ordered is false. Leave one out.");
-  }
-  return recipe.data.ordered.value_or(rolling || has_dates);
-}
-
-TestSplit split_in_time_order(const Table& table, const std::vector<const Column*>& dates, Indices rows,
-                              const Indices& groups, double fraction, Notes& notes) {
-  const std::vector<double> times = times_of_rows(table, dates);
-  if (!times.empty()) {
-    sort_by_time(rows, times);
-    notes.push_back(
-        fmt::format("Rows are taken in the order of '{}', and the model is judged on later rows "
-                    "than it learns from. To shuffle them, set data.ordered = false.",
-                    dates.front()->name));
-  }
-  if (!groups.empty()) gather_groups(rows, groups);
-  return split_at_end(rows, groups, times, fraction);
-}
-
 }  // namespace
 
 Dataset plain_dataset(const Tables& tables, const Recipe& recipe, const Column& target) {
   const Table& table = tables.main;
-  const std::vector<const Column*> dates = date_columns(table, &target);
-
-  Dataset dataset{.schema = {.target = target.name, .read = table.new_data_options},
-                  .ordered = is_in_time_order(recipe, !dates.empty()),
-                  .notes = tables.notes()};
-  const Indices rows = rows_with_target(table, target, dataset.notes);
-  const Indices groups = groups_of_rows(table, recipe.validation.group, rows);
-  const double fraction = tables.test ? 0 : recipe.data.test_fraction;
+  Dataset dataset{.schema = {.target = target.name, .read = table.new_data_options}, .notes = tables.notes()};
   std::vector<Offer> offers = offered_columns(table, recipe);
-
-  const TestSplit parts = dataset.ordered ? split_in_time_order(table, dates, rows, groups, fraction, dataset.notes)
-                                          : split_at_random(rows, groups, fraction, recipe.seed);
+  const auto [parts, groups, ordered, description] =
+      split_rows(tables, recipe, target, offers, rows_with_target(table, target, dataset.notes));
+  dataset.ordered = ordered;
+  dataset.split = description;
+  leave_out_identifiers(offers, dataset.split, dataset.notes);
   if (dataset.ordered) leave_out_dates(offers, dataset.notes);
 
   require_varying_target(picked(target.values, parts.train), table, target.name);
@@ -179,11 +123,11 @@ Dataset plain_dataset(const Tables& tables, const Recipe& recipe, const Column& 
   dataset.test = tables.test
                      ? plain_samples(dataset.schema, *tables.test, dataset.ordered, dataset.notes, dataset.warnings)
                      : samples_of_rows(dataset.schema, table, parts.test, dataset.warnings);
-  dataset.test.groups = tables.test && !groups.empty() ? test_file_groups(tables, recipe.validation.group, dataset.test)
+  dataset.test.groups = tables.test && !groups.empty() ? test_file_groups(tables, dataset.split, dataset.test)
                                                        : picked(groups, parts.test);
   dataset.rows = dataset.train.size() + dataset.test.size();
   warn_of_copied_test_rows(dataset);
-  if (tables.test && dataset.ordered) warn_of_early_test_rows(tables, dates, dataset);
+  if (tables.test && dataset.ordered) warn_of_early_test_rows(tables, date_columns(table, &target), dataset);
   return dataset;
 }
 
@@ -192,6 +136,9 @@ Samples plain_samples(const Schema& schema, const Table& table, bool ordered, No
   if (const std::vector<const Column*> dates = date_columns(table); ordered && !dates.empty()) {
     sort_by_time(rows, times_of_rows(table, dates));
   }
+  EmptyColumnWatch watch(schema);
+  watch.look_at(table);
+  std::ranges::move(watch.warnings(), std::back_inserter(warnings));
   return samples_of_rows(schema, table, rows, warnings);
 }
 

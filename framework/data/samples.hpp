@@ -17,7 +17,7 @@ struct Samples {
   Vector offset;
   /// Where each target stands among its file's data rows, from 1.
   Indices rows;
-  /// Empty unless rows are grouped.
+  /// Rows with the same number stay on one side of every split. Empty if no rows have to.
   Indices groups;
   /// Empty unless this is a series: the time of each target and of its forecast's origin, and the steps between them.
   std::vector<double> times;

@@ -1,13 +1,13 @@
 #include "data/screening.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <map>
 
 #include "base/error.hpp"
 #include "base/wording.hpp"
 #include "data/encoding.hpp"
+#include "data/identifiers.hpp"
 #include "data/read/words.hpp"
 
 namespace flockfit::data {
@@ -15,73 +15,12 @@ namespace {
 
 // Each level costs a column of the samples.
 constexpr std::size_t most_levels = 50;
-constexpr std::size_t fewest_rows_of_a_counter = 10;
 constexpr std::size_t most_named_columns = 8;
 constexpr double leak_correlation = 0.999;
 // Products of two sums of squares have to stay finite, and above zero.
 constexpr double largest_magnitude = 1e70;
 
 enum class Verdict { keep, constant, identifier, free_text };
-
-std::vector<std::string> words_of_name(const std::string& name) {
-  std::string spaced;
-  for (std::size_t place = 0; place < name.size(); ++place) {
-    const auto is_between = [&](std::size_t at, char low, char high) { return low <= name[at] && name[at] <= high; };
-    if (place > 0 && is_between(place, 'A', 'Z') && is_between(place - 1, 'a', 'z')) spaced += ' ';
-    spaced += std::string_view("_-.:()[]/").find(name[place]) == std::string_view::npos ? name[place] : ' ';
-  }
-  return split(folded(spaced), ' ');
-}
-
-bool is_named_as_identifier(const std::string& name) {
-  constexpr std::array<std::string_view, 7> endings{"id", "no", "nr", "number", "key", "code", "#"};
-  constexpr std::array<std::string_view, 9> whole{"index",  "idx",    "row", "unnamed 0", "serial",
-                                                  "sample", "record", "obs", "case"};
-  const std::vector<std::string> words = words_of_name(name);
-  return name.ends_with("号") || (!words.empty() && std::ranges::count(endings, words.back()) > 0) ||
-         std::ranges::count(whole, join(words, " ")) > 0;
-}
-
-// Cycles of a battery or days of curing count the rows too, and are what the target depends on.
-bool is_named_as_quantity(const std::string& name) {
-  constexpr std::array<std::string_view, 13> stems{"cycle",  "time",   "year", "month", "week",  "day",   "hour",
-                                                   "minute", "second", "age",  "step",  "depth", "period"};
-  constexpr std::array<std::string_view, 7> parts{"年", "月", "天", "时", "周", "循环", "次数"};
-  const auto is_quantity = [&](const std::string& word) {
-    return word == "t" || word == "x" ||
-           std::ranges::any_of(stems, [&](std::string_view stem) { return word.starts_with(stem); });
-  };
-  return std::ranges::any_of(words_of_name(name), is_quantity) ||
-         std::ranges::any_of(parts, [&](std::string_view part) { return name.find(part) != std::string::npos; });
-}
-
-bool counts_rows(const std::vector<double>& cells, const Indices& rows) {
-  const auto advances_by = [&](double direction) {
-    for (std::size_t place = 1; place < rows.size(); ++place) {
-      const double distance = static_cast<double>(rows[place]) - static_cast<double>(rows[0]);
-      if (cells[place] - cells[0] != direction * distance) return false;
-    }
-    return true;
-  };
-  return rows.size() >= fewest_rows_of_a_counter && (advances_by(1) || advances_by(-1));
-}
-
-// pandas and R save a table's row numbers under an empty heading, and shuffled ones give away the earlier order.
-bool is_unheaded_index(const std::string& name, const std::vector<Offer>& offers) {
-  const auto has_heading = [](const Offer& offer) { return !offer.column->name.starts_with("column_"); };
-  return name == "column_1" && std::ranges::any_of(offers, has_heading);
-}
-
-bool is_identifier(const std::string& name, const std::vector<Offer>& offers, const std::vector<double>& cells,
-                   const Indices& rows) {
-  if (std::ranges::any_of(cells, [](double cell) { return cell != std::floor(cell); })) return false;
-  if (is_named_as_quantity(name)) return false;
-  if (counts_rows(cells, rows)) return true;
-  if (!is_named_as_identifier(name) && !is_unheaded_index(name, offers)) return false;
-  std::vector<double> sorted = cells;
-  std::ranges::sort(sorted);
-  return std::ranges::adjacent_find(sorted) == sorted.end();
-}
 
 void require_workable_magnitude(std::span<const double> cells, const std::string& name) {
   double extreme = 0;
@@ -114,20 +53,32 @@ Indices levels_by_frequency(const Column& column, const std::vector<double>& cel
   return levels;
 }
 
-Verdict screen_levels(const Offer& offer, const std::vector<double>& cells, std::size_t present, Feature& feature,
-                      Notes& notes) {
-  Indices levels = levels_by_frequency(*offer.column, cells);
-  if (!offer.named && (levels.size() == present || (levels.size() > 10 && 2 * levels.size() > present))) {
-    return Verdict::free_text;
+Verdict verdict_on(const Offer& offer, const std::vector<Offer>& offers, const std::vector<double>& cells,
+                   const Indices& rows, Use use) {
+  const Column& column = *offer.column;
+  if (!cells_vary(cells)) return Verdict::constant;
+  if (offer.named) return Verdict::keep;
+  if (has_levels(column)) {
+    const std::size_t levels = levels_by_frequency(column, cells).size();
+    const std::size_t present = std::ranges::count_if(cells, [](double cell) { return !std::isnan(cell); });
+    return levels == present || (levels > 10 && 2 * levels > present) ? Verdict::free_text : Verdict::keep;
   }
+  if (offers.size() == 1 && use == Use::alone) return Verdict::keep;
+  const auto has_heading = [](const Offer& other) { return !other.column->name.starts_with("column_"); };
+  const bool unheaded = column.name == "column_1" && std::ranges::any_of(offers, has_heading);
+  return numbers_rows(column, rows, unheaded) ? Verdict::identifier : Verdict::keep;
+}
+
+std::vector<std::string> learned_levels(const Column& column, const std::vector<double>& cells, Notes& notes) {
+  Indices levels = levels_by_frequency(column, cells);
   if (levels.size() > most_levels) {
     notes.push_back(fmt::format("'{}' has {} categories. The {} commonest are used, and the others count as missing.",
-                                feature.name, levels.size(), most_levels));
+                                column.name, levels.size(), most_levels));
     levels.resize(most_levels);
   }
-  feature.levels = picked(offer.column->levels, levels);
-  std::ranges::sort(feature.levels);
-  return Verdict::keep;
+  std::vector<std::string> names = picked(column.levels, levels);
+  std::ranges::sort(names);
+  return names;
 }
 
 double correlation_with(const double* values, const Vector& target) {
@@ -154,19 +105,11 @@ std::vector<Feature> screen_features(const std::vector<Offer>& offers, const Ind
     const std::vector<double> cells = picked(column.values, rows);
     const std::size_t missing = std::ranges::count_if(cells, [](double cell) { return std::isnan(cell); });
     Feature feature{.name = column.name, .is_time = column.type == ColumnType::time};
-    Verdict verdict = Verdict::keep;
-    if (!cells_vary(cells)) {
-      verdict = Verdict::constant;
-    } else if (has_levels(column)) {
-      verdict = screen_levels(offer, cells, cells.size() - missing, feature, notes);
-    } else if (!offer.named && !feature.is_time && (offers.size() > 1 || use == Use::beside_lags) &&
-               is_identifier(column.name, offers, cells, rows)) {
-      verdict = Verdict::identifier;
-    }
-    if (verdict != Verdict::keep) {
+    if (const Verdict verdict = verdict_on(offer, offers, cells, rows, use); verdict != Verdict::keep) {
       left_out[verdict].push_back(quote(column.name));
       continue;
     }
+    if (has_levels(column)) feature.levels = learned_levels(column, cells, notes);
     require_workable_magnitude(cells, column.name);
     if (missing > 0) gaps.push_back(fmt::format("{} in {}", missing, quote(column.name)));
     features.push_back(std::move(feature));
@@ -185,6 +128,16 @@ std::vector<Feature> screen_features(const std::vector<Offer>& offers, const Ind
                                 first_few(gaps, most_named_columns)));
   }
   return features;
+}
+
+std::vector<const Column*> usable_columns(const std::vector<Offer>& offers, const Indices& rows) {
+  std::vector<const Column*> columns;
+  for (const Offer& offer : offers) {
+    if (verdict_on(offer, offers, picked(offer.column->values, rows), rows, Use::alone) == Verdict::keep) {
+      columns.push_back(offer.column);
+    }
+  }
+  return columns;
 }
 
 void warn_of_leaks(const std::vector<Feature>& features, const Indices& suspects, const Samples& samples,

@@ -15,6 +15,9 @@ enum class Use { alone, beside_lags };
 [[nodiscard]] std::vector<Feature> screen_features(const std::vector<Offer>& offers, const Indices& rows, Use use,
                                                    Notes& notes);
 
+/// The columns that `screen_features` would keep for a plain table.
+[[nodiscard]] std::vector<const Column*> usable_columns(const std::vector<Offer>& offers, const Indices& rows);
+
 /// Adds a warning for those of the suspected features that all but equal the samples' target.
 void warn_of_leaks(const std::vector<Feature>& features, const Indices& suspects, const Samples& samples,
                    Notes& warnings);

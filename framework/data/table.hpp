@@ -26,6 +26,8 @@ struct Column {
   std::vector<std::string> levels;
   /// What the file's other header rows call this column.
   std::vector<std::string> aliases;
+  /// Hidden in its workbook.
+  bool hidden = false;
 };
 
 /// Equal for spellings of one category: "North", "north" and "North.". Codes of two letters keep their case.

@@ -54,11 +54,8 @@ TestSplit split_at_random(const Indices& rows, const Indices& groups, double fra
 TestSplit split_at_end(const Indices& rows, const Indices& groups, const std::vector<double>& times, double fraction) {
   const std::size_t held = test_row_count(rows.size(), fraction);
   std::size_t cut = rows.size() - held;
-  if (held > 0 && !groups.empty()) {
-    cut = nearest_boundary(rows, groups, cut, rows.size());
-  } else if (held > 0 && !times.empty()) {
-    cut = nearest_boundary(rows, times, cut, std::min(held, cut) / 2);
-  }
+  if (held > 0 && !times.empty()) cut = nearest_boundary(rows, times, cut, std::min(held, cut) / 2);
+  if (held > 0 && !groups.empty()) cut = nearest_boundary(rows, groups, cut, rows.size());
   return {{rows.begin(), rows.begin() + cut}, {rows.begin() + cut, rows.end()}};
 }
 

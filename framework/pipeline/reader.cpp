@@ -130,4 +130,9 @@ std::string text_setting(std::string_view key, std::string_view text) {
   return fmt::format("{}={}", key, pipeline::quoted(text));
 }
 
+std::string texts_setting(std::string_view key, std::vector<std::string> texts) {
+  for (std::string& text : texts) text = pipeline::quoted(text);
+  return fmt::format("{}=[{}]", key, join(texts, ", "));
+}
+
 }  // namespace flockfit::pipeline

@@ -29,4 +29,7 @@ namespace flockfit::pipeline {
 /// KEY=VALUE for a value that is text, whatever it looks like.
 [[nodiscard]] std::string text_setting(std::string_view key, std::string_view text);
 
+/// The same for a list of texts.
+[[nodiscard]] std::string texts_setting(std::string_view key, std::vector<std::string> texts);
+
 }  // namespace flockfit::pipeline

@@ -106,6 +106,7 @@ std::vector<Fact> key_figures(const std::string& part, const model::Errors& erro
 std::vector<Fact> facts(const RunResult& result) {
   const std::string scale = result.scale == data::Scale::none ? "no" : name_of(result.scale);
   std::vector<Fact> all{{"Data", data_fact(result)},
+                        {"Split", result.dataset->split.reason},
                         {"Search", search_fact(result.search, result.seconds)},
                         {"Score", score_fact(result)},
                         {"Kernel", fmt::format("{}, with {} scaling", result.kernel, scale)}};

@@ -6,6 +6,7 @@
 #include <cctype>
 #include <nlohmann/json.hpp>
 
+#include "base/names.hpp"
 #include "report/findings.hpp"
 #include "report/json_text.hpp"
 #include "report/result_csv.hpp"
@@ -26,6 +27,7 @@ std::string plan_comments(const Plan& plan) {
   text += toml_comment("Features: " + join(feature_names(dataset.schema), ", "));
   text += toml_comment(fmt::format("Rows: {} for training, {} for the test{}", distinct_rows(dataset.train),
                                    distinct_rows(dataset.test), dataset.ordered ? ", in time order" : ""));
+  text += toml_comment("Split: " + dataset.split.reason);
   for (const Plan::Trial& trial : plan.trials) {
     text += toml_comment("Parameters for " + trial.name + ":");
     for (const host::Parameter& parameter : trial.parameters) {
@@ -46,7 +48,9 @@ Json plan_json(const Plan& plan) {
                     {"train_rows", distinct_rows(dataset->train)},
                     {"test_rows", distinct_rows(dataset->test)},
                     {"target", dataset->schema.target},
-                    {"features", feature_names(dataset->schema)}};
+                    {"features", feature_names(dataset->schema)},
+                    {"split", name_of(dataset->split.kind)},
+                    {"split_reason", dataset->split.reason}};
     json["notes"] = dataset->notes;
     json["warnings"] = dataset->warnings;
   }

@@ -18,7 +18,9 @@ Json data_json(const data::Dataset& dataset) {
           {"test_rows", distinct_rows(dataset.test)},
           {"target", dataset.schema.target},
           {"features", feature_names(dataset.schema)},
-          {"ordered", dataset.ordered}};
+          {"ordered", dataset.ordered},
+          {"split", name_of(dataset.split.kind)},
+          {"split_reason", dataset.split.reason}};
 }
 
 Json best_json(const RunResult& result) {

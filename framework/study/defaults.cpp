@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "data/folds.hpp"
 #include "data/series/layout.hpp"
 #include "host/encoding.hpp"
 #include "search/chain.hpp"
@@ -80,6 +81,7 @@ std::vector<data::Dataset> settle_target(Job& job, const data::Tables& tables, c
   if (!pipeline.validation.method) {
     pipeline.validation.method = dataset.ordered ? data::Method::rolling : data::Method::kfold;
   }
+  if (!search.distinct && data::leaves_out_single_rows(dataset.train, pipeline.validation)) search.distinct = true;
 
   const std::vector<Trial> trials = plan_trials(pipeline, job.catalog, forms);
   if (search.rows.empty()) settle_rows(pipeline, default_rows(job, trials));

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "data/csv_rows.hpp"
+#include "data/encoding.hpp"
 #include "data/read_table.hpp"
 #include "model/extrapolation.hpp"
 #include "study/series/forecast.hpp"
@@ -16,7 +17,11 @@ namespace {
 class PredictionStream {
  public:
   PredictionStream(const model::Model& model, std::optional<double> level, const PredictionOutput& output)
-      : model_(model), output_(output), watch_(model), header_(level ? "predicted,lower,upper\n" : "predicted\n") {
+      : model_(model),
+        output_(output),
+        watch_(model),
+        empty_columns_(model.schema),
+        header_(level ? "predicted,lower,upper\n" : "predicted\n") {
     if (level) half_width_ = model.intervals.half_width(*level);
   }
 
@@ -24,6 +29,7 @@ class PredictionStream {
     Notes warnings = piece.notes;
     const Matrix x = model_.schema.encode(piece, warnings);
     warn(warnings);
+    empty_columns_.look_at(piece);
     output_.warn(watch_.look_at(x));
     write(model_.regressor.predict(x), Vector::Constant(x.rows(), half_width_.value_or(0)));
   }
@@ -33,7 +39,10 @@ class PredictionStream {
     write(forecasts.predicted, forecasts.half_widths);
   }
 
-  void finish() { output_.warn(watch_.total()); }
+  void finish() {
+    output_.warn(watch_.total());
+    output_.warn(empty_columns_.warnings());
+  }
 
  private:
   void write(const Vector& predicted, const Vector& half_widths) {
@@ -58,6 +67,7 @@ class PredictionStream {
   const model::Model& model_;
   const PredictionOutput& output_;
   model::ExtrapolationWatch watch_;
+  data::EmptyColumnWatch empty_columns_;
   std::string header_;
   std::optional<double> half_width_;
   std::set<std::string> said_;

@@ -6,6 +6,7 @@
 
 #include "base/denormals.hpp"
 #include "base/error.hpp"
+#include "data/groups.hpp"
 #include "model/exact/primal_fit.hpp"
 #include "model/memory.hpp"
 #include "model/validation/plan.hpp"
@@ -72,7 +73,9 @@ Trained train_in_primal(const Design& design, const Candidate& candidate, const 
 /// Leave-one-out residuals of the factor's last rows cost little, so a random sample of rows is put there.
 Trained train_in_any_order(const Design& design, const Candidate& candidate, const data::Samples& samples,
                            std::uint64_t seed) {
-  const Indices last = data::subsample(samples, enough_residuals, seed);
+  // The rest of its group would give any other row away.
+  const Indices lone = samples.groups.empty() ? data::positions(0, samples.size()) : data::lone_rows(samples.groups);
+  const Indices last = data::picked(lone, data::subsample({.y = Vector::Zero(lone.size())}, enough_residuals, seed));
   Indices order = data::positions(0, samples.size());
   std::stable_partition(order.begin(), order.end(),
                         [&](std::size_t row) { return !std::ranges::binary_search(last, row); });
@@ -92,7 +95,8 @@ Trained train_with_residuals(const Design& design, const Candidate& candidate, c
                              const data::Validation& validation, std::uint64_t seed) {
   const FlushedDenormals flushed;
   const bool in_time_order = train_on_first_rows(validation.folds);
-  const bool in_groups = !validation.folds.empty() && (!samples.groups.empty() || !samples.times.empty());
+  const bool in_groups =
+      !validation.folds.empty() && (!data::are_mostly_alone(samples.groups) || !samples.times.empty());
   if (trains_in_primal(design, candidate, samples)) {
     return train_in_primal(design, candidate, samples, validation, in_time_order || in_groups);
   }

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "data/equal_rows.hpp"
+#include "data/groups.hpp"
 #include "host/kernel.hpp"
 #include "search/chain.hpp"
 #include "study/race/rounds.hpp"
@@ -75,21 +77,39 @@ bool asks_for_plain_search(const Job& job) {
          (!search.optimizer.empty() && !search::Chain(job.catalog, search.optimizer).needs_gradients());
 }
 
-/// Rows of a group, and forecasts of one value from several origins, give each other away. The evidence would reward a
-/// model for remembering them, and folds keep them apart.
-bool shares_targets(const data::Samples& samples) {
-  return !samples.groups.empty() || std::ranges::any_of(samples.steps, [](std::size_t step) { return step > 1; });
+/// Whether so few rows repeat others that a search loses little without them.
+bool are_few(std::size_t repeats, const data::Samples& samples) {
+  return repeats * 10 < samples.size();
 }
 
-/// A copy of a row is no new evidence: left in, it would pass for proof that there is no noise. Returns whether copies
-/// are so common that new rows will be copies too.
-bool set_copies_aside(pipeline::SearchOptions& search, const data::Samples& samples) {
+/// Whether the repeats are mere copies, and leave enough other rows to search on.
+bool are_spare_copies(const data::Repeats& repeats, const data::Samples& samples) {
+  return repeats.are_copies() && samples.size() - repeats.count >= 50;
+}
+
+/// Rows of a group, and forecasts of one value from several origins, give each other away. The evidence would reward a
+/// model for remembering them, and folds keep them apart. The evidence is quicker, so it stays where the search can
+/// leave the repeats out, or where an identifier says next to nothing about the target.
+bool shares_targets(const data::Dataset& dataset, const data::ValidationOptions& validation) {
+  const data::Samples& samples = dataset.train;
+  if (samples.groups.empty()) return std::ranges::any_of(samples.steps, [](std::size_t step) { return step > 1; });
+  if (!validation.group.empty()) return true;
+  const std::size_t repeats = samples.size() - data::first_rows(samples.groups).size();
+  if (!dataset.split.identifiers.empty()) {
+    return repeats * 50 >= samples.size() && data::intraclass_correlation(samples.groups, samples.y) > 0.1;
+  }
+  return !are_few(repeats, samples) && (dataset.ordered || !are_spare_copies({samples.x, samples.y}, samples));
+}
+
+/// A copy of a row, or a replicate that nearly agrees with it, would pass for proof that there is no noise. Returns
+/// whether copies are so common that new rows will be copies too.
+bool set_repeats_aside(pipeline::SearchOptions& search, const data::Samples& samples) {
   if (search.distinct == false) return false;
-  const Repeats repeats(samples);
-  // Where repeats disagree they are measurements of their own, and those that agree do so by chance.
-  if (repeats.count == 0 || repeats.copies * 20 < repeats.count * 19 || repeats.distinct.size() < 50) return false;
-  search.distinct = true;
-  return repeats.copies * 50 >= samples.size();
+  const data::Repeats repeats(samples.x, samples.y);
+  const bool copies = are_spare_copies(repeats, samples);
+  if (copies || (repeats.count > 0 && !samples.groups.empty() && are_few(repeats.count, samples)))
+    search.distinct = true;
+  return copies && repeats.copies * 50 >= samples.size();
 }
 
 double default_penalty(bool by_evidence, std::size_t rows) {
@@ -118,11 +138,12 @@ void settle_automatically(Job& job, const data::Dataset& dataset) {
   pipeline::SearchOptions& search = *pipeline.search;
   const data::Samples& samples = dataset.train;
 
-  if (search.objectives.empty()) search.objectives = {shares_targets(samples) ? "mse" : "evidence"};
+  if (search.objectives.empty())
+    search.objectives = {shares_targets(dataset, pipeline.validation) ? "mse" : "evidence"};
   const bool by_evidence = search.objectives.front() == "evidence";
   const bool in_time_order = dataset.ordered || pipeline.validation.method == data::Method::rolling;
   const bool remembering =
-      by_evidence && !in_time_order && set_copies_aside(search, samples) && !pipeline.parameters.contains("gamma");
+      by_evidence && !in_time_order && set_repeats_aside(search, samples) && !pipeline.parameters.contains("gamma");
 
   if (search.kernel.empty()) {
     search.kernel = candidate_kernels(job.catalog, dataset, remembering);

@@ -1,39 +1,19 @@
 #include "study/race/rounds.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <cmath>
 
-#include "base/hash.hpp"
+#include "data/equal_rows.hpp"
 #include "data/folds.hpp"
+#include "data/groups.hpp"
 #include "model/memory.hpp"
 
 namespace flockfit::study {
 
-Repeats::Repeats(const data::Samples& samples) {
-  std::vector<Hash> hashes(samples.size());
-  for (const auto column : samples.x.colwise()) {
-    // Adding 0 turns -0 into 0.
-    for (std::size_t row = 0; row < hashes.size(); ++row)
-      hashes[row].add(std::bit_cast<std::uint64_t>(column[row] + 0.0));
-  }
-  std::vector<std::pair<std::uint64_t, std::size_t>> keyed(hashes.size());
-  for (std::size_t row = 0; row < keyed.size(); ++row) keyed[row] = {hashes[row].value(), row};
-  std::ranges::sort(keyed);
-  for (std::size_t place = 0; place < keyed.size(); ++place) {
-    if (place == 0 || keyed[place].first != keyed[place - 1].first) {
-      distinct.push_back(keyed[place].second);
-    } else {
-      ++count;
-      copies += samples.y[keyed[place].second] == samples.y[distinct.back()] ? 1 : 0;
-    }
-  }
-  std::ranges::sort(distinct);
-}
-
 Rounds::Rounds(const pipeline::Pipeline& pipeline, const data::Samples& samples) {
   const pipeline::SearchOptions& search = *pipeline.search;
-  const Indices pool = search.distinct.value_or(false) ? Repeats(samples).distinct : data::positions(0, samples.size());
+  const Indices pool = search.distinct.value_or(false) ? data::first_rows(data::first_equal_rows(samples.x))
+                                                       : data::positions(0, samples.size());
   const data::Samples of_pool{.y = Vector::Zero(pool.size())};
   for (const std::size_t rows : search.rows) {
     rows_.push_back(data::picked(pool, data::subsample(of_pool, rows, pipeline.seed)));

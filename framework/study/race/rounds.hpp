@@ -8,17 +8,6 @@
 
 namespace flockfit::study {
 
-/// How rows repeat each other's features.
-struct Repeats {
-  explicit Repeats(const data::Samples& samples);
-
-  /// The first row with each combination of features, ascending.
-  Indices distinct;
-  /// The other rows, and those among them that also have the first one's target.
-  std::size_t count = 0;
-  std::size_t copies = 0;
-};
-
 /// Growing subsamples, each of which holds the one before it.
 class Rounds {
  public:

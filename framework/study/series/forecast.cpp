@@ -3,6 +3,7 @@
 #include "base/error.hpp"
 #include "base/wording.hpp"
 #include "data/csv_writer.hpp"
+#include "data/encoding.hpp"
 #include "data/series/history.hpp"
 #include "data/series/sampling.hpp"
 #include "model/extrapolation.hpp"
@@ -70,6 +71,9 @@ RowForecasts forecast_rows(const model::Model& model, const std::filesystem::pat
   RowForecasts forecasts{Vector::Constant(count, data::no_value),
                          Vector::Constant(count, level ? model.intervals.half_width(*level) : 0), table.notes};
   const data::History history = history_in(timed, layout, forecasts.warnings, forecasts.warnings);
+  data::EmptyColumnWatch empty_columns(model.schema);
+  empty_columns.look_at(table);
+  for (const std::string& warning : empty_columns.warnings()) forecasts.warnings.push_back(warning);
   const data::Slot last = history.target.slots.back();
 
   Indices rows;

@@ -1,10 +1,9 @@
 #include "study/series/update.hpp"
 
-#include <set>
-
 #include "base/error.hpp"
 #include "base/files.hpp"
 #include "base/wording.hpp"
+#include "data/equal_rows.hpp"
 #include "data/plain_dataset.hpp"
 #include "data/series/history.hpp"
 #include "data/series/sampling.hpp"
@@ -46,17 +45,8 @@ data::Samples new_series_samples(data::Schema& schema, const data::Table& table,
 
 // Learning a row twice gives it twice the weight, which is right for a repeated measurement and wrong for a mistake.
 void warn_of_learned_rows(const model::Model& model, const data::Samples& samples, Notes& warnings) {
-  const auto row_of = [](const Matrix& x, const Vector& y, Eigen::Index row) {
-    std::vector<double> values(x.row(row).begin(), x.row(row).end());
-    values.push_back(y[row]);
-    return values;
-  };
-  std::set<std::vector<double>> learned;
-  for (Eigen::Index row = 0; row < model.targets.size(); ++row)
-    learned.insert(row_of(model.regressor.centres, model.targets, row));
-  const Matrix x = data::scaled(model.regressor.scaling, samples.x);
-  std::size_t repeated = 0;
-  for (Eigen::Index row = 0; row < x.rows(); ++row) repeated += learned.count(row_of(x, samples.y, row));
+  const std::size_t repeated = data::count_known_rows(model.regressor.centres, model.targets,
+                                                      data::scaled(model.regressor.scaling, samples.x), samples.y);
   if (2 * repeated <= samples.size()) return;
   warnings.push_back(
       fmt::format("The model had already learned {} of these rows, which now count twice. `update` "

@@ -1,0 +1,122 @@
+#include "data/drift.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <span>
+#include <vector>
+
+namespace flockfit::data {
+namespace {
+
+using Values = std::vector<double>;
+using Cells = std::span<const double>;
+
+// On fewer values, chance alone can look smooth.
+constexpr std::size_t fewest_values = 30;
+// Correlations between neighbouring rows. A smooth target needs only a smooth feature. A noisy one needs a very smooth
+// feature, because tables that were collected in batches show the lower values too.
+constexpr double noisy_target = 0.3;
+constexpr double smooth_target = 0.75;
+constexpr double smooth_feature = 0.8;
+constexpr double very_smooth_feature = 0.95;
+
+// Ranks keep outliers and skew from deciding. Taking them among a sample of the values spares a full sort.
+Vector ranks_of(Cells values) {
+  Values sample;
+  for (std::size_t place = 0; place < values.size(); place += values.size() / 1024 + 1) sample.push_back(values[place]);
+  std::ranges::sort(sample);
+  Vector ranks(values.size());
+  for (std::size_t place = 0; place < values.size(); ++place) {
+    const auto [first, end] = std::ranges::equal_range(sample, values[place]);
+    ranks[place] = static_cast<double>((first - sample.begin()) + (end - sample.begin()));
+  }
+  return ranks;
+}
+
+double variance_of(const Vector& values) {
+  return (values.array() - values.mean()).square().mean();
+}
+
+Vector differences(const Vector& values, Eigen::Index lag) {
+  return values.tail(values.size() - lag) - values.head(values.size() - lag);
+}
+
+// From von Neumann's ratio: near 0 for shuffled values and near 1 for smooth ones.
+double neighbour_correlation(const Vector& ranks) {
+  return 1 - differences(ranks, 1).array().square().mean() / (2 * variance_of(ranks));
+}
+
+// Over four rows, a random walk's differences have four times the variance that they have over one. Noise around a
+// trend, which is what sorting by a related column leaves, has the same variance over both.
+bool wanders(const Vector& ranks) {
+  return variance_of(differences(ranks, 4)) > 2 * variance_of(differences(ranks, 1));
+}
+
+// The values without gaps and immediate repeats, so that a setting that is held for many rows does not look smooth.
+Values changes_of(Cells cells) {
+  Values values;
+  for (const double cell : cells) {
+    if (!std::isnan(cell) && (values.empty() || cell != values.back())) values.push_back(cell);
+  }
+  return values;
+}
+
+// Sorted, either throughout or in long sweeps.
+bool runs_one_way(const Values& values) {
+  if (values.size() < 3) return false;
+  std::size_t rises = 0;
+  for (std::size_t place = 1; place < values.size(); ++place) rises += values[place] > values[place - 1] ? 1 : 0;
+  const std::size_t steps = values.size() - 1;
+  return 10 * std::max(rises, steps - rises) >= 9 * steps;
+}
+
+// Whether one sequence is gone through at least twice. The longest proper prefix that is also a suffix, as in the
+// Knuth-Morris-Pratt search, gives the shortest period.
+bool cycles(const Values& values) {
+  Indices borders(values.size());
+  for (std::size_t place = 1; place < values.size(); ++place) {
+    std::size_t border = borders[place - 1];
+    while (border > 0 && values[place] != values[border]) border = borders[border - 1];
+    borders[place] = border + (values[place] == values[border] ? 1 : 0);
+  }
+  return 2 * borders.back() >= values.size();
+}
+
+// A clock advances by nearly the same step in every row, and never starts again.
+bool is_clock(Cells cells) {
+  Values steps(cells.size() - 1);
+  for (std::size_t place = 0; place < steps.size(); ++place) steps[place] = cells[place + 1] - cells[place];
+  if (std::ranges::any_of(steps, [](double step) { return std::isnan(step); })) return false;
+  const auto middle = steps.begin() + std::ssize(steps) / 2;
+  std::ranges::nth_element(steps, middle);
+  const double usual = *middle;
+  const auto regular =
+      std::ranges::count_if(steps, [&](double step) { return std::abs(step - usual) < 0.1 * std::abs(usual); });
+  return 10 * regular >= 9 * std::ssize(steps) && 2 * (cells.back() - cells.front()) / usual >= cells.size();
+}
+
+}  // namespace
+
+bool rows_drift(const Matrix& x, const Vector& y) {
+  const Cells target(y.data(), y.size());
+  if (target.size() < fewest_values) return false;
+  const double of_target = neighbour_correlation(ranks_of(target));
+  if (!(of_target >= std::max(noisy_target, 3 / std::sqrt(target.size())))) return false;
+
+  std::vector<Cells> features;
+  features.reserve(x.cols());
+  for (const auto column : x.colwise()) features.emplace_back(column.data(), column.size());
+  // Sorting by one column makes every related column look smooth, so a sorted table has to show more.
+  const bool sorted = runs_one_way(changes_of(target)) || std::ranges::any_of(features, [](Cells cells) {
+                        return runs_one_way(changes_of(cells)) && !is_clock(cells);
+                      });
+  const double needed = of_target >= smooth_target && !sorted ? smooth_feature : very_smooth_feature;
+  return std::ranges::any_of(features, [&](Cells cells) {
+    const Values values = changes_of(cells);
+    if (values.size() < fewest_values || runs_one_way(values) || cycles(values)) return false;
+    const Vector ranks = ranks_of(values);
+    return neighbour_correlation(ranks) >= needed && (!sorted || wanders(ranks));
+  });
+}
+
+}  // namespace flockfit::data
