@@ -18,6 +18,9 @@
 namespace flockfit::report {
 namespace {
 
+constexpr const char* split_reason =
+    "Rows are split in time order, and each forecast knows only earlier rows (data.test_fraction moves the start).";
+
 std::size_t backtest_evaluations(const BacktestResult& result) {
   std::size_t count = 0;
   for (const Retuning& retuning : result.retunings) count += retuning.search.evaluations.list.size();
@@ -49,11 +52,10 @@ std::string backtest_json(const BacktestResult& result) {
   const data::Schema& schema = result.model.schema;
   const Verdict verdict = judge(result.test, result.baselines, result.test_rows);
   Json document{{"version", version()}, {"verdict", verdict.text}};
-  document["data"] = {{"rows", result.rows},
-                      {"train_rows", result.train_rows},
-                      {"test_rows", result.test_rows},
-                      {"target", schema.target},
-                      {"features", feature_names(schema)}};
+  document["data"] = {
+      {"rows", result.rows},         {"train_rows", result.train_rows},   {"test_rows", result.test_rows},
+      {"target", schema.target},     {"features", feature_names(schema)}, {"split", "ordered"},
+      {"split_reason", split_reason}};
   document["window"] = result.window;
   document["best"] = retuning_json(result.retunings.back(), schema);
   document["best"].erase("origin");
@@ -84,6 +86,7 @@ std::vector<Fact> facts(const BacktestResult& result) {
                    schema.time_text(result.forecasts.times.front()), schema.time_text(result.forecasts.times.back()),
                    counted(result.forecasts.size(), "forecast"), counted(result.by_step.size(), "step"),
                    counted(result.window, "row"))},
+      {"Split", split_reason},
       {"Search", fmt::format("{}, {}; {} in {:.2f} s", latest.search.optimizer,
                              searches == 1 ? "once" : counted(searches, "time"),
                              counted(backtest_evaluations(result), "evaluation"), result.seconds)},

@@ -120,7 +120,8 @@ Arena table_arena(const Context& context, const std::vector<data::Dataset>& form
                              .objective = objectives.front(),
                              .parameters = parameter_columns(context, forms),
                              .warnings = dataset.warnings},
-              .notes = dataset.notes};
+              .notes = dataset.notes,
+              .split = dataset.split.reason};
   if (objectives.size() == 1) arena.comparison.untuned = untuned_row(context, dataset, arena.notes);
   arena.enrol = [&forms](const Context& own) { return enrol_for_table(own, forms); };
   arena.attempt = [&forms, columns = arena.comparison.parameters](const Context& own) {

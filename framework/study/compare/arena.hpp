@@ -20,6 +20,8 @@ struct Arena {
   /// Searches with the context's optimizer and seed. Throws InputError if every candidate fails.
   std::function<Attempt(const Context&)> attempt;
   Notes notes;
+  /// How a table's rows were split, and why. Empty for a problem.
+  std::string split;
 };
 
 /// The last argument must outlive the arena.

@@ -108,6 +108,7 @@ Outcome compete(Session& session, Arena arena) {
   analyse(comparison, std::move(rounds));
   warn_of_unspent_budgets(comparison);
   comparison.findings = report::findings_of(comparison);
+  if (!arena.split.empty()) comparison.findings.push_back(arena.split);
   comparison.seconds = session.seconds();
   session.publish([&](const std::filesystem::path& folder) { report::write_files(folder, comparison); });
   return {report::summary(comparison), arena.notes, comparison.warnings};
