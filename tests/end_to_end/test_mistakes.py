@@ -58,7 +58,10 @@ def test_a_test_file_that_was_not_set_aside_is_noticed(flockfit):
 
 
 def test_a_table_pasted_three_times_is_noticed(flockfit):
-    assert "are training rows too" in flockfit("inspect", flockfit.pipeline(3 * flockfit.friedman(30))).stdout
+    rows = 3 * flockfit.friedman(30)
+    assert "stay together, in 30 groups" in flockfit("inspect", flockfit.pipeline(rows)).stdout
+    parted = flockfit.pipeline(rows, validation={"auto_group": False})
+    assert "are training rows too" in flockfit("inspect", parted).stdout
 
 
 def test_shuffled_row_numbers_without_a_heading_are_no_feature(flockfit):
