@@ -116,10 +116,10 @@ class MatFile : public Container {
  public:
   explicit MatFile(const char* path) : bytes_(std::filesystem::file_size(path)) {
     Mat_LogInitFunc("flockfit", [](int level, auto*) { has_failed = has_failed || level <= MATIO_LOG_LEVEL_CRITICAL; });
+    check_version_4(path, bytes_);
     file_.reset(Mat_Open(path, MAT_ACC_RDONLY));
     if (!file_) fail_as_damaged_mat();
     const mat_ft version = Mat_GetVersion(file_.get());
-    if (version == MAT_FT_MAT4) check_version_4(path, bytes_);
     if (version == MAT_FT_MAT73) keep_class_names_whole();
     const auto stored = version == MAT_FT_MAT5 ? check_variables(path, bytes_) : std::vector<StoredVariable>{};
     std::size_t count = 0;

@@ -119,6 +119,8 @@ void check_version_4(const char* path, std::size_t file_bytes) {
   std::string header(20, '\0');
   for (std::size_t start = 0; start < file_bytes;) {
     file.seekg(static_cast<std::streamoff>(start)).read(header.data(), std::ssize(header));
+    // Later versions start with text.
+    if (start == 0 && header.find('\0') >= 4) return;
     const bool big_endian = word_at(header, 0, false) > 9999;
     const auto field = [&](std::size_t index) { return word_at(header, 4 * index, big_endian); };
     const double numbers = bytes_by_precision[field(0) / 10 % 10] * field(1) * field(2) * (field(3) != 0 ? 2 : 1);

@@ -11,7 +11,8 @@ inline constexpr std::string_view damaged_mat = "it is a damaged MATLAB file. Sa
 
 [[noreturn]] void fail_as_damaged_mat();
 
-/// Throws InputError unless the variables of a version 4 file add up to its size, which is all that can be checked.
+/// Throws InputError if the file is of version 4 and its variables do not add up to its size. It comes before matio
+/// opens the file, which already allocates what the first header states.
 void check_version_4(const char* path, std::size_t file_bytes);
 
 /// Both are empty unless the variable is an object such as a table, whose name matio does not read.
