@@ -3,6 +3,7 @@
 #include "report/model_description.hpp"
 #include "report/table_description.hpp"
 #include "study/inspection.hpp"
+#include "study/predict.hpp"
 
 namespace flockfit::cli {
 namespace {
@@ -16,7 +17,7 @@ std::string inspection(const Invocation& invocation) {
   const std::string extension = lowercase(path.extension().string());
   if (extension == ".toml") return study::describe_pipeline(job_for_pipeline(invocation), as_json);
   study::Job job = job_for_table(invocation);
-  if (extension == ".json") return describe(model::load_model(path, job.catalog));
+  if (extension == ".json") return describe(study::load_model(path, job.catalog));
   const data::Table table = data::read_table(path, job.pipeline.data.read);
   if (!invocation.has("quiet")) print_notes(table.notes);
   return describe(table);

@@ -16,7 +16,7 @@ void write_at_once(std::string_view lines) {
 
 int predict_command(const Invocation& invocation) {
   host::Catalog catalog(invocation.plugin_folders());
-  model::Model model = model::load_model(invocation.operands[0], catalog);
+  model::Model model = study::load_model(invocation.operands[0], catalog);
   model.schema.read = pipeline::with_settings(model.schema.read, invocation.all("set"));
   study::predict(model, invocation.operands[1], invocation.number("interval"), {write_at_once, print_warnings});
   return 0;
@@ -27,7 +27,7 @@ int export_command(const Invocation& invocation) {
     throw InputError("--format is '{}', but the only format is c", format);
   }
   host::Catalog catalog(invocation.plugin_folders());
-  print_result(model::c_header(model::load_model(invocation.operands[0], catalog), invocation.text("prefix", "model")));
+  print_result(model::c_header(study::load_model(invocation.operands[0], catalog), invocation.text("prefix", "model")));
   return 0;
 }
 

@@ -1,6 +1,7 @@
 #include "cli/console.hpp"
 #include "cli/perform.hpp"
 #include "pipeline/reader.hpp"
+#include "study/predict.hpp"
 #include "study/series/backtest.hpp"
 #include "study/series/forecast.hpp"
 #include "study/series/update.hpp"
@@ -17,7 +18,7 @@ int print_series_outcome(const Invocation& invocation, const study::Outcome& out
 
 int forecast_command(const Invocation& invocation) {
   host::Catalog catalog(invocation.plugin_folders());
-  model::Model model = model::load_model(invocation.operands[0], catalog);
+  model::Model model = study::load_model(invocation.operands[0], catalog);
   model.schema.read = pipeline::with_settings(model.schema.read, invocation.all("set"));
   return print_series_outcome(invocation, study::forecast(model, invocation.operands[1], invocation.count("steps"),
                                                           invocation.number("interval")));
@@ -26,7 +27,7 @@ int forecast_command(const Invocation& invocation) {
 int update_command(const Invocation& invocation) {
   study::require_model_destination(invocation.text("out"), invocation.operands[0], invocation.has("force"));
   host::Catalog catalog(invocation.plugin_folders());
-  const model::Model model = model::load_model(invocation.operands[0], catalog);
+  const model::Model model = study::load_model(invocation.operands[0], catalog);
   const data::ReadOptions read = pipeline::with_settings(model.schema.read, invocation.all("set"));
 
   return print_series_outcome(invocation, study::update(model, invocation.operands[1], read, invocation.text("out")));

@@ -10,10 +10,10 @@ namespace {
 
 constexpr std::size_t power_sample_size = 2048;
 constexpr int power_precision_bits = 14;
-// Beyond these, a new value a little outside the training range is thrown far outside the transformed one.
+// Stronger powers would squeeze most of a column into a point.
 constexpr double lowest_power = -2;
 constexpr double highest_power = 4;
-// A negative power squeezes values against its asymptote, to within exp(-this). Closer, their digits would be lost.
+// A negative power has an asymptote. Values must stay exp(-this) away from it, or rounding would merge them.
 constexpr double deepest_squeeze = 12;
 
 double signed_log(double value) {
@@ -45,6 +45,15 @@ double yeo_johnson(double value, double power) {
   return power == 1 ? value : transform_from_log(signed_log(value), power);
 }
 
+double tame_yeo_johnson(double value, double power, double low, double high) {
+  const double exact = yeo_johnson(value, power);
+  if (!(value < low || value > high)) return exact;
+  const double bottom = yeo_johnson(low, power);
+  const double top = yeo_johnson(high, power);
+  const double limit = (far_margin + std::max(low - value, value - high) / (high - low)) * (top - bottom);
+  return value < low ? std::max(exact, bottom - limit) : std::min(exact, top + limit);
+}
+
 double most_likely_power(std::span<const double> values) {
   const std::vector<double> logs = sampled_logs(values);
   if (logs.empty()) return 1;
@@ -55,7 +64,7 @@ double most_likely_power(std::span<const double> values) {
   const auto count = static_cast<double>(logs.size());
   double mean_log = 0;
   for (const double log : logs) mean_log += log / count;
-  const auto unlikelihood = [&](double power) {
+  const auto negative_log_likelihood = [&](double power) {
     const double shift = transform_from_log(mean_log, power);
     double sum = 0;
     double squares = 0;
@@ -70,7 +79,7 @@ double most_likely_power(std::span<const double> values) {
   const double largest_exponent = std::max(1.0, 300 / std::max(-ends.min, ends.max));
   const double low = std::max({lowest_power, 2 - largest_exponent, -deepest_squeeze / std::max(ends.max, 1.0)});
   const double high = std::min({highest_power, largest_exponent, 2 + deepest_squeeze / std::max(-ends.min, 1.0)});
-  return boost::math::tools::brent_find_minima(unlikelihood, low, high, power_precision_bits).first;
+  return boost::math::tools::brent_find_minima(negative_log_likelihood, low, high, power_precision_bits).first;
 }
 
 }  // namespace flockfit::data

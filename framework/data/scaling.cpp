@@ -33,7 +33,8 @@ PresentValues survey_present(std::span<const double> values) {
   return present;
 }
 
-// One pass: the transformed mean is close enough to the mean of the transformed that nothing cancels.
+// The one-pass variance of shifted data. The shift is the transform of the mean, which is close enough to the mean of
+// the transformed values to avoid cancellation.
 ColumnScaling standardized(ColumnScaling scaling, std::span<const double> values) {
   scaling.centre = yeo_johnson(scaling.fill, scaling.power);
   double sum = 0;
@@ -59,7 +60,9 @@ ColumnScaling learn_column_scaling(Scale scale, std::span<const double> values) 
   if (scale == Scale::minmax) {
     return {.fill = present.mean, .centre = present.low, .spread = present.high - present.low};
   }
-  return standardized({.fill = present.mean, .power = scale == Scale::power ? most_likely_power(values) : 1}, values);
+  const double power = scale == Scale::power ? most_likely_power(values) : 1;
+  if (power == 1) return standardized({.fill = present.mean}, values);
+  return standardized({.fill = present.mean, .power = power, .low = present.low, .high = present.high}, values);
 }
 
 void for_each_matrix_column(const Matrix& x, bool costly, const std::function<void(std::size_t)>& body) {
@@ -71,7 +74,7 @@ void for_each_matrix_column(const Matrix& x, bool costly, const std::function<vo
 }  // namespace
 
 double ColumnScaling::operator()(double value) const {
-  return (yeo_johnson(std::isnan(value) ? fill : value, power) - centre) / spread;
+  return (tame_yeo_johnson(std::isnan(value) ? fill : value, power, low, high) - centre) / spread;
 }
 
 Scaling learn_scaling(Scale scale, const Matrix& x) {
@@ -99,6 +102,7 @@ Matrix scaled(const Scaling& scaling, const Matrix& x) {
 
 void to_json(Json& json, const ColumnScaling& scaling) {
   json = {{"fill", scaling.fill}, {"power", scaling.power}, {"centre", scaling.centre}, {"spread", scaling.spread}};
+  if (std::isfinite(scaling.low)) json.update({{"low", scaling.low}, {"high", scaling.high}});
 }
 
 void from_json(const Json& json, ColumnScaling& scaling) {
@@ -107,6 +111,10 @@ void from_json(const Json& json, ColumnScaling& scaling) {
   json.at("centre").get_to(scaling.centre);
   json.at("spread").get_to(scaling.spread);
   if (scaling.spread == 0) throw InputError("a feature's spread is 0");
+  if (!json.contains("low") && !json.contains("high")) return;
+  json.at("low").get_to(scaling.low);
+  json.at("high").get_to(scaling.high);
+  if (!(scaling.low < scaling.high)) throw InputError("a feature's range is empty");
 }
 
 }  // namespace flockfit::data

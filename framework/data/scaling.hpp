@@ -1,5 +1,6 @@
 #pragma once
 
+#include <limits>
 #include <vector>
 
 #include "base/json.hpp"
@@ -15,6 +16,9 @@ struct ColumnScaling {
   double power = 1;
   double centre = 0;
   double spread = 1;
+  /// The training range of a transformed column. Far outside it, the transform is limited: see `tame_yeo_johnson`.
+  double low = -std::numeric_limits<double>::infinity();
+  double high = std::numeric_limits<double>::infinity();
 
   [[nodiscard]] double operator()(double value) const;
 };

@@ -3,12 +3,13 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "base/error.hpp"
 #include "base/installation.hpp"
 #include "base/wording.hpp"
+#include "data/power_transform.hpp"
 #include "model/bound_kernel.hpp"
-#include "model/linear.hpp"
 
 namespace flockfit::model {
 namespace {
@@ -21,19 +22,30 @@ static double {0}_transform(double value, double power) {{
   if (power == 1) return value;
   return exponent == 0 ? logarithm : expm1(exponent * logarithm) / exponent;
 }}
+
+/* The same, but limited far outside the training range, where it can grow very quickly. */
+static double {0}_tame(double value, const struct {0}_column *column) {{
+  const double exact = {0}_transform(value, column->power), low = column->low, high = column->high;
+  double bottom, top, limit;
+  if (!(value < low || value > high)) return exact;
+  bottom = {0}_transform(low, column->power);
+  top = {0}_transform(high, column->power);
+  limit = ({1} + fmax(low - value, value - high) / (high - low)) * (top - bottom);
+  return value < low ? fmax(exact, bottom - limit) : fmin(exact, top + limit);
+}}
 )";
 
 constexpr std::string_view correction_source = R"(
 static const struct {0}_cell {{
   long first, end;
-  double half_own, bias;
+  double half_diagonal, bias;
 }} {0}_cells[] = {{
 {1}}};
 
-static const struct {0}_term {{
+static const struct {0}_member {{
   long row;
   double alpha;
-}} {0}_terms[] = {{
+}} {0}_members[] = {{
 {2}}};
 
 /* The local model of the cell whose anchor is nearest. */
@@ -42,19 +54,19 @@ static double {0}_correction(const double *x) {{
   double best = -HUGE_VAL, sum = 0;
   long i;
   for (i = 0; i < {3}; ++i) {{
-    const double closeness = {0}_kernel(x, {0}_anchors[i]) - {0}_cells[i].half_own;
+    const double closeness = {0}_kernel(x, {0}_anchors[i]) - {0}_cells[i].half_diagonal;
     if (closeness > best) {{
       best = closeness;
       cell = &{0}_cells[i];
     }}
   }}
-  for (i = cell->first; i < cell->end; ++i) sum += {0}_terms[i].alpha * {0}_kernel(x, {0}_rows[{0}_terms[i].row]);
+  for (i = cell->first; i < cell->end; ++i) sum += {0}_members[i].alpha * {0}_kernel(x, {0}_rows[{0}_members[i].row]);
   return sum + cell->bias;
 }}
 )";
 
-constexpr std::string_view predict_source = R"(
-static inline double {0}_predict(const double *features) {{
+constexpr std::string_view term_source = R"(
+static double {0}(const double *features) {{
   double x[{1}];
   double sum = 0;
   long i;
@@ -115,19 +127,22 @@ std::string opening_comment(const data::Schema& schema, const std::string& prefi
   return text + " */\n";
 }
 
-std::string column_table(const Model& model, const std::string& prefix) {
+std::string column_table(const data::Schema& schema, const Term& term, const std::string& prefix) {
   std::string source = fmt::format(
       "\n/* A number fills one column, and a category one for each level. */\n"
       "static const struct {0}_column {{\n  long feature;\n  int level, levels;\n"
-      "  double fill, power, centre, spread;\n}} {0}_columns[] = {{\n",
+      "  double fill, power, centre, spread, low, high;\n}} {0}_columns[] = {{\n",
       prefix);
-  auto scaling = model.regressor.scaling.begin();
-  for (std::size_t index = 0; index < model.schema.features.size(); ++index) {
-    const data::Feature& feature = model.schema.features[index];
+  auto scaling = term.scaling.begin();
+  const auto limit = [](double end) {
+    return std::isfinite(end) ? real_literal(end) : end < 0 ? "-HUGE_VAL" : "HUGE_VAL";
+  };
+  for (std::size_t index = 0; index < schema.features.size(); ++index) {
+    const data::Feature& feature = schema.features[index];
     for (std::size_t level = 0; level < feature.columns(); ++level, ++scaling) {
-      source += fmt::format("  {{{}, {}, {}, {}, {}, {}, {}}},\n", index, level, feature.levels.size(),
+      source += fmt::format("  {{{}, {}, {}, {}, {}, {}, {}, {}, {}}},\n", index, level, feature.levels.size(),
                             real_literal(scaling->fill), real_literal(scaling->power), real_literal(scaling->centre),
-                            real_literal(scaling->spread));
+                            real_literal(scaling->spread), limit(scaling->low), limit(scaling->high));
     }
   }
   return source + "};\n";
@@ -149,37 +164,42 @@ std::string rows_table(const std::string& name, const Matrix& rows) {
   return source + "};\n";
 }
 
-std::string expansion_tables(const Regressor& regressor, const std::string& prefix) {
-  return fmt::format("\nstatic const double {}_bias = {};\n", prefix, real_literal(regressor.bias)) +
-         list_table(prefix + "_alpha", regressor.alpha) + rows_table(prefix + "_centres", regressor.centres);
-}
-
-std::string correction_function(const Regressor& regressor, const std::string& prefix) {
-  const Cells& cells = regressor.cells;
-  const Vector own = BoundKernel(*regressor.kernel, regressor.values).diagonal(rows_of(cells.anchors));
+std::string correction_function(const Term& term, const std::string& prefix) {
+  const Cells& cells = term.cells;
+  const Vector diagonal = BoundKernel(*term.kernel, term.values).diagonal(rows_of(cells.anchors));
   std::string list;
-  std::string terms;
+  std::string members;
   std::size_t end = 0;
   for (std::size_t index = 0; index < cells.list.size(); ++index) {
     const Cells::Cell& cell = cells.list[index];
-    list += fmt::format("  {{{}, {}, {}, {}}},\n", end, end + cell.members.size(), real_literal(own[index] / 2),
+    list += fmt::format("  {{{}, {}, {}, {}}},\n", end, end + cell.members.size(), real_literal(diagonal[index] / 2),
                         real_literal(cell.bias));
     end += cell.members.size();
     for (std::size_t k = 0; k < cell.members.size(); ++k) {
-      terms += fmt::format("  {{{}, {}}},\n", cell.members[k], real_literal(cell.alpha[k]));
+      members += fmt::format("  {{{}, {}}},\n", cell.members[k], real_literal(cell.alpha[k]));
     }
   }
   return rows_table(prefix + "_anchors", cells.anchors) + rows_table(prefix + "_rows", cells.rows) +
-         fmt::format(correction_source, prefix, list, terms, cells.list.size());
+         fmt::format(correction_source, prefix, list, members, cells.list.size());
 }
 
-/// A linear model needs one centre, however many rows it learned from.
-Regressor smallest_equal(Regressor regressor) {
-  if (const auto weights = linear_weights(regressor)) {
-    regressor.centres = weights->transpose();
-    regressor.alpha = Vector::Ones(1);
-  }
-  return regressor;
+/// The C function `name`, which evaluates one term, with its tables and helpers.
+std::string term_function(const data::Schema& schema, const Term& term, const std::string& name) {
+  const std::size_t columns = term.scaling.size();
+  const bool transformed = std::ranges::any_of(term.scaling, [](const auto& rule) { return rule.power != 1; });
+  // A linear term needs one centre, however many rows it learned from.
+  const auto weights = term.linear_weights();
+  const Vector alpha = weights ? Vector(Vector::Ones(1)) : Vector(term.alpha);
+  std::string source = column_table(schema, term, name);
+  source += fmt::format("\nstatic const double {}_bias = {};\n", name, real_literal(term.bias[0]));
+  source += list_table(name + "_alpha", alpha);
+  source += rows_table(name + "_centres", weights ? Matrix(weights->transpose()) : term.centres) + '\n';
+  source += term.kernel->c_source(BoundKernel(*term.kernel, term.values).values(), columns, name + "_kernel");
+  if (transformed) source += fmt::format(transform_source, name, real_literal(data::far_margin));
+  if (!term.cells.list.empty()) source += correction_function(term, name);
+  source += fmt::format(term_source, name, columns, alpha.size(), transformed ? name + "_tame(value, column)" : "value",
+                        term.cells.list.empty() ? "" : " + " + name + "_correction(x)");
+  return source;
 }
 
 void require_identifier(const std::string& prefix) {
@@ -195,10 +215,6 @@ void require_identifier(const std::string& prefix) {
 std::string c_header(const Model& model, std::string prefix) {
   require_identifier(prefix);
   if (prefix.ends_with('_')) prefix.pop_back();
-  const Regressor regressor = smallest_equal(model.regressor);
-  const std::size_t columns = regressor.scaling.size();
-  const bool transformed = std::ranges::any_of(regressor.scaling, [](const auto& rule) { return rule.power != 1; });
-
   const std::size_t features = model.schema.features.size();
   const bool has_base = !base_name(model.schema).empty();
 
@@ -207,17 +223,15 @@ std::string c_header(const Model& model, std::string prefix) {
       "#ifndef FLOCKFIT_{0}_H\n#define FLOCKFIT_{0}_H\n\n#include <math.h>\n\n"
       "enum {{ {0}_feature_count = {1} }};\n",
       prefix, features + (has_base ? 1 : 0));
-  source += column_table(model, prefix) + expansion_tables(regressor, prefix) + '\n';
-  source += regressor.kernel->c_source(BoundKernel(*regressor.kernel, regressor.values).values(), columns,
-                                       prefix + "_kernel");
-  if (transformed) source += fmt::format(transform_source, prefix);
-  std::string addends = has_base ? fmt::format(" + features[{}]", features) : "";
-  if (!regressor.cells.list.empty()) {
-    source += correction_function(regressor, prefix);
-    addends += fmt::format(" + {}_correction(x)", prefix);
+  std::string sum;
+  for (std::size_t k = 0; k < model.terms.size(); ++k) {
+    const std::string name = fmt::format("{}_term{}", prefix, k + 1);
+    source += term_function(model.schema, model.terms[k], name);
+    sum += fmt::format("{}{} * {}(features)", k == 0 ? "" : " + ", real_literal(model.terms[k].weight), name);
   }
-  source += fmt::format(predict_source, prefix, columns, regressor.alpha.size(),
-                        transformed ? prefix + "_transform(value, column->power)" : "value", addends);
+  if (has_base) sum += fmt::format(" + features[{}]", features);
+  source +=
+      fmt::format("\nstatic inline double {}_predict(const double *features) {{\n  return {};\n}}\n", prefix, sum);
   return source + "\n#endif\n";
 }
 

@@ -2,21 +2,20 @@
 
 #include <memory>
 #include <string>
-#include <utility>
 #include <vector>
 
 #include "data/dataset.hpp"
 #include "host/catalog.hpp"
 #include "host/kernel.hpp"
-#include "model/options.hpp"
+#include "model/parameter_space.hpp"
 
 namespace flockfit::model {
 
 class Screen;
 
-/// All that a search chooses.
+/// The choices that a search makes: hyperparameters and features.
 struct Candidate {
-  /// In the order of `Design::parameters`.
+  /// In the flat order of `Design::parameters`.
   std::vector<double> parameters;
   /// A scaled feature is multiplied by its weight, and 0 drops it.
   std::vector<double> weights;
@@ -25,14 +24,13 @@ struct Candidate {
   [[nodiscard]] Indices kept_features() const;
 };
 
-/// A family of models: all that is settled before a search begins.
+/// A family of models: everything that is fixed before a search begins.
 struct Design {
   std::shared_ptr<const host::Kernel> kernel;
   std::vector<data::Feature> features;
   data::Scale scale = data::Scale::standard;
   ModelOptions options;
-  /// Single numbers: gamma, then the kernel's, with a per-feature one listed for each feature as "sigma[cement]".
-  std::vector<host::Parameter> parameters;
+  ParameterSpace parameters;
   /// If the model is robust, what finds outliers before the search.
   std::shared_ptr<const Screen> screen;
 
@@ -40,7 +38,7 @@ struct Design {
   [[nodiscard]] Candidate start() const;
 };
 
-/// A candidate in the terms of the samples' columns.
+/// A candidate expanded from features to columns, as kernels take it.
 struct Setting {
   Setting(const Design& design, const Candidate& candidate);
 
@@ -54,10 +52,11 @@ struct Setting {
   Indices sources;
 };
 
-/// Default ranges follow the training rows. A range for a parameter that this kernel lacks is passed over; one that
-/// allows a forbidden value throws InputError.
+/// Default ranges follow the training rows, and `ranges` override them. `kernel` and `pilot` are labels in the catalog;
+/// only a robust model needs a pilot. Throws InputError for a range that includes a forbidden value.
 [[nodiscard]] Design make_design(const host::Catalog& catalog, const std::string& kernel, const data::Dataset& dataset,
-                                 data::Scale scale, const ModelOptions& options, const Ranges& ranges);
+                                 data::Scale scale, const ModelOptions& options, const Ranges& ranges,
+                                 const std::string& pilot = "");
 
 /// Throws InputError, with the nearest name or another tool's conversion, for a range that none of the designs has.
 void require_known_parameters(const Ranges& ranges, const std::vector<const Design*>& designs);

@@ -15,7 +15,7 @@ std::size_t divide_up(std::size_t dividend, std::size_t divisor) {
   return (dividend + divisor - 1) / divisor;
 }
 
-/// ceil((n + 1) level), the new row being the extra one. The margin keeps 20 * 0.95 from counting as more than 19.
+/// ceil((n + 1) level), the rank of the conformal quantile. The 1e-9 absorbs rounding, as in 20 * 0.95.
 std::size_t conformal_rank(std::size_t count, double level) {
   return static_cast<std::size_t>(std::max(1.0, std::ceil(static_cast<double>(count + 1) * level - 1e-9)));
 }
@@ -29,8 +29,8 @@ struct PooledSteps {
   [[nodiscard]] double mean() const { return sum / count; }
 };
 
-/// The mean errors, made to rise by pooling neighbours that fall. A step without errors joins its neighbour.
-std::vector<double> rising_growth(const std::vector<PooledSteps>& of_steps) {
+/// Isotonic regression of the mean errors by pooling adjacent violators. A step without errors joins its neighbour.
+std::vector<double> isotonic_growth(const std::vector<PooledSteps>& of_steps) {
   std::vector<PooledSteps> pools;
   for (PooledSteps next : of_steps) {
     while (!pools.empty() && !(pools.back().sum > 0 && pools.back().mean() < next.mean())) {
@@ -78,7 +78,7 @@ Intervals calibrate(const Vector& residuals, const Indices& steps) {
     of_steps[step].sum += size;
     ++of_steps[step].count;
   });
-  Intervals intervals{.growth = rising_growth(of_steps)};
+  Intervals intervals{.growth = isotonic_growth(of_steps)};
 
   std::vector<double> sizes;
   for_each_residual([&](double size, std::size_t step) { sizes.push_back(size / intervals.growth[step]); });

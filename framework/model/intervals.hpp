@@ -7,26 +7,26 @@
 
 namespace flockfit::model {
 
-/// Of the intervals that are shown without being asked for.
+/// The level of the intervals in reports and summaries.
 inline constexpr double usual_level = 0.9;
 
-/// Conformal intervals: a new row's error is as likely to take any rank among the errors of rows that were held out.
+/// Split conformal prediction intervals, with the absolute held-out residual as the score.
 ///
-/// One step of a long horizon has too few errors for a quantile of its own, so all steps are pooled once each error
-/// has been divided by the size that is typical of its step.
+/// One step of a long horizon has too few residuals for a quantile of its own, so each residual is divided by the
+/// typical size at its step, and all steps are pooled.
 struct Intervals {
   /// How many residuals there were.
   std::size_t count = 0;
-  /// Their sizes over their steps' growth, ascending. Of many, the largest of each equal share stands for that share.
+  /// The absolute residuals, divided by their step's growth, sorted, and thinned to at most 2,000 upper quantiles.
   std::vector<double> sizes;
-  /// For each step. It never falls, and ends at 1. A table has one step.
+  /// The relative size of the residuals at each step. It never decreases, and ends at 1. A table has one step.
   std::vector<double> growth{1};
 
-  /// Whether there were enough residuals for this level, and this step, which counts from 1, is among theirs.
+  /// Whether there were enough residuals for this level, and the horizon includes this step, which counts from 1.
   [[nodiscard]] bool reach(double level, std::size_t step = 1) const;
 
-  /// The prediction, less and plus this, holds the true value with probability `level`. Throws InputError unless the
-  /// level is between 0 and 1 and within reach.
+  /// The true value is within this distance of the prediction with probability `level`. Throws InputError unless the
+  /// level is between 0 and 1 and `reach` is true.
   [[nodiscard]] double half_width(double level, std::size_t step = 1) const;
 };
 

@@ -3,19 +3,35 @@
 #include <fmt/format.h>
 
 #include <limits>
+#include <span>
 
 #include "data/series/layout.hpp"
 
 namespace flockfit::model {
 
+Matrix Model::predict(const Matrix& x) const {
+  Matrix sum = terms.front().predict(x);
+  sum *= terms.front().weight;
+  for (const Term& term : std::span(terms).subspan(1)) sum += term.weight * term.predict(x);
+  return sum;
+}
+
+std::string Model::formula() const {
+  if (terms.size() == 1) return terms.front().formula();
+  std::string text;
+  for (std::size_t k = 0; k < terms.size(); ++k)
+    text += fmt::format("{}term {}: {}", k == 0 ? "" : "\n", k + 1, terms[k].formula());
+  return text;
+}
+
 Model assemble(const data::Dataset& dataset, const Design& design, const Candidate& candidate, const Trained& trained) {
   const data::Samples& samples = dataset.train;
   Model model{.schema = dataset.schema.keeping(candidate.kept_features()),
-              .regressor = trained.regressor,
+              .terms = {trained.regressor},
               .intervals = calibrate(trained.residuals, samples.steps),
               .robust = design.options.robust};
   widen(model.extents, kept_columns(design, candidate, samples.x));
-  if (trained.approximation.empty() && model.regressor.centres.rows() == samples.y.size()) {
+  if (trained.approximation.empty() && trained.regressor.centres.rows() == samples.y.size()) {
     model.targets = samples.y;
     model.times = samples.times;
   }

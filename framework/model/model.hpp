@@ -1,32 +1,36 @@
 #pragma once
 
-#include <filesystem>
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "data/schema.hpp"
-#include "host/catalog.hpp"
 #include "model/intervals.hpp"
 #include "model/training.hpp"
 
 namespace flockfit::model {
 
-/// All that prediction needs: the content of model.json.
+/// A schema and a weighted sum of terms: everything that prediction needs, and the content of model.json.
 struct Model {
   /// With the kept features only.
   data::Schema schema;
-  Regressor regressor;
+  /// At least one. Each takes all of the schema's columns, and all have the same outputs.
+  std::vector<Term> terms;
   Intervals intervals;
-  /// The lowest and highest value that training saw in each of the regressor's columns, before scaling.
+  /// The lowest and highest training value of each column, before scaling.
   std::vector<Range> extents;
 
-  // What learning more rows takes.
+  // The rest is needed only to learn more rows.
   Robust robust = Robust::none;
-  /// The y of each centre. Empty if the centres are not the training rows.
+  /// The y of each training row. Empty unless those rows are the centres of every term.
   Vector targets;
   /// For a series, the time of each of `targets`.
   std::vector<double> times;
+
+  /// A column for each output. `x` has the schema's columns, not scaled.
+  [[nodiscard]] Matrix predict(const Matrix& x) const;
+
+  /// The formula of each term's kernel, on one or more lines.
+  [[nodiscard]] std::string formula() const;
 };
 
 [[nodiscard]] Model assemble(const data::Dataset& dataset, const Design& design, const Candidate& candidate,
@@ -37,13 +41,5 @@ struct Model {
 
 /// Widens `extents`, which may be empty, to hold these rows.
 void widen(std::vector<Range>& extents, const Matrix& x);
-
-[[nodiscard]] std::string to_text(const Model& model);
-
-/// Defines the model's kernel in `catalog`. Throws InputError for a file that is damaged or from a later release.
-[[nodiscard]] Model load_model(const std::filesystem::path& path, host::Catalog& catalog);
-
-/// As `load_model`, for a file's content. Messages call it `name`.
-[[nodiscard]] Model parse_model(std::string_view text, const std::string& name, host::Catalog& catalog);
 
 }  // namespace flockfit::model

@@ -20,7 +20,7 @@ struct ModelOptions {
   /// Whether the saved model also learns the test rows, once the test figures are taken.
   bool refit = false;
   double memory_gb = default_memory_gb();
-  /// More rows than this, or than fit in memory, are learned approximately.
+  /// A table with more rows than this, or too many for the memory, is trained approximately.
   std::size_t exact_rows = 15000;
   /// Not a key: how many searches share `memory_gb` at once. It limits their threads, and never changes a score.
   std::size_t sharers = 1;

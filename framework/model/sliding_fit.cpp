@@ -12,12 +12,12 @@ using numerics::panel_height;
 
 // Row i of the system says y_i = f(x_i) + alpha_i / gamma. After robust training, that gives an outlier the target
 // which leads to the same model at full weight.
-SlidingFit::SlidingFit(Regressor regressor) : regressor_(std::move(regressor)) {
+SlidingFit::SlidingFit(Term regressor) : regressor_(std::move(regressor)) {
   const FlushedDenormals flushed;
   const BoundKernel kernel(*regressor_.kernel, regressor_.values);
   const flockfit_rows rows = rows_of(regressor_.centres);
   y_ = KernelMatrix{kernel, rows, rows}.times(regressor_.alpha) + regressor_.alpha / regressor_.gamma;
-  y_.array() += regressor_.bias;
+  y_.array() += regressor_.bias[0];
 }
 
 void SlidingFit::slide(const Matrix& x, const Vector& y, std::size_t window) {
@@ -86,7 +86,7 @@ void SlidingFit::solve() {
   numerics::solve_lower(factor_, span_of(ones));
   const Solution solution = solve_bordered(factor_, ones, targets, 0);
   regressor_.alpha = solution.alpha.segment(first_, y_.size());
-  regressor_.bias = y_.mean() + solution.bias;
+  regressor_.bias[0] = y_.mean() + solution.bias;
 }
 
 }  // namespace flockfit::model

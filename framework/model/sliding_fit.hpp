@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstddef>
 
-#include "model/regressor.hpp"
+#include "model/term.hpp"
 #include "numerics/panels.hpp"
 
 namespace flockfit::model {
@@ -26,13 +26,13 @@ class SlidingFit {
  public:
   /// Starts from an exactly trained regressor, whose centres are the window, oldest first. Their targets follow from
   /// alpha. Throws Failure if the system cannot be solved.
-  explicit SlidingFit(Regressor regressor);
+  explicit SlidingFit(Term regressor);
 
   /// Appends rows, which are not scaled and have the kept columns, then drops the oldest beyond `window` (0: none).
   /// Throws Failure if the system cannot be solved.
   void slide(const Matrix& x, const Vector& y, std::size_t window);
 
-  [[nodiscard]] const Regressor& regressor() const { return regressor_; }
+  [[nodiscard]] const Term& regressor() const { return regressor_; }
 
  private:
   void refactorize();
@@ -40,7 +40,7 @@ class SlidingFit {
   void append(std::size_t row);
   void solve();
 
-  Regressor regressor_;
+  Term regressor_;
   Vector y_;
   /// The window's factor begins at row `first_`. The rows before and after it are those of the identity.
   numerics::Panels<double> factor_;

@@ -38,20 +38,20 @@ Trained train(const Design& design, const Candidate& candidate, const data::Samp
   return trained;
 }
 
-Regressor train_exactly(const Design& design, const Candidate& candidate, const data::Samples& samples) {
+Term train_exactly(const Design& design, const Candidate& candidate, const data::Samples& samples) {
   if (design.options.robust == Robust::none) return solve_exactly(design, candidate, samples);
   data::Samples cleaned = samples;
   cleaned.y = reweight(design, candidate, samples).y;
   return solve_exactly(design, candidate, cleaned);
 }
 
-Regressor untrained(const Design& design, const Candidate& candidate, const data::Samples& samples) {
+Term untrained(const Design& design, const Candidate& candidate, const data::Samples& samples) {
   Setting setting(design, candidate);
   const Matrix x = kept_columns(design, candidate, samples.x);
-  Regressor regressor{.kernel = design.kernel,
-                      .gamma = setting.gamma,
-                      .values = std::move(setting.values),
-                      .scaling = data::learn_scaling(design.scale, x)};
+  Term regressor{.kernel = design.kernel,
+                 .gamma = setting.gamma,
+                 .values = std::move(setting.values),
+                 .scaling = data::learn_scaling(design.scale, x)};
   for (std::size_t j = 0; j < setting.weights.size(); ++j) regressor.scaling[j].spread /= setting.weights[j];
   regressor.centres = data::scaled(regressor.scaling, x);
   return regressor;

@@ -5,12 +5,12 @@
 
 #include "data/folds.hpp"
 #include "model/design.hpp"
-#include "model/regressor.hpp"
+#include "model/term.hpp"
 
 namespace flockfit::model {
 
 struct Trained {
-  Regressor regressor;
+  Term regressor;
   /// The regressor's predictions of y for the training samples.
   Vector fitted;
   /// y less its prediction without that row; NaN where there is none. Intervals are calibrated on these.
@@ -25,10 +25,10 @@ struct Trained {
                             const data::Validation& validation, std::uint64_t seed);
 
 /// Always exact, and nothing but the regressor.
-[[nodiscard]] Regressor train_exactly(const Design& design, const Candidate& candidate, const data::Samples& samples);
+[[nodiscard]] Term train_exactly(const Design& design, const Candidate& candidate, const data::Samples& samples);
 
 /// All of the regressor but alpha and the bias, with every sample as a centre.
-[[nodiscard]] Regressor untrained(const Design& design, const Candidate& candidate, const data::Samples& samples);
+[[nodiscard]] Term untrained(const Design& design, const Candidate& candidate, const data::Samples& samples);
 
 /// The columns of `x` that the candidate keeps, as its regressor takes them.
 [[nodiscard]] Matrix kept_columns(const Design& design, const Candidate& candidate, const Matrix& x);

@@ -9,6 +9,7 @@
 #include "base/installation.hpp"
 #include "base/wording.hpp"
 #include "data/csv_rows.hpp"
+#include "model/file/model_file.hpp"
 #include "report/json_text.hpp"
 #include "report/page.hpp"
 #include "report/result_csv.hpp"

@@ -82,14 +82,13 @@ TextTable error_table(const RunResult& result) {
 }
 
 std::string parameter_text(const std::vector<Named>& parameters) {
-  const auto family = [](const Named& parameter) { return parameter.name.substr(0, parameter.name.find('[')); };
   std::vector<std::string> parts;
   for (auto first = parameters.begin(); first != parameters.end();) {
-    const auto last =
-        std::find_if(first, parameters.end(), [&](const Named& p) { return family(p) != family(*first); });
+    const auto last = std::find_if(first + 1, parameters.end(),
+                                   [&](const Named& p) { return p.block.empty() || p.block != first->block; });
     const auto [low, high] = std::ranges::minmax_element(first, last, {}, &Named::value);
     parts.push_back(last - first == 1 ? fmt::format("{} = {:.6g}", first->name, first->value)
-                                      : fmt::format("{} = {} to {} by feature", family(*first), figure(low->value),
+                                      : fmt::format("{} = {} to {} by feature", first->block, figure(low->value),
                                                     figure(high->value)));
     first = last;
   }

@@ -9,8 +9,7 @@
 #include <utility>
 
 #include "base/wording.hpp"
-#include "model/file/regressor_json.hpp"
-#include "model/linear.hpp"
+#include "model/file/term_json.hpp"
 #include "report/json_text.hpp"
 #include "report/result_json.hpp"
 #include "report/text_table.hpp"
@@ -33,15 +32,16 @@ std::vector<std::string> model_column_names(const data::Schema& schema) {
   return names;
 }
 
-/// In the data's own units, with the scaling undone.
+/// For a model with one linear term: its coefficients in the data's own units.
 std::optional<StraightLine> straight_line(const model::Model& model) {
-  const auto weights = model::linear_weights(model.regressor);
+  const model::Term& term = model.terms.front();
+  const auto weights = model.terms.size() == 1 ? term.linear_weights() : std::nullopt;
   if (!weights) return std::nullopt;
-  StraightLine line{.intercept = model.regressor.bias};
+  StraightLine line{.intercept = term.weight * term.bias[0]};
   const std::vector<std::string> names = model_column_names(model.schema);
   for (std::size_t column = 0; column < names.size(); ++column) {
-    const data::ColumnScaling& rule = model.regressor.scaling[column];
-    const double slope = (*weights)[static_cast<Eigen::Index>(column)] / rule.spread;
+    const data::ColumnScaling& rule = term.scaling[column];
+    const double slope = term.weight * (*weights)(static_cast<Eigen::Index>(column), 0) / rule.spread;
     line.intercept -= slope * rule.centre;
     line.slopes.push_back(
         {rule.power == 1 ? names[column] : fmt::format("yeo_johnson({}, {})", names[column], rule.power), slope});
@@ -49,21 +49,28 @@ std::optional<StraightLine> straight_line(const model::Model& model) {
   return line;
 }
 
-std::string signed_term(double number) {
+std::string with_sign(double number) {
   return fmt::format("{} {:.9g}", number < 0 ? '-' : '+', std::abs(number));
+}
+
+std::string expansion_text(const model::Term& term) {
+  const std::size_t cells = term.cells.list.size();
+  const std::string sum =
+      fmt::format("sum of alpha_i K(x, z_i) over {} z_i {}{}", counted(term.alpha.rows(), "centre"),
+                  with_sign(term.bias[0]), cells == 0 ? "" : " + the nearest of " + counted(cells, "local model"));
+  return term.weight == 1 ? sum : fmt::format("{:.9g} * ({})", term.weight, sum);
 }
 
 std::string equation(const model::Model& model, const std::optional<StraightLine>& line) {
   const std::string base = model::base_name(model.schema);
-  const std::string start = fmt::format("{} = {}", model.schema.target, base.empty() ? "" : base + " + ");
-  if (!line) {
-    const std::size_t cells = model.regressor.cells.list.size();
-    return fmt::format("{}sum of alpha_i K(x, z_i) over {} z_i {}{}", start,
-                       counted(model.regressor.alpha.size(), "centre"), signed_term(model.regressor.bias),
-                       cells == 0 ? "" : " + the like sum of the nearest of " + counted(cells, "local model"));
+  std::string text = fmt::format("{} = {}", model.schema.target, base.empty() ? "" : base + " + ");
+  if (line) {
+    text += fmt::format("{:.9g}", line->intercept);
+    for (const Named& slope : line->slopes) text += fmt::format(" {} * {}", with_sign(slope.value), slope.name);
+    return text;
   }
-  std::string text = fmt::format("{}{:.9g}", start, line->intercept);
-  for (const Named& slope : line->slopes) text += fmt::format(" {} * {}", signed_term(slope.value), slope.name);
+  const char* lead = "";
+  for (const model::Term& term : model.terms) text += std::exchange(lead, " + ") + expansion_text(term);
   return text;
 }
 
@@ -74,24 +81,22 @@ std::string line_table(const StraightLine& line) {
   return table.text();
 }
 
-std::string kernel_text(const model::Regressor& regressor) {
-  std::string text =
-      fmt::format("Kernel {}, with gamma = {:.9g}", regressor.kernel->configured().label, regressor.gamma);
-  for (std::size_t index = 0; index < regressor.values.size(); ++index) {
-    const host::Parameter& parameter = regressor.kernel->parameters()[index];
+std::string kernel_text(const model::Term& term) {
+  std::string text = fmt::format("Kernel {}, with gamma = {:.9g}", term.kernel->configured().label, term.gamma);
+  for (std::size_t index = 0; index < term.values.size(); ++index) {
+    const host::Parameter& parameter = term.kernel->parameters()[index];
     if (!parameter.has(FLOCKFIT_PER_FEATURE))
-      text += fmt::format(", {} = {:.9g}", parameter.name, regressor.values[index][0]);
+      text += fmt::format(", {} = {:.9g}", parameter.name, term.values[index][0]);
   }
   const char* lead = "\n  K(x, z) = ";
-  for (const std::string& line : split(regressor.formula(), '\n')) {
+  for (const std::string& line : split(term.formula(), '\n')) {
     if (!line.empty()) text += std::exchange(lead, "\n  ") + line;
   }
   return text + '\n';
 }
 
-std::string column_text(const model::Model& model) {
-  const model::Regressor& regressor = model.regressor;
-  const bool transformed = std::ranges::any_of(regressor.scaling, [](const auto& rule) { return rule.power != 1; });
+std::string column_text(const model::Model& model, const model::Term& term) {
+  const bool transformed = std::ranges::any_of(term.scaling, [](const auto& rule) { return rule.power != 1; });
   TextTable table{{{"column"}}};
   for (const std::string& name : model_column_names(model.schema)) table.rows.push_back({name});
   const auto add = [&](const std::string& heading, const auto& value_of) {
@@ -100,14 +105,14 @@ std::string column_text(const model::Model& model) {
   };
   add("lowest", [&](std::size_t column) { return model.extents[column].low; });
   add("highest", [&](std::size_t column) { return model.extents[column].high; });
-  add("if missing", [&](std::size_t column) { return regressor.scaling[column].fill; });
-  if (transformed) add("power", [&](std::size_t column) { return regressor.scaling[column].power; });
-  add("centre", [&](std::size_t column) { return regressor.scaling[column].centre; });
-  add("spread", [&](std::size_t column) { return regressor.scaling[column].spread; });
-  for (std::size_t index = 0; index < regressor.values.size(); ++index) {
-    const host::Parameter& parameter = regressor.kernel->parameters()[index];
+  add("if missing", [&](std::size_t column) { return term.scaling[column].fill; });
+  if (transformed) add("power", [&](std::size_t column) { return term.scaling[column].power; });
+  add("centre", [&](std::size_t column) { return term.scaling[column].centre; });
+  add("spread", [&](std::size_t column) { return term.scaling[column].spread; });
+  for (std::size_t index = 0; index < term.values.size(); ++index) {
+    const host::Parameter& parameter = term.kernel->parameters()[index];
     if (!parameter.has(FLOCKFIT_PER_FEATURE)) continue;
-    add(parameter.name, [&](std::size_t column) { return regressor.values[index][column]; });
+    add(parameter.name, [&](std::size_t column) { return term.values[index][column]; });
   }
   return fmt::format("The kernel sees x = ({} - centre) / spread:\n{}",
                      transformed ? "yeo_johnson(value, power)" : "value", table.text());
@@ -119,7 +124,10 @@ std::string describe(const model::Model& model) {
   const auto line = straight_line(model);
   std::string text = equation(model, line) + "\n\n";
   if (line) text += line_table(*line) + '\n';
-  text += kernel_text(model.regressor) + '\n' + column_text(model);
+  for (std::size_t k = 0; k < model.terms.size(); ++k) {
+    if (model.terms.size() > 1) text += fmt::format("{}Term {}. ", k == 0 ? "" : "\n", k + 1);
+    text += kernel_text(model.terms[k]) + '\n' + column_text(model, model.terms[k]);
+  }
   if (model.intervals.reach(model::usual_level)) {
     text += fmt::format("\nA {} interval is the prediction ± {}{}.\n", percent(model::usual_level),
                         figure(model.intervals.half_width(model::usual_level)),
@@ -131,15 +139,18 @@ std::string describe(const model::Model& model) {
 std::string describe_as_json(const model::Model& model) {
   const auto line = straight_line(model);
   const Json schema = model.schema;
-  Json document{{"target", model.schema.target},
-                {"features", schema.at("features")},
-                {"kernel", model.regressor.kernel->configured().label},
-                {"parameters", model::parameters_json(model.regressor)},
-                {"formula", split(model.regressor.formula(), '\n')},
-                {"equation", equation(model, line)},
-                {"centres", model.regressor.alpha.size()},
-                {"bias", model.regressor.bias},
-                {"scaling", model.regressor.scaling}};
+  Json document{
+      {"target", model.schema.target}, {"features", schema.at("features")}, {"equation", equation(model, line)}};
+  for (const model::Term& term : model.terms) {
+    document["terms"].push_back({{"weight", term.weight},
+                                 {"kernel", term.kernel->configured().label},
+                                 {"parameters", model::parameters_json(term)},
+                                 {"formula", split(term.formula(), '\n')},
+                                 {"centres", term.alpha.rows()},
+                                 {"bias", term.bias[0]},
+                                 {"scaling", term.scaling}});
+  }
+  if (model.terms.size() == 1) document.update(Json(document["terms"][0]));
   if (line) {
     document["intercept"] = line->intercept;
     document["slopes"] = named_json(line->slopes);

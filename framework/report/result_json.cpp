@@ -29,7 +29,7 @@ Json best_json(const RunResult& result) {
             {"features", feature_names(result.model.schema)},
             {"score", result.search.score},
             {"scale", name_of(result.scale)},
-            {"formula", split(result.model.regressor.formula(), '\n')}};
+            {"formula", split(result.model.formula(), '\n')}};
   if (!result.dataset->form.empty()) best["form"] = result.dataset->form;
   return best;
 }

@@ -16,6 +16,8 @@ namespace flockfit::report {
 struct Named {
   std::string name;
   double value = 0;
+  /// Of a model's parameter: the name of its block, such as "sigma" for "sigma[cement]".
+  std::string block;
 };
 
 /// A scored candidate.

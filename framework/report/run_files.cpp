@@ -6,6 +6,7 @@
 
 #include "base/files.hpp"
 #include "base/parallel.hpp"
+#include "model/file/model_file.hpp"
 #include "report/page.hpp"
 #include "report/result_csv.hpp"
 #include "report/result_json.hpp"

@@ -36,10 +36,10 @@ std::string fact_lines(const std::vector<Fact>& all) {
   return lines;
 }
 
-std::string formula_lines(const model::Regressor& regressor) {
+std::string formula_lines(const model::Model& model) {
   constexpr std::size_t longest = 3 * widest_line;
   std::string lines;
-  for (std::string line : split(regressor.formula(), '\n')) {
+  for (std::string line : split(model.formula(), '\n')) {
     if (line.size() > longest) line = line.substr(0, line.rfind(' ', longest)) + " ... (all of it is in result.json)";
     if (!line.empty()) lines += labelled(lines.empty() ? "Formula" : " ", line);
   }
@@ -74,7 +74,7 @@ std::string front_lines(const RunResult& result) {
 
 std::string summary(const RunResult& result) {
   std::string text = fact_lines(facts(result)) + labelled("Parameters", parameter_text(result.search.parameters));
-  text += formula_lines(result.model.regressor);
+  text += formula_lines(result.model);
   text += share_lines("Importance", result.importance) + share_lines("Chosen in", result.stability);
   if (!result.front.empty()) text += front_lines(result);
   return fmt::format("{}\n{}\n{}", text, error_table(result).text(), labelled("", judge(result).text));

@@ -21,7 +21,7 @@ bool refits(const Context& context, const data::Dataset& dataset) {
 }
 
 std::vector<report::Named> ranked_importance(const model::Design& design, const model::Candidate& candidate,
-                                             const model::Regressor& regressor, const data::Samples& samples,
+                                             const model::Term& regressor, const data::Samples& samples,
                                              std::uint64_t seed) {
   const Indices kept = candidate.kept_features();
   const std::vector<double> shares = model::importance(design, candidate, regressor, samples, seed);

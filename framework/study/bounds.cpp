@@ -6,7 +6,7 @@
 #include <cmath>
 
 #include "base/parallel.hpp"
-#include "study/parameter_range.hpp"
+#include "model/parameter_space.hpp"
 
 namespace flockfit::study {
 namespace {
@@ -18,7 +18,7 @@ constexpr double clear_gain = 0.002;
 
 /// The value at this share of the range, which may lie outside it, as far as the parameter allows.
 double allowed_at_share(const host::Parameter& parameter, double share) {
-  double value = value_at_share(parameter, share);
+  double value = model::value_at_share(parameter, share);
   if (parameter.has(FLOCKFIT_WHOLE)) value = share < 0.5 ? std::floor(value) : std::ceil(value);
   return std::clamp(value, parameter.minimum, parameter.maximum);
 }
@@ -39,13 +39,13 @@ double beyond_edge(const host::Parameter& parameter, int edge, double share) {
 bool widen_ranges(model::Design& design, const model::Candidate& candidate) {
   bool widened = false;
   for (std::size_t k = 0; k < design.parameters.size(); ++k) {
-    host::Parameter& parameter = design.parameters[k];
+    const host::Parameter& parameter = design.parameters[k];
     const int edge = edge_of(parameter, candidate.parameters[k]);
     if (edge == 0) continue;
     // Twice as wide, within a tenfold and a thousandfold step: beyond that, systems are rarely solvable.
-    const double decades = spans_ratios(parameter) ? std::log10(parameter.high / parameter.low) : 1;
+    const double decades = model::spans_ratios(parameter) ? std::log10(parameter.high / parameter.low) : 1;
     const double end = beyond_edge(parameter, edge, std::clamp(decades, 1.0, 3.0) / decades);
-    (edge < 0 ? parameter.low : parameter.high) = end;
+    design.parameters.set_range(k, {edge < 0 ? end : parameter.low, edge < 0 ? parameter.high : end});
     widened = true;
   }
   return widened;
@@ -53,7 +53,7 @@ bool widen_ranges(model::Design& design, const model::Candidate& candidate) {
 
 Notes limiting_bounds(const ModelObjective& objective, const model::Candidate& candidate, double score,
                       bool expanding) {
-  const std::vector<host::Parameter>& parameters = objective.design().parameters;
+  const model::ParameterSpace& parameters = objective.design().parameters;
   // The evidence is a logarithm, so its differences are relative already.
   const double needed = clear_gain * (objective.metric() == model::Metric::evidence ? 1 : score);
   Notes warnings(parameters.size());
@@ -61,9 +61,9 @@ Notes limiting_bounds(const ModelObjective& objective, const model::Candidate& c
     const host::Parameter& parameter = parameters[k];
     const int edge = edge_of(parameter, candidate.parameters[k]);
     // A feature's own width reaches its edge whenever that feature hardly matters.
-    if (edge == 0 || parameter.has(FLOCKFIT_PER_FEATURE) || parameter.name.ends_with(']')) return;
+    if (edge == 0 || parameters.block_of(k).per_feature) return;
     model::Candidate probe = candidate;
-    const double doubling = spans_ratios(parameter) ? 1 / std::log2(parameter.high / parameter.low) : 0.1;
+    const double doubling = model::spans_ratios(parameter) ? 1 / std::log2(parameter.high / parameter.low) : 0.1;
     probe.parameters[k] = beyond_edge(parameter, edge, doubling);
     if (!(objective.score_of(probe).values.front() < score - needed)) return;
     warnings[k] = fmt::format(

@@ -10,7 +10,7 @@ CandidateSpace::CandidateSpace(const host::Catalog& catalog, const std::vector<s
                                const model::Design& design, const data::Samples& samples)
     : start_(design.start()) {
   const Matrix scaled = data::scaled(data::learn_scaling(design.scale, samples.x), samples.x);
-  host::EncodingTask task{.parameters = design.parameters,
+  host::EncodingTask task{.parameters = design.parameters.flat(),
                           .rows = host::rows_view(scaled.data(), scaled.rows(), scaled.cols(), scaled.rows()),
                           .column_features = data::column_features(design.features),
                           .targets = {samples.y.data(), samples.size()}};

@@ -5,7 +5,7 @@
 
 #include "base/interrupt.hpp"
 #include "base/parallel.hpp"
-#include "study/parameter_range.hpp"
+#include "model/parameter_space.hpp"
 
 namespace flockfit::study {
 namespace {
@@ -18,9 +18,9 @@ std::size_t position_or_added(std::vector<std::string>& names, const std::string
 }
 
 report::Landscape::Axis axis_of(const host::Parameter& parameter, std::size_t ticks) {
-  report::Landscape::Axis axis{parameter.name, parameter.low, parameter.high, spans_ratios(parameter)};
+  report::Landscape::Axis axis{parameter.name, parameter.low, parameter.high, model::spans_ratios(parameter)};
   for (std::size_t i = 0; i < ticks; ++i) {
-    axis.ticks.push_back(rounded_at_share(parameter, static_cast<double>(i) / static_cast<double>(ticks - 1)));
+    axis.ticks.push_back(model::rounded_at_share(parameter, static_cast<double>(i) / static_cast<double>(ticks - 1)));
   }
   return axis;
 }
@@ -29,14 +29,17 @@ report::Landscape::Axis axis_of(const host::Parameter& parameter, std::size_t ti
 
 std::vector<report::Named> named_parameters(const model::Design& design, const model::Candidate& candidate) {
   std::vector<report::Named> named(design.parameters.size());
-  for (std::size_t k = 0; k < named.size(); ++k) named[k] = {design.parameters[k].name, candidate.parameters[k]};
+  for (std::size_t k = 0; k < named.size(); ++k) {
+    named[k] = {design.parameters[k].name, candidate.parameters[k], design.parameters.block_of(k).name};
+  }
   return named;
 }
 
 void list_evaluations(report::Evaluations& evaluations, const std::string& trial, const ModelObjective& objective,
                       const search::History& history) {
   report::Evaluations more{.trials = {trial}};
-  for (const host::Parameter& parameter : objective.design().parameters) more.parameters.push_back(parameter.name);
+  for (const host::Parameter& parameter : objective.design().parameters.flat())
+    more.parameters.push_back(parameter.name);
   for (std::size_t index = 0; index < history.size(); ++index) {
     const model::Candidate candidate = objective.space().decode(history.point(index));
     more.list.push_back({.stage = history.stages[history.origins[index].stage],

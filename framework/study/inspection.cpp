@@ -25,7 +25,7 @@ std::string describe_pipeline(const Job& job, bool as_json) {
       report::Plan& plan =
           plans.emplace_back(report::Plan{pipeline::to_toml(single.pipeline, single.catalog), dataset});
       for (const Trial& trial : plan_trials(single.pipeline, single.catalog, forms)) {
-        plan.trials.push_back({trial.name, trial.design.parameters});
+        plan.trials.push_back({trial.name, trial.design.parameters.flat()});
       }
     }
   }

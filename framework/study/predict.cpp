@@ -4,10 +4,12 @@
 #include <set>
 #include <utility>
 
+#include "base/files.hpp"
 #include "data/csv_rows.hpp"
 #include "data/encoding.hpp"
 #include "data/read_table.hpp"
 #include "model/extrapolation.hpp"
+#include "model/file/model_file.hpp"
 #include "study/series/forecast.hpp"
 
 namespace flockfit::study {
@@ -31,7 +33,7 @@ class PredictionStream {
     warn(warnings);
     empty_columns_.look_at(piece);
     output_.warn(watch_.look_at(x));
-    write(model_.regressor.predict(x), Vector::Constant(x.rows(), half_width_.value_or(0)));
+    write(model_.predict(x), Vector::Constant(x.rows(), half_width_.value_or(0)));
   }
 
   void consume(const RowForecasts& forecasts) {
@@ -56,7 +58,7 @@ class PredictionStream {
                   }));
   }
 
-  /// Each piece may repeat what earlier ones said, and a stream may never end.
+  /// Gives each warning once, and a limited number in all, since a stream may never end.
   void warn(const Notes& warnings) {
     constexpr std::size_t most_warnings = 20;
     for (const std::string& warning : warnings) {
@@ -74,6 +76,10 @@ class PredictionStream {
 };
 
 }  // namespace
+
+model::Model load_model(const std::filesystem::path& path, host::Catalog& catalog) {
+  return model::parse_model(read_file(path), path.string(), catalog);
+}
 
 void predict(const model::Model& model, const std::filesystem::path& path, std::optional<double> level,
              const PredictionOutput& output) {

@@ -5,9 +5,13 @@
 #include <optional>
 #include <string_view>
 
+#include "host/catalog.hpp"
 #include "model/model.hpp"
 
 namespace flockfit::study {
+
+/// Reads a model's file, and defines its kernels in `catalog`. Throws InputError if it cannot be used.
+[[nodiscard]] model::Model load_model(const std::filesystem::path& path, host::Catalog& catalog);
 
 struct PredictionOutput {
   /// Takes the next lines of CSV.

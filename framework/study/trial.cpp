@@ -28,13 +28,13 @@ std::vector<Trial> plan_trials(const pipeline::Pipeline& pipeline, const host::C
   for (const data::Dataset& form : forms) {
     for (const data::Scale scale : pipeline.data.scale) {
       for (const std::string& kernel : search.kernel) {
-        Trial& trial = trials.emplace_back(Trial{
-            &form, model::make_design(catalog, kernel, form, scale, pipeline.model, pipeline.parameters), kernel});
+        Trial& trial = trials.emplace_back(
+            Trial{&form, model::make_design(catalog, kernel, form, scale, pipeline.model, pipeline.parameters, "rbf"),
+                  kernel});
         trial.design.screen = trials.front().design.screen;
         if (pipeline.data.scale.size() > 1) trial.name += ", " + name_of(scale);
         if (forms.size() > 1) trial.name += ", " + form.form;
-        const auto& parameters = trial.design.parameters;
-        trial.searched = parameters.size() - std::ranges::count_if(parameters, &host::Parameter::is_fixed);
+        trial.searched = trial.design.parameters.searched();
         const std::size_t switches = pipeline::selects_features(search, catalog) ? form.schema.features.size() : 0;
         trial.default_evaluations = search::default_evaluations(trial.searched + switches);
         if (descends && trial.searched > 0) trial.default_evaluations = descent_evaluations(trial.searched);

@@ -93,15 +93,15 @@ def test_a_model_survives_json_tools_but_not_a_changed_number(flockfit):
     model = run.json("model")
     respelled = flockfit.file(json.dumps(model, sort_keys=True, indent=4).replace("\n", "\r\n"), ".json")
     assert predicted(flockfit, respelled, table) == predicted(flockfit, run.model, table)
-    model["regressor"]["bias"] += 1
+    model["terms"][0]["bias"][0] += 1
     assert "checksum" in flockfit.refusal("predict", flockfit.file(json.dumps(model), ".json"), table)
 
 
-@pytest.mark.parametrize("name, command", {"every-kernel": ["predict"], "local-cells": ["predict"],
-                                           "series": ["forecast", "--steps", 3]}.items())
-def test_a_version_1_model_predicts_what_it_always_did(flockfit, name, command):
+@pytest.mark.parametrize("folder", sorted(Path(__file__).parent.glob("models_v*/*")),
+                         ids=lambda folder: f"{folder.parent.name}-{folder.name}")
+def test_a_stored_model_predicts_what_it_always_did(flockfit, folder):
     """These files stand for the models that users have saved. Never write them again."""
-    folder = Path(__file__).with_name("models_v1") / name
+    command = ["forecast", "--steps", 3] if folder.name == "series" else ["predict"]
     done = flockfit(command[0], folder / "model.json", folder / "input.csv", *command[1:], "--interval", 0.9)
     expected = (folder / "expected.csv").read_text().splitlines()
     for now, then in zip(csv.DictReader(io.StringIO(done.stdout)), csv.DictReader(expected), strict=True):
@@ -113,8 +113,10 @@ def test_exported_headers_predict_as_the_program_does(flockfit):
     """All in one program, which also shows that their names do not clash."""
     each = {"per_feature": True}
     kernels = {"rbf": {}, "linear": {}, "polynomial": {}, "matern": {"kernel.matern": each},
-               "laplace": {"kernel.laplace": each}, "mixed": {"kernel.rbf": each}}
-    rows = mixed_rows(8, seed=1)
+               "laplace": {"kernel.laplace": each},
+               "mixed": {"kernel.rbf": each, "kernel.mixed": {"parts": ["rbf", "polynomial", "delta"]}}}
+    rows = mixed_rows(8, seed=1) + mixed_rows(3)
+    rows[0][AWKWARD], rows[1][AWKWARD] = -9, 90
     rows[5]["kind"] = ""
     source, body, expected = "#include <stdio.h>\n", "", []
     for number, (kernel, tables) in enumerate(kernels.items()):
@@ -135,6 +137,56 @@ def test_exported_headers_predict_as_the_program_does(flockfit):
     assert list(map(float, subprocess.check_output(program).split())) == pytest.approx(expected, rel=1e-7, abs=1e-7)
     assert "--prefix" in flockfit.refusal("export", run.model, "--prefix", "2 words")
     assert "--format" in flockfit.refusal("export", run.model, "--format", "onnx")
+
+
+def combined(flockfit, models, weights):
+    """A model with the terms of all these."""
+    models = [json.loads(model.read_text()) for model in models]
+    terms = [{**model["terms"][0], "weight": weight} for model, weight in zip(models, weights)]
+    del models[0]["checksum"]
+    return flockfit.file(json.dumps({**models[0], "terms": terms}), ".json")
+
+
+def test_a_model_of_several_terms_is_their_weighted_sum_in_every_command(flockfit):
+    rows, weights = flockfit.friedman(40), [0.5, 0.75, -0.25]
+    # One label has other options in each term.
+    parts = [flockfit.run(flockfit.pipeline(rows, data={"scale": scale}, search={"kernel": "part", "evaluations": 25},
+                                            **{"kernel.part": {"plugin": plugin}})).model
+             for scale, plugin in (("power", "rbf"), ("minmax", "linear"), ("standard", "laplace"))]
+    model, new = combined(flockfit, parts, weights), flockfit.friedman(6, seed=1)
+    table = flockfit.table(new)
+
+    def weighted(models):
+        columns = [predicted(flockfit, each, table) for each in models]
+        return pytest.approx([sum(w * value for w, value in zip(weights, row)) for row in zip(*columns)], rel=1e-7)
+
+    def updated(old):
+        out = flockfit.fresh(".json")
+        flockfit("update", old, flockfit.table(flockfit.friedman(9, seed=2)), "--out", out)
+        return out
+
+    assert predicted(flockfit, model, table) == weighted(parts)
+    assert predicted(flockfit, updated(model), table) == weighted(map(updated, parts))
+
+    calls = "".join(f'printf("%.17g ", model_predict((double[]){{{", ".join(str(row[f"x{k}"]) for k in range(5))}}}));'
+                    for row in new)
+    main = flockfit.file(f"{flockfit('export', model).stdout}#include <stdio.h>\nint main(void) {{{calls}}}\n", ".c")
+    program = flockfit.fresh()
+    subprocess.run(["cc", "-std=c99", *STRICT, main, "-o", program, "-lm"], check=True)
+    assert list(map(float, subprocess.check_output(program).split())) == weighted(parts)
+
+    assert [term["weight"] for term in json.loads(flockfit("inspect", model, "--json").stdout)["terms"]] == weights
+    text = flockfit("inspect", model).stdout
+    assert "0.75 * (sum of" in text and "Term 3. Kernel part" in text
+
+
+def test_power_scaling_is_tame_just_below_a_skewed_range_and_says_that_the_row_is_far(flockfit):
+    draw = random.Random(0)
+    rows = [{"a": a, "y": 3 * math.log(a)} for a in (draw.lognormvariate(4, 0.8) + 20 for _ in range(100))]
+    run = flockfit.run(flockfit.pipeline(rows, data={"scale": "power"}, search={"kernel": "linear"}))
+    done = flockfit("predict", run.model, flockfit.file("a\n1\n"))
+    assert 0 < float(done.stdout.split()[1]) < min(row["y"] for row in rows)
+    assert "row 1 is far outside" in done.stderr
 
 
 def test_an_exported_series_model_gives_levels_even_if_it_learned_changes(flockfit):

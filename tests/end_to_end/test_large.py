@@ -50,7 +50,7 @@ def test_fine_detail_gets_local_corrections_that_are_saved_and_exported(flockfit
 
     damaged = run.json("model")
     del damaged["checksum"]
-    damaged["regressor"]["cells"]["list"].pop()
+    damaged["terms"][0]["cells"]["list"].pop()
     assert "cells" in flockfit.refusal("predict", flockfit.file(json.dumps(damaged), ".json"), flockfit.table(new))
 
 

@@ -1,5 +1,6 @@
 #include "model/model.hpp"
 
+#include "model/file/model_file.hpp"
 #include "plugins.hpp"
 
 // A model that loads can predict, and can be saved and loaded again.
@@ -13,7 +14,7 @@ void try_input(std::string_view bytes) {
       row.columns.push_back({.name = known.name, .type = known.type, .values = {0}, .levels = {"a"}});
     }
     Notes warnings;
-    require(loaded.regressor.predict(loaded.schema.encode(row, warnings)).size() == 1);
+    require(loaded.predict(loaded.schema.encode(row, warnings)).size() == 1);
   }
   const std::string saved = model::to_text(loaded);
   require_accepted(saved, [&] { return model::parse_model(saved, "saved.json", catalog); });

@@ -19,8 +19,8 @@ seed() {
     xls | xlsx | mat) "${PYTHON:-/usr/bin/python3}" -B tests/fuzz/seeds.py "$1" "$2" ;;
     pipeline) cp examples/*.toml "$2" ;;
     model)  # Without its checksum, a changed model gets past the first test.
-      for kind in every-kernel series; do
-        grep -v '"checksum"' "tests/end_to_end/models_v1/$kind/model.json" > "$2/$kind"
+      for kind in v1/every-kernel v1/series v2/two-terms v2/series; do
+        grep -v '"checksum"' "tests/end_to_end/models_$kind/model.json" > "$2/${kind/\//-}"
       done ;;
   esac
 }

@@ -24,7 +24,7 @@ TEST_CASE("narrow, middling and wide kernels each converge with a preconditioner
   const Design design = design_for(waves(9, 4), "rbf");
   const auto [gamma, sigma] = GENERATE(table<double, double>({{100, 0.02}, {100, 0.7}, {1e6, 40}}));
   CAPTURE(gamma, sigma);
-  const Regressor exact = train_exactly(design, with_parameters(design, {gamma, sigma}), samples);
+  const Term exact = train_exactly(design, with_parameters(design, {gamma, sigma}), samples);
   const BoundKernel kernel(*exact.kernel, exact.values);
   const KernelMatrix matrix{kernel, rows_of(exact.centres), rows_of(exact.centres)};
   Sketch sketch;

@@ -1,6 +1,10 @@
+#include <algorithm>
+#include <cmath>
 #include <limits>
 
 #include "base/error.hpp"
+#include "model/file/model_file.hpp"
+#include "model/importance.hpp"
 #include "model/model.hpp"
 #include "model/toy.hpp"
 #include "support/catch.hpp"
@@ -10,9 +14,9 @@ using namespace flockfit::model;
 
 namespace {
 
-Model toy_model(const std::string& kernel, std::size_t rows) {
+Model toy_model(const std::string& kernel, std::size_t rows, data::Scale scale = data::Scale::power) {
   const data::Dataset dataset = toy::waves(rows, 3);
-  const Design design = toy::design_for(dataset, kernel, {}, data::Scale::power);
+  const Design design = toy::design_for(dataset, kernel, {}, scale);
   Candidate candidate = design.start();
   candidate.weights = {0.7, 1, 0};
   return assemble(dataset, design, candidate,
@@ -30,7 +34,9 @@ std::string replaced(std::string text, const std::string& from, const std::strin
 
 /// So that the checks behind the checksum are reached.
 std::string unsigned_text(const Model& model) {
-  return replaced(to_text(model), "\"checksum\"", "\"remark\"");
+  std::string text = to_text(model);
+  const std::size_t first = text.find("\"checksum\"");
+  return text.erase(first, text.find('\n', first) - first);
 }
 
 const Matrix new_rows = toy::waves(10, 2, 0, 7).train.x;
@@ -40,21 +46,59 @@ const Matrix new_rows = toy::waves(10, 2, 0, 7).train.x;
 TEST_CASE("a saved model predicts the same bits, and saves the same text") {
   const Model model = toy_model(GENERATE("rbf", "linear", "polynomial", "laplace", "pair"), 41);
   const Model loaded = reloaded(to_text(model));
-  CHECK(loaded.regressor.predict(new_rows) == model.regressor.predict(new_rows));
+  CHECK(loaded.predict(new_rows) == model.predict(new_rows));
   CHECK(loaded.intervals.half_width(0.9) == model.intervals.half_width(0.9));
   CHECK(to_text(loaded) == to_text(model));
   CHECK(loaded.schema.features.size() == 2);
+}
+
+TEST_CASE("a model is the weighted sum of its terms, also after saving") {
+  Model model = toy_model("pair", 41);
+  const Model other = toy_model("linear", 41, data::Scale::minmax);
+  const Matrix expected = 0.25 * model.predict(new_rows) - 2 * other.predict(new_rows);
+  model.terms.push_back(other.terms[0]);
+  model.terms[0].weight = 0.25;
+  model.terms[1].weight = -2;
+  CHECK(model.predict(new_rows).isApprox(expected, 1e-14));
+  CHECK(reloaded(to_text(model)).predict(new_rows) == model.predict(new_rows));
+}
+
+TEST_CASE("a term has an output for each column of alpha") {
+  Term term = toy_model(GENERATE("rbf", "linear"), 41).terms[0];
+  const Matrix single = term.predict(new_rows);
+  term.alpha = Matrix(term.alpha * Eigen::RowVector2d(1, -2));
+  term.bias = Eigen::Vector2d(term.bias[0], -2 * term.bias[0]);
+  CHECK(term.predict(new_rows).isApprox(single * Eigen::RowVector2d(1, -2), 1e-14));
+}
+
+TEST_CASE("every key and kind that a later release might add is refused by name") {
+  const std::string text = unsigned_text(toy_model("rbf", 10));
+  const auto with_inserted = [&](std::size_t at, const char* words) { return std::string(text).insert(at, words); };
+  std::size_t objects = 0;
+  for (std::size_t at = text.find("{\n"); at != std::string::npos; at = text.find("{\n", at + 1), ++objects) {
+    // A kernel's options and parameters are checked against its plugin.
+    CHECK_THROWS_AS(reloaded(with_inserted(at + 1, R"("novel": 1,)")), InputError);
+  }
+  CHECK(objects > 12);
+  CHECK_THROWS_WITH(reloaded(replaced(text, R"("weight")", R"("output": {"kind": "log"}, "weight")")),
+                    mentions("later release: 'terms' has the key 'output'"));
+  for (const std::string tag : {R"("kind": ")", R"("type": ")"}) {
+    for (std::size_t at = text.find(tag); at != std::string::npos; at = text.find(tag, at + 1)) {
+      CHECK_THROWS_WITH(reloaded(with_inserted(at + tag.size(), "novel-")),
+                        mentions("later release") && mentions("novel-"));
+    }
+  }
 }
 
 TEST_CASE("long arrays and awkward names come back as they were") {
   Model model = toy_model("rbf", 10);
   model.schema.target = std::string(5000, '[') + R"(\"{\)";
   model.schema.features[0].name = std::string(5000, 'a');
-  model.regressor.centres = Matrix::Random(GENERATE(24'576, 24'577, 24'578), 2);
-  model.regressor.alpha = model.regressor.centres.col(1);
+  model.terms[0].centres = Matrix::Random(GENERATE(24'576, 24'577, 24'578), 2);
+  model.terms[0].alpha = model.terms[0].centres.col(1);
   model.targets.resize(0);
   const Model loaded = reloaded(to_text(model));
-  CHECK((loaded.regressor.centres == model.regressor.centres && loaded.regressor.alpha == model.regressor.alpha));
+  CHECK((loaded.terms[0].centres == model.terms[0].centres && loaded.terms[0].alpha == model.terms[0].alpha));
   CHECK((loaded.schema.target == model.schema.target && loaded.schema.features[0].name == std::string(5000, 'a')));
 }
 
@@ -68,8 +112,8 @@ TEST_CASE("a model with a damaged byte is refused, or predicts as before") {
     damaged[random.below(text.size())] ^= static_cast<char>(1 << random.below(8));
     if (attempt % 10 == 0) damaged.resize(random.below(text.size()));
     try {
-      const Vector predicted = reloaded(damaged).regressor.predict(new_rows);
-      CHECK(predicted == model.regressor.predict(new_rows));
+      const Vector predicted = reloaded(damaged).predict(new_rows);
+      CHECK(predicted == model.predict(new_rows));
     } catch (const InputError&) {
       ++refused;
     }
@@ -81,22 +125,29 @@ TEST_CASE("a model that contradicts itself is refused without a checksum too") {
   Model model = toy_model("each", 10);
   CHECK_NOTHROW(reloaded(unsigned_text(model)));
   SECTION("weights") {
-    model.regressor.alpha.conservativeResize(9);
+    model.terms[0].alpha.conservativeResize(9, 1);
+  }
+  SECTION("terms") {
+    model.terms.clear();
+  }
+  SECTION("outputs") {
+    model.terms[0].alpha = Matrix::Ones(10, 2);
+    model.terms[0].bias = Vector::Ones(2);
   }
   SECTION("a weight") {
-    model.regressor.alpha[0] = std::numeric_limits<double>::infinity();
+    model.terms[0].alpha(0, 0) = std::numeric_limits<double>::infinity();
   }
   SECTION("scaling") {
-    model.regressor.scaling.pop_back();
+    model.terms[0].scaling.pop_back();
   }
   SECTION("widths") {
-    model.regressor.values[0].pop_back();
+    model.terms[0].values[0].pop_back();
   }
   SECTION("a width") {
-    model.regressor.values[0][0] = -1;
+    model.terms[0].values[0][0] = -1;
   }
   SECTION("gamma") {
-    model.regressor.gamma = 0;
+    model.terms[0].gamma = 0;
   }
   SECTION("features") {
     model.schema.features[0].levels = {"a", "b"};
@@ -117,7 +168,7 @@ TEST_CASE("a model file names plugins, never paths, and says what else is wrong 
   const std::string text = unsigned_text(toy_model("rbf", 10));
   CHECK_THROWS_WITH(reloaded(replaced(text, R"("plugin": "rbf")", R"("plugin": "../plugins/rbf")")),
                     mentions("there is no kernel"));
-  CHECK_THROWS_WITH(reloaded(replaced(text, R"("format_version": 1)", R"("format_version": 2)")),
+  CHECK_THROWS_WITH(reloaded(replaced(text, R"("format_version": 2)", R"("format_version": 3)")),
                     mentions("later release"));
   CHECK_THROWS_WITH(reloaded(R"({"best": {}})"), mentions("saved.json is not a model"));
   CHECK_THROWS_WITH(reloaded(R"({"format_version": 1, "a": )" + std::string(500'000, '[') + std::string(500'000, ']') +
@@ -154,4 +205,59 @@ TEST_CASE("intervals widen with the step, and never narrow") {
   CHECK(intervals.half_width(0.8, 4) == 5);
   CHECK_FALSE(intervals.reach(0.8, 5));
   CHECK(calibrate(Vector::Zero(4), {1, 1, 2, 2}).half_width(0.5, 1) == 0);
+}
+
+TEST_CASE("power scaling rises, is exact in the training range, and is limited outside it") {
+  Random random(GENERATE(1, 2, 3), "skewed");
+  const double skew = GENERATE(1.0, -1.0);
+  Matrix column(100, 1);
+  for (double& value : column.col(0)) value = 500 + skew * std::exp(6 * random.uniform());
+  const data::ColumnScaling rule = data::learn_scaling(data::Scale::power, column)[0];
+  const data::ColumnScaling exact{rule.fill, rule.power, rule.centre, rule.spread};
+  REQUIRE(std::abs(rule.power - 1) > 1);
+  for (const double value : column.col(0)) CHECK(rule(value) == exact(value));
+  double previous = -std::numeric_limits<double>::infinity();
+  for (const double place : Vector::LinSpaced(401, -20, 20)) {
+    const double value = rule(std::lerp(rule.low, rule.high, place));
+    const double scaled_place = (value - rule(rule.low)) / (rule(rule.high) - rule(rule.low));
+    CHECK(std::abs(scaled_place - 0.5) <= std::max(std::abs(place - 0.5), 0.5) + 0.5 + 1e-6);
+    CHECK(value >= previous - 1e-9);
+    previous = value;
+  }
+}
+
+TEST_CASE("a parameter space has a block for each parameter") {
+  const data::Dataset dataset = toy::waves(20, 3);
+  const Ranges ranges{{"each.sigma[x1]", {2, 2}}};
+  const ParameterSpace space =
+      make_design(toy::catalog(), "pair", dataset, data::Scale::standard, {}, ranges).parameters;
+  CHECK(space[space.ridge().first].name == "gamma");
+  REQUIRE(space.kernel_blocks().size() == 4);
+  const ParameterBlock& widths = space.kernel_blocks()[1];
+  CHECK((widths.name == "each.sigma" && widths.per_feature && widths.size == 3));
+  CHECK(space[widths.first + 1].is_fixed());
+  CHECK(&space.block_of(widths.first + 2) == &widths);
+  CHECK_FALSE(space.block_of(widths.first + 3).per_feature);
+  CHECK(space.searched() == 5);
+
+  const host::Parameter width{.name = "a[b]", .flags = FLOCKFIT_PER_FEATURE, .low = 1, .high = 2};
+  const ParameterSpace twice({.name = "gamma", .low = 1, .high = 2}, std::vector{width, width}, dataset.schema.features,
+                             {});
+  CHECK(twice.searched() == 7);
+  CHECK(twice.degrees_of_freedom() == 4);
+}
+
+TEST_CASE("among thousands of features, importance finds those that matter, even if no slope shows them") {
+  data::Dataset dataset = toy::waves(60, 2000);
+  const Matrix x = data::scaled(data::learn_scaling(data::Scale::standard, dataset.train.x), dataset.train.x);
+  dataset.train.y = x.col(700) + x.col(1500).cwiseAbs2();
+  const Design design = toy::design_for(dataset, "each");
+  Candidate candidate = design.start();
+  const auto widths = candidate.parameters.begin() + design.parameters.kernel_blocks()[0].first;
+  std::fill_n(widths, 2000, 1e3);
+  widths[700] = widths[1500] = 2;
+  const std::vector<double> shares =
+      importance(design, candidate, train_exactly(design, candidate, dataset.train), dataset.train, 1);
+  CHECK(shares[700] + shares[1500] > 0.99);
+  CHECK(std::min(shares[700], shares[1500]) > 0.1);
 }

@@ -45,7 +45,7 @@ inline const host::Catalog& catalog() {
 
 inline Design design_for(const data::Dataset& dataset, const std::string& kernel, const ModelOptions& options = {},
                          data::Scale scale = data::Scale::standard) {
-  return make_design(catalog(), kernel, dataset, scale, options, {});
+  return make_design(catalog(), kernel, dataset, scale, options, {}, "rbf");
 }
 
 inline Candidate with_parameters(const Design& design, std::vector<double> parameters) {
@@ -85,7 +85,7 @@ struct PlainFit {
 /// Fits the fold's training rows, with the scaling of the rows in `basis`.
 inline PlainFit refit(const Design& design, const Candidate& candidate, const data::Samples& samples,
                       const data::Fold& fold, const Indices& basis) {
-  const Regressor shell = untrained(design, candidate, samples.subset(basis));
+  const Term shell = untrained(design, candidate, samples.subset(basis));
   const Matrix x = data::scaled(shell.scaling, kept_columns(design, candidate, samples.x));
   Matrix gram(x.rows(), x.rows());
   BoundKernel(*shell.kernel, shell.values).fill(rows_of(x), rows_of(x), gram.data(), x.rows());

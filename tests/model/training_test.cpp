@@ -20,7 +20,7 @@ TEST_CASE("training gives the known values") {
   const Vector x = Vector::LinSpaced(5, 0, 4);
   const data::Dataset squares = dataset_of(x, x.cwiseAbs2());
   const Design rbf = design_for(squares, "rbf", {}, data::Scale::none);
-  const Regressor curve = train_exactly(rbf, with_parameters(rbf, {10, 1}), squares.train);
+  const Term curve = train_exactly(rbf, with_parameters(rbf, {10, 1}), squares.train);
   CHECK(curve.predict(Matrix::Constant(1, 1, 2.5))[0] == Approx(6.16576079).epsilon(1e-8));
   CHECK(curve.bias == Approx(6.65832182).epsilon(1e-8));
 
@@ -37,7 +37,7 @@ TEST_CASE("a prediction depends on neither the other rows nor the threads") {
   Candidate candidate = design.start();
   // A degree with too many monomials for the primal form.
   if (design.kernel->has_feature_map() && GENERATE(false, true)) candidate.parameters.back() = 7;
-  const Regressor regressor = train_exactly(design, candidate, dataset.train);
+  const Term regressor = train_exactly(design, candidate, dataset.train);
   const Matrix x = waves(500, 3, 0, 1).train.x;
   set_thread_count(3);
   const Vector together = regressor.predict(x);
@@ -69,7 +69,7 @@ TEST_CASE("a short feature map trains the same model, with residuals of rows tha
 TEST_CASE("a linear model of a long table stays exact at a large gamma") {
   const data::Dataset dataset = waves(12000, 3);
   const Design design = design_for(dataset, "linear");
-  const Regressor regressor = train_exactly(design, with_parameters(design, {1e6}), dataset.train);
+  const Term regressor = train_exactly(design, with_parameters(design, {1e6}), dataset.train);
   // Least squares leaves residuals with no mean and no slope.
   const Vector residuals = dataset.train.y - regressor.predict(dataset.train.x);
   CHECK(std::abs(residuals.mean()) < 1e-6);
@@ -109,7 +109,7 @@ TEST_CASE("a sample of a long table's rows gets residuals, and the centres keep 
   const data::Dataset dataset = waves(2100, 2);
   const Design design = design_for(dataset, "rbf");
   const Trained trained = train(design, design.start(), dataset.train, plan(dataset, Method::kfold), 0);
-  const Regressor plain = train_exactly(design, design.start(), dataset.train);
+  const Term plain = train_exactly(design, design.start(), dataset.train);
   CHECK(largest_gap(trained.regressor.alpha, plain.alpha) < 1e-8);
   CHECK(largest_gap(trained.regressor.centres.col(1), plain.centres.col(1)) < 1e-12);
   CHECK(trained.residuals.array().isFinite().count() == 2000);

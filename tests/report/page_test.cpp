@@ -12,7 +12,7 @@ TEST_CASE("a page stays small however many rows and evaluations there are, and k
   data::Dataset dataset = model::toy::waves(20, 2);
   const model::Design design = model::toy::design_for(dataset, "rbf");
   report::RunResult result{.dataset = &dataset};
-  result.model = {.schema = dataset.schema, .regressor = train_exactly(design, design.start(), dataset.train)};
+  result.model = {.schema = dataset.schema, .terms = {train_exactly(design, design.start(), dataset.train)}};
 
   const Vector actual = Vector::LinSpaced(rows, 0, 1);
   dataset.train = dataset.test = {.y = actual, .offset = Vector::Zero(rows)};

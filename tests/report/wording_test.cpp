@@ -35,7 +35,7 @@ TEST_CASE("a model has to beat the naive forecast, but not an untuned one") {
 TEST_CASE("hundreds of parameters take one line") {
   std::vector<Named> parameters{{"gamma", 2}};
   for (int feature = 1; feature <= 300; ++feature) {
-    parameters.push_back({"sigma[x" + std::to_string(feature) + "]", feature / 2.0});
+    parameters.push_back({"sigma[x" + std::to_string(feature) + "]", feature / 2.0, "sigma"});
   }
   CHECK(parameter_text(parameters) == "gamma = 2, sigma = 0.5 to 150 by feature");
 }

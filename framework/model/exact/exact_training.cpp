@@ -25,15 +25,15 @@ bool trains_in_primal(const Design& design, const Candidate& candidate, const da
 }
 
 template <class Fit>
-Regressor fit_samples(const Design& design, const Candidate& candidate, const data::Samples& samples, Fit& fit) {
+Term fit_samples(const Design& design, const Candidate& candidate, const data::Samples& samples, Fit& fit) {
   require_memory(design.options, triangle_bytes(samples.size()), "exact training", samples.size());
-  Regressor regressor = untrained(design, candidate, samples);
+  Term regressor = untrained(design, candidate, samples);
   const BoundKernel kernel(*regressor.kernel, regressor.values);
   const flockfit_rows rows = rows_of(regressor.centres);
   if (!fit.fit({kernel, rows, rows}, regressor.gamma, samples.y)) refuse_unsolvable(regressor);
   if constexpr (std::is_same_v<Fit, PrimalFit>) fit.refine();
   regressor.alpha = fit.solution().alpha;
-  regressor.bias = fit.solution().bias;
+  regressor.bias.setConstant(1, fit.solution().bias);
   return regressor;
 }
 
@@ -82,9 +82,9 @@ Trained train_in_any_order(const Design& design, const Candidate& candidate, con
   DualFit fit;
   Trained trained{.regressor = fit_samples(design, candidate, samples.subset(order), fit),
                   .residuals = Vector::Constant(samples.size(), std::numeric_limits<double>::quiet_NaN())};
-  Regressor& regressor = trained.regressor;
-  trained.residuals(last) = regressor.alpha.tail(last.size()).cwiseQuotient(fit.last_precisions(last.size()));
-  regressor.alpha(order) = Vector(regressor.alpha);
+  Term& regressor = trained.regressor;
+  trained.residuals(last) = regressor.alpha.col(0).tail(last.size()).cwiseQuotient(fit.last_precisions(last.size()));
+  regressor.alpha(order, Eigen::indexing::all) = Matrix(regressor.alpha);
   regressor.centres(order, Eigen::indexing::all) = Matrix(regressor.centres);
   return trained;
 }
@@ -105,14 +105,14 @@ Trained train_with_residuals(const Design& design, const Candidate& candidate, c
   return train_in_any_order(design, candidate, samples, seed);
 }
 
-Regressor solve_exactly(const Design& design, const Candidate& candidate, const data::Samples& samples) {
+Term solve_exactly(const Design& design, const Candidate& candidate, const data::Samples& samples) {
   const FlushedDenormals flushed;
   if (PrimalFit fit; trains_in_primal(design, candidate, samples)) return fit_samples(design, candidate, samples, fit);
   DualFit fit;
   return fit_samples(design, candidate, samples, fit);
 }
 
-void refuse_unsolvable(const Regressor& regressor) {
+void refuse_unsolvable(const Term& regressor) {
   const flockfit_rows rows = rows_of(regressor.centres);
   BoundKernel(*regressor.kernel, regressor.values).require_numbers(rows, rows);
   throw Failure("the system of {} rows cannot be solved with {} and gamma = {}; lower gamma, or scale the features",

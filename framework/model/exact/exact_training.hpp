@@ -10,9 +10,9 @@ namespace flockfit::model {
                                            const data::Samples& samples, const data::Validation& validation,
                                            std::uint64_t seed);
 
-[[nodiscard]] Regressor solve_exactly(const Design& design, const Candidate& candidate, const data::Samples& samples);
+[[nodiscard]] Term solve_exactly(const Design& design, const Candidate& candidate, const data::Samples& samples);
 
 /// Throws the Failure that tells why a regressor's system cannot be solved.
-[[noreturn]] void refuse_unsolvable(const Regressor& regressor);
+[[noreturn]] void refuse_unsolvable(const Term& regressor);
 
 }  // namespace flockfit::model

@@ -6,8 +6,8 @@
 
 namespace flockfit::model {
 
-/// Of what a document says, not of how it is spelled: spacing, line ends, escapes and the order of keys do not count,
-/// so a model survives version control and JSON tools.
+/// A checksum of a document's values. Spacing, line ends, escapes and the order of keys do not affect it, so a model
+/// survives version control and JSON tools.
 [[nodiscard]] std::string content_checksum(const Json& document);
 
 }  // namespace flockfit::model

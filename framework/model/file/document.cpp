@@ -79,4 +79,9 @@ Json parse_document(std::string_view text) {
   return document;
 }
 
+Json object_with_room(Json object) {
+  object.get_ref<Json::object_t&>().reserve(16);
+  return object;
+}
+
 }  // namespace flockfit::model

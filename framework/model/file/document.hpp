@@ -10,4 +10,7 @@ namespace flockfit::model {
 /// Throws InputError or nlohmann's exception.
 [[nodiscard]] Json parse_document(std::string_view text);
 
+/// Reserves room for more members, because an ordered object copies its members, however large, when it grows.
+[[nodiscard]] Json object_with_room(Json object);
+
 }  // namespace flockfit::model

@@ -1,22 +1,22 @@
-// model.json. Every later release must read version 1: add keys that may be absent, and never change a meaning.
+#include "model/file/model_file.hpp"
+
 #include <algorithm>
 #include <nlohmann/json.hpp>
 #include <utility>
 
 #include "base/error.hpp"
-#include "base/files.hpp"
 #include "base/installation.hpp"
 #include "base/names.hpp"
 #include "model/file/checksum.hpp"
 #include "model/file/document.hpp"
+#include "model/file/formats.hpp"
 #include "model/file/packed.hpp"
-#include "model/file/regressor_json.hpp"
-#include "model/model.hpp"
+#include "model/file/term_json.hpp"
 
 namespace flockfit::model {
 namespace {
 
-constexpr int format_version = 1;
+constexpr int format_version = 2;
 
 Intervals read_intervals(const Json& saved) {
   constexpr std::size_t most_residuals = std::size_t{1} << 32;
@@ -31,29 +31,32 @@ Intervals read_intervals(const Json& saved) {
   return intervals;
 }
 
-void require_matching_sizes(const Model& model) {
-  const std::size_t columns = model.regressor.scaling.size();
-  if (data::column_features(model.schema.features).size() != columns || model.extents.size() != columns) {
-    throw InputError("its features, scaling and extents differ in number");
-  }
+void require_matching_sizes(const Model& model, std::size_t columns) {
+  if (model.terms.empty()) throw InputError("it has no terms");
   const Eigen::Index targets = model.targets.size();
-  if ((targets != 0 && targets != model.regressor.centres.rows()) ||
-      (!model.times.empty() && std::ssize(model.times) != targets)) {
-    throw InputError("its centres, targets and times differ in number");
+  for (const Term& term : model.terms) {
+    if (term.bias.size() != 1) throw InputError("a term has {} outputs, but a regression has 1", term.bias.size());
+    if (term.scaling.size() != columns || model.extents.size() != columns) {
+      throw InputError("its features, scaling and extents differ in number");
+    }
+    if ((targets != 0 && targets != term.centres.rows()) ||
+        (!model.times.empty() && std::ssize(model.times) != targets)) {
+      throw InputError("its centres, targets and times differ in number");
+    }
   }
 }
 
-Model read_model(const Json& saved, std::shared_ptr<const host::Kernel> kernel) {
+/// Everything but the terms.
+Model read_without_terms(const Json& saved) {
+  const Json& training = saved.at("training");
   Model model{.schema = saved.at("schema").get<data::Schema>(),
-              .regressor = read_regressor(saved.at("regressor"), std::move(kernel)),
               .intervals = read_intervals(saved.at("intervals")),
-              .robust = value_named<Robust>(saved.at("robust").get<std::string>()),
-              .targets = unpack_matrix(saved, "targets", 1),
-              .times = unpack_list(saved, "times")};
+              .robust = value_named<Robust>(training.at("robust").get<std::string>()),
+              .targets = unpack_matrix(training, "targets", 1),
+              .times = unpack_list(training, "times")};
   for (const Json& extent : saved.at("extents")) {
     model.extents.push_back({extent.at(0).get<double>(), extent.at(1).get<double>()});
   }
-  require_matching_sizes(model);
   return model;
 }
 
@@ -61,13 +64,13 @@ void require_known_version(const Json& saved, const std::string& name) {
   if (!saved.contains("format_version") || !saved["format_version"].is_number()) {
     throw InputError("{} is not a model: it has no format_version. Give the model.json that a run wrote.", name);
   }
-  if (saved["format_version"] != format_version) {
-    throw InputError("{} has format_version {}, and flockfit {} reads version {}. Use a later release.", name,
+  if (saved["format_version"] != format_version && saved["format_version"] != 1) {
+    throw InputError("{} has format_version {}, and flockfit {} reads versions up to {}. Use a later release.", name,
                      saved["format_version"].dump(), version(), format_version);
   }
 }
 
-/// A file without a checksum is taken as it stands, which is how one is edited on purpose.
+/// A file without a checksum is accepted, so that a model can be edited on purpose.
 void require_intact(Json& saved) {
   if (!saved.contains("checksum")) return;
   const Json claimed = std::exchange(saved["checksum"], nullptr);
@@ -76,14 +79,14 @@ void require_intact(Json& saved) {
   }
 }
 
-/// Runs one step of loading, and tells a fault that it meets as `complaint` about the file.
+/// Runs one step of loading, and puts the file's name and `complaint` before the message of any InputError.
 template <class Step>
 auto reading(const std::string& name, std::string_view complaint, const Step& step) {
   constexpr std::size_t longest_reason = 300;
   try {
     return step();
   } catch (const Json::exception& error) {
-    // After nlohmann's "[json.exception.kind.number] ", and before it quotes what may be megabytes.
+    // Drops nlohmann's prefix, "[json.exception.kind.number] ", and its quotation, which may be megabytes long.
     std::string_view reason = error.what();
     reason = reason.substr(reason.find(' ') + 1, longest_reason);
     throw InputError("{} is damaged, or is not a model: {}. Restore it from a copy, or repeat the run.", name,
@@ -96,34 +99,45 @@ auto reading(const std::string& name, std::string_view complaint, const Step& st
 }  // namespace
 
 std::string to_text(const Model& model) {
-  Json saved{{"format_version", format_version}, {"written_by", fmt::format("flockfit {}", version())}};
+  Json saved =
+      object_with_room({{"format_version", format_version}, {"written_by", fmt::format("flockfit {}", version())}});
   saved["checksum"] = nullptr;
   saved["schema"] = model.schema;
   saved["extents"] = Json::array();
   for (const Range& extent : model.extents) saved["extents"].push_back({extent.low, extent.high});
-  saved["robust"] = name_of(model.robust);
-  const Intervals& intervals = model.intervals;
-  saved["intervals"] = {
-      {"count", intervals.count}, {"sizes", pack(intervals.sizes)}, {"growth", pack(intervals.growth)}};
-  saved["targets"] = pack(model.targets);
-  saved["times"] = pack(model.times);
-  // The largest member comes last, because an ordered object copies its members when it grows.
-  saved["regressor"] = regressor_json(model.regressor);
+  saved["task"] = {{"kind", "regression"}};
+  saved["intervals"] = {{"kind", "absolute-residuals"},
+                        {"count", model.intervals.count},
+                        {"sizes", pack(model.intervals.sizes)},
+                        {"growth", pack(model.intervals.growth)}};
+  saved["training"] = {
+      {"robust", name_of(model.robust)}, {"targets", pack(model.targets)}, {"times", pack(model.times)}};
+  for (const Term& term : model.terms) saved["terms"].push_back(term_json(term));
   saved["checksum"] = content_checksum(saved);
   return saved.dump(1) + '\n';
 }
 
 Model parse_model(std::string_view text, const std::string& name, host::Catalog& catalog) {
-  Json saved = reading(name, "is damaged", [&] { return parse_document(text); });
+  constexpr std::string_view damaged = "is damaged";
+  constexpr std::string_view too_new = "needs a later release";
+  Json saved = reading(name, damaged, [&] { return parse_document(text); });
   require_known_version(saved, name);
-  reading(name, "is damaged", [&] { require_intact(saved); });
-  auto kernel =
-      reading(name, "needs a kernel that cannot be made", [&] { return read_kernel(saved.at("regressor"), catalog); });
-  return reading(name, "is damaged", [&] { return read_model(saved, kernel); });
-}
+  reading(name, damaged, [&] { require_intact(saved); });
+  const bool is_format_1 = saved["format_version"] == 1;
+  if (is_format_1) saved = reading(name, damaged, [&] { return upgraded_from_format_1(std::move(saved)); });
+  reading(name, too_new, [&] { require_known(saved, known_format()); });
+  Model model = reading(name, damaged, [&] { return read_without_terms(saved); });
+  // Whatever the schema's reader skipped is absent when the schema is written again.
+  if (!is_format_1) reading(name, too_new, [&] { require_known(saved["schema"], model.schema); });
 
-Model load_model(const std::filesystem::path& path, host::Catalog& catalog) {
-  return parse_model(read_file(path), path.string(), catalog);
+  const std::size_t columns = data::column_features(model.schema.features).size();
+  for (const Json& term : saved["terms"]) {
+    auto kernel =
+        reading(name, "needs a kernel that cannot be made", [&] { return read_kernel(term, columns, catalog); });
+    model.terms.push_back(reading(name, damaged, [&] { return read_term(term, kernel); }));
+  }
+  reading(name, damaged, [&] { require_matching_sizes(model, columns); });
+  return model;
 }
 
 }  // namespace flockfit::model

@@ -1,20 +1,34 @@
 #include "model/file/packed.hpp"
 
+#include <algorithm>
 #include <bit>
-#include <boost/beast/core/detail/base64.hpp>
+#include <boost/archive/iterators/base64_from_binary.hpp>
+#include <boost/archive/iterators/binary_from_base64.hpp>
+#include <boost/archive/iterators/transform_width.hpp>
 #include <nlohmann/json.hpp>
 
 #include "base/error.hpp"
 #include "base/parallel.hpp"
 
 namespace flockfit::model {
+namespace {
 
-namespace base64 = boost::beast::detail::base64;
+namespace iterators = boost::archive::iterators;
+using Encoder = iterators::base64_from_binary<iterators::transform_width<const char*, 6, 8>>;
+using Decoder = iterators::transform_width<iterators::binary_from_base64<const char*>, 8, 6>;
 static_assert(std::endian::native == std::endian::little);
 
+/// A multiple of 3 and of 8, so that blocks of whole numbers are converted independently.
+constexpr std::size_t block_bytes = std::size_t{24} * 8192;
+
+}  // namespace
+
 std::string pack(std::span<const double> numbers) {
-  std::string text(base64::encoded_size(numbers.size_bytes()), '\0');
-  base64::encode(text.data(), numbers.data(), numbers.size_bytes());
+  std::string text((numbers.size_bytes() + 2) / 3 * 4, '=');
+  parallel_blocks(numbers.size_bytes(), block_bytes, [&](std::size_t first, std::size_t size) {
+    const char* const bytes = reinterpret_cast<const char*>(numbers.data()) + first;
+    std::copy(Encoder(bytes), Encoder(bytes + size), text.data() + first / 3 * 4);
+  });
   return text;
 }
 
@@ -25,14 +39,16 @@ Matrix unpack_matrix(const Json& object, const char* key, std::size_t columns) {
   const std::size_t row_bytes = columns * sizeof(double);
   if (columns == 0 || bytes % row_bytes != 0) throw InputError("'{}' does not hold whole rows", key);
   Matrix numbers(bytes / row_bytes, columns);
-  // Three numbers are a whole number of digits, so blocks of them can be decoded apart.
-  constexpr std::size_t digits_per_triple = 32;
-  parallel_blocks(digits, 8192 * digits_per_triple, [&](std::size_t first, std::size_t size) {
-    Eigen::Map<Vector> block(numbers.data() + first / digits_per_triple * 3, size * 3 / 4 / sizeof(double));
-    if (base64::decode(block.data(), text.data() + first, size).first != size * 3 / 4 || !block.allFinite()) {
-      throw InputError("'{}' holds something other than finite numbers", key);
-    }
-  });
+  try {
+    parallel_blocks(bytes, block_bytes, [&](std::size_t first, std::size_t size) {
+      std::copy_n(Decoder(text.data() + first / 3 * 4), size, reinterpret_cast<char*>(numbers.data()) + first);
+      if (!Vector::Map(numbers.data() + first / sizeof(double), size / sizeof(double)).allFinite()) {
+        throw InputError("'{}' holds something other than finite numbers", key);
+      }
+    });
+  } catch (const iterators::dataflow_exception&) {
+    throw InputError("'{}' is not base64", key);
+  }
   return numbers;
 }
 

@@ -66,7 +66,7 @@ class LargeTraining {
     low_rank.learn(x_, y_, unlearned, [] { return false; });
     const Solution solution = solved(low_rank, rank);
     trained_.approximation = fmt::format("All {} rows were learned through {} centres (low rank)", all.size(), rank);
-    Regressor& regressor = trained_.regressor;
+    Term& regressor = trained_.regressor;
     if (corrections && !interrupted()) {
       Cells cells = corrections->local.fit(all.size(), y_ - low_rank.predict(solution, x_), all);
       if (!interrupted()) {
@@ -78,7 +78,7 @@ class LargeTraining {
     trained_.approximation += '.';
     regressor.centres = low_rank.centres();
     regressor.alpha = solution.alpha;
-    regressor.bias = solution.bias + mean_;
+    regressor.bias.setConstant(1, solution.bias + mean_);
     return std::move(trained_);
   }
 

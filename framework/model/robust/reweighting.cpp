@@ -43,12 +43,12 @@ class WeightedBatch {
       neighbourhoods_[row] = neighbourhood(x_, row, neighbourhood_rows);
   }
 
-  [[nodiscard]] double evidence(const Regressor& shell) {
+  [[nodiscard]] double evidence(const Term& shell) {
     return fit(shell, Robust::hampel) ? fit_.evidence() : std::numeric_limits<double>::infinity();
   }
 
   /// Fits and weighs in turn until the weights settle. The first fit ignores the rows that already look wrong.
-  void settle(const Regressor& shell, Robust rule) {
+  void settle(const Term& shell, Robust rule) {
     constexpr int most_passes = 8;
     Robust current = Robust::hampel;
     for (int pass = 0; pass < most_passes && fit(shell, current); ++pass) {
@@ -62,7 +62,7 @@ class WeightedBatch {
   }
 
   // Row i of the system is f(x_i) + ridge_i alpha_i = y_i, so a smaller ridge goes with a target closer to f.
-  [[nodiscard]] Vector equivalent_targets(const Regressor& shell, Robust rule) {
+  [[nodiscard]] Vector equivalent_targets(const Term& shell, Robust rule) {
     if (!fit(shell, rule)) return y_;
     return y_.array() - fit_.solution().alpha.array() * (ridge_.array() - 1 / shell.gamma);
   }
@@ -72,7 +72,7 @@ class WeightedBatch {
  private:
   // A weight divides the variance of a row's whole error, not of its noise alone. Otherwise a model with little noise
   // would follow an outlier even at a small weight.
-  bool fit(const Regressor& shell, Robust rule) {
+  bool fit(const Term& shell, Robust rule) {
     constexpr double widest = 1e12;
     const BoundKernel kernel(*shell.kernel, shell.values);
     ridge_ = ((1 + doubts_) / robust_weights(rule, sizes_).array() - doubts_).min(widest) / shell.gamma;
@@ -95,8 +95,8 @@ struct Pilot {
   double gamma = 10;
   double width = std::sqrt(static_cast<double>(columns));
 
-  [[nodiscard]] Regressor shell() const {
-    Regressor regressor{.kernel = kernel, .gamma = gamma};
+  [[nodiscard]] Term shell() const {
+    Term regressor{.kernel = kernel, .gamma = gamma};
     for (const host::Parameter& parameter : kernel->parameters()) {
       regressor.values.emplace_back(parameter.has(FLOCKFIT_PER_FEATURE) ? columns : 1,
                                     parameter.has(FLOCKFIT_WIDTH) ? width : parameter.start);
@@ -156,7 +156,7 @@ const Vector& Screen::sizes(const data::Samples& samples) const {
 }
 
 Reweighted reweight(const Design& design, const Candidate& candidate, const data::Samples& samples) {
-  const Regressor shell = untrained(design, candidate, samples);
+  const Term shell = untrained(design, candidate, samples);
   Reweighted result{samples.y, design.screen->sizes(samples)};
   // The candidate was tuned without these rows, perhaps to interpolate. They return only if it predicts them well.
   result.sizes = (result.sizes.array() > outlier_scales).select(ignored_scales, result.sizes);

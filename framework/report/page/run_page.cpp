@@ -147,8 +147,7 @@ std::string page(const RunResult& result) {
   add_features(document, result);
   document.section("Model");
   std::vector<Fact> about = facts(result);
-  if (const std::string formula = result.model.regressor.formula(); !formula.empty())
-    about.push_back({"Formula", formula});
+  if (const std::string formula = result.model.formula(); !formula.empty()) about.push_back({"Formula", formula});
   document.facts("How it was made", about);
   add_parameters(document, "Parameters", result.search.parameters);
   document.list("Notes on the data", result.notes);

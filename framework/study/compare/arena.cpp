@@ -40,7 +40,7 @@ std::string enrol_for_table(const Context& context, const std::vector<data::Data
 std::vector<std::string> parameter_columns(const Context& context, const std::vector<data::Dataset>& forms) {
   std::vector<std::string> names;
   for (const Trial& trial : plan_trials(context.pipeline, context.catalog, forms)) {
-    for (const host::Parameter& parameter : trial.design.parameters) {
+    for (const host::Parameter& parameter : trial.design.parameters.flat()) {
       if (std::ranges::count(names, parameter.name) == 0) names.push_back(parameter.name);
     }
   }

@@ -5,8 +5,8 @@
 
 #include "base/error.hpp"
 #include "host/kernel.hpp"
+#include "model/parameter_space.hpp"
 #include "numerics/cholesky.hpp"
-#include "study/parameter_range.hpp"
 #include "study/plugin_check/check.hpp"
 #include "study/plugin_check/tools.hpp"
 
@@ -24,7 +24,8 @@ struct KernelSetting {
     Random random(seed, "setting");
     for (const host::Parameter& p : kernel.parameters()) {
       auto& values = numbers.emplace_back(p.has(FLOCKFIT_PER_FEATURE) ? sample_columns : 1, p.start);
-      for (std::size_t j = 0; seed > 0 && j < values.size(); ++j) values[j] = rounded_at_share(p, random.uniform());
+      for (std::size_t j = 0; seed > 0 && j < values.size(); ++j)
+        values[j] = model::rounded_at_share(p, random.uniform());
       pointers.push_back(values.data());
       text += fmt::format("{} {} = {:.4g}", text.empty() ? " at" : ",", p.name, values[0]);
     }

@@ -1,7 +1,6 @@
 #include "study/race/runner.hpp"
 
 #include <cmath>
-#include <set>
 
 #include "base/error.hpp"
 #include "model/training.hpp"
@@ -18,22 +17,12 @@ constexpr std::size_t most_widenings = 4;
 /// On fewer rows a search switches off features that matter, and from there no gradient leads back.
 constexpr std::size_t fewest_rows_to_build_on = 1000;
 
-/// A feature counts once, however many values of its own it has: a second width for it fits little more noise.
-std::size_t degrees_of_freedom(const model::Design& design) {
-  std::set<std::string> freedoms;
-  for (const host::Parameter& parameter : design.parameters) {
-    const std::size_t from = parameter.has(FLOCKFIT_PER_FEATURE) ? parameter.name.find('[') : 0;
-    if (!parameter.is_fixed()) freedoms.insert(parameter.name.substr(from));
-  }
-  return freedoms.size();
-}
-
 /// As in Akaike's criterion, each parameter has to add search.parameter_penalty to the log-likelihood of the rows that
 /// are scored.
 double penalized(double score, model::Metric metric, std::size_t rows, const Context& context,
                  const model::Design& design) {
   const double penalty = context.pipeline.search->parameter_penalty.value_or(0);
-  const double cost = penalty * static_cast<double>(degrees_of_freedom(design)) / static_cast<double>(rows);
+  const double cost = penalty * static_cast<double>(design.parameters.degrees_of_freedom()) / static_cast<double>(rows);
   if (metric == model::Metric::evidence) return score + 2 * cost;
   return score * std::exp(metric == model::Metric::mse ? 2 * cost : cost);
 }

@@ -23,7 +23,7 @@ std::vector<report::Named> used_parameters(const model::Design& design, const mo
   used.erase(std::unique(used.begin(), used.end()), used.end());
   std::vector<report::Named> named = data::picked(named_parameters(design, candidate), used);
   for (const std::size_t feature : with_weights ? candidate.kept_features() : Indices()) {
-    named.push_back({fmt::format("weight[{}]", design.features[feature].name), candidate.weights[feature]});
+    named.push_back({fmt::format("weight[{}]", design.features[feature].name), candidate.weights[feature], "weight"});
   }
   return named;
 }

@@ -28,7 +28,7 @@ void add_forecast_warnings(Notes& warnings, const Notes& more) {
 void forecast_one_step(const model::Model& model, const data::History& history, const Indices& rows,
                        const std::vector<data::Leap>& leaps, RowForecasts& forecasts) {
   const data::Samples samples = data::samples_of(model.schema, history, leaps);
-  const Vector predicted = model.regressor.predict(samples.x) + samples.offset;
+  const Vector predicted = model.predict(samples.x) + samples.offset;
   for (std::size_t place = 0; place < rows.size(); ++place) forecasts.predicted[rows[place]] = predicted[place];
 }
 

@@ -70,13 +70,13 @@ Matrix Forecaster::paths(std::size_t count, const std::function<double(std::size
     const std::size_t size = std::min(layout_->horizon, steps_ - done);
     leaps.resize(size);
     for (std::size_t place = 0; place < size; ++place) leaps[place] = {histories[0].target.slots.back(), place + 1};
-    x.resize(count * size, model_->regressor.centres.cols());
+    x.resize(count * size, std::ssize(model_->extents));
     for (std::size_t path = 0; path < count; ++path) {
       const data::Samples samples = data::samples_of(model_->schema, histories[path], leaps);
       x.middleRows(path * size, size) = samples.x;
       values.col(path).segment(done, size) = samples.offset;
     }
-    values.middleRows(done, size) += model_->regressor.predict(x).reshaped(size, count);
+    values.middleRows(done, size) += model_->predict(x).reshaped(size, count);
     for (std::size_t path = 0; path < count; ++path) {
       for (const data::Leap& leap : leaps) {
         histories[path].target.append(leap.target(), values(done + leap.step - 1, path) += error(path, leap.step));

@@ -58,7 +58,7 @@ Stretch Period::slide(std::size_t first, std::size_t end) const {
   for (std::size_t next = first; next < end && !interrupted(); ++next) {
     const std::vector<data::Leap> leaps = leaps_from(layout, target, target.slots[next - 1]);
     const data::Samples samples = kept_samples(leaps);
-    const Vector predicted = sliding.regressor().predict(samples.x) + samples.offset;
+    const Vector predicted = sliding.predict(samples.x) + samples.offset;
     stretch.leaps.insert(stretch.leaps.end(), leaps.begin(), leaps.end());
     stretch.predicted.insert(stretch.predicted.end(), predicted.begin(), predicted.end());
     for (const data::Leap& leap : leaps) {

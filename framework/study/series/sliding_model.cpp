@@ -17,23 +17,30 @@ std::size_t samples_in_window(const std::vector<double>& times, std::size_t wind
 
 }  // namespace
 
-SlidingModel::SlidingModel(model::Model model, std::size_t window)
-    : model_(std::move(model)), window_(window), fit_(std::exchange(model_.regressor, {})) {}
+SlidingModel::SlidingModel(model::Model model, std::size_t window) : model_(std::move(model)), window_(window) {
+  for (model::Term& term : std::exchange(model_.terms, {})) fits_.emplace_back(std::move(term));
+}
 
 void SlidingModel::learn(const Matrix& x, const Vector& y, const std::vector<double>& times) {
   if (y.size() == 0) return;
   model_.times.insert(model_.times.end(), times.begin(), times.end());
-  fit_.slide(x, y, samples_in_window(model_.times, window_));
-  const Eigen::Index kept = regressor().centres.rows();
+  for (model::SlidingFit& fit : fits_) fit.slide(x, y, samples_in_window(model_.times, window_));
+  const Eigen::Index kept = fits_.front().regressor().centres.rows();
   model::push_rows(model_.targets, y, kept);
   if (!times.empty()) model_.times.erase(model_.times.begin(), model_.times.end() - kept);
   model::widen(model_.extents, x);
 }
 
+Matrix SlidingModel::predict(const Matrix& x) const {
+  Matrix sum = Matrix::Zero(x.rows(), 1);
+  for (const model::SlidingFit& fit : fits_) sum += fit.regressor().weight * fit.regressor().predict(x);
+  return sum;
+}
+
 model::Model SlidingModel::model(data::Schema schema) const {
   model::Model model = model_;
   model.schema = std::move(schema);
-  model.regressor = regressor();
+  for (const model::SlidingFit& fit : fits_) model.terms.push_back(fit.regressor());
   return model;
 }
 

@@ -7,6 +7,7 @@
 #include "data/plain_dataset.hpp"
 #include "data/series/history.hpp"
 #include "data/series/sampling.hpp"
+#include "model/file/model_file.hpp"
 #include "study/series/sliding_model.hpp"
 
 namespace flockfit::study {
@@ -45,8 +46,8 @@ data::Samples new_series_samples(data::Schema& schema, const data::Table& table,
 
 // Learning a row twice gives it twice the weight, which is right for a repeated measurement and wrong for a mistake.
 void warn_of_learned_rows(const model::Model& model, const data::Samples& samples, Notes& warnings) {
-  const std::size_t repeated = data::count_known_rows(model.regressor.centres, model.targets,
-                                                      data::scaled(model.regressor.scaling, samples.x), samples.y);
+  const std::size_t repeated = data::count_known_rows(model.terms.front().centres, model.targets,
+                                                      data::scaled(model.terms.front().scaling, samples.x), samples.y);
   if (2 * repeated <= samples.size()) return;
   warnings.push_back(
       fmt::format("The model had already learned {} of these rows, which now count twice. `update` "

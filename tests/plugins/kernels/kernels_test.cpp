@@ -40,6 +40,7 @@ double product(Row x, Row z) {
 /// Each kernel as its textbook writes it.
 double textbook(const std::string& label, const Numbers* p, Row x, Row z) {
   if (label == "linear") return product(x, z);
+  if (label == "delta") return distance(x, z, {1}, 1) == 0 ? 1 : 0;
   if (label == "polynomial") return std::pow(product(x, z) + p[0][0], p[1][0]);
   if (label == "mixed") return p[0][0] * textbook("rbf", p + 1, x, z) + p[2][0] * textbook("polynomial", p + 3, x, z);
   if (label == "radial") return p[0][0] * textbook("rbf", p + 1, x, z) + p[2][0] * textbook("matern", p + 3, x, z);
@@ -53,8 +54,9 @@ double textbook(const std::string& label, const Numbers* p, Row x, Row z) {
   return (1 + std::sqrt(5) * d + 5 * d * d / 3) * std::exp(-std::sqrt(5) * d);
 }
 
-const Names labels{"rbf",    "rbf-each",    "laplace", "laplace-each", "matern", "matern-each", "rough",  "rough-each",
-                   "smooth", "smooth-each", "linear",  "polynomial",   "mixed",  "radial",      "finite", "nested"};
+const Names labels{"rbf",   "rbf-each",   "laplace", "laplace-each", "matern", "matern-each",
+                   "rough", "rough-each", "smooth",  "smooth-each",  "linear", "polynomial",
+                   "mixed", "radial",     "finite",  "nested",       "delta"};
 
 void define_labels(Catalog& catalog) {
   for (const std::string name : {"rbf", "laplace", "matern"}) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -10,26 +11,33 @@
 
 namespace flockfit::model {
 
-/// A trained LS-SVM: f(x) = sum of alpha_i K(scaled x, centre_i), plus the bias. It knows the kept columns only.
-struct Regressor {
+/// A trained LS-SVM with k outputs: f(x) = sum of alpha_i K(scaled x, centre_i), plus the bias.
+struct Term {
+  /// Its factor in a model's sum. The functions below leave it out.
+  double weight = 1;
   std::shared_ptr<const host::Kernel> kernel;
   double gamma = 1;
   /// For each of the kernel's parameters: one number, or one for each column.
   std::vector<std::vector<double>> values;
-  /// With the features' weights folded into the spreads.
+  /// The input map. The features' weights are folded into its spreads.
   data::Scaling scaling;
   /// Scaled.
   Matrix centres;
-  Vector alpha;
-  double bias = 0;
-  /// Added to f, in some models of large tables.
+  /// A row for each centre, and a column for each output.
+  Matrix alpha;
+  /// One for each output.
+  Vector bias;
+  /// Local models of the residuals, which are added to f. Only some terms of large tables with one output have them.
   Cells cells;
 
   /// `x` is not scaled, and has the kept columns. A row's result does not depend on the other rows or on threads.
-  [[nodiscard]] Vector predict(const Matrix& x) const;
+  [[nodiscard]] Matrix predict(const Matrix& x) const;
 
   /// The kernel's formula with these values. Further lines may give other tools' spellings.
   [[nodiscard]] std::string formula() const;
+
+  /// If f is linear in the scaled columns, its coefficients: a column for each output.
+  [[nodiscard]] std::optional<Matrix> linear_weights() const;
 };
 
 }  // namespace flockfit::model
