@@ -54,7 +54,11 @@ class TableSource {
     }
     if (!options.range.empty()) grid_ = grid_.cropped(range);
     if (is_transposed(options)) grid_ = grid_.transposed();
-    Table table = TableBuilder(options, known_).take(grid_, text_.delimiter(), true);
+    TableBuilder builder(options, known_);
+    Table table = builder.take(grid_, text_.delimiter(), true);
+    for (std::size_t column = 0; column < table.columns.size() && !is_transposed(options); ++column) {
+      table.columns[column].hidden = is_hidden(range.first_column + builder.source_of(column));
+    }
     table.notes.insert(table.notes.begin(), notes.begin(), notes.end());
     ended_ = true;
     return table;
@@ -89,6 +93,12 @@ class TableSource {
     return count;
   }
 
+  [[nodiscard]] bool is_hidden(std::size_t sheet_column) const {
+    return std::ranges::any_of(hidden_columns_, [&](const CellRange& span) {
+      return span.first_column <= sheet_column && sheet_column < span.end_column;
+    });
+  }
+
   void read_all_text() {
     for (std::size_t total = 0; !ended_;) {
       limits::check_file(total += decode_more());
@@ -102,7 +112,7 @@ class TableSource {
       throw InputError("a workbook or MATLAB file cannot come through a pipe. Give its path.");
     const auto container = open_container(format_, path_);
     grid_ = format_ == FileFormat::mat ? read_variables(*container, options, !known_.empty(), notes)
-                                       : read_sheet(*container, options, notes);
+                                       : read_sheet(*container, options, notes, &hidden_columns_);
   }
 
   std::filesystem::path path_;
@@ -113,6 +123,7 @@ class TableSource {
   std::string bytes_;
   DelimitedText text_;
   Grid grid_;
+  std::vector<CellRange> hidden_columns_;
   std::optional<TableBuilder> builder_;
   bool started_ = false;
   bool ended_ = false;

@@ -44,6 +44,14 @@ def test_replicates_do_not_hide_the_noise(flockfit, replicated, objective):
     assert result["train"]["rmse"] > 0.2
 
 
+def test_a_few_replicates_that_differ_all_count(flockfit):
+    rows = flockfit.friedman(100)
+    rows += [{**row, "y": row["y"] + 3} for row in rows[:6]]
+    run = fit(flockfit, rows, "--set", "data.test_fraction=0")
+    assert run.json()["objective"] == "evidence"
+    assert {row["rows"] for row in run.rows("evaluations")} == {"106"}
+
+
 def test_leave_one_out_stays_quick_beside_a_few_copies(flockfit):
     rows = flockfit.friedman(60)
     search = {"evaluations": 20}

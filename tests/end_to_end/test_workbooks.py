@@ -160,6 +160,15 @@ def test_hidden_cells_are_read_and_noted(flockfit):
     assert twins(flockfit, rows, "data.sheet=scratch")[0] == 9
 
 
+@pytest.mark.parametrize("write", [made.write_xls, made.write_xlsx])
+def test_a_hidden_column_is_never_guessed_to_be_the_target(flockfit, write):
+    rows = [["a", "b", "price", "scratch"], *(list(row.values())[:4] for row in flockfit.friedman(30))]
+    path = write(flockfit.folder / "book", rows, hidden_columns=[3])
+    assert "'scratch', is hidden" in flockfit.refusal("fit", path)
+    assert "'scratch', is hidden" in flockfit.refusal("fit", path, "--set", "data.range=B1:D31")
+    assert flockfit.run(path, "--target", "scratch", command="fit").json()["data"]["target"] == "scratch"
+
+
 def test_escapes_and_backslashes_in_an_archive(flockfit):
     path = made.write_xlsx(flockfit.fresh(".xlsx"), [["A", "B", "max_x_val_x1"], [1, 2, 3]])
     edited(path, ("<t>A<", "<t>a_x000a_b_x0020__xD840__xDC00_<"), ("<t>B<", "<t>_x005F_x0041__xD840_!<"),

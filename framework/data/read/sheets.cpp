@@ -78,7 +78,7 @@ Grid GridBuilder::finish() {
   return Grid(std::move(block_));
 }
 
-Grid read_sheet(Container& workbook, const ReadOptions& options, Notes& notes) {
+Grid read_sheet(Container& workbook, const ReadOptions& options, Notes& notes, std::vector<CellRange>* hidden_columns) {
   const std::size_t sheet =
       options.sheet.empty() ? first_sheet_with_a_table(workbook, notes) : sheet_named(workbook.parts(), options.sheet);
   const CellRange range = options.range.empty() ? CellRange{} : parse_range(options.range);
@@ -100,6 +100,7 @@ Grid read_sheet(Container& workbook, const ReadOptions& options, Notes& notes) {
   }
   Grid grid = apply_marks(builder.finish(), marks);
   note_hidden_cells(grid, marks, range, notes);
+  if (hidden_columns != nullptr) *hidden_columns = marks.hidden_columns;
   return grid;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <vector>
 
 #include "base/text.hpp"
 #include "data/read/container.hpp"
@@ -20,7 +21,9 @@ class GridBuilder {
   std::size_t row_ = 0;
 };
 
-/// The sheet that `options` gives by name or position, or else the first visible one that holds numbers.
-[[nodiscard]] Grid read_sheet(Container& workbook, const ReadOptions& options, Notes& notes);
+/// The sheet that `options` gives by name or position, or else the first visible one that holds numbers. Its hidden
+/// columns go into `hidden_columns`, if that is given.
+[[nodiscard]] Grid read_sheet(Container& workbook, const ReadOptions& options, Notes& notes,
+                              std::vector<CellRange>* hidden_columns = nullptr);
 
 }  // namespace flockfit::data

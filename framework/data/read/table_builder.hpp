@@ -22,6 +22,9 @@ class TableBuilder {
   /// have come. `delimiter` is 0 for a format that has none.
   [[nodiscard]] Table take(Grid& grid, char delimiter, bool last);
 
+  /// The grid's column that a column of the table came from.
+  [[nodiscard]] std::size_t source_of(std::size_t column) const { return headings_.columns[column].column; }
+
  private:
   /// Returns the first data row.
   [[nodiscard]] std::size_t read_head(const Grid& grid, Notes& notes);

@@ -107,8 +107,10 @@ bool set_repeats_aside(pipeline::SearchOptions& search, const data::Samples& sam
   if (search.distinct == false) return false;
   const data::Repeats repeats(samples.x, samples.y);
   const bool copies = are_spare_copies(repeats, samples);
-  if (copies || (repeats.count > 0 && !samples.groups.empty() && are_few(repeats.count, samples)))
-    search.distinct = true;
+  // Replicates that differ plainly are the best measure of the noise, and stay.
+  const bool close_replicates = repeats.count > 0 && !samples.groups.empty() && are_few(repeats.count, samples) &&
+                                data::intraclass_correlation(repeats.firsts, samples.y) > 0.99;
+  if (copies || close_replicates) search.distinct = true;
   return copies && repeats.copies * 50 >= samples.size();
 }
 
