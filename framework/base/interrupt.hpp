@@ -2,12 +2,12 @@
 
 namespace flockfit {
 
-/// From now on the first Ctrl-C or SIGTERM only raises a flag, so that a search can end with its best model. A second
-/// Ctrl-C ends the process at once.
+/// Says that the work from here on watches `interrupted`, and ends with its best result so far.
 void defer_interrupts();
 
-[[nodiscard]] bool interrupted();
+/// Asks the work to end. False if nothing is watching yet. A signal handler may call it.
+[[nodiscard]] bool request_interrupt();
 
-inline constexpr int interrupted_status = 130;
+[[nodiscard]] bool interrupted();
 
 }  // namespace flockfit

@@ -51,7 +51,7 @@ void require_operands(const Command& command, const std::vector<std::string>& gi
 
 Invocation parse_arguments(const Command& command, const std::vector<std::string>& arguments) {
   const std::vector<Option> options = options_of(command);
-  Invocation invocation;
+  Invocation invocation{.command = command.name};
   for (const po::option& given : split_arguments(options, arguments)) {
     const std::string value = given.value.empty() ? "" : given.value.front();
     if (given.position_key >= 0) {

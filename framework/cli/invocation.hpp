@@ -10,6 +10,7 @@ namespace flockfit::cli {
 
 /// A command line that has been checked against its command's declaration.
 struct Invocation {
+  std::string command;
   std::vector<std::string> operands;
   /// By long name, with a value for each time that the option was given. A flag's value is empty.
   std::map<std::string, std::vector<std::string>> options;

@@ -5,10 +5,11 @@
 #include <thread>
 
 #include "base/error.hpp"
-#include "base/interrupt.hpp"
 #include "cli/console.hpp"
 #include "cli/progress.hpp"
+#include "cli/signals.hpp"
 #include "pipeline/reader.hpp"
+#include "pipeline/unused_keys.hpp"
 #include "search/cluster.hpp"
 
 namespace flockfit::cli {
@@ -20,8 +21,11 @@ study::Job empty_job(const Invocation& invocation) {
                           invocation.has("resume")}};
 }
 
-void perform_job(study::Job job, study::Outcome (*study)(const study::Job&), search::Cluster* cluster, bool quiet) {
+void perform_job(study::Job job, study::Outcome (*study)(const study::Job&), search::Cluster* cluster,
+                 const Invocation& invocation) {
+  const bool quiet = invocation.has("quiet");
   const bool speaks = cluster == nullptr || cluster->rank() == 0;
+  if (speaks && !quiet) print_notes(pipeline::unused_keys(job.pipeline, invocation.command));
   std::optional<Progress> progress;
   if (speaks && !quiet) progress.emplace(job.pipeline.search ? job.pipeline.search->limits.seconds : 0);
   job.services = {.cluster = cluster, .watcher = progress ? &*progress : nullptr};
@@ -39,7 +43,7 @@ void perform_job(study::Job job, study::Outcome (*study)(const study::Job&), sea
 std::vector<Option> study_options() {
   return {{"out", "DIR", "The folder for results (default: a new one under flockfit-runs)"},
           set_option(),
-          {"force", "", "Replace the results that the folder holds"},
+          {"force", "", "Replace the results of an earlier run in the folder"},
           {"resume", "", "Carry on from the folder's journal"}};
 }
 
@@ -65,8 +69,9 @@ study::Job job_for_table(const Invocation& invocation) {
 int perform(const Invocation& invocation, study::Outcome (*study)(const study::Job&),
             study::Job (*make_job)(const Invocation&)) {
   search::Cluster* const cluster = search::join_cluster();
+  catch_interrupts();
   try {
-    perform_job(make_job(invocation), study, cluster, invocation.has("quiet"));
+    perform_job(make_job(invocation), study, cluster, invocation);
   } catch (...) {
     if (cluster == nullptr) throw;
     // Most errors strike every rank at once. The first then ends the others before they repeat its message.
@@ -74,7 +79,7 @@ int perform(const Invocation& invocation, study::Outcome (*study)(const study::J
     cluster->abort(report_current_error());
   }
   if (cluster != nullptr) cluster->leave();
-  return interrupted() ? interrupted_status : 0;
+  return 0;
 }
 
 }  // namespace flockfit::cli

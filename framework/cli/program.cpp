@@ -10,6 +10,7 @@
 #include "cli/arguments.hpp"
 #include "cli/console.hpp"
 #include "cli/help.hpp"
+#include "cli/signals.hpp"
 
 namespace flockfit::cli {
 namespace {
@@ -69,13 +70,16 @@ int dispatch(std::vector<std::string>& arguments) {
 int run_program(std::vector<std::string> arguments) {
   // Past a limit on file sizes, a write then fails with a message as it does on a full disk.
   std::signal(SIGXFSZ, SIG_IGN);
+  name_crashing_plugins();
+  int status = 0;
   try {
-    const int status = dispatch(arguments);
+    status = dispatch(arguments);
     flush_results();
-    return status;
   } catch (...) {
-    return report_current_error();
+    status = report_current_error();
   }
+  die_if_interrupted();
+  return status;
 }
 
 }  // namespace flockfit::cli

@@ -1,3 +1,5 @@
+#include "base/error.hpp"
+#include "base/files.hpp"
 #include "cli/console.hpp"
 #include "cli/perform.hpp"
 #include "pipeline/reader.hpp"
@@ -25,6 +27,9 @@ int forecast_command(const Invocation& invocation) {
 }
 
 int update_command(const Invocation& invocation) {
+  if (is_same_file(invocation.operands[1], invocation.text("out"))) {
+    throw InputError("--out is {}, which this update reads. Name another file for the model.", invocation.text("out"));
+  }
   study::require_model_destination(invocation.text("out"), invocation.operands[0], invocation.has("force"));
   host::Catalog catalog(invocation.plugin_folders());
   const model::Model model = study::load_model(invocation.operands[0], catalog);

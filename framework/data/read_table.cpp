@@ -14,6 +14,7 @@
 #include "data/read/limits.hpp"
 #include "data/read/sheets.hpp"
 #include "data/read/table_builder.hpp"
+#include "data/read/unused_options.hpp"
 #include "data/read/variables.hpp"
 #include "data/read/words.hpp"
 
@@ -45,7 +46,7 @@ class TableSource {
   [[nodiscard]] Table read_all() {
     limits::check_file(input_.size());
     const CellRange range = options_.range.empty() ? CellRange{} : parse_range(options_.range);
-    Notes notes;
+    Notes notes = unused_options(format_, options_, !known_.empty());
     ReadOptions options = options_;
     if (format_ == FileFormat::text) {
       read_all_text();

@@ -2,6 +2,8 @@
 
 #include <cstddef>
 #include <span>
+#include <string>
+#include <string_view>
 #include <vector>
 
 namespace flockfit::search {
@@ -14,7 +16,10 @@ class Cluster {
   [[nodiscard]] virtual std::size_t size() const = 0;
 
   /// Every rank calls it, and gets what each of them gave.
-  [[nodiscard]] virtual std::vector<std::vector<double>> share(std::span<const double> mine) = 0;
+  [[nodiscard]] virtual std::vector<std::string> share_bytes(std::string_view mine) = 0;
+
+  /// The same for numbers.
+  [[nodiscard]] std::vector<std::vector<double>> share(std::span<const double> mine);
 
   /// Every rank calls it last.
   virtual void leave() = 0;

@@ -2,6 +2,8 @@
 
 #include <fcntl.h>
 
+#include <algorithm>
+#include <fstream>
 #include <utility>
 
 #include "base/error.hpp"
@@ -11,17 +13,16 @@ namespace {
 
 constexpr double seconds_between_writes = 0.1;
 
-bool is_journal_name(std::string_view name) {
-  constexpr std::string_view of_rank = "journal-";
-  return name == "journal" ||
-         (name.starts_with(of_rank) && name.find_first_not_of("0123456789", of_rank.size()) == std::string_view::npos);
+bool begins_as_journal(const std::filesystem::path& path) {
+  std::string start(journal_title.size(), '\0');
+  std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start));
+  return start == journal_title;
 }
 
 JournalContent read_journal(const std::filesystem::path& path, const Fingerprint& expected) try {
   JournalContent content = parse_journal(read_file(path));
-  for (const auto& [name, value] : content.fingerprint) {
-    const auto now = expected.find(name);
-    if (now == expected.end() || now->second != value) throw InputError("the {} changed since it was written", name);
+  if (const std::string part = first_difference(content.fingerprint, expected); !part.empty()) {
+    throw InputError("the {} changed since it was written", part);
   }
   return content;
 } catch (const InputError& problem) {
@@ -32,19 +33,33 @@ JournalContent read_journal(const std::filesystem::path& path, const Fingerprint
 }  // namespace
 
 Journal::Journal(const std::filesystem::path& folder, std::size_t rank, Fingerprint fingerprint)
-    : path_(folder / (rank == 0 ? "journal" : fmt::format("journal-{}", rank))), fingerprint_(std::move(fingerprint)) {}
+    : path_(folder / file_name(rank)), fingerprint_(std::move(fingerprint)) {}
+
+std::string Journal::file_name(std::size_t rank) {
+  return rank == 0 ? "journal" : fmt::format("journal-{}", rank);
+}
+
+bool Journal::is_file_name(std::string_view name) {
+  constexpr std::string_view of_rank = "journal-";
+  return name == "journal" ||
+         (name.starts_with(of_rank) && name.find_first_not_of("0123456789", of_rank.size()) == std::string_view::npos);
+}
 
 std::vector<std::filesystem::path> Journal::files_in(const std::filesystem::path& folder) {
   std::vector<std::filesystem::path> files;
   std::error_code absent;
   for (const auto& entry : std::filesystem::directory_iterator(folder, absent)) {
-    if (is_journal_name(entry.path().filename().string())) files.push_back(entry.path());
+    if (is_file_name(entry.path().filename().string()) && entry.is_regular_file() && begins_as_journal(entry))
+      files.push_back(entry.path());
   }
   return files;
 }
 
 void Journal::resume() {
-  for (const auto& file : files_in(path_.parent_path())) {
+  std::vector<std::filesystem::path> files = files_in(path_.parent_path());
+  // This rank's file is about to be written, so anything else under its name has to be refused.
+  if (std::filesystem::exists(path_) && std::ranges::count(files, path_) == 0) files.push_back(path_);
+  for (const auto& file : files) {
     JournalContent content = read_journal(file, fingerprint_);
     entries_.merge(content.entries);
     if (file == path_) whole_bytes_ = content.whole_bytes;

@@ -5,6 +5,8 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <string_view>
+#include <vector>
 
 #include "base/files.hpp"
 #include "base/stopwatch.hpp"
@@ -19,7 +21,10 @@ class Journal {
   /// Each rank has a file of its own in the folder. Nothing is written until there is something to keep.
   Journal(const std::filesystem::path& folder, std::size_t rank, Fingerprint fingerprint);
 
-  /// The journals of all ranks.
+  [[nodiscard]] static std::string file_name(std::size_t rank);
+  [[nodiscard]] static bool is_file_name(std::string_view name);
+
+  /// The journals of all ranks. A file that only has such a name is none.
   [[nodiscard]] static std::vector<std::filesystem::path> files_in(const std::filesystem::path& folder);
 
   /// Takes in what every rank has recorded. Throws InputError, naming what changed, if a fingerprint differs.

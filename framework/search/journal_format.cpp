@@ -1,6 +1,7 @@
 #include "search/journal_format.hpp"
 
 #include <bit>
+#include <boost/algorithm/string/replace.hpp>
 #include <cstring>
 #include <optional>
 #include <sstream>
@@ -13,7 +14,6 @@ namespace {
 
 static_assert(std::endian::native == std::endian::little);
 
-constexpr std::string_view journal_title = "flockfit journal ";
 constexpr std::string_view journal_first_line = "flockfit journal 1\n";
 constexpr std::size_t word_size = 8;
 
@@ -59,6 +59,14 @@ void parse_entries(std::string_view record, JournalEntries& entries) {
 }
 
 }  // namespace
+
+std::string first_difference(const Fingerprint& stored, const Fingerprint& now) {
+  for (const auto& [name, value] : stored) {
+    const auto found = now.find(name);
+    if (found == now.end() || found->second != value) return boost::replace_all_copy(name, "-", " ");
+  }
+  return "";
+}
 
 JournalContent parse_journal(std::string_view bytes) {
   JournalContent content;

@@ -13,8 +13,14 @@
 
 namespace flockfit::search {
 
-/// Hashes of all that a journal's scores depend on, by the name that a message calls it.
+/// Hashes of all that a journal's scores depend on, by the name that a message calls it, with - for a space.
 using Fingerprint = std::map<std::string, std::uint64_t>;
+
+/// The name, for a message, of the first part of `stored` that differs in `now`. Empty if there is none. Parts that
+/// `stored` lacks do not count, since an earlier release recorded fewer.
+[[nodiscard]] std::string first_difference(const Fingerprint& stored, const Fingerprint& now);
+
+inline constexpr std::string_view journal_title = "flockfit journal ";
 
 using JournalEntries = std::unordered_map<std::uint64_t, std::vector<double>>;
 

@@ -1,8 +1,10 @@
 #include "study/fingerprint.hpp"
 
+#include "base/error.hpp"
 #include "base/files.hpp"
 #include "base/hash.hpp"
 #include "base/installation.hpp"
+#include "numerics/instruction_level.hpp"
 #include "pipeline/writer.hpp"
 
 namespace flockfit::study {
@@ -39,8 +41,21 @@ search::Fingerprint fingerprint_of(std::string_view command, pipeline::Pipeline 
   pipeline.data.test_path.clear();
   return {{"command", Hash().add(command).value()},
           {"data", data.value()},
+          {"instruction-set", Hash().add(numerics::instruction_level()).value()},
           {"pipeline", Hash().add(pipeline::to_toml(std::move(pipeline), catalog)).value()},
           {"plugins", hash_plugins(catalog)}};
+}
+
+void require_same_on_all_ranks(search::Fingerprint fingerprint, search::Cluster& cluster) {
+  fingerprint["release"] = Hash().add(version()).value();
+  const std::vector<std::string> heads = cluster.share_bytes(search::journal_head(fingerprint));
+  const search::Fingerprint first = search::parse_journal(heads.front()).fingerprint;
+  for (std::size_t rank = 1; rank < heads.size(); ++rank) {
+    const std::string part = search::first_difference(first, search::parse_journal(heads[rank]).fingerprint);
+    if (part.empty()) continue;
+    throw InputError("ranks 0 and {} differ in their {}, so their scores cannot be mixed. Give every rank the same.",
+                     rank, part);
+  }
 }
 
 }  // namespace flockfit::study

@@ -3,9 +3,11 @@
 #include <fcntl.h>
 
 #include <algorithm>
-#include <array>
+#include <cctype>
+#include <iterator>
 
 #include "base/error.hpp"
+#include "base/text.hpp"
 #include "search/journal.hpp"
 
 namespace flockfit::study {
@@ -13,14 +15,21 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// The first two say that a folder is whole, so they go first and arrive last.
-constexpr std::array<std::string_view, 13> result_names{
-    "result.json",     "comparison.json", "pipeline.toml", "model.json", "evaluations.csv",
-    "predictions.csv", "report.html",     "front.csv",     "front",      "stability.csv",
-    "runs.csv",        "comparison.md",   "comparison.tex"};
+/// A folder is whole while it has one of these, so it is the first file to go and the last to arrive.
+bool marks_whole_results(const fs::path& name) {
+  return name == "result.json" || name == "comparison.json";
+}
 
-bool marks_whole_results(const fs::path& file) {
-  return file.filename() == result_names[0] || file.filename() == result_names[1];
+bool is_journal(const fs::path& name) {
+  return search::Journal::is_file_name(name.native());
+}
+
+FileNames files_under(const fs::path& folder) {
+  FileNames names;
+  for (const auto& entry : fs::recursive_directory_iterator(folder)) {
+    if (!entry.is_directory()) names.insert(entry.path().lexically_relative(folder));
+  }
+  return names;
 }
 
 fs::path numbered_folder(const fs::path& source, std::size_t number) {
@@ -44,15 +53,67 @@ std::size_t last_run_number(const fs::path& source) {
 
 }  // namespace
 
-void require_spared(const fs::path& file, const fs::path& folder) {
-  std::error_code absent;
-  const fs::path place = fs::canonical(file, absent).lexically_relative(fs::canonical(folder, absent));
-  if (place.empty() || std::ranges::count(result_names, place.begin()->native()) == 0) return;
-  throw InputError("results in {} would replace {}, which this run reads. Choose another folder with --out.",
-                   folder.string(), file.string());
+ResultsFolder::ResultsFolder(const Destination& destination, const Needs& needs) : path_(destination.folder) {
+  create_and_lock(destination);
+  owned_ = read_owned_files(path_);
+  for (const fs::path& input : needs.inputs) require_spared(input);
+  FileNames journals;
+  for (std::size_t rank = 0; rank < needs.journals; ++rank) journals.insert(search::Journal::file_name(rank));
+  for (const FileNames& names : {needs.outputs, journals})
+    require_free(names, "Move it, or choose another folder with --out.");
+  require_replaceable(destination);
+  own(journals);
+  if (destination.resume) return;
+  // The scores of the run that is being replaced must never be taken for this one's.
+  for (const fs::path& name : journals) fs::remove(path_ / name);
+  FileNames of_other_ranks = owned_;
+  std::erase_if(of_other_ranks, [&](const fs::path& name) { return !is_journal(name) || journals.contains(name); });
+  remove_owned(of_other_ranks);
 }
 
-ResultsFolder::ResultsFolder(const Destination& destination) : path_(destination.folder) {
+ResultsFolder::~ResultsFolder() {
+  std::error_code ignored;
+  try {
+    if (std::ranges::none_of(owned_, [&](const fs::path& name) { return fs::exists(path_ / name); })) {
+      record_owned_files(path_, {});
+    }
+  } catch (const std::runtime_error&) {
+    return;  // A record of absent files does no harm.
+  }
+  const fs::directory_iterator entries(path_, ignored);
+  if (created_ && std::distance(entries, {}) == 1 && fs::remove(path_ / ".lock", ignored)) fs::remove(path_, ignored);
+}
+
+void ResultsFolder::publish(const std::function<void(const fs::path&)>& write) {
+  const fs::path staging = path_ / ".flockfit-partial";
+  fs::remove_all(staging);
+  fs::create_directory(staging);
+  // A private file's successor must not be readable while it waits here. Some file systems have no modes.
+  std::error_code no_modes;
+  fs::permissions(staging, fs::perms::group_all | fs::perms::others_all, fs::perm_options::remove, no_modes);
+  try {
+    write(staging);
+    const FileNames names = files_under(staging);
+    require_free(names, "Move it, and add --resume to the same command: the scores are kept.");
+    move_into_place(staging, names);
+  } catch (...) {
+    fs::remove_all(staging);
+    throw;
+  }
+  fs::remove_all(staging);
+}
+
+std::string ResultsFolder::subfolder_for(const std::string& target, std::set<std::string>& taken) {
+  constexpr std::size_t longest = 200;
+  std::string name = target.size() <= longest ? target : "target";
+  // Without a dot, the only files that it could be named like are journals.
+  const auto unsafe = [](unsigned char letter) { return letter < 128 && std::isalnum(letter) == 0 && letter != '-'; };
+  std::ranges::replace_if(name, unsafe, '_');
+  while (is_journal(name) || !taken.insert(lowercase(name)).second) name.insert(0, "_");
+  return name;
+}
+
+void ResultsFolder::create_and_lock(const Destination& destination) {
   try {
     if (path_.empty()) {
       std::size_t number = last_run_number(destination.source) + (destination.resume ? 0 : 1);
@@ -72,47 +133,73 @@ ResultsFolder::ResultsFolder(const Destination& destination) : path_(destination
   if (!lock_->try_lock()) {
     throw InputError("another run is writing to {}. Wait for it, or choose another folder with --out.", path_.string());
   }
-  require_replaceable(destination);
-  if (destination.resume) return;
-  // The scores of the run that is being replaced must never be taken for this one's.
-  for (const fs::path& journal : search::Journal::files_in(path_)) fs::remove(journal);
 }
 
-ResultsFolder::~ResultsFolder() {
-  std::error_code ignored;
-  const fs::directory_iterator entries(path_, ignored);
-  if (created_ && std::distance(entries, {}) == 1 && fs::remove(path_ / ".lock", ignored)) fs::remove(path_, ignored);
+void ResultsFolder::require_spared(const fs::path& input) const {
+  if (std::ranges::none_of(owned_, [&](const fs::path& name) { return is_same_file(input, path_ / name); })) return;
+  throw InputError("results in {} would replace {}, which this run reads. Choose another folder with --out.",
+                   path_.string(), input.string());
 }
 
 void ResultsFolder::require_replaceable(const Destination& destination) const {
-  const bool has_journal = !search::Journal::files_in(path_).empty();
-  if (destination.force || (destination.resume && has_journal)) return;
-  const auto held = std::ranges::find_if(result_names, [&](std::string_view name) { return fs::exists(path_ / name); });
-  if (held != result_names.end()) {
-    throw InputError("{} already holds {}. Choose another folder with --out, or replace its results with --force.",
-                     path_.string(), *held);
-  }
-  if (has_journal) {
+  if (owned_.empty() || destination.force || (destination.resume && std::ranges::any_of(owned_, is_journal))) return;
+  if (std::ranges::all_of(owned_, is_journal)) {
     throw InputError("{} holds an unfinished run. Carry on with --resume, or start again with --force.",
                      path_.string());
   }
+  throw InputError("{} already holds results. Choose another folder with --out, or replace them with --force.",
+                   path_.string());
 }
 
-void ResultsFolder::publish(const std::function<void(const fs::path&)>& write) const {
-  const fs::path staging = path_ / ".partial";
-  fs::remove_all(staging);
-  fs::create_directory(staging);
-  try {
-    write(staging);
-  } catch (...) {
-    fs::remove_all(staging);
-    throw;
+void ResultsFolder::require_free(const FileNames& names, std::string_view advice) const {
+  for (const fs::path& name : names) {
+    fs::path place;
+    for (const fs::path& step : name) {
+      place /= step;
+      const fs::file_status status = fs::symlink_status(path_ / place);
+      if (!fs::exists(status) || (place == name ? owned_.contains(name) : fs::is_directory(status))) continue;
+      throw InputError("the results would replace {}, which no run recorded as its own. {}", (path_ / place).string(),
+                       advice);
+    }
   }
-  std::vector<fs::path> files(fs::directory_iterator(staging), {});
-  std::ranges::sort(files, {}, marks_whole_results);
-  for (const std::string_view name : result_names) fs::remove_all(path_ / name);
-  for (const fs::path& file : files) fs::rename(file, path_ / file.filename());
-  fs::remove(staging);
+}
+
+// Names are recorded before their files are made, so that a kill leaves no file of ours that looks like the user's.
+void ResultsFolder::own(const FileNames& names) {
+  if (std::ranges::includes(owned_, names)) return;
+  owned_.insert(names.begin(), names.end());
+  record_owned_files(path_, owned_);
+}
+
+void ResultsFolder::remove_owned(const FileNames& names) {
+  for (const fs::path& name : names) {
+    fs::remove(path_ / name);
+    owned_.erase(name);
+    std::error_code not_empty;
+    for (fs::path parent = name.parent_path(); !parent.empty(); parent = parent.parent_path()) {
+      fs::remove(path_ / parent, not_empty);
+    }
+  }
+  if (!names.empty()) record_owned_files(path_, owned_);
+}
+
+void ResultsFolder::move_into_place(const fs::path& staging, const FileNames& names) {
+  FileNames outdated = owned_;
+  std::erase_if(outdated, [&](const fs::path& name) { return is_journal(name) || names.contains(name); });
+  own(names);
+  for (const fs::path& name : names) copy_access(path_ / name, staging / name);
+  for (const fs::path& name : owned_) {
+    if (!marks_whole_results(name) || !fs::is_regular_file(path_ / name)) continue;
+    fs::remove(names.contains(name) ? follow_links(path_ / name) : path_ / name);
+  }
+  remove_owned(outdated);
+
+  std::vector<fs::path> in_order(names.begin(), names.end());
+  std::ranges::stable_sort(in_order, {}, marks_whole_results);
+  for (const fs::path& name : in_order) {
+    fs::create_directories((path_ / name).parent_path());
+    move_file(staging / name, follow_links(path_ / name));
+  }
 }
 
 }  // namespace flockfit::study

@@ -3,10 +3,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <iterator>
 #include <set>
 
 #include "base/interrupt.hpp"
 #include "base/parallel.hpp"
+#include "pipeline/unused_keys.hpp"
 #include "pipeline/writer.hpp"
 #include "search/cluster.hpp"
 #include "study/defaults.hpp"
@@ -19,39 +21,39 @@ std::size_t rank_in(const search::Cluster* cluster) {
   return cluster == nullptr ? 0 : cluster->rank();
 }
 
-void require_inputs_spared(const Job& job) {
-  const Destination& destination = job.destination;
-  require_spared(job.pipeline.data.path, destination.folder);
-  require_spared(job.pipeline.data.test_path, destination.folder);
-  // A pipeline that an earlier run saved there can be run in place, and is then saved again.
-  if (!std::filesystem::exists(destination.folder / "report.html"))
-    require_spared(destination.source, destination.folder);
+constexpr const char* saved_pipeline = "pipeline.toml";
+
+ResultsFolder::Needs needs_of_parent(const Job& job) {
+  return {.inputs = {job.pipeline.data.path, job.pipeline.data.test_path, job.destination.source}};
+}
+
+ResultsFolder::Needs needs_of_session(const Job& job) {
+  ResultsFolder::Needs needs = needs_of_parent(job);
+  // The pipeline that an earlier run saved there can be run in place, and is then saved again.
+  std::erase_if(needs.inputs,
+                [&](const auto& input) { return is_same_file(input, job.destination.folder / saved_pipeline); });
+  needs.journals = job.services.cluster == nullptr ? 1 : job.services.cluster->size();
+  needs.outputs = {saved_pipeline};
+  return needs;
+}
+
+search::Fingerprint agreed_fingerprint(const Job& job, std::string_view command, const data::Tables* tables) {
+  search::Fingerprint fingerprint = fingerprint_of(command, job.pipeline, job.catalog, tables);
+  if (job.services.cluster != nullptr) require_same_on_all_ranks(fingerprint, *job.services.cluster);
+  return fingerprint;
 }
 
 Outcome in_session(const Job& job, std::string_view command, const data::Tables* tables, Stopwatch watch,
                    const std::function<Outcome(Session&)>& study) {
-  require_inputs_spared(job);
   Session session(job, command, tables, watch);
   defer_interrupts();
   Outcome outcome = study(session);
+  std::ranges::move(pipeline::unused_plugin_tables(job.pipeline, job.catalog), std::back_inserter(outcome.notes));
   const std::filesystem::path page = session.folder() / "report.html";
   outcome.text += "\nResults: " + session.folder().string() + "\n";
-  if (std::filesystem::exists(page)) outcome.text += "Report:  " + page.string() + "\n";
+  if (session.has_published()) outcome.text += "Report:  " + page.string() + "\n";
   if (interrupted()) outcome.warnings.emplace_back("Interrupted. The same command with --resume carries on from here.");
   return outcome;
-}
-
-/// A name that is safe as a folder, and that no earlier target has.
-std::string subfolder_for(const std::string& target, std::set<std::string>& taken) {
-  constexpr std::size_t longest = 200;
-  std::string name = target.size() <= longest ? target : "target";
-  const auto unsafe = [](unsigned char letter) { return letter < 128 && std::isalnum(letter) == 0 && letter != '-'; };
-  std::ranges::replace_if(name, unsafe, '_');
-  while (name == "journal" || name.starts_with("journal-") || name == "front" ||
-         !taken.insert(lowercase(name)).second) {
-    name.insert(0, "_");
-  }
-  return name;
 }
 
 void add_outcome(Outcome& all, const Outcome& one, const std::string& target) {
@@ -62,19 +64,20 @@ void add_outcome(Outcome& all, const Outcome& one, const std::string& target) {
 
 }  // namespace
 
-Session::Place::Place(const Destination& destination, search::Cluster* cluster) {
-  if (rank_in(cluster) == 0) path = owned.emplace(destination).path();
+Session::Place::Place(const Job& job, const ResultsFolder::Needs& needs) {
+  search::Cluster* const cluster = job.services.cluster;
+  if (rank_in(cluster) == 0) path = owned.emplace(job.destination, needs).path();
   if (cluster == nullptr) return;
-  const auto letters = cluster->share(std::vector<double>(path.native().begin(), path.native().end())).front();
-  path = std::string(letters.begin(), letters.end());
+  path = cluster->share_bytes(path.native()).front();
   std::filesystem::create_directories(path);
 }
 
 Session::Session(const Job& job, std::string_view command, const data::Tables* tables, Stopwatch watch)
     : watch_(watch),
       pipeline_text_(pipeline::to_toml(job.pipeline, job.catalog)),
-      place_(job.destination, job.services.cluster),
-      journal_(place_.path, rank_in(job.services.cluster), fingerprint_of(command, job.pipeline, job.catalog, tables)),
+      fingerprint_(agreed_fingerprint(job, command, tables)),
+      place_(job, needs_of_session(job)),
+      journal_(place_.path, rank_in(job.services.cluster), fingerprint_),
       context_{
           job.pipeline, job.catalog, {&journal_, job.services.cluster, job.services.watcher}, "", job.pipeline.seed} {
   if (job.destination.resume) journal_.resume();
@@ -82,10 +85,11 @@ Session::Session(const Job& job, std::string_view command, const data::Tables* t
 
 void Session::publish(const std::function<void(const std::filesystem::path&)>& write) {
   journal_.flush();
+  published_ = true;
   if (!place_.owned) return;
   context_.announce("Writing the results");
   place_.owned->publish([&](const std::filesystem::path& folder) {
-    write_file(folder / "pipeline.toml", pipeline_text_);
+    write_file(folder / saved_pipeline, pipeline_text_);
     write(folder);
   });
 }
@@ -111,6 +115,8 @@ std::vector<std::vector<double>> Session::spread(
 Outcome study_targets(const Job& job, std::string_view command, const TableStudy& study) {
   const Stopwatch watch;
   const data::Tables tables = data::read_tables(job.pipeline.data);
+  // Ranks with different tables might not even find the same targets.
+  if (job.services.cluster != nullptr) agreed_fingerprint(job, command, &tables);
   const std::vector<std::string> targets = data::target_names(tables, recipe_of(job.pipeline));
   const auto study_target = [&](Job single, const std::string& target, Stopwatch since) {
     const std::vector<data::Dataset> forms = settle_target(single, tables, target);
@@ -118,15 +124,13 @@ Outcome study_targets(const Job& job, std::string_view command, const TableStudy
   };
   if (targets.size() == 1) return study_target(job, targets.front(), watch);
 
-  require_inputs_spared(job);
-  require_spared(job.destination.source, job.destination.folder);
-  const Session::Place parent(job.destination, job.services.cluster);
+  Session::Place parent(job, needs_of_parent(job));
   Outcome all;
   std::set<std::string> subfolders;
   for (const std::string& target : targets) {
     if (interrupted() && job.services.cluster == nullptr) break;
     Job single = job;
-    single.destination.folder = parent.path / subfolder_for(target, subfolders);
+    single.destination.folder = parent.path / ResultsFolder::subfolder_for(target, subfolders);
     add_outcome(all, study_target(single, target, {}), target);
   }
   // An earlier run's model, left beside the subfolders, would pass for one of this run's.

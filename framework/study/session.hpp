@@ -30,6 +30,7 @@ class Session {
   /// Calls `write` with a folder for the results, which then replace earlier ones together, with pipeline.toml. Of
   /// several ranks, only the first does.
   void publish(const std::function<void(const std::filesystem::path&)>& write);
+  [[nodiscard]] bool has_published() const { return published_; }
 
   /// Calls work(0) to work(count - 1), spread over threads and ranks, and returns all their numbers on every rank.
   /// Each gets a context that it must use in place of the session's.
@@ -38,7 +39,7 @@ class Session {
 
   /// The first rank takes the folder, and tells the others which it is.
   struct Place {
-    Place(const Destination& destination, search::Cluster* cluster);
+    Place(const Job& job, const ResultsFolder::Needs& needs);
 
     std::optional<ResultsFolder> owned;
     std::filesystem::path path;
@@ -47,9 +48,12 @@ class Session {
  private:
   Stopwatch watch_;
   std::string pipeline_text_;
+  /// Before the folder, so that ranks which disagree leave it untouched.
+  search::Fingerprint fingerprint_;
   Place place_;
   search::Journal journal_;
   Context context_;
+  bool published_ = false;
 };
 
 using TableStudy = std::function<Outcome(Session&, const std::vector<data::Dataset>& forms)>;

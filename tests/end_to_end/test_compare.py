@@ -170,6 +170,6 @@ def test_an_interrupted_comparison_resumes_to_the_same_end(flockfit):
     while process.poll() is None and sum(journal.stat().st_size for journal in out.glob("journal*")) < 5000:
         time.sleep(0.002)
     process.send_signal(signal.SIGINT)
-    assert process.wait() == 130
+    assert process.wait() == -signal.SIGINT
     flockfit("compare", file, "--out", out, "--resume")
     assert without_times(flockfit.results(out)) == without_times(flockfit.run(file, command="compare"))

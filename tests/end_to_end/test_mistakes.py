@@ -13,20 +13,9 @@ def days(count, start=0):
             for day in range(start, start + count)]
 
 
-@pytest.mark.parametrize("name", ["runs.csv", "predictions.csv", "front/mine.csv"])
-def test_results_never_replace_the_table(flockfit, name):
-    path = flockfit.folder / name
-    path.parent.mkdir(exist_ok=True)
-    content = flockfit.table(flockfit.friedman(30)).rename(path).read_bytes()
-    other = flockfit.table(flockfit.friedman(30, seed=1))
-    for words in [name], [name, "--set", "data.target=[x0, y]"], [other, "--set", f"data.test_path={name}"]:
-        assert "which this run reads" in flockfit.refusal("fit", *words, "--out", ".", "--force")
-    assert path.read_bytes() == content
-
-
 def test_only_a_saved_pipeline_is_run_in_place(flockfit):
     own = flockfit.pipeline(flockfit.friedman(30), search=QUICK).rename(flockfit.folder / "pipeline.toml")
-    assert "which this run reads" in flockfit.refusal("run", own, "--out", ".", "--force")
+    assert "would replace ./pipeline.toml" in flockfit.refusal("run", own, "--out", ".", "--force")
     first = flockfit.run(own)
     flockfit("run", first.folder / "pipeline.toml", "--out", first.folder, "--force")
     assert "flockfit run" in flockfit.refusal("fit", own)

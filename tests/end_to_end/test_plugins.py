@@ -2,6 +2,7 @@
 import os
 import re
 import shutil
+import signal
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
 
@@ -162,3 +163,12 @@ def test_the_tutorial_works_as_written(flockfit):
             (flockfit.folder / block.split()[1]).write_text(block)
     assert "7 of 7 checks passed" in printed and "favours the origin" in printed
     assert len(flockfit.results(flockfit.folder / "tlbo/on-reactor").json("comparison")["pairs"]) == 3
+
+
+@pytest.mark.parametrize("kernel", ["v1-kernel", "mixed"])
+def test_a_crash_in_a_run_names_the_plugin(flockfit, kernel):
+    file = flockfit.pipeline(flockfit.friedman(30), search={"kernel": kernel, "evaluations": 20},
+                             **{"kernel.mixed": {"parts": ["linear", "v1-kernel"]}})
+    done = flockfit("run", file, "--plugin-dir", flockfit.build / "test-plugins", status=-signal.SIGABRT,
+                    env={**os.environ, "FLOCKFIT_TEST_FAULT": "abort"})
+    assert done.stderr.count("crashed in") == 1 and re.search(r"'v1-kernel' from \S+/v1-kernel.so", done.stderr)

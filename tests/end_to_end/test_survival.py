@@ -6,6 +6,7 @@ import shutil
 import signal
 import subprocess
 import time
+from pathlib import Path
 
 import pytest
 
@@ -65,19 +66,21 @@ def test_a_full_disk_leaves_nothing_that_looks_whole_and_is_resumed(flockfit, li
     file, out = flockfit.pipeline(flockfit.friedman(60), search=SEARCH), flockfit.fresh()
     done = flockfit("run", file, "--out", out, status=1,
                     preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (limit, limit)))
-    assert "cannot write" in done.stderr and set(os.listdir(out)) == {".lock", "journal"}
+    assert "cannot write" in done.stderr and set(os.listdir(out)) == {".lock", ".flockfit-files", "journal"}
     flockfit("run", file, "--out", out, "--resume")
     assert outcome(flockfit.results(out)) == outcome(flockfit.run(file))
 
 
-def test_ctrl_c_ends_with_the_best_model_so_far_and_the_folder_is_locked_until_then(flockfit):
+@pytest.mark.parametrize("sent", [signal.SIGINT, signal.SIGTERM])
+def test_a_signal_saves_the_best_model_so_far_and_the_folder_is_locked_until_then(flockfit, sent):
     file, out = endless(flockfit), flockfit.fresh()
     process = start(flockfit, "run", file, "--out", out)
     try:
         await_journal(process, out)
         assert "another run" in flockfit.refusal("run", file, "--out", out, "--force")
-        process.send_signal(signal.SIGINT)
-        assert process.wait(60) == 130
+        process.send_signal(sent)
+        # A shell leaves its loop only if the command died by the signal.
+        assert process.wait(60) == -sent
     finally:
         process.kill()
     results = flockfit.results(out)
@@ -99,6 +102,15 @@ def test_resuming_is_refused_if_the_data_the_pipeline_or_a_plugin_changed(flockf
     with open(library, "ab") as rebuilt:
         rebuilt.write(b"\0")
     assert "the plugins changed" in flockfit.refusal(*again)
+
+
+def test_resuming_on_another_instruction_set_is_refused(flockfit):
+    if not {"avx2", "fma", "bmi2"} <= set(Path("/proc/cpuinfo").read_text().split()):
+        pytest.skip("this processor runs only the baseline build")
+    file = flockfit.pipeline(flockfit.friedman(40), search={"optimizer": "pso", "evaluations": 40})
+    baseline = {**os.environ, "GLIBC_TUNABLES": "glibc.cpu.hwcaps=-AVX2,-AVX512F"}
+    done = flockfit("run", file, "--out", flockfit.run(file).folder, "--resume", env=baseline, status=2)
+    assert "the instruction set changed" in done.stderr
 
 
 def on_two_ranks(flockfit, *programs):
@@ -125,3 +137,12 @@ def test_an_error_on_one_rank_ends_all_with_its_message(flockfit):
     arguments = ["run", endless(flockfit), "--out", flockfit.fresh()]
     done = on_two_ranks(flockfit, arguments, [*arguments, "--set", "data.path=absent.csv"])
     assert done.returncode == 2 and "absent.csv" in done.stderr
+
+
+@pytest.mark.parametrize("command", STUDIES)
+def test_ranks_that_hold_different_data_are_refused_before_the_folder_is_touched(flockfit, command):
+    rows, out = flockfit.friedman(40), flockfit.fresh()
+    arguments = [command, flockfit.pipeline(rows, **STUDIES[command]), "--out", out]
+    rows[3]["y"] += 1e-9
+    done = on_two_ranks(flockfit, arguments, [*arguments, "--set", f"data.path={flockfit.table(rows)}"])
+    assert done.returncode == 2 and "ranks 0 and 1 differ in their data" in done.stderr and not out.exists()

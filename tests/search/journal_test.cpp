@@ -82,6 +82,16 @@ TEST_CASE("resuming is refused, with the cause") {
   CHECK_THROWS_WITH(resume("Dear diary", unchanged), mentions("not a flockfit journal"));
 }
 
+TEST_CASE("a journal that predates a part of the fingerprint still resumes") {
+  const testing::Scratch scratch;
+  static_cast<void>(scratch.file("journal", small_journal()));
+  Fingerprint longer = unchanged;
+  longer["instruction-set"] = 3;
+  Journal journal(scratch.folder(), 0, longer);
+  journal.resume();
+  CHECK(journal.has_entries());
+}
+
 TEST_CASE("a journal of format version 1 opens whole") {
   const std::string bytes = read_file(FLOCKFIT_TESTS_DIR "/search/journal_v1/journal");
   const JournalContent content = parse_journal(bytes);

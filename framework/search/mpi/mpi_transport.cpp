@@ -19,18 +19,17 @@ class MpiCluster final : public flockfit::search::Cluster {
   [[nodiscard]] std::size_t rank() const override { return rank_; }
   [[nodiscard]] std::size_t size() const override { return size_; }
 
-  std::vector<std::vector<double>> share(std::span<const double> mine) override {
+  std::vector<std::string> share_bytes(std::string_view mine) override {
     const int count = static_cast<int>(mine.size());
     std::vector<int> counts(size_);
     MPI_Allgather(&count, 1, MPI_INT, counts.data(), 1, MPI_INT, MPI_COMM_WORLD);
     std::vector<int> offsets(size_ + 1);
     std::partial_sum(counts.begin(), counts.end(), offsets.begin() + 1);
-    std::vector<double> all(offsets.back());
-    MPI_Allgatherv(mine.data(), count, MPI_DOUBLE, all.data(), counts.data(), offsets.data(), MPI_DOUBLE,
-                   MPI_COMM_WORLD);
-    std::vector<std::vector<double>> shares(size_);
+    std::string all(offsets.back(), '\0');
+    MPI_Allgatherv(mine.data(), count, MPI_BYTE, all.data(), counts.data(), offsets.data(), MPI_BYTE, MPI_COMM_WORLD);
+    std::vector<std::string> shares(size_);
     for (int rank = 0; rank < size_; ++rank) {
-      shares[rank].assign(all.begin() + offsets[rank], all.begin() + offsets[rank + 1]);
+      shares[rank] = all.substr(offsets[rank], counts[rank]);
     }
     return shares;
   }
