@@ -30,7 +30,10 @@ struct Kernel::PartFinder {
         throw InputError("kernel '{}' is too large: the limits are {} parts and {} levels", finder.wholes.front(),
                          most_parts, deepest);
       }
-      return &finder.whole.parts_.emplace_back(new Kernel(finder.catalog, name, finder.shape, finder.wholes))->as_part_;
+      const auto& part =
+          finder.whole.parts_.emplace_back(new Kernel(finder.catalog, name, finder.shape, finder.wholes));
+      finder.whole.instance_.add_part(part->instance_);
+      return &part->as_part_;
     } catch (...) {
       finder.failure = std::current_exception();
       return nullptr;
@@ -50,7 +53,6 @@ Kernel::Kernel(const Catalog& catalog, const std::string& label, DataShape shape
   } catch (...) {
     std::rethrow_exception(finder.failure ? finder.failure : std::current_exception());
   }
-  for (const auto& part : parts_) instance_.add_part(part->instance_);
   as_part_ = {sizeof(flockfit_kernel_part), &configured().plugin->descriptor, instance_.object()};
   gradient_ = instance_.extension<flockfit_kernel_gradient>(FLOCKFIT_KERNEL_GRADIENT);
   distances_ = instance_.extension<flockfit_kernel_distances>(FLOCKFIT_KERNEL_DISTANCES);
