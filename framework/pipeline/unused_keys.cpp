@@ -58,6 +58,7 @@ std::vector<Rule> rules_of_other_keys(const Pipeline& pipeline) {
        R"(unless validation.method is "kfold" or "rolling")"},
       {"validation.holdout_fraction", validation.holdout_fraction != usual.holdout_fraction, !holds_out,
        R"(unless validation.method is "holdout")"},
+      {"validation.auto_group", !validation.auto_group, !validation.group.empty(), "when validation.group is set"},
       {"validation.stratify", validation.stratify, leaves_one_out && validation.outer_folds == 0, "on leave-one-out"},
       {"model.refit", pipeline.model.refit, data.test_fraction == 0 && !has_test_table, "without test rows"},
       {"report.grid", pipeline.report.grid > 0, pipeline.problem.has_value(), "on a problem"},
