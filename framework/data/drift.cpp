@@ -27,7 +27,7 @@ Vector ranks_of(Cells values) {
   std::ranges::sort(sample);
   Vector ranks(values.size());
   for (std::size_t place = 0; place < values.size(); ++place) {
-    const auto [first, end] = std::ranges::equal_range(sample, values[place]);
+    const auto [first, end] = std::equal_range(sample.begin(), sample.end(), values[place]);
     ranks[place] = static_cast<double>((first - sample.begin()) + (end - sample.begin()));
   }
   return ranks;

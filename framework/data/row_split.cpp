@@ -61,7 +61,8 @@ Labelled repeated_identifiers(const Table& table, const Column& target, const st
     }
   }
   // Identifiers that cross, such as patient and drug, cannot both be kept whole, and then the subject matters more.
-  std::ranges::stable_partition(candidates, [](const auto& candidate) { return candidate.second == Naming::subject; });
+  std::stable_partition(candidates.begin(), candidates.end(),
+                        [](const auto& candidate) { return candidate.second == Naming::subject; });
   Labelled found;
   for (const auto& [column, naming] : candidates) {
     const Indices own = groups_of_labels(picked(column->values, rows));
