@@ -10,6 +10,7 @@ function(flockfit_link_c_library target header)
 endfunction()
 
 flockfit_link_c_library(flockfit_data csv.h csv)
+flockfit_link_c_library(flockfit_data zlib.h z)
 flockfit_link_c_library(flockfit_data utf8proc.h libutf8proc.a utf8proc)
 
 # The C library has iconv, but where GNU libiconv is installed too, its header takes over.

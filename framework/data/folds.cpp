@@ -157,6 +157,9 @@ Validation plan_validation(const Samples& samples, const ValidationOptions& opti
     if (options.group.empty() && !samples.groups.empty() && folds <= samples.size()) {
       folds = std::min(folds, std::max<std::size_t>(units.count(), 3) - (rolling ? 1 : 0));
     }
+    // The default yields to a table with fewer rows than that.
+    if (options.group.empty() && folds == ValidationOptions{}.folds)
+      folds = std::clamp<std::size_t>(units.count() - (rolling ? 1 : 0), 2, folds);
     require_units_for_folds(units, folds, rolling);
     // Rolling folds cover the later half: a model of the first few rows says little about the final one.
     fold_of_unit = ordered ? block_units(units, rolling ? std::max(folds, units.count() / 2) : units.count(), folds)

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "data/groups.hpp"
+#include "data/read/time_names.hpp"
 #include "data/read/words.hpp"
 #include "data/samples.hpp"
 
@@ -13,26 +14,9 @@ namespace {
 
 constexpr std::size_t fewest_rows_of_a_counter = 10;
 
-std::vector<std::string> words_of_name(const std::string& name) {
-  std::string spaced;
-  for (std::size_t place = 0; place < name.size(); ++place) {
-    const auto is_between = [&](std::size_t at, char low, char high) { return low <= name[at] && name[at] <= high; };
-    if (place > 0 && is_between(place, 'A', 'Z') && is_between(place - 1, 'a', 'z')) spaced += ' ';
-    spaced += std::string_view("_-.:()[]/").find(name[place]) == std::string_view::npos ? name[place] : ' ';
-  }
-  return split(folded(spaced), ' ');
-}
-
 bool names_quantity(const std::string& name, const std::vector<std::string>& words) {
-  constexpr std::array<std::string_view, 13> stems{"cycle",  "time",   "year", "month", "week",  "day",   "hour",
-                                                   "minute", "second", "age",  "step",  "depth", "period"};
-  constexpr std::array<std::string_view, 7> parts{"年", "月", "天", "时", "周", "循环", "次数"};
-  const auto is_quantity = [&](const std::string& word) {
-    return word == "t" || word == "x" ||
-           std::ranges::any_of(stems, [&](std::string_view stem) { return word.starts_with(stem); });
-  };
-  return std::ranges::any_of(words, is_quantity) ||
-         std::ranges::any_of(parts, [&](std::string_view part) { return name.find(part) != std::string::npos; });
+  const auto is_position = [](const std::string& word) { return word == "x" || word.starts_with("depth"); };
+  return mentions_time(name) || std::ranges::any_of(words, is_position);
 }
 
 // The noun alone or with an ending, however the two are joined: "Patient", "patient no." or "patientid".

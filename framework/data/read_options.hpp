@@ -12,8 +12,14 @@ struct ReadOptions {
   /// Names for the columns of a file that has no header.
   std::vector<std::string> names;
   std::vector<std::string> missing;
+  /// Words such as NA that are categories, though they usually mean a missing value.
+  std::vector<std::string> not_missing;
   std::string encoding;
   std::string delimiter;
+  /// Whether " encloses cells, or is a character like any other.
+  std::optional<bool> quotes;
+  /// Whether a header that is one name short lacks the first name, as R writes it, or the last.
+  std::optional<bool> row_labels;
   /// "." or ",": settles 1,234 and 1.234.
   std::string decimal;
   /// "dmy", "mdy" or "ymd": settles 03/04/2020.
@@ -42,8 +48,11 @@ void list_keys(ReadOptions& options, Keys&& keys) {
   keys("header", options.header);
   keys("names", options.names);
   keys("missing", options.missing);
+  keys("not_missing", options.not_missing);
   keys("encoding", options.encoding);
   keys("delimiter", options.delimiter);
+  keys("quotes", options.quotes);
+  keys("row_labels", options.row_labels);
   keys("decimal", options.decimal);
   keys("date_order", options.date_order);
   keys("sheet", options.sheet);

@@ -34,6 +34,10 @@ class TableSource {
     constexpr std::size_t signature_bytes = 4;
     while (bytes_.size() < signature_bytes && !input_.ended()) input_.read(bytes_, piece_bytes);
     format_ = format_of(bytes_, path);
+    constexpr std::size_t tar_signature = 257;
+    if (input_.is_packed() && (format_ != FileFormat::text || bytes_.find("ustar", tar_signature) == tar_signature)) {
+      throw InputError("it is packed with gzip, and holds no plain text. Unpack it first.");
+    }
   }
 
   [[nodiscard]] bool can_stream() const {
@@ -50,6 +54,7 @@ class TableSource {
     ReadOptions options = options_;
     if (format_ == FileFormat::text) {
       read_all_text();
+      options = text_.with_what_it_shows(options);
     } else {
       read_container(options, notes);
     }
@@ -73,7 +78,7 @@ class TableSource {
       do {
         seen += decode_more();
       } while (!ended_ && seen < limits::row_bytes && !text_.reaches_data(required));
-      builder_.emplace(options_, known_);
+      builder_.emplace(text_.with_what_it_shows(options_), known_);
     } else {
       decode_more();
     }

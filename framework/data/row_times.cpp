@@ -1,7 +1,6 @@
 #include "data/row_times.hpp"
 
 #include <algorithm>
-#include <chrono>
 #include <cmath>
 #include <functional>
 #include <numeric>
@@ -10,41 +9,21 @@
 #include "base/error.hpp"
 #include "data/columns.hpp"
 #include "data/encoding.hpp"
-#include "data/read/words.hpp"
+#include "data/read/dates.hpp"
+#include "data/read/time_names.hpp"
 #include "data/times.hpp"
 
 namespace flockfit::data {
 namespace {
 
-// NaN if there is no such day.
-double midnight_on(double year, double month, double day) {
-  const auto is_whole_up_to = [](double value, double most) {
-    return value >= 1 && value <= most && value == std::floor(value);
-  };
-  if (!is_whole_up_to(year, 9999) || !is_whole_up_to(month, 12) || !is_whole_up_to(day, 31)) return no_value;
-  const auto date = std::chrono::year(static_cast<int>(year)) / static_cast<int>(month) / static_cast<int>(day);
-  if (!date.ok()) return no_value;
-  return static_cast<double>(std::chrono::sys_days(date).time_since_epoch().count()) * seconds_per_day;
-}
-
-// 201703, 20170304 or 2017030418.
-double packed_date(double digits) {
-  if (digits >= 1e9) {
-    const double hour = std::fmod(digits, 100);
-    return hour <= 24 && digits < 1e10 ? packed_date(std::floor(digits / 100)) + 3600 * hour : no_value;
-  }
-  if (digits < 1e6) digits = 100 * digits + 1;
-  if (!(digits >= 18000101 && digits < 22000101)) return no_value;
-  return midnight_on(std::floor(digits / 10000), std::fmod(std::floor(digits / 100), 100), std::fmod(digits, 100));
-}
-
 // Taken for plain numbers, packed dates would have a gap at the end of each month.
 RowTimes leading_times(const Column& column) {
-  if (column.type == ColumnType::time) return {column.values, true};
+  if (column.type == ColumnType::time) return {column.values, true, column.offsets};
   RowTimes packed{column.values, true};
   for (double& time : packed.values) {
     if (std::isnan(time)) continue;
-    time = packed_date(time);
+    const bool is_month = time < 1e6;
+    time = time_from_digits(is_month ? 100 * time + 1 : time);
     if (std::isnan(time)) return {column.values, false};
   }
   return packed;
@@ -91,12 +70,12 @@ bool mostly_present(const Column& column) {
          std::ssize(column.values);
 }
 
-// A column of whole numbers within these limits that has one of these names.
-const Column* named_part(const Table& table, std::initializer_list<std::string_view> names, double least, double most) {
+// A column of whole numbers within these limits whose name means this.
+const Column* named_part(const Table& table, TimeWord meaning, double least, double most) {
   const auto is_stray = [&](double cell) { return cell < least || cell > most || cell > std::floor(cell); };
   const auto found = std::ranges::find_if(table.columns, [&](const Column& column) {
-    return column.type == ColumnType::number && std::ranges::count(names, name_key(column.name)) > 0 &&
-           mostly_present(column) && std::ranges::none_of(column.values, is_stray);
+    return column.type == ColumnType::number && time_word(column.name) == meaning && mostly_present(column) &&
+           std::ranges::none_of(column.values, is_stray);
   });
   return found == table.columns.end() ? nullptr : &*found;
 }
@@ -107,9 +86,9 @@ std::vector<const Column*> with_clock(const Table& table, std::vector<const Colu
       table.columns, [](const Column& column) { return is_time_of_day(column) && mostly_present(column); });
   if (clock != table.columns.end()) {
     parts.push_back(&*clock);
-  } else if (const Column* hour = named_part(table, {"hour", "hr", "时", "小时", "时刻"}, 0, 24)) {
+  } else if (const Column* hour = named_part(table, TimeWord::hour, 0, 24)) {
     parts.push_back(hour);
-    if (const Column* minute = named_part(table, {"minute", "分", "分钟"}, 0, 60)) parts.push_back(minute);
+    if (const Column* minute = named_part(table, TimeWord::minute, 0, 60)) parts.push_back(minute);
   }
   return parts;
 }
@@ -124,11 +103,11 @@ bool runs_through_years(const Column& column) {
 }
 
 std::vector<const Column*> date_in_parts(const Table& table) {
-  const Column* year = named_part(table, {"year", "yr", "年", "年份"}, 1000, 9999);
-  const Column* month = named_part(table, {"month", "mon", "月", "月份"}, 1, 12);
+  const Column* year = named_part(table, TimeWord::year, 1000, 9999);
+  const Column* month = named_part(table, TimeWord::month, 1, 12);
   if (year == nullptr) return {};
   if (month == nullptr) return runs_through_years(*year) ? std::vector{year} : std::vector<const Column*>{};
-  const Column* day = named_part(table, {"day", "日"}, 1, 31);
+  const Column* day = named_part(table, TimeWord::day, 1, 31);
   for (std::size_t row = 0; day != nullptr && row < table.rows(); ++row) {
     const double midnight = midnight_on(year->values[row], month->values[row], day->values[row]);
     if (std::isnan(midnight) && !std::isnan(year->values[row] + month->values[row] + day->values[row])) day = nullptr;
@@ -150,7 +129,7 @@ std::vector<const Column*> date_columns(const Table& table, const Column* target
   for (const Column& column : table.columns) {
     if (column.type != ColumnType::time || is_time_of_day(column) || !mostly_present(column)) continue;
     std::vector<const Column*> parts{&column};
-    if (time_format_for(column.values) == TimeFormat::date) parts = with_clock(table, parts);
+    if (time_format_for(column.local_times()) == TimeFormat::date) parts = with_clock(table, parts);
     if (vary(parts)) return parts;
   }
   std::vector<const Column*> parts = date_in_parts(table);
@@ -184,7 +163,9 @@ RowTimes row_times(const Table& table, const std::vector<const Column*>& parts) 
   if (parts.size() > date_parts + 2) throw InputError("series.time names columns beyond the minute. Leave them out.");
   if (parts.size() > date_parts) {
     for (std::size_t row = 1; row < table.rows(); ++row) {
-      if (std::isnan(times.values[row])) times.values[row] = times.values[row - 1];
+      if (!std::isnan(times.values[row])) continue;
+      times.values[row] = times.values[row - 1];
+      if (!times.offsets.empty()) times.offsets[row] = times.offsets[row - 1];
     }
     add_clock_part(table, *parts[date_parts], 3600, 24, times.values);
   }

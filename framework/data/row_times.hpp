@@ -18,6 +18,8 @@ struct RowTimes {
   std::vector<double> values;
   /// Whether they are seconds since 1970.
   bool dated = false;
+  /// As in `Column`.
+  std::vector<double> offsets;
 };
 
 /// Each row's time, from one column of dates or numbers; from a date, an hour and a minute; or from a year, a month

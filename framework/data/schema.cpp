@@ -41,7 +41,7 @@ Indices column_features(const std::vector<Feature>& features) {
 }
 
 std::string Schema::time_text(double time) const {
-  return series->spacing.time_text(time);
+  return series->spacing.time_text(time, series->recent.grid.zone);
 }
 
 Schema Schema::keeping(const Indices& chosen) const {

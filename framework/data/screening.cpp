@@ -61,7 +61,7 @@ Verdict verdict_on(const Offer& offer, const std::vector<Offer>& offers, const s
   if (has_levels(column)) {
     const std::size_t levels = levels_by_frequency(column, cells).size();
     const std::size_t present = std::ranges::count_if(cells, [](double cell) { return !std::isnan(cell); });
-    return levels == present || (levels > 10 && 2 * levels > present) ? Verdict::free_text : Verdict::keep;
+    return is_free_text(levels, present) ? Verdict::free_text : Verdict::keep;
   }
   if (offers.size() == 1 && use == Use::alone) return Verdict::keep;
   const auto has_heading = [](const Offer& other) { return !other.column->name.starts_with("column_"); };

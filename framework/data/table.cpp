@@ -1,11 +1,25 @@
 #include "data/table.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "base/error.hpp"
 #include "data/read/words.hpp"
+#include "data/times.hpp"
 
 namespace flockfit::data {
+
+std::string Column::time_text(double time) const {
+  const auto row = static_cast<std::size_t>(std::ranges::find(values, time) - values.begin());
+  if (row < offsets.size() && !std::isnan(offsets[row])) return format_time_with_offset(time, offsets[row]);
+  return format_time(time, time_format_for(values));
+}
+
+std::vector<double> Column::local_times() const {
+  std::vector<double> times = values;
+  for (std::size_t row = 0; row < offsets.size(); ++row) times[row] += std::isnan(offsets[row]) ? 0 : offsets[row];
+  return times;
+}
 
 std::string level_key(std::string_view level) {
   std::string key = folded(level);

@@ -28,7 +28,19 @@ struct Column {
   std::vector<std::string> aliases;
   /// Hidden in its workbook.
   bool hidden = false;
+  /// For times that state an offset from UTC, each row's offset in seconds, or NaN. Their values are in UTC.
+  std::vector<double> offsets;
+
+  /// One of the column's times, with its offset if it has one.
+  [[nodiscard]] std::string time_text(double time) const;
+  /// The times as the local clock showed them.
+  [[nodiscard]] std::vector<double> local_times() const;
 };
+
+/// Whether words repeat too seldom to be categories, if `cells` hold this many different `levels`.
+[[nodiscard]] constexpr bool is_free_text(std::size_t levels, std::size_t cells) {
+  return levels == cells || (levels > 10 && 2 * levels > cells);
+}
 
 /// Equal for spellings of one category: "North", "north" and "North.". Codes of two letters keep their case.
 [[nodiscard]] std::string level_key(std::string_view level);

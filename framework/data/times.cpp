@@ -6,7 +6,19 @@
 #include <chrono>
 #include <cmath>
 
+#include "data/no_value.hpp"
+
 namespace flockfit::data {
+
+double midnight_on(double year, double month, double day) {
+  const auto is_whole_up_to = [](double value, double most) {
+    return value >= 1 && value <= most && value == static_cast<int>(value);
+  };
+  if (!is_whole_up_to(year, 9999) || !is_whole_up_to(month, 12) || !is_whole_up_to(day, 31)) return no_value;
+  const auto date = std::chrono::year(static_cast<int>(year)) / static_cast<int>(month) / static_cast<int>(day);
+  if (!date.ok()) return no_value;
+  return static_cast<double>(std::chrono::sys_days(date).time_since_epoch().count()) * seconds_per_day;
+}
 
 TimeFormat time_format_for(std::span<const double> seconds) {
   if (std::ranges::none_of(seconds, [](double time) { return std::abs(std::fmod(time, seconds_per_day)) > 0; })) {
@@ -37,6 +49,12 @@ std::string format_time(double seconds, TimeFormat format) {
 
 std::string format_time(double seconds) {
   return format_time(seconds, time_format_for({&seconds, 1}));
+}
+
+std::string format_time_with_offset(double seconds, double offset) {
+  const auto minutes = std::llround(std::abs(offset) / 60);
+  return fmt::format("{}{}{:02}:{:02}", format_time(seconds + offset, TimeFormat::date_and_time),
+                     offset < 0 ? '-' : '+', minutes / 60, minutes % 60);
 }
 
 }  // namespace flockfit::data

@@ -6,6 +6,11 @@
 namespace flockfit::data {
 
 inline constexpr double seconds_per_day = 86400;
+/// 1970 began on a Thursday.
+inline constexpr int days_after_monday = 3;
+
+/// The seconds from 1970 to the start of this day. NaN if there is no such day in the years 1 to 9999.
+[[nodiscard]] double midnight_on(double year, double month, double day);
 
 enum class TimeFormat {
   date,           ///< 2020-03-04
@@ -21,5 +26,8 @@ enum class TimeFormat {
 
 /// In the shortest format for this time alone.
 [[nodiscard]] std::string format_time(double seconds);
+
+/// 2020-03-04 18:00:00+01:00, from a time in UTC and the seconds by which the local clock is ahead.
+[[nodiscard]] std::string format_time_with_offset(double seconds, double offset);
 
 }  // namespace flockfit::data

@@ -10,7 +10,6 @@
 #include "base/names.hpp"
 #include "base/parallel.hpp"
 #include "base/wording.hpp"
-#include "data/times.hpp"
 #include "report/json_text.hpp"
 #include "report/text_table.hpp"
 
@@ -73,8 +72,7 @@ std::string summarize_values(const Column& column, const ColumnFigures& figures)
     return fmt::format("{} to {}, mean {}", figure(figures.least), figure(figures.most), figure(figures.mean));
   }
   if (column.type == ColumnType::time) {
-    const data::TimeFormat format = data::time_format_for(column.values);
-    return fmt::format("{} to {}", data::format_time(figures.least, format), data::format_time(figures.most, format));
+    return fmt::format("{} to {}", column.time_text(figures.least), column.time_text(figures.most));
   }
   if (column.type == ColumnType::text) return counted(column.levels.size(), "different value");
   return first_few(sorted_levels(column), most_levels_shown);
@@ -87,9 +85,8 @@ Json column_as_json(const Column& column, const ColumnFigures& figures) {
     entry["min"] = figures.least;
     entry["max"] = figures.most;
   } else if (column.type == ColumnType::time) {
-    const data::TimeFormat format = data::time_format_for(column.values);
-    entry["min"] = data::format_time(figures.least, format);
-    entry["max"] = data::format_time(figures.most, format);
+    entry["min"] = column.time_text(figures.least);
+    entry["max"] = column.time_text(figures.most);
   } else if (column.type == ColumnType::category) {
     entry["levels"] = sorted_levels(column);
   }

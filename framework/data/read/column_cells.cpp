@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <utility>
+
 #include "base/text.hpp"
 #include "data/read/cell_content.hpp"
 #include "data/read/numbers.hpp"
@@ -9,7 +11,8 @@
 
 namespace flockfit::data {
 
-MissingMarks::MissingMarks(const std::vector<std::string>& marks) {
+MissingMarks::MissingMarks(const std::vector<std::string>& marks, std::vector<std::string> spared)
+    : spared_(std::move(spared)) {
   for (const std::string& mark : marks) {
     keys_.insert(name_key(mark));
     if (const NumberReadings readings = read_number(trimmed(mark)); readings.any())

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <string>
+#include <string_view>
 #include <unordered_set>
 #include <vector>
 
@@ -10,17 +11,19 @@
 
 namespace flockfit::data {
 
-/// The values of data.missing.
+/// The values of data.missing and data.not_missing.
 class MissingMarks {
  public:
-  explicit MissingMarks(const std::vector<std::string>& marks);
+  MissingMarks(const std::vector<std::string>& marks, std::vector<std::string> spared);
 
   [[nodiscard]] bool has(double number) const { return std::ranges::find(numbers_, number) != numbers_.end(); }
   [[nodiscard]] bool has(const Cell& cell) const;
+  [[nodiscard]] bool spares(std::string_view word) const { return std::ranges::count(spared_, word) > 0; }
 
  private:
   std::vector<double> numbers_;
   std::unordered_set<std::string> keys_;
+  std::vector<std::string> spared_;
 };
 
 /// Some cells of a column that a message is about.

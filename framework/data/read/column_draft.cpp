@@ -4,6 +4,7 @@
 #include <functional>
 
 #include "base/error.hpp"
+#include "data/read/time_names.hpp"
 #include "data/read/words.hpp"
 
 namespace flockfit::data {
@@ -26,21 +27,11 @@ Content prevailing_content(const ColumnCells& cells) {
   return counts.prevailing();
 }
 
-bool is_called_a_date(std::string_view name) {
-  std::string words = folded(name);
-  std::ranges::replace_if(
-      words, [](char letter) { return letter == '_' || letter == '.' || letter == '('; }, ' ');
-  return words.find("日期") != std::string::npos || std::ranges::any_of(split(words, ' '), [](const std::string& word) {
-           return word == "date" || word == "dates" || word == "datetime" || word == "datum" || word == "datenum" ||
-                  word == "timestamp";
-         });
-}
-
 /// "Time" can be a duration too, but hardly in the first column and in rising order.
 bool is_time_axis(const Heading& heading, const std::vector<double>& values) {
-  const std::string key = name_key(heading.name);
-  return heading.column == 0 && (key == "time" || key == "t" || key == "day" || key == "时间") &&
-         std::ranges::is_sorted(values);
+  if (heading.column > 0) return false;
+  const TimeWord meaning = time_word(heading.name);
+  return (meaning == TimeWord::time || meaning == TimeWord::day) && std::ranges::is_sorted(values);
 }
 
 /// Whether the words in a column of numbers are too many to be slips.
@@ -81,12 +72,28 @@ void ColumnDraft::convert(std::optional<DateOrder> preferred, bool binding) {
   conversion_ = std::move(words);
 }
 
+void ColumnDraft::keep_na_among_codes(Notes& notes) {
+  const auto is_code = [](const std::string& level) {
+    return level.size() > 1 && level.size() < 6 && level != "NA" &&
+           std::ranges::all_of(level, [](char letter) { return letter >= 'A' && letter <= 'Z'; });
+  };
+  const auto* words = as<LevelConversion>();
+  if (words == nullptr || words->readable == cells_.size || !std::ranges::all_of(words->levels, is_code)) return;
+  LevelConversion with_na = to_levels(cells_, true);
+  if (words->levels.empty() || with_na.readable == words->readable) return;
+  notes.push_back(fmt::format(
+      R"(column {} holds codes, so NA is taken for one. If it means a missing value, set data.missing = ["NA"].)",
+      quote(heading_->name)));
+  conversion_ = std::move(with_na);
+}
+
 Column ColumnDraft::finish(Notes& notes) {
   Column column{.name = heading_->name, .aliases = heading_->aliases};
   if (auto* numbers = std::get_if<NumberConversion>(&conversion_)) finish_numbers(*numbers, column, notes);
   if (auto* words = std::get_if<LevelConversion>(&conversion_)) finish_levels(*words, column, notes);
-  if (const auto* times = as<TimeConversion>()) {
+  if (auto* times = std::get_if<TimeConversion>(&conversion_)) {
     column.type = ColumnType::time;
+    column.offsets = std::move(times->offsets);
     name_odd_cells(*times, "date", notes);
   }
   column.values = std::move(std::visit([](Conversion& each) -> Conversion& { return each; }, conversion_).values);
@@ -97,7 +104,7 @@ void ColumnDraft::finish_numbers(NumberConversion& numbers, Column& column, Note
   name_odd_cells(numbers, "number", notes);
   if (heading_->known_type == ColumnType::number) return;
   const bool must_be_times = heading_->known_type == ColumnType::time;
-  const bool is_expected = must_be_times || is_called_a_date(column.name) || is_time_axis(*heading_, numbers.values);
+  const bool is_expected = must_be_times || mentions_date(column.name) || is_time_axis(*heading_, numbers.values);
   // A few serial numbers can spell dates by chance, but not a month's worth.
   constexpr std::size_t convincing = 32;
   const bool varies = std::ranges::adjacent_find(numbers.values, std::not_equal_to<>()) != numbers.values.end();
@@ -114,10 +121,7 @@ void ColumnDraft::finish_numbers(NumberConversion& numbers, Column& column, Note
 }
 
 void ColumnDraft::finish_levels(LevelConversion& words, Column& column, Notes& notes) const {
-  constexpr std::size_t always_a_category = 5;
-  constexpr std::size_t most_levels = 1000;
-  const std::size_t levels = words.levels.size();
-  const bool is_text = levels > most_levels || (levels > always_a_category && 2 * levels > words.readable);
+  const bool is_text = is_free_text(words.levels.size(), words.readable);
   column.type = heading_->known_type.value_or(is_text ? ColumnType::text : ColumnType::category);
   column.levels = std::move(words.levels);
   if (words_among_numbers_.count > 0) {
@@ -130,7 +134,8 @@ void ColumnDraft::finish_levels(LevelConversion& words, Column& column, Notes& n
                                 cells_.name_cell(*words.respelled),
                                 quote(column.levels[static_cast<std::size_t>(words.values[*words.respelled])])));
   }
-  if (heading_->column > 1 || heading_->known_type || levels > most_levels) return;
+  constexpr std::size_t few_levels = 1000;
+  if (heading_->column > 1 || heading_->known_type || column.levels.size() > few_levels) return;
   const auto total = std::ranges::find(column.levels, SummaryWord::total,
                                        [](const std::string& level) { return summary_word(level); });
   if (total == column.levels.end()) return;

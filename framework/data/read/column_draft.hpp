@@ -19,6 +19,8 @@ class ColumnDraft {
   void convert(std::optional<DateOrder> preferred, bool binding);
   void use_decimal_comma() { conversion_ = to_numbers(cells_, ','); }
   void use_words() { conversion_ = to_levels(cells_); }
+  /// Among codes such as EU and APAC, NA is a code too.
+  void keep_na_among_codes(Notes& notes);
 
   template <class Kind>
   [[nodiscard]] const Kind* as() const {

@@ -29,7 +29,7 @@ char more_frequent_mark(std::size_t points, std::size_t commas) {
 }  // namespace
 
 ColumnReader::ColumnReader(const ReadOptions& options, bool is_new_data)
-    : missing_(options.missing),
+    : missing_(options.missing, options.not_missing),
       is_new_data_(is_new_data),
       decimal_mark_(options.decimal.empty() ? '\0' : options.decimal.front()),
       decimal_mark_binds_(!is_new_data && !options.decimal.empty()),
@@ -63,6 +63,7 @@ std::vector<Column> ColumnReader::read(const Grid& grid, const std::vector<Headi
   std::vector<Column> columns;
   columns.reserve(drafts.size());
   for (ColumnDraft& draft : drafts) {
+    if (!is_new_data_) draft.keep_na_among_codes(notes);
     Notes unheard;
     columns.push_back(draft.finish(matters(draft) ? notes : unheard));
   }

@@ -58,6 +58,24 @@ void settle_order(const std::vector<OpenDate>& dates, std::optional<DateOrder> p
   }
 }
 
+/// "2020-03-04 08:00-09:00" reads as a time with an offset. It is a period if the offsets follow the clock.
+void take_offsets_for_ends(TimeConversion& times) {
+  std::optional<std::size_t> first;
+  bool offsets_vary = false;
+  const auto length = [&](std::size_t row) { return -times.offsets[row] - (times.values[row] + times.offsets[row]); };
+  for (std::size_t row = 0; row < times.offsets.size(); ++row) {
+    if (std::isnan(length(row))) continue;
+    if (!first) first = row;
+    if (times.offsets[row] > 0 || std::fmod(length(row) - length(*first), seconds_per_day) != 0) return;
+    offsets_vary = offsets_vary || times.offsets[row] != times.offsets[*first];
+  }
+  if (!offsets_vary) return;
+  for (std::size_t row = 0; row < times.offsets.size(); ++row) {
+    if (!std::isnan(times.offsets[row])) times.values[row] += times.offsets[row];
+  }
+  times.offsets.clear();
+}
+
 struct TimeCode {
   std::string_view name;
   double (*time_of)(double number);
@@ -111,7 +129,12 @@ TimeConversion to_times(const ColumnCells& cells, std::optional<DateOrder> prefe
   cells.for_each([&](std::size_t index, const Cell& cell) {
     if (cells.missing->has(cell)) return;
     if (cell.kind != CellKind::text) return take(index, cell.kind == CellKind::time ? cell.value : no_value);
-    const DateReadings readings = read_date(cell.text);
+    double offset = no_value;
+    const DateReadings readings = read_date(cell.text, offset);
+    if (!std::isnan(offset) && any_reading(readings)) {
+      result.offsets.resize(cells.size, no_value);
+      result.offsets[index] = offset;
+    }
     if (std::ranges::count(readings, readings.front()) == std::ssize(readings)) {
       take(index, readings.front());
     } else if (any_reading(readings)) {
@@ -120,9 +143,9 @@ TimeConversion to_times(const ColumnCells& cells, std::optional<DateOrder> prefe
       take(index, no_value);
     }
   });
-  if (open.empty()) return result;
-  settle_order(open, preferred, binding, result);
+  if (!open.empty()) settle_order(open, preferred, binding, result);
   for (const OpenDate& date : open) take(date.index, date.readings[result.order.value_or(day_first)]);
+  take_offsets_for_ends(result);
   return result;
 }
 
@@ -138,7 +161,7 @@ std::string_view numbers_to_times(std::span<double> values, bool is_expected) {
   return {};
 }
 
-LevelConversion to_levels(const ColumnCells& cells) {
+LevelConversion to_levels(const ColumnCells& cells, bool keeps_na) {
   struct Spelling {
     double level = no_value;
     std::size_t first_index = 0;
@@ -158,7 +181,8 @@ LevelConversion to_levels(const ColumnCells& cells) {
     }
     const auto [entry, is_new] = spellings.try_emplace(text, Spelling{.first_index = index});
     Spelling& spelling = entry->second;
-    if (is_new && !means_missing(text) && !cells.missing->has(cell)) {
+    if (is_new && (!means_missing(text) || cells.missing->spares(text) || (keeps_na && text == "NA")) &&
+        !cells.missing->has(cell)) {
       const auto [level, is_first] = by_key.try_emplace(level_key(text_of(cell)), usual.size());
       if (is_first) {
         usual.push_back(&spelling);

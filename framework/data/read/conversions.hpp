@@ -37,6 +37,8 @@ struct TimeConversion : Conversion {
   std::optional<DateOrder> order;
   /// A cell that reads differently in an order which fits just as well.
   std::optional<std::size_t> two_faced;
+  /// As in `Column`.
+  std::vector<double> offsets;
 };
 
 /// Takes the `preferred` order where it fits as well as any, or wherever it fits at all if it is `binding`.
@@ -53,6 +55,7 @@ struct LevelConversion : Conversion {
   std::optional<std::size_t> respelled;
 };
 
-[[nodiscard]] LevelConversion to_levels(const ColumnCells& cells);
+/// `keeps_na` makes a level of NA, unless data.missing lists it.
+[[nodiscard]] LevelConversion to_levels(const ColumnCells& cells, bool keeps_na = false);
 
 }  // namespace flockfit::data

@@ -1,9 +1,7 @@
 #include "data/read/dates.hpp"
 
 #include <algorithm>
-#include <chrono>
 #include <cmath>
-#include <optional>
 #include <string>
 
 #include "data/read/words.hpp"
@@ -81,12 +79,9 @@ DateReadings only_reading(double seconds) {
 }
 
 double midnight_of(DateField year, DateField month, DateField day) {
-  namespace chrono = std::chrono;
   if ((year.length != 2 && year.length != 4) || month.length > 2 || day.length > 2) return no_value;
   if (year.length == 2) year.value += year.value < 69 ? 2000 : 1900;  // The rule of POSIX.
-  const chrono::year_month_day date{chrono::year(year.value), chrono::month(month.value), chrono::day(day.value)};
-  if (!date.ok() || year.value < 1000) return no_value;
-  return seconds_per_day * static_cast<double>(chrono::sys_days(date).time_since_epoch().count());
+  return year.value < 1000 ? no_value : midnight_on(year.value, month.value, day.value);
 }
 
 double seconds_of_day(int hour, int minute, double second) {
@@ -94,12 +89,12 @@ double seconds_of_day(int hour, int minute, double second) {
   return minute < 60 && second < 61 && seconds <= seconds_per_day ? seconds : no_value;
 }
 
-/// Seconds ahead of UTC, after "z", "+08:00" or "gmt-5".
-int take_utc_offset(DateScanner& text) {
+/// Seconds ahead of UTC, after "z", "+08:00" or "gmt-5". NaN if none of them follows.
+double take_utc_offset(DateScanner& text) {
   text.skip(" ");
-  if (!text.take("z") && !text.take("utc")) text.take("gmt");
+  const bool is_named = text.take("z") || text.take("utc") || text.take("gmt");
   const char sign = text.take_one_of("+-");
-  if (sign == 0) return 0;
+  if (sign == 0) return is_named ? 0 : no_value;
   const int hours = text.field(2).value;
   text.take(":");
   return (sign == '-' ? -60 : 60) * (hours * 60 + text.field(2).value);
@@ -114,7 +109,7 @@ HalfOfDay take_half_of_day(DateScanner& text) {
 }
 
 /// The time of day that is the rest of the text, or NaN. A bare hour, a point for a colon and an offset need a date.
-double take_clock(DateScanner& text, bool after_date) {
+double take_clock(DateScanner& text, bool after_date, double& offset) {
   const std::string_view colons = after_date ? ":." : ":";
   HalfOfDay half = take_half_of_day(text);
   text.skip(" ");
@@ -132,10 +127,10 @@ double take_clock(DateScanner& text, bool after_date) {
   if (half == HalfOfDay::unstated) half = take_half_of_day(text);
   if (half != HalfOfDay::unstated && hour.value <= 12)
     hour.value = hour.value % 12 + (half == HalfOfDay::afternoon ? 12 : 0);
-  const int offset = after_date ? take_utc_offset(text) : 0;
+  offset = after_date ? take_utc_offset(text) : no_value;
   const bool is_clock = after_date || in_words || (has_colon && minute.length == 2) || half != HalfOfDay::unstated;
-  return hour.length > 0 && is_clock && text.done() ? seconds_of_day(hour.value, minute.value, second) - offset
-                                                    : no_value;
+  if (hour.length == 0 || !is_clock || !text.done()) return no_value;
+  return seconds_of_day(hour.value, minute.value, second) - (std::isnan(offset) ? 0 : offset);
 }
 
 void skip_ordinal(DateScanner& text) {
@@ -210,19 +205,38 @@ void skip_chinese_weekday(DateScanner& text) {
   }
 }
 
-DateReadings read_folded_date(std::string_view spelling) {
+DateReadings read_folded_date(std::string_view spelling, double& offset) {
+  offset = no_value;
   DateScanner text(spelling);
   DateReadings readings = take_date(text);
   if (!any_reading(readings)) {
     DateScanner again(spelling);
-    return only_reading(take_clock(again, false));
+    return only_reading(take_clock(again, false, offset));
   }
   skip_chinese_weekday(text);
   if (text.done()) return readings;
   text.skip(" ,tT_");
-  const double clock = take_clock(text, true);
+  const double clock = take_clock(text, true, offset);
   for (double& reading : readings) reading += clock;
   return readings;
+}
+
+/// The start of "start - end". An end may leave out the date, so either both have a clock or neither.
+DateReadings read_period(std::string_view spelling, double& offset) {
+  for (const std::string_view link : {"-", "~", "/", " to ", "至"}) {
+    for (std::size_t at = spelling.find(link); at != std::string_view::npos; at = spelling.find(link, at + 1)) {
+      const std::string_view start = trimmed(spelling.substr(0, at));
+      const std::string_view end = trimmed(spelling.substr(at + link.size()));
+      if ((start.find(':') == std::string_view::npos) != (end.find(':') == std::string_view::npos)) continue;
+      const DateReadings ends = read_folded_date(end, offset);
+      DateReadings starts = read_folded_date(start, offset);
+      for (std::size_t order = 0; order < starts.size(); ++order) {
+        if (std::isnan(ends[order])) starts[order] = no_value;
+      }
+      if (any_reading(starts)) return starts;
+    }
+  }
+  return only_reading(no_value);
 }
 
 }  // namespace
@@ -232,12 +246,21 @@ bool any_reading(const DateReadings& readings) {
 }
 
 DateReadings read_date(std::string_view text) {
+  double offset = no_value;
+  return read_date(text, offset);
+}
+
+DateReadings read_date(std::string_view text, double& offset) {
+  offset = no_value;
   constexpr std::size_t shortest = 3;
-  constexpr std::size_t longest = 64;
+  constexpr std::size_t longest = 80;
   if (text.size() < shortest || text.size() > longest) return only_reading(no_value);
   // Most dates need no folding, which would cost more than reading them.
-  const DateReadings readings = read_folded_date(text);
-  return any_reading(readings) ? readings : read_folded_date(folded(text));
+  DateReadings readings = read_folded_date(text, offset);
+  if (any_reading(readings)) return readings;
+  const std::string spelling = folded(text);
+  readings = read_folded_date(spelling, offset);
+  return any_reading(readings) ? readings : read_period(spelling, offset);
 }
 
 double time_from_digits(double number) {
@@ -248,7 +271,8 @@ double time_from_digits(double number) {
   const DateField month = text.field(2);
   const double midnight = midnight_of(year, month, text.field(2));
   if (digits.size() % 2 != 0 || year.value < 1800 || year.value > 2200) return no_value;
-  return text.done() ? midnight : midnight + take_clock(text, true);
+  double offset = no_value;
+  return text.done() ? midnight : midnight + take_clock(text, true, offset);
 }
 
 }  // namespace flockfit::data

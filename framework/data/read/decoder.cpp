@@ -1,14 +1,31 @@
 #include "data/read/decoder.hpp"
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <cstdint>
 #include <string_view>
 
 #include "base/error.hpp"
+#include "base/text.hpp"
 #include "data/read/words.hpp"
 
 namespace flockfit::data {
+
+namespace {
+
+/// Python spells some encodings in ways that iconv does not know.
+std::string iconv_name(std::string name) {
+  std::ranges::replace(name, '_', '-');
+  std::string key = lowercase(name);
+  std::erase(key, '-');
+  if (key.empty() || key == "utf8" || key == "utf8sig") return "UTF-8";
+  if (key.starts_with("utf") && key.size() > 3) return key.insert(3, "-");
+  if (key == "macroman") return "macintosh";
+  return key.starts_with("latin") && key != "latin9" ? key : name;
+}
+
+}  // namespace
 
 Decoder::~Decoder() {
   if (converter_) ::iconv_close(*converter_);
@@ -22,7 +39,7 @@ void Decoder::take_byte_order_mark(std::string& bytes) {
                                                                                 {"\xFF\xFE", "UTF-16LE"},
                                                                                 {"\xFE\xFF", "UTF-16BE"}}};
   started_ = true;
-  if (encoding_.empty()) encoding_ = "UTF-8";
+  if (iconv_name(encoding_) == "UTF-8") encoding_ = "UTF-8";
   for (const auto& [mark, encoding] : marks) {
     if (!bytes.starts_with(mark)) continue;
     bytes.erase(0, mark.size());
@@ -40,6 +57,7 @@ bool Decoder::decode(std::string& bytes, bool last, std::string& text) {
   }
   if (!converter_) {
     iconv_t opened = ::iconv_open("UTF-8", encoding_.c_str());
+    if (reinterpret_cast<std::intptr_t>(opened) == -1) opened = ::iconv_open("UTF-8", iconv_name(encoding_).c_str());
     if (reinterpret_cast<std::intptr_t>(opened) == -1) {
       throw InputError("data.encoding is {}, which is not known. `iconv --list` shows the choices.", quote(encoding_));
     }

@@ -43,10 +43,15 @@ char take_separator_line(std::string_view& lines) {
   return line[start + 4];
 }
 
+/// Whether the first two lines do.
+bool begins_with_quotes(std::string_view lines) {
+  return lines.starts_with('"') && lines.substr(lines.find('\n') + 1).starts_with('"');
+}
+
 }  // namespace
 
 DelimitedText::DelimitedText(const ReadOptions& options)
-    : decoder_(options.encoding), delimiter_name_(options.delimiter) {}
+    : decoder_(options.encoding), delimiter_name_(options.delimiter), quotes_(options.quotes) {}
 
 DelimitedText::~DelimitedText() = default;
 
@@ -80,7 +85,11 @@ std::string_view DelimitedText::whole_lines() const {
 char DelimitedText::choose_delimiter(std::string_view& lines) const {
   const char stated = take_separator_line(lines);
   if (!delimiter_name_.empty()) return delimiter_named(delimiter_name_);
-  return stated != 0 ? stated : detect_delimiter(lines);
+  if (stated != 0) return stated;
+  if (quotes_ != false) return detect_delimiter(lines);
+  std::string without_quotes(lines);
+  std::ranges::replace(without_quotes, '"', '_');
+  return detect_delimiter(without_quotes);
 }
 
 bool DelimitedText::reaches_data(std::size_t width) const {
@@ -100,6 +109,13 @@ bool DelimitedText::reaches_data(std::size_t width) const {
   return false;
 }
 
+ReadOptions DelimitedText::with_what_it_shows(ReadOptions options) const {
+  if (!options.row_labels.has_value() && (delimiter_ == 0 ? begins_with_quotes(text_) : began_with_quotes_)) {
+    options.row_labels = true;
+  }
+  return options;
+}
+
 bool DelimitedText::has_a_batch() const {
   constexpr std::size_t chunks = 7;
   return text_.size() >= chunks * chunk_size(whole_lines());
@@ -109,13 +125,16 @@ void DelimitedText::parse(Grid& grid) {
   std::string_view lines = whole_lines();
   const std::size_t parsed = lines.size();
   if (parsed == 0) return;
-  if (delimiter_ == 0) delimiter_ = choose_delimiter(lines);
+  if (delimiter_ == 0) {
+    delimiter_ = choose_delimiter(lines);
+    began_with_quotes_ = begins_with_quotes(lines);
+  }
 
   // Every chunk is parsed as if it began a row. Where the one before ends inside quotes, that guess is thrown away.
   const std::vector<std::string_view> chunks = chunks_of(lines);
   std::vector<std::unique_ptr<RecordParser>> parsers(chunks.size());
   parallel_for(chunks.size(), [&](std::size_t chunk) {
-    parsers[chunk] = std::make_unique<RecordParser>(delimiter_);
+    parsers[chunk] = std::make_unique<RecordParser>(delimiter_, quotes_ != false);
     parsers[chunk]->feed(chunks[chunk]);
   });
   for (std::size_t chunk = 0; chunk < chunks.size(); ++chunk) {
@@ -124,6 +143,12 @@ void DelimitedText::parse(Grid& grid) {
     } else {
       open_ = std::move(parsers[chunk]);
     }
+    if (const std::size_t row = open_->first_row_holding_rows(); row > 0 && !quotes_.has_value()) {
+      throw InputError(
+          "row {} opens a quote (\") that makes one cell of the rows below it. If \" is an ordinary character in this "
+          "file, set data.quotes = false. If the cell is meant to hold those lines, set data.quotes = true.",
+          rows_before_ + row);
+    }
     const std::size_t rows = open_->rows_seen();
     grid.append(open_->take(), rows_before_);
     rows_before_ += rows;
@@ -131,7 +156,8 @@ void DelimitedText::parse(Grid& grid) {
   }
   text_.erase(0, parsed);
   if (open_ && (ended_ || open_->open_cell_size() > limits::row_bytes)) {
-    throw InputError("row {} opens a quote (\") that is never closed. Close it or remove it.", rows_before_ + 1);
+    throw InputError("row {} opens a quote (\") that is never closed. Close it, remove it, or set data.quotes = false.",
+                     rows_before_ + 1);
   }
 }
 

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -34,6 +35,9 @@ class DelimitedText {
   /// Adds the rows that are complete to the grid. The first call settles the delimiter.
   void parse(Grid& grid);
 
+  /// Sets `row_labels`, if it is open and the first rows begin with quotes as R writes them.
+  [[nodiscard]] ReadOptions with_what_it_shows(ReadOptions options) const;
+
   [[nodiscard]] char delimiter() const { return delimiter_; }
 
  private:
@@ -42,7 +46,9 @@ class DelimitedText {
 
   Decoder decoder_;
   std::string delimiter_name_;
+  std::optional<bool> quotes_;
   char delimiter_ = 0;
+  bool began_with_quotes_ = false;
   bool ended_ = false;
   /// Decoded and not yet parsed.
   std::string text_;

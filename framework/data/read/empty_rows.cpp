@@ -46,10 +46,14 @@ void EmptyRows::restore(const Grid& grid, std::size_t first, std::vector<Column>
   for (std::size_t row = 0; row < rows; ++row) {
     positions[row] = row + (std::ranges::lower_bound(counting_, grid.place(first + row).number) - counting_.begin());
   }
-  for (Column& column : columns) {
+  const auto spread_out = [&](std::vector<double>& values) {
     std::vector<double> spread(rows + counting_.size(), no_value);
-    for (std::size_t row = 0; row < rows; ++row) spread[positions[row]] = column.values[row];
-    column.values = std::move(spread);
+    for (std::size_t row = 0; row < rows; ++row) spread[positions[row]] = values[row];
+    values = std::move(spread);
+  };
+  for (Column& column : columns) {
+    spread_out(column.values);
+    if (!column.offsets.empty()) spread_out(column.offsets);
   }
 }
 

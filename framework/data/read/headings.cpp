@@ -6,7 +6,10 @@
 
 #include "base/error.hpp"
 #include "base/wording.hpp"
+#include "data/read/dates.hpp"
+#include "data/read/time_names.hpp"
 #include "data/read/words.hpp"
+#include "data/times.hpp"
 
 namespace flockfit::data {
 namespace {
@@ -21,22 +24,51 @@ bool has_data(const Grid& grid, const Layout& layout, std::size_t column) {
   return grid.count_filled(column, layout.first_data_row, grid.rows(), 1) > 0;
 }
 
-/// R writes a label before each row, and no name above those.
-bool lacks_name_for_labels(const Grid& grid, const Profile& profile, const Layout& layout) {
-  const std::size_t first = layout.first_data_row;
-  const std::size_t width = grid.place(layout.header_rows.back()).width;
-  if (first + 1 >= grid.rows() || width + 1 != profile.usual_width() || !has_data(grid, layout, width)) return false;
-  const bool counts = grid.at(first, 0).text == "1" && grid.at(first + 1, 0).text == "2";
-  return counts || (profile.holds(0) == Content::word && profile.holds(width) != Content::word &&
-                    grid.at(first, 0).text != grid.at(first + 1, 0).text && width > 1);
+/// Whether the first column counts the rows or names them, as R's row labels do.
+bool starts_with_labels(const Grid& grid, const Profile& profile, std::size_t first, std::size_t last_column) {
+  if (first + 1 >= grid.rows()) return false;
+  const std::string_view label = grid.at(first, 0).text;
+  const std::string_view next = grid.at(first + 1, 0).text;
+  if ((label == "0" && next == "1") || (label == "1" && next == "2")) return true;
+  return profile.holds(0) == Content::word && profile.holds(last_column) != Content::word && label != next &&
+         last_column > 1;
 }
 
-std::vector<HeaderRow> header_texts(const Grid& grid, const Layout& layout, std::size_t shift) {
+bool shows_clock(const Cell& cell) {
+  const double time = read_date(cell.text)[clock_only];
+  return time >= 0 && time <= seconds_per_day;
+}
+
+/// The column of data that has no name, if the header is one name short. Throws InputError where that is ambiguous.
+std::optional<std::size_t> unnamed_column(const Grid& grid, const Profile& profile, const Layout& layout,
+                                          const ReadOptions& options) {
+  const std::size_t header = layout.header_rows.back();
+  const std::size_t first = layout.first_data_row;
+  const std::size_t names = grid.place(header).width;
+  if (names + 1 != profile.usual_width() || !has_data(grid, layout, names)) return std::nullopt;
+  const bool has_labels = options.row_labels != false && starts_with_labels(grid, profile, first, names);
+  for (std::size_t column = 1; column <= names && !has_labels; ++column) {
+    const bool follows_date = profile.holds(column - 1) == Content::time && !shows_clock(grid.at(first, column - 1));
+    const bool has_own_name = column < names && time_word(grid.at(header, column).text) != TimeWord::none;
+    if (follows_date && shows_clock(grid.at(first, column)) && !has_own_name) return column;
+  }
+  if (options.row_labels.has_value()) return *options.row_labels ? 0 : names;
+  if (!has_labels) return std::nullopt;
+  const bool had_labels_in_training = !options.names.empty() && options.names.front() == positional_name(0);
+  if (had_labels_in_training) return 0;
+  throw InputError(
+      "the header has {} and the rows have {} cells. If the first column labels the rows and has no name, set "
+      "data.row_labels = true. If the last column has no name, set data.row_labels = false.",
+      counted(names, "name"), names + 1);
+}
+
+std::vector<HeaderRow> header_texts(const Grid& grid, const Layout& layout, std::optional<std::size_t> unnamed) {
   std::vector<HeaderRow> rows;
   for (const std::size_t row : layout.header_rows) {
     HeaderRow& names = rows.emplace_back(grid.columns());
-    for (std::size_t column = shift; column < names.size(); ++column)
-      names[column] = text_of(grid.at(row, column - shift));
+    for (std::size_t column = 0; column < names.size(); ++column) {
+      if (column != unnamed) names[column] = text_of(grid.at(row, unnamed && column > *unnamed ? column - 1 : column));
+    }
     // NumPy and gnuplot write their header as a comment.
     if (names.front().starts_with("# ") && !names.front().starts_with("# of ")) names.front().erase(0, 2);
   }
@@ -174,12 +206,22 @@ void mark_known(std::vector<Heading>& headings, const std::vector<KnownColumn>& 
 Headings find_headings(const Grid& grid, const Profile& profile, const Layout& layout, const ReadOptions& options,
                        const std::vector<KnownColumn>& known, Notes& notes) {
   const bool has_header = !layout.header_rows.empty();
-  const std::size_t shift = has_header && lacks_name_for_labels(grid, profile, layout) ? 1 : 0;
-  const std::vector<HeaderRow> rows = header_texts(grid, layout, shift);
+  const auto unnamed = has_header ? unnamed_column(grid, profile, layout, options) : std::nullopt;
+  std::vector<HeaderRow> rows = header_texts(grid, layout, unnamed);
   const std::size_t names_row = has_header ? row_of_names(rows) : 0;
+  if (unnamed == 0U) {
+    notes.emplace_back(
+        "the header is one name short, so the first column is taken for row labels. If the last name is "
+        "the missing one, set data.row_labels = false.");
+  } else if (unnamed && shows_clock(grid.at(layout.first_data_row, *unnamed))) {
+    const std::string& date = rows[names_row][*unnamed - 1];
+    rows[names_row][*unnamed] = date + " clock";
+    notes.push_back(fmt::format("{} stands over a date and a time of day. The second column is called {}.", quote(date),
+                                quote(rows[names_row][*unnamed])));
+  }
 
-  Headings result{.width =
-                      has_header ? grid.place(layout.header_rows[names_row]).width + shift : profile.usual_width()};
+  Headings result{.width = has_header ? grid.place(layout.header_rows[names_row]).width + (unnamed ? 1 : 0)
+                                      : profile.usual_width()};
   for (std::size_t column = 0; column < grid.columns(); ++column) {
     Heading heading = has_header ? heading_from(rows, names_row, column) : Heading{.column = column};
     if (!heading.name.empty() || has_data(grid, layout, column)) result.columns.push_back(std::move(heading));

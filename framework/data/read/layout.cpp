@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <functional>
 #include <string>
 #include <unordered_set>
@@ -111,14 +112,49 @@ class HeaderSearch {
   /// Such as "day,1,2,3", wavelengths, or the 0, 1, 2 that pandas writes.
   [[nodiscard]] bool has_numbers_for_names(std::size_t row) const {
     if (row + 1 >= grid_.rows()) return false;
-    return shapes_[row].names > 0 || (counts_along(row) && !counts_along(row + 1));
+    return shapes_[row].names > 0 || (counts_along(row) && !counts_along(row + 1)) || is_unlike_its_columns(row);
+  }
+
+  [[nodiscard]] double number_at(std::size_t row, std::size_t column) const {
+    const Cell cell = grid_.at(row, column);
+    return cell.kind == CellKind::number ? cell.value : read_number(cell.text).either();
+  }
+
+  /// Whole numbers that rise along the row, and either lie far outside most of their columns or count from 1 above
+  /// fractions.
+  [[nodiscard]] bool is_unlike_its_columns(std::size_t row) const {
+    constexpr std::size_t fewest_rows = 5;
+    const std::size_t end = std::min(grid_.rows(), row + head_rows);
+    const std::size_t columns = grid_.columns();
+    if (end <= row + fewest_rows || columns < 3) return false;
+    for (std::size_t column = 0; column < columns; ++column) {
+      const double name = number_at(row, column);
+      if (name != std::floor(name) || (column > 0 && name <= number_at(row, column - 1))) return false;
+    }
+    std::size_t outside = 0;
+    std::size_t fractional = 0;
+    for (std::size_t column = 0; column < columns; ++column) {
+      double least = no_value;
+      double most = no_value;
+      bool has_fraction = false;
+      for (std::size_t below = row + 1; below < end; ++below) {
+        const double value = number_at(below, column);
+        least = std::fmin(least, value);
+        most = std::fmax(most, value);
+        has_fraction = has_fraction || value > std::floor(value);
+      }
+      outside += std::abs(number_at(row, column) - (least + most) / 2) > most - least ? 1 : 0;
+      fractional += has_fraction ? 1 : 0;
+    }
+    const bool counts =
+        columns > 3 && number_at(row, 0) == 1 && number_at(row, columns - 1) == static_cast<double>(columns);
+    return 2 * outside > columns || (counts && 2 * fractional > columns);
   }
 
   [[nodiscard]] bool counts_along(std::size_t row) const {
     std::vector<double> numbers;
     for (std::size_t column = 0; column < grid_.columns(); ++column) {
-      const Cell cell = grid_.at(row, column);
-      const double number = cell.kind == CellKind::number ? cell.value : read_number(cell.text).either();
+      const double number = number_at(row, column);
       if (!std::isnan(number)) numbers.push_back(number);
     }
     constexpr std::size_t fewest = 4;

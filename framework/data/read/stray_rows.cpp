@@ -39,7 +39,20 @@ bool StrayRows::repeats_header(const Grid& grid, std::size_t row) const {
   return !header_.empty();
 }
 
+// Such a row has times where the samples have numbers, and no number of its own.
+bool StrayRows::gives_times_of_peaks(const Grid& grid, std::size_t row) const {
+  std::size_t times = 0;
+  for (std::size_t column = 0; column < grid.columns(); ++column) {
+    if (profile_.holds(column) != Content::number) continue;
+    const Content content = content_of(grid.at(row, column));
+    if (content == Content::number) return false;
+    times += content == Content::time ? 1 : 0;
+  }
+  return times > 1 || (times == 1 && label_column(grid, row) < grid.columns());
+}
+
 bool StrayRows::is_stray_anywhere(const Grid& grid, std::size_t row) const {
+  if (gives_times_of_peaks(grid, row)) return true;
   const std::size_t column = label_column(grid, row);
   if (column == grid.columns()) return false;
   if (repeats_header(grid, row)) return true;
@@ -58,6 +71,8 @@ bool StrayRows::is_footer(const Grid& grid, std::size_t first, std::size_t row) 
   if (is_stray_anywhere(grid, row)) return true;
   const std::size_t column = label_column(grid, row);
   if (column == grid.columns()) return false;
+  // Above the times of the peaks stand the peaks, whatever they are called.
+  if (is_value(profile_.holds(column)) && row + 1 < grid.rows() && gives_times_of_peaks(grid, row + 1)) return true;
   const RowShape shape = profile_.shape(grid, row);
   const SummaryWord word = summary_word(grid.at(row, column).text);
   const bool is_summary =

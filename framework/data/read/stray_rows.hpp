@@ -26,6 +26,7 @@ class StrayRows {
 
  private:
   [[nodiscard]] bool is_stray_anywhere(const Grid& grid, std::size_t row) const;
+  [[nodiscard]] bool gives_times_of_peaks(const Grid& grid, std::size_t row) const;
   [[nodiscard]] bool is_footer(const Grid& grid, std::size_t first, std::size_t row) const;
   [[nodiscard]] bool repeats_header(const Grid& grid, std::size_t row) const;
 

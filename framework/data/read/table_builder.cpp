@@ -36,6 +36,26 @@ void note_layout(const Grid& grid, const Layout& layout, Notes& notes) {
   }
 }
 
+std::vector<std::string> parts_of(std::string_view text, char separator) {
+  std::vector<std::string> parts = split(text, separator);
+  std::erase(parts, "");
+  return parts;
+}
+
+/// The separator between the values in a cell such as "1.5;7", or 0. Sentences have such marks too, so words may stand
+/// among the values only if the parts are just as many as the `wanted` cells.
+char separator_within(const Cell& cell, std::size_t wanted) {
+  for (const char separator : {'\t', ';', '|', ' ', ','}) {
+    if (cell.text.find(separator) == std::string_view::npos || content_of(cell) != Content::word) continue;
+    const std::vector<std::string> parts = parts_of(cell.text, separator);
+    const auto values =
+        std::ranges::count_if(parts, [](const std::string& part) { return is_value(content_of({.text = part})); });
+    const bool may_hold_words = parts.size() == wanted && separator != ' ' && (separator != ',' || wanted > 2);
+    if (parts.size() > 1 && (may_hold_words ? 2 * values : values) >= std::ssize(parts)) return separator;
+  }
+  return 0;
+}
+
 Content content_for(ColumnType type) {
   if (type == ColumnType::number) return Content::number;
   return type == ColumnType::time ? Content::time : Content::word;
@@ -52,7 +72,9 @@ TableBuilder::TableBuilder(ReadOptions options, std::vector<KnownColumn> known)
 Table TableBuilder::take(Grid& grid, char delimiter, bool last) {
   Table table;
   const bool is_whole = !strays_ && last;
-  std::size_t first = strays_ ? 0 : read_head(grid, table.notes);
+  const bool is_head = !strays_;
+  std::size_t first = is_head ? read_head(grid, table.notes) : 0;
+  if (delimiter != 0 && options_.delimiter.empty()) check_separators(grid, first, is_head);
   const StrayRows& strays = strays_.value();
   std::size_t end = strays.start_of_footer(grid, first);
   // The only row of new data is a sample, whatever it says.
@@ -86,6 +108,10 @@ Table TableBuilder::take(Grid& grid, char delimiter, bool last) {
   empty_rows_.restore(grid, first, table.columns);
   table.has_header = has_header_;
   table.new_data_options = options_for_new_data();
+  const auto has_level_na = [](const Column& column) { return std::ranges::count(column.levels, "NA") > 0; };
+  if (std::ranges::count(options_.not_missing, "NA") == 0 && std::ranges::any_of(table.columns, has_level_na)) {
+    table.new_data_options.not_missing.emplace_back("NA");
+  }
   grid = std::move(undecided);
   return table;
 }
@@ -110,6 +136,35 @@ std::size_t TableBuilder::read_head(const Grid& grid, Notes& notes) {
     header[column] = text_of(grid.at(layout.header_rows.front(), column));
   strays_.emplace(std::move(profile), std::move(header), !known_.empty());
   return layout.first_data_row;
+}
+
+// A cell with several values is refused where its row lacks cells, or its name has as many parts. Elsewhere it may be a
+// list.
+void TableBuilder::check_separators(const Grid& grid, std::size_t first, bool is_head) const {
+  const auto refuse = [&](std::size_t row, std::size_t column, char separator) {
+    const bool is_blank = separator == ' ' || separator == '\t';
+    throw InputError(
+        "row {} has {} in one cell, so the file seems to mix separators. Use one throughout{}, or set data.delimiter "
+        "to the true one.",
+        grid.place(row).number, quote(grid.at(row, column).text),
+        is_blank ? R"(, set data.delimiter = "space" for both spaces and tabs)" : "");
+  };
+  const auto is_short = [&](RowPlace place) { return place.width < headings_.width; };
+  for (std::size_t row = first; (row = grid.find_place(row, grid.rows(), is_short)) < grid.rows(); ++row) {
+    for (std::size_t column = 0; column < std::min(grid.place(row).width, grid.columns()); ++column) {
+      const std::size_t wanted = headings_.width - grid.place(row).width + 1;
+      if (const char separator = separator_within(grid.at(row, column), wanted)) refuse(row, column, separator);
+    }
+  }
+  if (!is_head || !known_.empty() || first == grid.rows()) return;
+  for (const Heading& heading : headings_.columns) {
+    const Cell cell = grid.at(first, heading.column);
+    const char separator = separator_within(cell, 0);
+    if (separator == 0) continue;
+    // Names are tidy, which turns their tabs into spaces.
+    const std::size_t names = parts_of(heading.name, separator == '\t' ? ' ' : separator).size();
+    if (!has_header_ || names == parts_of(cell.text, separator).size()) refuse(first, heading.column, separator);
+  }
 }
 
 void TableBuilder::check_widths(const Grid& grid, std::size_t first, std::size_t end, char delimiter,
@@ -145,11 +200,14 @@ void TableBuilder::check_widths(const Grid& grid, std::size_t first, std::size_t
 
 ReadOptions TableBuilder::options_for_new_data() const {
   ReadOptions options{.missing = options_.missing,
+                      .not_missing = options_.not_missing,
                       .encoding = options_.encoding,
                       .delimiter = options_.delimiter,
+                      .quotes = options_.quotes,
                       .variables = options_.test_variables.empty() ? options_.variables : options_.test_variables,
                       .transpose = options_.transpose};
   for (const Heading& heading : headings_.columns) options.names.push_back(heading.name);
+  if (options_.row_labels == false || options.names.front() == "column_1") options.row_labels = options_.row_labels;
   columns_.pass_on(options);
   return options;
 }

@@ -28,6 +28,7 @@ class TableBuilder {
  private:
   /// Returns the first data row.
   [[nodiscard]] std::size_t read_head(const Grid& grid, Notes& notes);
+  void check_separators(const Grid& grid, std::size_t first, bool is_head) const;
   void check_widths(const Grid& grid, std::size_t first, std::size_t end, char delimiter, Notes& notes) const;
   [[nodiscard]] ReadOptions options_for_new_data() const;
 

@@ -94,7 +94,7 @@ std::string block_target(const Recipe& recipe) {
 }
 
 Table unrolled(const Table& table, const std::vector<std::string>& block, const std::string& target) {
-  Table cells{.path = table.path, .new_data_options = table.new_data_options};
+  Table cells{.path = table.path, .has_header = table.has_header, .new_data_options = table.new_data_options};
   Column values{.name = target, .values = std::vector<double>(table.rows() * block.size())};
   std::vector<bool> in_block(table.columns.size());
   for (std::size_t hour = 0; hour < block.size(); ++hour) {
@@ -107,6 +107,7 @@ Table unrolled(const Table& table, const std::vector<std::string>& block, const 
     if (in_block[place] || column.name == target) continue;
     Column& repeated = cells.columns.emplace_back(Column{column.name, column.type, {}, column.levels, column.aliases});
     for (const double cell : column.values) repeated.values.insert(repeated.values.end(), block.size(), cell);
+    for (const double offset : column.offsets) repeated.offsets.insert(repeated.offsets.end(), block.size(), offset);
   }
   cells.columns.push_back(std::move(values));
   return cells;

@@ -1,5 +1,6 @@
 #include "data/series/history.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <set>
 
@@ -54,6 +55,10 @@ Slot shift_to_follow(const Track& earlier, const std::vector<double>& values, st
   return (earlier.slots.back() + day - 1) / day * day;
 }
 
+bool is_trained(const SeriesLayout& layout) {
+  return layout.recent.target.size() > 0;
+}
+
 // Rows that are irregular in one way, with the first of them.
 struct OddRows {
   std::size_t count = 0;
@@ -75,6 +80,10 @@ TimedTable::TimedTable(const Table& table, const SeriesLayout& layout, const std
   std::vector<const Column*> parts;
   for (const Feature& part : layout.time) parts.push_back(&trained_column(cells, part.name));
   RowTimes times = row_times(cells, parts);
+  // A few numbers can spell dates by chance.
+  if (is_trained(layout) && !layout.spacing.is_dated() && parts.size() == 1 && parts[0]->type == ColumnType::number) {
+    times = {parts[0]->values};
+  }
   dated_ = times.dated;
   times_ = std::move(times.values);
   const std::size_t width = layout.block.size();
@@ -86,13 +95,60 @@ TimedTable::TimedTable(const Table& table, const SeriesLayout& layout, const std
     }
   }
   order_ = positions(0, times_.size());
-  std::erase_if(order_, [&](std::size_t row) { return std::isnan(times_[row]); });
+  timeless_ = std::erase_if(order_, [&](std::size_t row) { return std::isnan(times_[row]); });
   sort_by_time(order_, times_);
+  if (layout.keeps_offsets && dated_) settle_zone(layout, times.offsets);
+  leave_out_closed(layout.spacing);
+}
+
+void TimedTable::settle_zone(const SeriesLayout& layout, const std::vector<double>& offsets) {
+  zone_ = layout.recent.grid.zone;
+  if (offsets.empty() && zone_.empty()) return;
+  // Hours that are added to a date are those of the local clock, and so is all that a model without offsets knows.
+  const bool goes_local = layout.time.size() > 1 || !layout.block.empty() || (is_trained(layout) && zone_.empty());
+  if (!goes_local && !offsets.empty()) zone_ = zone_.amended(times_, offsets, order_);
+  for (const std::size_t row : order_) {
+    if (offsets.empty() || std::isnan(offsets[row])) {
+      times_[row] = zone_.to_utc(times_[row]);
+    } else if (goes_local) {
+      times_[row] += offsets[row];
+    }
+  }
+  sort_by_time(order_, times_);
+  if (!is_trained(layout) || zone_.empty() || order_.empty()) return;
+  // The calendar would move by the difference. After the model's last row, the clock may have changed by an hour.
+  const TimeGrid& trained = layout.recent.grid;
+  const double first = times_[order_.front()];
+  const bool has_seen =
+      first >= trained.zone.changes.front().time && first <= trained.time_of(layout.recent.target.slots.back());
+  if (std::abs(zone_.offset_at(first) - trained.zone.offset_at(first)) <= (has_seen ? 0 : 3600)) return;
+  throw InputError("{} begins at {}, which the training rows would call {}. Write its times in their time zone.",
+                   file_->path.string(), layout.spacing.time_text(first, zone_),
+                   layout.spacing.time_text(first, trained.zone));
+}
+
+void TimedTable::leave_out_closed(const Spacing& spacing) {
+  if (!spacing.hours.ever_closes() || !dated_) return;
+  std::erase_if(order_, [&](std::size_t row) {
+    const bool is_closed = !spacing.hours.is_open(zone_.to_local(times_[row]), spacing.size);
+    if (is_closed && !std::isnan(target().values[row])) closed_.push_back(row);
+    return is_closed;
+  });
+}
+
+Slot TimedTable::first_slot(TimeGrid grid) const {
+  grid.zone = zone_;
+  return grid.slot_of(times_[observed().front()]);
 }
 
 Indices TimedTable::observed() const {
   Indices rows = order_;
   std::erase_if(rows, [&](std::size_t row) { return std::isnan(target().values[row]); });
+  if (rows.empty() && !closed_.empty()) {
+    throw InputError(
+        "{}: all its rows lie at hours or on weekdays that the training rows never had. Train on such rows too.",
+        file_->path.string());
+  }
   if (rows.empty()) {
     throw InputError("{}: no row has both a time and a value for '{}'. Check series.time and data.target. {}",
                      file_->path.string(), target().name, join(file_->notes, " "));
@@ -101,13 +157,14 @@ Indices TimedTable::observed() const {
 }
 
 History TimedTable::history(const SeriesLayout& layout, Notes& notes, Notes& warnings) const {
-  History empty{.grid = grid_through(picked(times_, observed()), layout.spacing)};
+  History empty{.grid = grid_through(picked(times_, observed()), layout.spacing, zone_)};
   empty.covariates.resize(layout.covariates.size());
   const std::vector<Slot> slots = slots_on(empty.grid);
   return extended(std::move(empty), slots, layout, notes, warnings);
 }
 
 History TimedTable::continuing(History earlier, const SeriesLayout& layout, Notes& notes, Notes& warnings) const {
+  earlier.grid.zone = zone_;
   std::vector<Slot> slots = slots_on(earlier.grid);
   if (numbered_) {
     const Slot shift = shift_to_follow(earlier.target, target().values, std::max<std::size_t>(layout.block.size(), 1));
@@ -165,8 +222,12 @@ void TimedTable::report_rows(const TimeGrid& grid, const std::vector<Slot>& slot
     previous = slot;
   }
   const std::string file = file_->path.filename().string();
-  if (const std::size_t timeless = times_.size() - order_.size(); timeless > 0) {
-    notes.push_back(fmt::format("Dropped {} of {} without a time.", counted(timeless, "row"), file));
+  if (timeless_ > 0) notes.push_back(fmt::format("Dropped {} of {} without a time.", counted(timeless_, "row"), file));
+  if (!closed_.empty()) {
+    warnings.push_back(fmt::format(
+        "Dropped {} of {} at hours or on weekdays that the training rows never had, the first at {}. To forecast such "
+        "times, train on rows that have them.",
+        counted(closed_.size(), "row"), file, grid.spacing.time_text(times_[closed_.front()], zone_)));
   }
   if (gaps.count > 0) {
     warnings.push_back(

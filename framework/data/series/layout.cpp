@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
 
 #include "data/samples.hpp"
@@ -25,7 +26,10 @@ SeriesLayout SeriesLayout::keeping(const Indices& chosen) const {
 
 History SeriesLayout::memory_of(const History& history, Slot last, std::size_t steps) const {
   // With a few values at least, by which a file without times can be seen to repeat them.
-  const Slot first = last - static_cast<Slot>(std::max<std::size_t>(reach() + horizon, 12));
+  const auto span = static_cast<Slot>(std::max<std::size_t>(reach() + horizon, 12));
+  // Where the clock goes back, lags by the local clock reach an hour further.
+  const Slot margin = history.grid.zone.empty() ? 0 : std::min(span, static_cast<Slot>(3600 / spacing.seconds()));
+  const Slot first = last - span - margin;
   History memory{.grid = history.grid, .target = history.target.covering(first, last)};
   for (const Track& track : history.covariates)
     memory.covariates.push_back(track.covering(first, last + static_cast<Slot>(steps)));

@@ -54,6 +54,8 @@ struct SeriesLayout {
   /// The columns that hold one row's values in turn; empty if a row has one value.
   std::vector<std::string> block;
   Spacing spacing;
+  /// False in a model of release 0.1.0, whose calendar is that of UTC.
+  bool keeps_offsets = true;
   /// Ascending. A sample needs a value at the first: its base.
   Indices lags;
   std::size_t horizon = 1;

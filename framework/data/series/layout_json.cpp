@@ -1,8 +1,10 @@
+#include <algorithm>
 #include <cmath>
 #include <nlohmann/json.hpp>
 
 #include "base/names.hpp"
 #include "data/series/layout.hpp"
+#include "data/times.hpp"
 
 namespace flockfit::data {
 namespace {
@@ -50,6 +52,33 @@ Input stored_input(const Json& json, const SeriesLayout& layout) {
   return input;
 }
 
+OpeningHours stored_hours(const Json& json, const Spacing& spacing) {
+  OpeningHours hours{json.at("phase").get<double>(), json.at("steps").get<std::vector<Slot>>(),
+                     json.at("weekdays").get<std::vector<Slot>>()};
+  const auto rise_below = [](const std::vector<Slot>& places, double end) {
+    return !places.empty() && places.front() >= 0 && static_cast<double>(places.back()) < end &&
+           std::ranges::adjacent_find(places, std::greater_equal{}) == places.end();
+  };
+  require_of_series(spacing.unit == TimeUnit::second && spacing.size >= 1 && spacing.size <= seconds_per_day &&
+                        hours.phase >= 0 && hours.phase <= spacing.size &&
+                        rise_below(hours.steps, seconds_per_day / spacing.size) && rise_below(hours.weekdays, 7),
+                    "open");
+  return hours;
+}
+
+Zone stored_zone(const Json& json) {
+  constexpr double largest_offset = 5 * seconds_per_day;
+  Zone zone;
+  for (const Json& entry : json) {
+    const Zone::Change change{entry.at(0).get<double>(), entry.at(1).get<double>()};
+    require_of_series(
+        std::abs(change.offset) < largest_offset && (zone.empty() || change.time > zone.changes.back().time),
+        "offsets");
+    zone.changes.push_back(change);
+  }
+  return zone;
+}
+
 }  // namespace
 
 void to_json(Json& json, const SeriesLayout& layout) {
@@ -67,6 +96,13 @@ void to_json(Json& json, const SeriesLayout& layout) {
           {"recent", track_json(layout.recent.target)},
           {"covariates", Json::array()},
           {"inputs", Json::array()}};
+  if (layout.keeps_offsets) json["offsets"] = Json::array();
+  for (const Zone::Change& change : layout.recent.grid.zone.changes)
+    json["offsets"].push_back({change.time, change.offset});
+  if (layout.spacing.is_local) json["local"] = true;
+  if (const OpeningHours& hours = layout.spacing.hours; hours.ever_closes()) {
+    json["open"] = {{"phase", hours.phase}, {"steps", hours.steps}, {"weekdays", hours.weekdays}};
+  }
   for (std::size_t place = 0; place < layout.covariates.size(); ++place) {
     json["covariates"].push_back({{"column", layout.covariates[place].column},
                                   {"known", layout.covariates[place].known},
@@ -91,7 +127,13 @@ void from_json(const Json& json, SeriesLayout& layout) {
   require_of_series(layout.spacing.size > 0 && (layout.spacing.unit != TimeUnit::month || layout.spacing.size <= 1200),
                     "spacing");
   require_of_series(layout.origins_per_target <= layout.horizon, "origins_per_target");
-  layout.recent = {{layout.spacing, json.at("anchor").get<double>()}, stored_track(json.at("recent"), 0)};
+  layout.keeps_offsets = json.contains("offsets");
+  layout.spacing.is_local = json.value("local", false);
+  if (json.contains("open")) layout.spacing.hours = stored_hours(json.at("open"), layout.spacing);
+  layout.recent = {{layout.spacing, json.at("anchor").get<double>(), stored_zone(json.value("offsets", Json::array()))},
+                   stored_track(json.at("recent"), 0)};
+  require_of_series(layout.recent.grid.zone.empty() || (layout.spacing.is_dated() && layout.spacing.size > 1e-9),
+                    "offsets");
   require_of_series(!layout.spacing.is_dated() || std::abs(layout.recent.grid.anchor) < 1e12, "anchor");
   require_of_series(layout.recent.target.size() > 0, "recent");
   for (const Json& entry : json.at("covariates")) {

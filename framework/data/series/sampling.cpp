@@ -1,5 +1,6 @@
 #include "data/series/sampling.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <numbers>
 
@@ -18,17 +19,26 @@ bool is_usable_within(const SeriesLayout& layout, const Track& target, Slot orig
   return 2 * std::ranges::count_if(layout.lags, is_present) >= std::ssize(layout.lags);
 }
 
+// The target so many steps before this slot. A clock change moves that neither past the base nor out of the history.
+double value_before(const History& history, Slot slot, std::size_t steps, Slot base) {
+  const Slot plain = slot - static_cast<Slot>(steps);
+  const Slot moved = history.grid.before(slot, static_cast<Slot>(steps));
+  return history.target.bridged(moved > base || moved < history.target.slots.front() ? plain : moved);
+}
+
 // The latest usable value that lies a multiple of `season` steps before the leap's target.
-double seasonal_value(const SeriesLayout& layout, const Track& target, const Leap& leap, std::size_t season) {
+double seasonal_value(const SeriesLayout& layout, const History& history, const Leap& leap, std::size_t season) {
   const std::size_t distance = leap.step + layout.lags.front() - 1;
-  return target.bridged(leap.target() - static_cast<Slot>((distance + season - 1) / season * season));
+  const Slot base = base_of(layout, leap.origin);
+  if (season == 1) return history.target.bridged(base);
+  return value_before(history, leap.target(), (distance + season - 1) / season * season, base);
 }
 
 double wave_value(const Input& input, const History& history, Slot slot) {
   const Spacing& spacing = history.grid.spacing;
   const double phase =
       spacing.is_dated()
-          ? phase_of(history.grid.time_of(slot), static_cast<Cycle>(input.number), spacing)
+          ? phase_of(history.grid.zone.to_local(history.grid.time_of(slot)), static_cast<Cycle>(input.number), spacing)
           : static_cast<double>(slot % static_cast<Slot>(input.number)) / static_cast<double>(input.number);
   const double angle = 2 * std::numbers::pi * phase;
   const double value = input.source == Source::sine ? std::sin(angle) : std::cos(angle);
@@ -48,9 +58,9 @@ double input_value(const Input& input, const SeriesLayout& layout, const History
                    double offset) {
   switch (input.source) {
     case Source::lag:
-      return history.target.bridged(leap.origin + 1 - static_cast<Slot>(input.number)) - offset;
+      return value_before(history, leap.origin + 1, input.number, base_of(layout, leap.origin)) - offset;
     case Source::season:
-      return seasonal_value(layout, history.target, leap, input.number) - offset;
+      return seasonal_value(layout, history, leap, input.number) - offset;
     case Source::step:
       return static_cast<double>(leap.step);
     case Source::sine:
@@ -101,12 +111,12 @@ std::vector<Leap> test_leaps(const SeriesLayout& layout, const Track& target, st
   return leaps;
 }
 
-std::vector<NaiveForecast> naive_forecasts(const SeriesLayout& layout, const Track& target,
+std::vector<NaiveForecast> naive_forecasts(const SeriesLayout& layout, const History& history,
                                            const std::vector<Leap>& leaps) {
   const auto repeating = [&](std::size_t season) {
     Vector predicted(leaps.size());
     std::ranges::transform(leaps, predicted.data(),
-                           [&](const Leap& leap) { return seasonal_value(layout, target, leap, season); });
+                           [&](const Leap& leap) { return seasonal_value(layout, history, leap, season); });
     return predicted;
   };
   return {{"naive", repeating(1)}, {"seasonal_naive", repeating(layout.season)}};

@@ -35,7 +35,7 @@ struct Leap {
                                            std::size_t end, Slot first_origin, std::size_t stride = 1);
 
 /// The latest usable value, and the latest that lies whole seasons before each target.
-[[nodiscard]] std::vector<NaiveForecast> naive_forecasts(const SeriesLayout& layout, const Track& target,
+[[nodiscard]] std::vector<NaiveForecast> naive_forecasts(const SeriesLayout& layout, const History& history,
                                                          const std::vector<Leap>& leaps);
 
 /// `y` is NaN and the row 0 where the history has no value for a leap's target.

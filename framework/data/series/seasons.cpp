@@ -26,7 +26,11 @@ Vector variogram(const Vector& values, Eigen::Index longest) {
 
 Indices calendar_seasons(const Spacing& spacing, std::size_t block_columns, std::size_t span) {
   std::vector<double> lengths;
-  if (spacing.unit == TimeUnit::second) {
+  if (spacing.hours.ever_closes()) {
+    const auto per_day = static_cast<double>(spacing.hours.steps.size());
+    lengths = {per_day, per_day * static_cast<double>(spacing.hours.weekdays.size())};
+    if (lengths.back() == per_day) lengths.pop_back();
+  } else if (spacing.unit == TimeUnit::second) {
     const double per_day = seconds_per_day / spacing.size;
     lengths = {per_day, 7 * per_day, 7 * per_day == 1 ? 52.0 : 0.0};
   } else if (spacing.unit == TimeUnit::weekday) {

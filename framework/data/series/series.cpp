@@ -1,5 +1,7 @@
 #include "data/series/series.hpp"
 
+#include <algorithm>
+#include <cmath>
 #include <numeric>
 
 #include "base/error.hpp"
@@ -38,6 +40,21 @@ std::vector<Feature> time_features(const Table& table, const SeriesOptions& opti
   return parts;
 }
 
+// pandas saves its index under an empty heading. It has gaps after a filter, and starts again after a concatenation.
+bool is_pandas_index(const Table& table, const Offer& offer) {
+  const Column& column = *offer.column;
+  return !offer.named && table.has_header && column.type == ColumnType::number &&
+         (column.name == "column_1" || column.name.starts_with("Unnamed: 0")) &&
+         std::ranges::all_of(column.values, [](double cell) { return cell == std::floor(cell); });
+}
+
+// Counters, constant columns and free text leave a dated table nothing but the target's own past.
+bool is_of_no_use(const Table& table, const Offer& offer) {
+  Notes unheard;
+  return is_pandas_index(table, offer) ||
+         (!offer.named && screen_features({offer}, positions(0, table.rows()), Use::beside_lags, unheard).empty());
+}
+
 // A block's other columns describe a whole day, as its total does, and so would tell the morning of the evening.
 std::vector<Offer> covariate_offers(const TimedTable& timed, const SeriesLayout& layout, const Recipe& recipe,
                                     const std::vector<Offer>& known) {
@@ -60,9 +77,12 @@ std::vector<Covariate> screen_covariates(const TimedTable& timed, const SeriesLa
                                          const Indices& rows, Notes& notes) {
   const std::vector<Offer> known =
       recipe.series ? listed_columns(timed.table(), recipe.series->known, "series.known") : std::vector<Offer>{};
+  std::vector<Offer> offers = covariate_offers(timed, layout, recipe, known);
+  if (std::erase_if(offers, [&](const Offer& offer) { return is_pandas_index(timed.table(), offer); }) > 0) {
+    notes.emplace_back("Left out the row index, which has no name. To use it, name it in data.features.");
+  }
   std::vector<Covariate> covariates;
-  for (Feature& feature :
-       screen_features(covariate_offers(timed, layout, recipe, known), rows, Use::beside_lags, notes)) {
+  for (Feature& feature : screen_features(offers, rows, Use::beside_lags, notes)) {
     const bool is_known =
         std::ranges::any_of(known, [&](const Offer& offer) { return offer.column->name == feature.name; });
     covariates.push_back({std::move(feature), is_known});
@@ -70,11 +90,12 @@ std::vector<Covariate> screen_covariates(const TimedTable& timed, const SeriesLa
   return covariates;
 }
 
-void append_test_file(Series& series, const Table& test, const SeriesLayout& layout, const std::string& target) {
-  const TimedTable timed(test, layout, target);
+void append_test_file(Series& series, const Table& test, SeriesLayout layout, const std::string& target) {
   const TimeGrid& grid = series.history.grid;
   const Slot last = series.history.target.slots.back();
-  if (const Slot first = grid.slot_of(timed.times()[timed.observed().front()]); !layout.time.empty() && first <= last) {
+  layout.recent = {grid, series.history.target.covering(last, last)};
+  const TimedTable timed(test, layout, target);
+  if (const Slot first = timed.first_slot(grid); !layout.time.empty() && first <= last) {
     throw InputError(
         "data.test_path: {} begins at {}, but the training rows go on until {}. A series is tested on "
         "what comes after them.",
@@ -94,6 +115,10 @@ std::string series_note(const Series& series) {
                               : fmt::format(", {} apart, from {} to {}", layout.spacing.text(),
                                             history.grid.text_of(history.target.slots.front()),
                                             history.grid.text_of(history.target.slots.back()));
+  if (const OpeningHours& hours = layout.spacing.hours; hours.ever_closes()) {
+    note += fmt::format(". It has {} a day on {} a week, and other times are not forecast",
+                        counted(hours.steps.size(), "value"), counted(hours.weekdays.size(), "day"));
+  }
   return note + (layout.season > 1 ? fmt::format(". Its season is {} steps.", layout.season)
                                    : ". It shows no season, so the seasonal-naive forecast is the naive one; "
                                      "series.season sets one.");
@@ -128,14 +153,17 @@ bool is_series(const Tables& tables, const Recipe& recipe) {
   const auto is_time = [&](const Offer& offer) {
     return !offer.named && (offer.column->type == ColumnType::time || std::ranges::count(dates, offer.column) > 0);
   };
-  return recipe.data.ordered != false && std::ranges::all_of(offered_columns(tables.main, recipe), is_time);
+  const auto adds_nothing = [&](const Offer& offer) {
+    return is_time(offer) || (!dates.empty() && is_of_no_use(tables.main, offer));
+  };
+  return recipe.data.ordered != false && std::ranges::all_of(offered_columns(tables.main, recipe), adds_nothing);
 }
 
 Series prepare_series(const Tables& tables, const Recipe& recipe, const std::string& target) {
   require_series_options(recipe);
   const SeriesOptions options = recipe.series.value_or(SeriesOptions{});
   SeriesLayout layout{.time = time_features(tables.main, options), .block = find_block(tables.main, recipe)};
-  const TimedTable timed(tables.main, layout, target);
+  TimedTable timed(tables.main, layout, target);
   if (std::ranges::count(layout.time, timed.target().name, &Feature::name) > 0) {
     throw InputError("series.time names '{}', which is the target. Name another column.", target);
   }
@@ -144,7 +172,9 @@ Series prepare_series(const Tables& tables, const Recipe& recipe, const std::str
   require_varying_target(picked(timed.target().values, train_rows), tables.main, target);
 
   Series series{.notes = tables.notes()};
-  if (!layout.time.empty()) layout.spacing = usual_spacing(picked(timed.times(), train_rows), timed.is_dated());
+  if (!layout.time.empty())
+    layout.spacing = usual_spacing(picked(timed.times(), train_rows), timed.is_dated(), timed.zone());
+  timed.leave_out_closed(layout.spacing);
   layout.covariates = screen_covariates(timed, layout, recipe, train_rows, series.notes);
   series.history = timed.history(layout, series.notes, series.warnings);
   series.train_count = series.history.target.count_until(series.history.grid.slot_of(timed.times()[train_rows.back()]));
@@ -176,7 +206,7 @@ std::vector<Dataset> series_datasets(const Series& series, std::size_t first, st
   }
   Dataset shared{.rows = end - first,
                  .ordered = true,
-                 .naive = naive_forecasts(layout, target, test),
+                 .naive = naive_forecasts(layout, series.history, test),
                  .notes = series.notes,
                  .warnings = series.warnings};
   if (stride > 1)

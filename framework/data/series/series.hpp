@@ -17,6 +17,7 @@ struct Series {
 };
 
 /// Whether [series] is given, or the table is a block, or it has nothing but the target and perhaps its dates.
+/// Beside dates, a row index or another column that could be no feature counts for nothing.
 [[nodiscard]] bool is_series(const Tables& tables, const Recipe& recipe);
 
 /// Throws InputError.

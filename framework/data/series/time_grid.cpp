@@ -13,8 +13,6 @@ namespace flockfit::data {
 namespace {
 
 constexpr double seconds_per_month = seconds_per_day * 365.25 / 12;
-// 1970 began on a Thursday.
-constexpr double days_after_monday = 3;
 
 double day_number(double time) {
   return std::floor(time / seconds_per_day);
@@ -29,8 +27,9 @@ std::chrono::year_month_day civil_date(double time) {
   return std::chrono::sys_days(std::chrono::days(std::llround(day_number(time))));
 }
 
-double midnight_of(std::chrono::sys_days day) {
-  return static_cast<double>(day.time_since_epoch().count()) * seconds_per_day;
+double midnight_of(std::chrono::year_month_day date) {
+  return midnight_on(static_cast<int>(date.year()), static_cast<unsigned>(date.month()),
+                     static_cast<unsigned>(date.day()));
 }
 
 double units_until(double time, TimeUnit unit) {
@@ -70,6 +69,68 @@ bool skips_weekends(std::span<const double> times) {
          std::ranges::all_of(times, [](double time) { return weekday_from_monday(time) < 5; });
 }
 
+bool are_even(std::span<const double> times, double distance) {
+  return std::ranges::all_of(times, [&](double time) { return std::fmod(time - times[0], distance) == 0; });
+}
+
+Spacing commonest_spacing(std::span<const double> times, bool dated) {
+  std::vector<double> distances;
+  for (std::size_t place = 1; place < times.size(); ++place) {
+    if (times[place] > times[place - 1]) distances.push_back(times[place] - times[place - 1]);
+  }
+  if (distances.empty()) throw InputError("series.time: all training rows have the same time. Name another column.");
+  const double distance = commonest_distance(std::move(distances));
+  if (!dated) return {TimeUnit::number, distance};
+  const double months = std::round(distance / seconds_per_month);
+  // Four weeks and thirty days are spacings of their own, which months of varying length do not fit.
+  if (months >= 1 && std::abs(distance - months * seconds_per_month) < 3 * seconds_per_day &&
+      (!are_even(times, distance) || months >= 12)) {
+    return {TimeUnit::month, months};
+  }
+  if (distance == seconds_per_day && skips_weekends(times)) return {TimeUnit::weekday, 1};
+  for (const double length : {seconds_per_day, 3600.0, 60.0, 1.0}) {
+    const double rounded = length * std::round(distance / length);
+    if (std::abs(rounded - distance) < 0.002 * distance) return {TimeUnit::second, rounded};
+  }
+  return {TimeUnit::second, distance};
+}
+
+std::vector<double> local_times(std::span<const double> times, const Zone& zone) {
+  std::vector<double> local(times.size());
+  std::ranges::transform(times, local.begin(), [&](double time) { return zone.to_local(time); });
+  if (!std::ranges::is_sorted(local)) std::ranges::sort(local);
+  return local;
+}
+
+// In these three, times are by the clock on which the grid's steps are even.
+Slot slot_on(const Spacing& spacing, double anchor, double time) {
+  if (spacing.hours.ever_closes()) return spacing.hours.number_of(time, spacing.size);
+  const double start = units_until(anchor, spacing.unit);
+  // The margin keeps an anchor such as 0.3 in slot 3 at a spacing of 0.1.
+  const double slot =
+      std::floor(start / spacing.size + 1e-6) + std::round((units_until(time, spacing.unit) - start) / spacing.size);
+  if (!(std::abs(slot) < 1e15)) throw InputError("The time {} is too far from the series' others. Correct it.", time);
+  return static_cast<Slot>(slot);
+}
+
+double time_on(const Spacing& spacing, double anchor, Slot slot) {
+  if (spacing.hours.ever_closes()) return spacing.hours.time_of(slot, spacing.size);
+  const double distance = static_cast<double>(slot - slot_on(spacing, anchor, anchor)) * spacing.size;
+  const double clock = anchor - day_number(anchor) * seconds_per_day;
+  if (spacing.unit == TimeUnit::month) return midnight_months_later(anchor, distance) + clock;
+  if (spacing.unit != TimeUnit::weekday) return anchor + distance;
+  const double weekdays = units_until(anchor, spacing.unit) + distance;
+  return (weekdays + 2 * std::floor(weekdays / 5) - days_after_monday) * seconds_per_day + clock;
+}
+
+// The first row can be the odd one out, but hardly together with its neighbour.
+double anchor_among(std::span<const double> times, const Spacing& spacing) {
+  const auto regular = std::ranges::adjacent_find(times, [&](double time, double next) {
+    return time_on(spacing, time, slot_on(spacing, time, time) + 1) == next;
+  });
+  return regular == times.end() ? times.front() : *regular;
+}
+
 }  // namespace
 
 double Spacing::seconds() const {
@@ -91,64 +152,49 @@ std::string Spacing::text() const {
   return amount(size, "second");
 }
 
-std::string Spacing::time_text(double time) const {
+std::string Spacing::time_text(double time, const Zone& zone) const {
   if (!is_dated()) return fmt::format("{:.14g}", time);
+  if (!zone.empty()) return format_time_with_offset(time, zone.offset_at(time));
   const bool whole_days = seconds() >= seconds_per_day && std::fmod(time, seconds_per_day) == 0;
   return format_time(time, whole_days ? TimeFormat::date : TimeFormat::date_and_time);
 }
 
-Spacing usual_spacing(std::span<const double> times, bool dated) {
-  std::vector<double> distances;
-  for (std::size_t place = 1; place < times.size(); ++place) {
-    if (times[place] > times[place - 1]) distances.push_back(times[place] - times[place - 1]);
+Spacing usual_spacing(std::span<const double> times, bool dated, const Zone& zone) {
+  const std::vector<double> local = local_times(times, zone);
+  Spacing spacing = commonest_spacing(local, dated);
+  if (spacing.unit == TimeUnit::second) {
+    spacing.hours = find_opening_hours(local, spacing.size, anchor_among(local, spacing));
   }
-  if (distances.empty()) throw InputError("series.time: all training rows have the same time. Name another column.");
-  const double distance = commonest_distance(std::move(distances));
-  if (!dated) return {TimeUnit::number, distance};
-  const double months = std::round(distance / seconds_per_month);
-  // Four weeks and thirty days are spacings of their own, which months of varying length do not fit.
-  const bool evenly_spaced =
-      std::ranges::all_of(times, [&](double time) { return std::fmod(time - times[0], distance) == 0; });
-  if (months >= 1 && std::abs(distance - months * seconds_per_month) < 3 * seconds_per_day &&
-      (!evenly_spaced || months >= 12)) {
-    return {TimeUnit::month, months};
-  }
-  if (distance == seconds_per_day && skips_weekends(times)) return {TimeUnit::weekday, 1};
-  for (const double length : {seconds_per_day, 3600.0, 60.0, 1.0}) {
-    const double rounded = length * std::round(distance / length);
-    if (std::abs(rounded - distance) < 0.002 * distance) return {TimeUnit::second, rounded};
-  }
-  return {TimeUnit::second, distance};
+  // Steps of up to an hour pass a clock change evenly. Longer ones keep to the local clock, unless the rows show
+  // otherwise.
+  const bool keeps_to_utc = spacing.unit == TimeUnit::second && !spacing.hours.ever_closes() &&
+                            (spacing.size <= 3600 || (are_even(times, spacing.size) && !are_even(local, spacing.size)));
+  spacing.is_local = !zone.empty() && !keeps_to_utc;
+  return spacing;
 }
 
 Slot TimeGrid::slot_of(double time) const {
-  const double start = units_until(anchor, spacing.unit);
-  // The margin keeps an anchor such as 0.3 in slot 3 at a spacing of 0.1.
-  const double slot =
-      std::floor(start / spacing.size + 1e-6) + std::round((units_until(time, spacing.unit) - start) / spacing.size);
-  if (!(std::abs(slot) < 1e15)) throw InputError("The time {} is too far from the series' others. Correct it.", time);
-  return static_cast<Slot>(slot);
+  return slot_on(spacing, anchor, spacing.is_local ? zone.to_local(time) : time);
 }
 
 double TimeGrid::time_of(Slot slot) const {
-  const double distance = static_cast<double>(slot - slot_of(anchor)) * spacing.size;
-  const double clock = anchor - day_number(anchor) * seconds_per_day;
-  if (spacing.unit == TimeUnit::month) return midnight_months_later(anchor, distance) + clock;
-  if (spacing.unit != TimeUnit::weekday) return anchor + distance;
-  const double weekdays = units_until(anchor, spacing.unit) + distance;
-  return (weekdays + 2 * std::floor(weekdays / 5) - days_after_monday) * seconds_per_day + clock;
+  const double time = time_on(spacing, anchor, slot);
+  return spacing.is_local ? zone.to_utc(time) : time;
 }
 
-TimeGrid grid_through(std::span<const double> times, Spacing spacing) {
-  // The first row can be the odd one out, but hardly together with its neighbour.
-  const auto regular = std::ranges::adjacent_find(times, [&](double time, double next) {
-    const TimeGrid grid{spacing, time};
-    return grid.time_of(grid.slot_of(time) + 1) == next;
-  });
-  return {spacing, regular == times.end() ? times.front() : *regular};
+Slot TimeGrid::before(Slot slot, Slot steps) const {
+  const double distance = static_cast<double>(steps) * spacing.size;
+  if (zone.changes.size() < 2 || spacing.is_local || distance < seconds_per_day) return slot - steps;
+  const double time = time_of(slot);
+  return slot - steps + static_cast<Slot>((zone.offset_at(time) - zone.offset_at(time - distance)) / spacing.size);
 }
 
-double phase_of(double time, Cycle cycle, Spacing spacing) {
+TimeGrid grid_through(std::span<const double> times, const Spacing& spacing, const Zone& zone) {
+  return {spacing, spacing.is_local ? anchor_among(local_times(times, zone), spacing) : anchor_among(times, spacing),
+          zone};
+}
+
+double phase_of(double time, Cycle cycle, const Spacing& spacing) {
   if (cycle == Cycle::day) return time / seconds_per_day - day_number(time);
   if (cycle == Cycle::week) return weekday_from_monday(time) / 7;
   const std::chrono::year_month_day date = civil_date(time);

@@ -90,7 +90,7 @@ void measure_forecasts(const data::Series& series, const Stretch& all, report::B
   const double mean =
       Eigen::Map<const Vector>(target.values.data(), static_cast<Eigen::Index>(series.train_count)).mean();
   result.baselines.push_back({"mean", model::measure(actual, Vector::Constant(count, mean))});
-  for (const data::NaiveForecast& naive : data::naive_forecasts(layout, target, all.leaps)) {
+  for (const data::NaiveForecast& naive : data::naive_forecasts(layout, series.history, all.leaps)) {
     result.baselines.push_back({naive.name, model::measure(actual, naive.predicted)});
   }
 }

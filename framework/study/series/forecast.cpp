@@ -16,8 +16,7 @@ namespace {
 data::History history_in(const data::TimedTable& timed, const data::SeriesLayout& layout, Notes& notes,
                          Notes& warnings) {
   const data::History& recent = layout.recent;
-  const bool follows_on = !layout.time.empty() && recent.grid.slot_of(timed.times()[timed.observed().front()]) ==
-                                                      recent.target.slots.back() + 1;
+  const bool follows_on = !layout.time.empty() && timed.first_slot(recent.grid) == recent.target.slots.back() + 1;
   return follows_on ? timed.continuing(recent, layout, notes, warnings) : timed.history(layout, notes, warnings);
 }
 
@@ -99,7 +98,8 @@ RowForecasts forecast_rows(const model::Model& model, const std::filesystem::pat
   }
   if (const std::size_t without = count - rows.size() - future_rows.size(); without > 0) {
     forecasts.warnings.push_back(
-        fmt::format("NaN stands for {} without the earlier values that the lags need.", counted(without, "row")));
+        fmt::format("NaN stands for {} without a regular time, or without the earlier values that the lags need.",
+                    counted(without, "row")));
   }
   return forecasts;
 }

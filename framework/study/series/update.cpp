@@ -1,5 +1,8 @@
 #include "study/series/update.hpp"
 
+#include <algorithm>
+#include <cmath>
+
 #include "base/error.hpp"
 #include "base/files.hpp"
 #include "base/wording.hpp"
@@ -7,22 +10,80 @@
 #include "data/plain_dataset.hpp"
 #include "data/series/history.hpp"
 #include "data/series/sampling.hpp"
+#include "data/times.hpp"
 #include "model/file/model_file.hpp"
 #include "study/series/sliding_model.hpp"
 
 namespace flockfit::study {
 namespace {
 
-// Their factor takes 3.6 GB.
+// The Cholesky factor of this many samples takes 3.6 GB.
 constexpr std::size_t most_updated_samples = 30'000;
 
-// Moves the schema's memory on to the table's end.
-data::Samples new_series_samples(data::Schema& schema, const data::Table& table, Outcome& outcome) {
-  const data::SeriesLayout& layout = *schema.series;
-  const data::TimedTable timed(table, layout, schema.target);
-  const data::History history = timed.continuing(layout.recent, layout, outcome.notes, outcome.warnings);
+// Values after a gap cannot be learned until enough follow them, and their times may be mistyped. So they stay in the
+// model's memory only while no earlier value arrives.
+data::History trusted_memory(const model::Model& model, const data::TimedTable& timed) {
+  const data::SeriesLayout& layout = *model.schema.series;
+  data::History memory = layout.recent;
+  if (layout.time.empty() || model.times.empty()) return memory;
+  data::Track& target = memory.target;
+  const data::Slot learned = std::max(memory.grid.slot_of(model.times.back()), target.slots.front());
+  memory.grid.zone = timed.zone();
+  for (const std::size_t row : timed.order()) {
+    const data::Slot slot = memory.grid.slot_of(timed.times()[row]);
+    if (slot <= learned || std::isnan(timed.target().values[row]) || target.has(slot)) continue;
+    target = target.covering(target.slots.front(), slot);
+    break;
+  }
+  return memory;
+}
+
+// Once rows of a mistyped year were learned, every true row would be older than the model and be passed over.
+void require_no_leap_of_years(const model::Model& model, const data::History& history, std::size_t known,
+                              const data::Table& table) {
+  if (!history.grid.spacing.is_dated()) return;
+  constexpr double most_of_a_year = 300 * data::seconds_per_day;
+  double longest = history.grid.spacing.seconds();
+  for (std::size_t place = 1; place < model.times.size(); ++place)
+    longest = std::max(longest, model.times[place] - model.times[place - 1]);
+  const std::vector<data::Slot>& slots = history.target.slots;
+  for (std::size_t place = known; place < slots.size(); ++place) {
+    const double gap = history.grid.time_of(slots[place]) - history.grid.time_of(slots[place - 1]);
+    if (gap <= std::max(most_of_a_year, 4 * longest)) continue;
+    throw InputError(
+        "{}: data row {} is dated {}, but the value before it is of {}. If the year is mistyped, correct it. Otherwise "
+        "give the rows in between too, or run the model's pipeline on all rows.",
+        table.path.string(), history.rows[place], history.grid.text_of(slots[place]),
+        history.grid.text_of(slots[place - 1]));
+  }
+}
+
+// The lags of the last value that was learned, and everything after it.
+data::Schema remembering_since(data::Schema schema, const data::History& history, data::Slot learned) {
   const data::Track& target = history.target;
-  const std::size_t known = layout.recent.target.size();
+  data::SeriesLayout layout = *schema.series;
+  learned = std::clamp(learned, target.slots.front(), target.slots.back());
+  layout.recent = layout.memory_of(history, learned, target.slots.back() - learned);
+  layout.recent.target = target.covering(layout.recent.target.slots.front(), target.slots.back());
+  schema.series = std::make_shared<const data::SeriesLayout>(std::move(layout));
+  return schema;
+}
+
+// Moves the schema's memory on to the table's end.
+data::Samples new_series_samples(const model::Model& model, data::Schema& schema, const data::Table& table,
+                                 Outcome& outcome) {
+  const data::SeriesLayout& layout = *model.schema.series;
+  const data::TimedTable timed(table, layout, schema.target);
+  const data::History memory = trusted_memory(model, timed);
+  const data::History history = timed.continuing(memory, layout, outcome.notes, outcome.warnings);
+  const data::Track& target = history.target;
+  const std::size_t known = memory.target.size();
+  require_no_leap_of_years(model, history, known, table);
+  if (const data::Track& before = layout.recent.target; known < before.size()) {
+    outcome.notes.push_back(
+        fmt::format("Forgot {} from {} on. The model had not learned them, and these rows are earlier.",
+                    counted(before.size() - known, "value"), layout.recent.grid.text_of(before.slots[known])));
+  }
   const std::string end = history.grid.text_of(target.slots[known - 1]);
   if (target.size() == known) {
     outcome.warnings.push_back(
@@ -40,7 +101,9 @@ data::Samples new_series_samples(data::Schema& schema, const data::Table& table,
                     counted(target.size() - known, "value"), end));
   }
   data::Samples samples = data::samples_of(schema, history, data::training_leaps(layout, target, known, target.size()));
-  schema = data::remembering(schema, history, target.size());
+  const std::vector<double>& times = samples.times.empty() ? model.times : samples.times;
+  schema = remembering_since(
+      schema, history, layout.time.empty() || times.empty() ? target.slots.back() : history.grid.slot_of(times.back()));
   return samples;
 }
 
@@ -103,7 +166,7 @@ Outcome update(const model::Model& model, const std::filesystem::path& path, con
   Outcome outcome{.notes = table.notes};
   data::Schema schema = model.schema;
   const data::Samples samples = schema.is_series()
-                                    ? new_series_samples(schema, table, outcome)
+                                    ? new_series_samples(model, schema, table, outcome)
                                     : data::plain_samples(schema, table, false, outcome.notes, outcome.warnings);
   if (!schema.is_series()) warn_of_learned_rows(model, samples, outcome.warnings);
   if (model.robust != model::Robust::none)
