@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <unordered_map>
 
 #include "base/error.hpp"
 #include "base/wording.hpp"
@@ -26,17 +27,8 @@ std::vector<double> learned_positions(const Feature& feature, const Column& colu
   return places;
 }
 
-}  // namespace
-
-const Column& trained_column(const Table& table, const std::string& name) {
-  if (const Column* column = table.find(name)) return *column;
-  std::vector<std::string> names(table.columns.size());
-  std::ranges::transform(table.columns, names.begin(), &Column::name);
-  throw InputError("{} has no column '{}', which the model needs. {}", table.path.string(), name, suggest(name, names));
-}
-
-std::vector<double> feature_cells(const Feature& feature, const Table& table, const Indices& rows, Notes& warnings) {
-  const Column& column = trained_column(table, feature.name);
+std::vector<double> cells_in(const Column& column, const Feature& feature, const Table& table, const Indices& rows,
+                             Notes& warnings) {
   std::vector<double> cells = picked(column.values, rows);
   if (has_levels(column) == feature.levels.empty() &&
       !std::ranges::all_of(cells, [](double cell) { return std::isnan(cell); })) {
@@ -60,6 +52,41 @@ std::vector<double> feature_cells(const Feature& feature, const Table& table, co
   return cells;
 }
 
+/// `trained_column` in constant time, for a caller that looks up every feature of a wide table.
+class ColumnIndex {
+ public:
+  explicit ColumnIndex(const Table& table) : table_(table) {
+    for (const Column& column : table.columns) by_name_.emplace(column.name, &column);
+  }
+
+  const Column& operator[](const std::string& name) {
+    if (const auto exact = by_name_.find(name); exact != by_name_.end()) return *exact->second;
+    if (by_key_.empty()) {
+      for (const Column& column : table_.columns) by_key_.emplace(name_key(column.name), &column);
+    }
+    const auto found = by_key_.find(name_key(name));
+    return found != by_key_.end() ? *found->second : trained_column(table_, name);
+  }
+
+ private:
+  const Table& table_;
+  std::unordered_map<std::string_view, const Column*> by_name_;
+  std::unordered_map<std::string, const Column*> by_key_;
+};
+
+}  // namespace
+
+const Column& trained_column(const Table& table, const std::string& name) {
+  if (const Column* column = table.find(name)) return *column;
+  std::vector<std::string> names(table.columns.size());
+  std::ranges::transform(table.columns, names.begin(), &Column::name);
+  throw InputError("{} has no column '{}', which the model needs. {}", table.path.string(), name, suggest(name, names));
+}
+
+std::vector<double> feature_cells(const Feature& feature, const Table& table, const Indices& rows, Notes& warnings) {
+  return cells_in(trained_column(table, feature.name), feature, table, rows, warnings);
+}
+
 void write_feature(const Feature& feature, const std::vector<double>& cells, Matrix& x, std::size_t first) {
   if (feature.levels.empty()) std::ranges::copy(cells, x.col(first).data());
   for (std::size_t level = 0; level < feature.levels.size(); ++level) {
@@ -70,9 +97,10 @@ void write_feature(const Feature& feature, const std::vector<double>& cells, Mat
 
 Matrix encode_rows(const std::vector<Feature>& features, const Table& table, const Indices& rows, Notes& warnings) {
   Matrix x(rows.size(), column_features(features).size());
+  ColumnIndex index(table);
   std::size_t first = 0;
   for (const Feature& feature : features) {
-    write_feature(feature, feature_cells(feature, table, rows, warnings), x, first);
+    write_feature(feature, cells_in(index[feature.name], feature, table, rows, warnings), x, first);
     first += feature.columns();
   }
   return x;
@@ -88,8 +116,10 @@ EmptyColumnWatch::EmptyColumnWatch(const Schema& schema) {
 
 void EmptyColumnWatch::look_at(const Table& piece) {
   has_rows_ = has_rows_ || piece.rows() > 0;
+  if (empty_.empty()) return;
+  ColumnIndex index(piece);
   std::erase_if(empty_, [&](const std::string& name) {
-    return !std::ranges::all_of(trained_column(piece, name).values, [](double cell) { return std::isnan(cell); });
+    return !std::ranges::all_of(index[name].values, [](double cell) { return std::isnan(cell); });
   });
 }
 

@@ -66,9 +66,12 @@ ColumnScaling learn_column_scaling(Scale scale, std::span<const double> values) 
 }
 
 void for_each_matrix_column(const Matrix& x, bool costly, const std::function<void(std::size_t)>& body) {
-  const auto columns = static_cast<std::size_t>(x.cols());
-  if (x.size() >= (costly ? 2'000 : 100'000)) return parallel_for(columns, body);
-  for (std::size_t column = 0; column < columns; ++column) body(column);
+  const auto each = [&](std::size_t first, std::size_t size) {
+    for (std::size_t column = first; column < first + size; ++column) body(column);
+  };
+  if (x.size() < (costly ? 2'000 : 100'000)) return each(0, x.cols());
+  // Short columns go to a thread several at a time.
+  parallel_blocks(x.cols(), 1 + (costly ? 200 : 10'000) / x.rows(), each);
 }
 
 }  // namespace

@@ -73,8 +73,10 @@ Json baselines_json(std::span<const Baseline> baselines) {
 }
 
 Json named_json(std::span<const Named> values) {
-  Json object = Json::object();
-  for (const Named& named : values) object[named.name] = named.value;
+  // The names are distinct. An ordered object's own insertion would compare each with all before it.
+  Json::object_t object;
+  object.reserve(values.size());
+  for (const Named& named : values) object.emplace_back(named.name, named.value);
   return object;
 }
 
