@@ -21,8 +21,8 @@ TEST_CASE("training gives the known values") {
   const data::Dataset squares = dataset_of(x, x.cwiseAbs2());
   const Design rbf = design_for(squares, "rbf", {}, data::Scale::none);
   const Term curve = train_exactly(rbf, with_parameters(rbf, {10, 1}), squares.train);
-  CHECK(curve.predict(Matrix::Constant(1, 1, 2.5))[0] == Approx(6.16576079).epsilon(1e-8));
-  CHECK(curve.bias == Approx(6.65832182).epsilon(1e-8));
+  CHECK(curve.predict(Matrix::Constant(1, 1, 2.5))(0, 0) == Approx(6.16576079).epsilon(1e-8));
+  CHECK(curve.bias[0] == Approx(6.65832182).epsilon(1e-8));
 
   const data::Dataset line = dataset_of(x, 2 * x.array() + 1);
   const Design linear = design_for(line, "linear", {}, data::Scale::none);
