@@ -141,6 +141,7 @@ Validation plan_validation(const Samples& samples, const ValidationOptions& opti
     return {Method::loo, false};
 
   const FoldUnits units = fold_units(samples);
+  plan.ordered = ordered;
   Random random(seed, "folds");
   std::size_t folds = options.folds;
   Indices fold_of_unit;
@@ -178,6 +179,11 @@ bool leaves_out_single_rows(const Samples& samples, const ValidationOptions& opt
   if (options.method != Method::loo || !options.group.empty() || samples.groups.empty()) return false;
   return are_mostly_alone(samples.groups) &&
          first_rows(first_equal_rows(samples.x)).size() <= first_rows(samples.groups).size();
+}
+
+bool train_on_first_rows(const std::vector<Fold>& folds) {
+  return !folds.empty() &&
+         std::ranges::all_of(folds, [](const Fold& fold) { return fold.train.back() + 1 == fold.train.size(); });
 }
 
 Indices subsample(const Samples& samples, std::size_t count, std::uint64_t seed) {

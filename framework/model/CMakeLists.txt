@@ -1,1 +1,1 @@
-flockfit_add_layer(model flockfit_data flockfit_host)
+flockfit_add_layer(model flockfit_solve)

@@ -9,7 +9,7 @@
 #include "base/installation.hpp"
 #include "base/wording.hpp"
 #include "data/power_transform.hpp"
-#include "model/bound_kernel.hpp"
+#include "solve/bound_kernel.hpp"
 
 namespace flockfit::model {
 namespace {
@@ -166,7 +166,7 @@ std::string rows_table(const std::string& name, const Matrix& rows) {
 
 std::string correction_function(const Term& term, const std::string& prefix) {
   const Cells& cells = term.cells;
-  const Vector diagonal = BoundKernel(*term.kernel, term.values).diagonal(rows_of(cells.anchors));
+  const Vector diagonal = solve::BoundKernel(*term.kernel, term.values).diagonal(solve::rows_of(cells.anchors));
   std::string list;
   std::string members;
   std::size_t end = 0;
@@ -194,7 +194,7 @@ std::string term_function(const data::Schema& schema, const Term& term, const st
   source += fmt::format("\nstatic const double {}_bias = {};\n", name, real_literal(term.bias[0]));
   source += list_table(name + "_alpha", alpha);
   source += rows_table(name + "_centres", weights ? Matrix(weights->transpose()) : term.centres) + '\n';
-  source += term.kernel->c_source(BoundKernel(*term.kernel, term.values).values(), columns, name + "_kernel");
+  source += term.kernel->c_source(solve::BoundKernel(*term.kernel, term.values).values(), columns, name + "_kernel");
   if (transformed) source += fmt::format(transform_source, name, real_literal(data::far_margin));
   if (!term.cells.list.empty()) source += correction_function(term, name);
   source += fmt::format(term_source, name, columns, alpha.size(), transformed ? name + "_tame(value, column)" : "value",

@@ -6,8 +6,8 @@
 
 #include "base/error.hpp"
 #include "data/scaling.hpp"
-#include "model/bound_kernel.hpp"
 #include "model/robust/reweighting.hpp"
+#include "solve/bound_kernel.hpp"
 
 namespace flockfit::model {
 namespace {
@@ -27,14 +27,14 @@ double typical_spread(const Matrix& rows, data::Scale scale) {
 
 /// Only gamma times K matters, so its range follows K(x, x), to the nearest power of ten.
 host::Parameter default_gamma(const host::Kernel& kernel, const Matrix& rows) {
-  KernelValues values;
+  solve::KernelValues values;
   for (const host::Parameter& parameter : kernel.parameters()) {
     values.emplace_back(parameter.has(FLOCKFIT_PER_FEATURE) ? rows.cols() : 1, parameter.start);
   }
-  const BoundKernel bound(kernel, values);
+  const solve::BoundKernel bound(kernel, values);
   Vector diagonal(std::min<Eigen::Index>(rows.rows(), 32));
   for (Eigen::Index i = 0; i < diagonal.size(); ++i) {
-    const flockfit_rows row = slice(rows_of(rows), i * rows.rows() / diagonal.size(), 1);
+    const flockfit_rows row = solve::slice(solve::rows_of(rows), i * rows.rows() / diagonal.size(), 1);
     bound.fill(row, row, &diagonal[i], 1);
   }
   const double size = diagonal.cwiseAbs().mean();

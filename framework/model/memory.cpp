@@ -7,7 +7,6 @@
 
 #include "base/container_limits.hpp"
 #include "base/error.hpp"
-#include "numerics/panels.hpp"
 
 namespace flockfit::model {
 namespace {
@@ -15,11 +14,6 @@ namespace {
 constexpr double bytes_per_gb = 1 << 30;
 
 }  // namespace
-
-double triangle_bytes(std::size_t rows) {
-  const auto padded = static_cast<double>(numerics::round_up(rows, numerics::panel_height));
-  return padded * (padded + numerics::panel_height) / 2 * sizeof(double);
-}
 
 double default_memory_gb() {
   return std::clamp(std::floor(75 * container_limits().memory_bytes / bytes_per_gb) / 100, 0.01, 4.0);

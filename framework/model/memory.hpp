@@ -4,11 +4,11 @@
 #include <string_view>
 
 #include "model/options.hpp"
+#include "numerics/panels.hpp"
 
 namespace flockfit::model {
 
-/// Of a symmetric matrix or its factor.
-[[nodiscard]] double triangle_bytes(std::size_t rows);
+using numerics::triangle_bytes;
 
 [[nodiscard]] double budget_bytes(const ModelOptions& options);
 

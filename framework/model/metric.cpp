@@ -21,26 +21,30 @@ Errors measure(const Vector& actual, const Vector& predicted) {
           .mape = loss(Metric::mape, residuals, targets).value};
 }
 
-Loss loss(Metric metric, const Vector& residuals, const Vector& actual) {
-  const auto count = static_cast<double>(residuals.size());
-  if (metric == Metric::mse) {
-    const Vector squares = residuals.array().square();
-    return {squares.mean(), standard_error(squares), residuals * (2 / count)};
+Loss loss(Metric metric, const Matrix& residuals, const Matrix& actual) {
+  if (!residuals.allFinite()) {
+    return {std::numeric_limits<double>::infinity(), 0, Matrix::Zero(residuals.rows(), residuals.cols())};
   }
-  if (metric == Metric::rmse) {
-    const Loss squared = loss(Metric::mse, residuals, actual);
+  const auto count = static_cast<double>(residuals.size());
+  // A row's errors are not independent of each other, so the standard error is taken over the rows.
+  const auto mean_of = [](const Eigen::ArrayXXd& losses, Matrix slopes) {
+    const Vector by_row = losses.cols() == 1 ? Vector(losses) : Vector(losses.rowwise().mean());
+    return Loss{by_row.mean(), standard_error(by_row), std::move(slopes)};
+  };
+  if (metric == Metric::mse || metric == Metric::rmse) {
+    Loss squared = mean_of(residuals.array().square(), residuals * (2 / count));
+    if (metric == Metric::mse) return squared;
     const double root = std::sqrt(squared.value);
     const double slope = root > 0 ? 0.5 / root : 0;
     return {root, slope * squared.standard_error, slope * squared.slopes};
   }
-  Vector weights = Vector::Ones(residuals.size());
+  Eigen::ArrayXXd weights = Eigen::ArrayXXd::Ones(residuals.rows(), residuals.cols());
   if (metric == Metric::mape) {
     const auto counted = actual.array() != 0;
-    if (!counted.any()) return {std::numeric_limits<double>::quiet_NaN(), 0, Vector::Zero(residuals.size())};
+    if (!counted.any()) return {std::numeric_limits<double>::quiet_NaN(), 0, 0 * residuals};
     weights = counted.select(100 * count / static_cast<double>(counted.count()) / actual.array().abs(), 0);
   }
-  const Vector sizes = weights.array() * residuals.array().abs();
-  return {sizes.mean(), standard_error(sizes), weights.array() * residuals.array().sign() / count};
+  return mean_of(weights * residuals.array().abs(), weights * residuals.array().sign() / count);
 }
 
 double standard_error(const Vector& values) {

@@ -24,17 +24,18 @@ struct Errors {
 /// Over the rows where both are finite.
 [[nodiscard]] Errors measure(const Vector& actual, const Vector& predicted);
 
-/// One metric of some residuals, other than the evidence. NaN if it is a MAPE and every target is zero.
+/// A metric other than the evidence, over all entries of some residuals. Infinite if a residual is not finite, and NaN
+/// for a MAPE whose targets are all zero.
 struct Loss {
   double value = 0;
   double standard_error = 0;
   /// The value's derivative by each residual.
-  Vector slopes;
+  Matrix slopes;
 };
 
-[[nodiscard]] Loss loss(Metric metric, const Vector& residuals, const Vector& actual);
+[[nodiscard]] Loss loss(Metric metric, const Matrix& residuals, const Matrix& actual);
 
-/// Of the values' mean; 0 for a single value.
+/// The standard error of the values' mean; 0 for a single value.
 [[nodiscard]] double standard_error(const Vector& values);
 
 }  // namespace flockfit::model

@@ -28,10 +28,9 @@ Model assemble(const data::Dataset& dataset, const Design& design, const Candida
   const data::Samples& samples = dataset.train;
   Model model{.schema = dataset.schema.keeping(candidate.kept_features()),
               .terms = {trained.regressor},
-              .intervals = calibrate(trained.residuals, samples.steps),
               .robust = design.options.robust};
   widen(model.extents, kept_columns(design, candidate, samples.x));
-  if (trained.approximation.empty() && trained.regressor.centres.rows() == samples.y.size()) {
+  if (trained.is_exact()) {
     model.targets = samples.y;
     model.times = samples.times;
   }

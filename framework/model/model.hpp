@@ -33,6 +33,7 @@ struct Model {
   [[nodiscard]] std::string formula() const;
 };
 
+/// The caller sets the intervals.
 [[nodiscard]] Model assemble(const data::Dataset& dataset, const Design& design, const Candidate& candidate,
                              const Trained& trained);
 

@@ -21,9 +21,11 @@ class LendingPool {
   };
 
  public:
+  using Loan = std::unique_ptr<Item, GiveBack>;
+
   explicit LendingPool(std::size_t limit) : limit_(limit) {}
 
-  [[nodiscard]] std::unique_ptr<Item, GiveBack> borrow() {
+  [[nodiscard]] Loan borrow() {
     std::unique_lock lock(mutex_);
     if (idle_.empty() && items_.size() < limit_) idle_.push_back(items_.emplace_back(std::make_unique<Item>()).get());
     returned_.wait(lock, [&] { return !idle_.empty(); });

@@ -3,12 +3,16 @@
 #include <cmath>
 
 #include "base/denormals.hpp"
-#include "model/exact/exact_training.hpp"
+#include "model/training.hpp"
 #include "numerics/cholesky.hpp"
+#include "numerics/rearrange.hpp"
+#include "solve/dual_solver.hpp"
 
 namespace flockfit::model {
 
 using numerics::panel_height;
+using solve::BoundKernel;
+using solve::rows_of;
 
 // Row i of the system says y_i = f(x_i) + alpha_i / gamma. After robust training, that gives an outlier the target
 // which leads to the same model at full weight.
@@ -16,12 +20,12 @@ SlidingFit::SlidingFit(Term regressor) : regressor_(std::move(regressor)) {
   const FlushedDenormals flushed;
   const BoundKernel kernel(*regressor_.kernel, regressor_.values);
   const flockfit_rows rows = rows_of(regressor_.centres);
-  y_ = KernelMatrix{kernel, rows, rows}.times(regressor_.alpha) + regressor_.alpha / regressor_.gamma;
+  y_ = solve::KernelOperator{kernel, rows, rows}.times(regressor_.alpha) + regressor_.alpha / regressor_.gamma;
   y_.array() += regressor_.bias[0];
 }
 
 void SlidingFit::slide(const Matrix& x, const Vector& y, std::size_t window) {
-  // Updates run at the speed of memory, so a factorization takes as long as about one for each so many rows.
+  // Updates run at the speed of memory, so a factorization takes about as long as size / 24 of them.
   constexpr std::size_t rows_per_update = 24;
   const FlushedDenormals flushed;
   const std::size_t before = y_.size();
@@ -38,28 +42,29 @@ void SlidingFit::slide(const Matrix& x, const Vector& y, std::size_t window) {
     if (first_ + size > factor_.rows()) make_room(before - dropped);
     for (std::size_t row = before - dropped; row < size; ++row) append(row);
   }
-  solve();
+  update_solution();
+}
+
+void SlidingFit::verify() const {
+  Term prescaled = regressor_;
+  prescaled.scaling = data::Scaling(regressor_.scaling.size());
+  verify_equations(regressor_, y_, prescaled.predict(regressor_.centres));
 }
 
 void SlidingFit::refactorize() {
   const BoundKernel kernel(*regressor_.kernel, regressor_.values);
   const flockfit_rows rows = rows_of(regressor_.centres);
-  KernelMatrix{kernel, rows, rows}.store_system(Vector::Constant(y_.size(), 1 / regressor_.gamma), factor_);
-  if (!numerics::factorize(factor_, loop_for(rows.count))) refuse_unsolvable(regressor_);
+  solve::KernelOperator{kernel, rows, rows}.store_system(Vector::Constant(y_.size(), 1 / regressor_.gamma), factor_);
+  if (!numerics::factorize(factor_, solve::loop_for(rows.count))) refuse_unsolvable(regressor_);
   first_ = 0;
 }
 
 /// Moves the factor's `rows` live rows to the front of one that has room for the window and a panel more.
 void SlidingFit::make_room(std::size_t rows) {
   const std::size_t capacity = numerics::round_up(y_.size(), panel_height) + panel_height;
-  numerics::Panels<double> moved(numerics::Shape::lower, capacity, capacity);
-  moved.set_zero();
-  for (std::size_t start = 0; start < rows; start += panel_height) {
-    const std::size_t end = std::min(rows, start + panel_height);
-    for (std::size_t j = 0; j < end; ++j) {
-      for (std::size_t i = std::max(j, start); i < end; ++i) moved(i, j) = factor_(first_ + i, first_ + j);
-    }
-  }
+  solve::Panels moved;
+  moved.assign_zeros(numerics::Shape::lower, capacity, capacity);
+  numerics::copy_triangle(factor_, first_, rows, moved);
   for (std::size_t i = rows; i < capacity; ++i) moved(i, i) = 1;
   factor_ = std::move(moved);
   first_ = 0;
@@ -70,23 +75,23 @@ void SlidingFit::append(std::size_t row) {
   const std::size_t at = first_ + row;
   Vector entries = Vector::Zero(factor_.rows());
   BoundKernel(*regressor_.kernel, regressor_.values)
-      .fill(slice(rows, 0, row + 1), slice(rows, row, 1), entries.data() + first_, row + 1);
-  numerics::solve_lower(factor_, span_of(entries));
+      .fill(solve::slice(rows, 0, row + 1), solve::slice(rows, row, 1), entries.data() + first_, row + 1);
+  numerics::solve_lower(factor_, solve::span_of(entries));
   const double pivot = entries[at] + 1 / regressor_.gamma - entries.head(at).squaredNorm();
   if (!std::isfinite(pivot) || pivot <= 0) refuse_unsolvable(regressor_);
   for (std::size_t j = first_; j < at; ++j) factor_(at, j) = entries[j];
   factor_(at, at) = std::sqrt(pivot);
 }
 
-void SlidingFit::solve() {
+void SlidingFit::update_solution() {
   Vector ones = Vector::Zero(factor_.rows());
   Vector targets = ones;
   ones.segment(first_, y_.size()).setOnes();
   targets.segment(first_, y_.size()) = y_.array() - y_.mean();
-  numerics::solve_lower(factor_, span_of(ones));
-  const Solution solution = solve_bordered(factor_, ones, targets, 0);
-  regressor_.alpha = solution.alpha.segment(first_, y_.size());
-  regressor_.bias[0] = y_.mean() + solution.bias;
+  numerics::solve_lower(factor_, solve::span_of(ones));
+  const solve::Solution solution = solve::solve_bordered(factor_, ones, targets, Eigen::RowVectorXd::Zero(1));
+  regressor_.alpha = solution.alpha.middleRows(first_, y_.size());
+  regressor_.bias[0] = y_.mean() + solution.bias[0];
 }
 
 }  // namespace flockfit::model

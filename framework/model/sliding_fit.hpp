@@ -25,12 +25,15 @@ void push_rows(Dense& rows, const Dense& added, Eigen::Index size) {
 class SlidingFit {
  public:
   /// Starts from an exactly trained regressor, whose centres are the window, oldest first. Their targets follow from
-  /// alpha. Throws Failure if the system cannot be solved.
+  /// alpha.
   explicit SlidingFit(Term regressor);
 
   /// Appends rows, which are not scaled and have the kept columns, then drops the oldest beyond `window` (0: none).
-  /// Throws Failure if the system cannot be solved.
+  /// Throws Unsolvable if the system cannot be solved.
   void slide(const Matrix& x, const Vector& y, std::size_t window);
+
+  /// Throws Unsolvable unless the regressor satisfies the window's equations. That takes a prediction for each row.
+  void verify() const;
 
   [[nodiscard]] const Term& regressor() const { return regressor_; }
 
@@ -38,7 +41,7 @@ class SlidingFit {
   void refactorize();
   void make_room(std::size_t rows);
   void append(std::size_t row);
-  void solve();
+  void update_solution();
 
   Term regressor_;
   Vector y_;

@@ -3,28 +3,45 @@
 #include <cstdint>
 #include <string>
 
-#include "data/folds.hpp"
+#include "base/error.hpp"
 #include "model/design.hpp"
+#include "model/held_out.hpp"
 #include "model/term.hpp"
 
 namespace flockfit::model {
+
+/// A system cannot be solved to working precision. Another candidate's may be.
+class Unsolvable : public Failure {
+ public:
+  using Failure::Failure;
+};
+
+enum class Approximation { none, low_rank, low_rank_with_cells };
 
 struct Trained {
   Term regressor;
   /// The regressor's predictions of y for the training samples.
   Vector fitted;
-  /// y less its prediction without that row; NaN where there is none. Intervals are calibrated on these.
-  Vector residuals;
-  /// A sentence on what was approximated; empty if nothing was.
-  std::string approximation;
+  HeldOut held_out;
+  Approximation approximation = Approximation::none;
   Notes warnings;
+
+  [[nodiscard]] bool is_exact() const { return approximation == Approximation::none; }
+  /// A sentence for the user. Empty if the model is exact.
+  [[nodiscard]] std::string describe_approximation() const;
 };
 
-/// Trains on every sample, exactly while that is cheap. Throws Failure if the system cannot be solved.
+/// Trains on every sample: exactly within model.exact_rows and the memory budget, and otherwise approximately. After an
+/// interrupt, a large table gets a quick low-rank model. Throws Unsolvable unless the regressor satisfies its
+/// equations.
+///
+/// `held_out` is for the `wanted` rows, which ascend, and costs time cubic in their number unless they are in time
+/// order. It lacks those that no fold holds out in time order. An approximated model lacks those outside its hold-out:
+/// one fold in time order, and otherwise at most a third of the table.
 [[nodiscard]] Trained train(const Design& design, const Candidate& candidate, const data::Samples& samples,
-                            const data::Validation& validation, std::uint64_t seed);
+                            const data::Validation& validation, const Indices& wanted, std::uint64_t seed);
 
-/// Always exact, and nothing but the regressor.
+/// Always exact, and gives only the regressor, which it does not verify.
 [[nodiscard]] Term train_exactly(const Design& design, const Candidate& candidate, const data::Samples& samples);
 
 /// All of the regressor but alpha and the bias, with every sample as a centre.
@@ -32,5 +49,11 @@ struct Trained {
 
 /// The columns of `x` that the candidate keeps, as its regressor takes them.
 [[nodiscard]] Matrix kept_columns(const Design& design, const Candidate& candidate, const Matrix& x);
+
+/// Throws Unsolvable unless y = fitted + alpha / gamma, where `fitted` is the regressor's prediction at its centres.
+void verify_equations(const Term& regressor, const Matrix& y, const Matrix& fitted);
+
+/// Throws Unsolvable, or a plain Failure if the cause is a kernel that returns NaN.
+[[noreturn]] void refuse_unsolvable(const Term& regressor);
 
 }  // namespace flockfit::model

@@ -4,99 +4,210 @@
 #include <cmath>
 #include <limits>
 
+#include "base/denormals.hpp"
 #include "base/error.hpp"
+#include "base/parallel.hpp"
 #include "model/robust/outliers.hpp"
-#include "model/validation/splits.hpp"
+#include "model/validation/split.hpp"
+#include "solve/gradients.hpp"
+#include "solve/iterative_solver.hpp"
+#include "solve/primal_solver.hpp"
 
 namespace flockfit::model {
 
-struct Validator::State {
-  State(const Design& given_design, const data::Samples& given_samples, data::Validation given_validation,
-        std::vector<Metric> given_metrics)
-      : design(given_design),
-        samples(given_samples),
-        validation(std::move(given_validation)),
-        metrics(std::move(given_metrics)),
-        trusted(without_outliers(design, samples, validation)),
-        splits(design, trusted ? trusted->samples : samples, trusted ? trusted->validation : validation, metrics) {}
+using solve::Need;
+using solve::Route;
 
-  [[nodiscard]] Score score(const Candidate& candidate, bool with_gradient) const;
+namespace {
 
-  const Design& design;
-  const data::Samples& samples;
-  const data::Validation validation;
-  const std::vector<Metric> metrics;
-  const std::optional<Trusted> trusted;
-  const Splits splits;
+constexpr double unsolved = std::numeric_limits<double>::infinity();
+
+}  // namespace
+
+/// One candidate, ready to be fitted.
+struct Validator::Request {
+  Request(const Design& design, const Candidate& candidate, bool wants_gradient)
+      : setting(design, candidate), kernel(*design.kernel, setting.values), with_gradient(wants_gradient) {}
+
+  [[nodiscard]] Route route(const Split& split, Need need, bool may_iterate) const {
+    return solve::choose_route(kernel, split.train_y.rows(), setting.columns.size(),
+                               with_gradient ? Need::gradient : need, may_iterate);
+  }
+
+  Setting setting;
+  solve::BoundKernel kernel;
+  bool with_gradient;
 };
 
-Score Validator::State::score(const Candidate& candidate, bool with_gradient) const {
-  const Setting setting(design, candidate);
-  const std::vector<Outcome> outcomes = splits.score(setting, with_gradient);
-  Score failed{.values = std::vector<double>(metrics.size(), std::numeric_limits<double>::infinity()),
-               .gradient = std::vector<double>(with_gradient ? design.parameters.size() : 0)};
-  Score result{.gradient = failed.gradient};
-  for (std::size_t m = 0; m < metrics.size(); ++m) {
-    // A split has no value for a metric that is another split's task, nor a MAPE if its targets are all zero.
-    std::vector<const Outcome*> counted;
-    for (const Outcome& outcome : outcomes) {
-      if (!std::isnan(outcome.values[m])) counted.push_back(&outcome);
-    }
-    const Vector values = Vector::NullaryExpr(counted.size(), [&](Eigen::Index k) { return counted[k]->values[m]; });
-    if (counted.empty() || !values.allFinite()) return failed;
-    result.values.push_back(values.mean());
-    if (m > 0) continue;
-    result.standard_error = counted.size() == 1 ? counted.front()->standard_error : standard_error(values);
-    for (const Outcome* outcome : counted) {
-      if (!outcome->gradient.allFinite()) return failed;
-      for (Eigen::Index k = 0; k < outcome->gradient.size(); ++k) {
-        result.gradient[setting.sources[k]] += outcome->gradient[k] / static_cast<double>(counted.size());
-      }
-    }
-  }
-  return result;
-}
+struct Validator::FoldScore {
+  Route route = Route::dual;
+  Loss loss{.value = unsolved};
+  /// By gamma, and then by the kernel's values.
+  Vector gradient;
+};
 
-Validator::Validator(const Design& design, const data::Samples& samples, data::Validation validation,
-                     std::vector<Metric> metrics)
-    : state_(std::make_unique<State>(design, samples, std::move(validation), std::move(metrics))) {
-  if (std::ranges::count(state_->metrics, Metric::mape) > 0 && samples.actual().isZero(0)) {
+/// The memory in which one system at a time is solved.
+struct Validator::Workspace {
+  [[nodiscard]] solve::DirectSolver& direct(Route route) {
+    return route == Route::primal ? static_cast<solve::DirectSolver&>(primal) : dual;
+  }
+
+  Matrix columns;
+  solve::DualSolver dual;
+  solve::PrimalSolver primal;
+  solve::IterativeSolver iterative{dual.scratch()};
+};
+
+Validator::Validator(const Design& design, const data::Samples& samples, data::Validation validation, Metric metric)
+    : design_(design), validation_(std::move(validation)), metric_(metric) {
+  if (metric == Metric::mape && samples.actual().isZero(0)) {
     throw InputError(
         R"(the objective "mape" leaves out rows whose target is zero, and that is all of them; use "mae")");
   }
+  const std::optional<Trusted> trusted = without_outliers(design, samples, validation_);
+  prepare(trusted ? trusted->samples : samples, trusted ? trusted->validation : validation_);
 }
 
 Validator::~Validator() = default;
 
-const data::Validation& Validator::validation() const {
-  return state_->validation;
+void Validator::prepare(const data::Samples& samples, const data::Validation& validation) {
+  actual_ = samples.actual();
+  plan_ = plan_scoring(design_, samples, validation, metric_);
+  workspaces_ = std::make_unique<LendingPool<Workspace>>(plan_.most_systems);
+  preconditioners_ = std::make_unique<LendingPool<solve::NystromPreconditioner>>(plan_.most_systems);
+  const data::Scaling common = data::learn_scaling(design_.scale, samples.x);
+  all_rows_ = std::make_unique<Split>(samples, data::Fold{plan_.all_rows, {}}, common, plan_.keeps_distances);
+  folds_.resize(plan_.folds.size());
+  parallel_for(folds_.size(), [&](std::size_t k) {
+    const Indices& train = validation.folds[k].train;
+    const data::Scaling scaling =
+        validation.scale_per_fold ? data::learn_scaling(design_.scale, samples.x(train, Eigen::indexing::all)) : common;
+    folds_[k] = std::make_unique<Split>(samples, plan_.folds[k], scaling, plan_.keeps_distances);
+  });
 }
 
 Score Validator::score(const Candidate& candidate) const {
-  return state_->score(candidate, false);
-}
-
-bool Validator::has_gradient() const {
-  return state_->design.kernel->has_gradient();
+  return average(candidate, false);
 }
 
 Score Validator::score_with_gradient(const Candidate& candidate) const {
-  return state_->score(candidate, true);
+  return average(candidate, true);
 }
 
-Vector Validator::residuals(const Candidate& candidate) const {
-  const State& state = *state_;
-  if (std::ranges::all_of(state.metrics, [](Metric metric) { return metric == Metric::evidence; })) {
-    return Validator(state.design, state.samples, state.validation, {Metric::mse}).residuals(candidate);
+std::vector<Route> Validator::routes(const Candidate& candidate) const {
+  std::vector<Route> taken;
+  for (const FoldScore& fold : score_folds({design_, candidate, false})) taken.push_back(fold.route);
+  return taken;
+}
+
+Score Validator::average(const Candidate& candidate, bool with_gradient) const {
+  const Request request(design_, candidate, with_gradient);
+  Score score{.value = unsolved, .gradient = std::vector<double>(with_gradient ? candidate.parameters.size() : 0)};
+  std::vector<FoldScore> folds = score_folds(request);
+  // A fold has no MAPE if all of its targets are zero.
+  std::erase_if(folds, [](const FoldScore& fold) { return std::isnan(fold.loss.value); });
+  if (folds.empty()) return score;
+  const Vector values = Vector::NullaryExpr(folds.size(), [&](Eigen::Index k) { return folds[k].loss.value; });
+  if (!values.allFinite()) {
+    Matrix buffer;
+    const flockfit_rows rows = all_rows_->rows(request.setting, buffer);
+    request.kernel.require_numbers(rows, rows);
+    return score;
   }
-  Vector residuals = Vector::Constant(state.samples.size(), std::numeric_limits<double>::quiet_NaN());
-  const std::vector<Outcome> outcomes = state.splits.score(Setting(state.design, candidate), false);
-  for (std::size_t k = 0; k < outcomes.size(); ++k) {
-    if (outcomes[k].residuals.size() == 0) continue;
-    const Indices& rows = state.splits.rows_of_outcome(k);
-    residuals(state.trusted ? data::picked(state.trusted->kept, rows) : rows) = outcomes[k].residuals;
+  if (!std::ranges::all_of(folds, [](const FoldScore& fold) { return fold.gradient.allFinite(); })) return score;
+  score.value = values.mean();
+  score.standard_error = folds.size() == 1 ? folds.front().loss.standard_error : standard_error(values);
+  for (const FoldScore& fold : folds) {
+    for (Eigen::Index k = 0; k < fold.gradient.size(); ++k) {
+      score.gradient[request.setting.sources[k]] += fold.gradient[k] / static_cast<double>(folds.size());
+    }
   }
-  return residuals;
+  return score;
+}
+
+std::vector<Validator::FoldScore> Validator::score_folds(const Request& request) const {
+  if (request.setting.columns.empty()) return {};
+  const FlushedDenormals flushed;
+  if (folds_.empty()) return {score_all_rows(request)};
+  const Route route = request.route(*folds_.front(), Need::predictions, plan_.iterates);
+  if (plan_.shares_factor && route != Route::primal && !request.with_gradient) return score_from_one_factor(request);
+
+  LendingPool<solve::NystromPreconditioner>::Loan shared;
+  if (route == Route::iterative && !plan_.part_sizes.empty()) {
+    Matrix buffer;
+    const flockfit_rows rows = all_rows_->rows(request.setting, buffer);
+    shared = preconditioners_->borrow();
+    shared->build({request.kernel, rows, rows}, request.setting.gamma, plan_.part_sizes);
+  }
+  std::vector<FoldScore> scores(folds_.size());
+  // Later folds of a rolling validation are larger, and threads end together if those go first.
+  parallel_for(folds_.size(), [&](std::size_t step) {
+    const std::size_t k = folds_.size() - 1 - step;
+    scores[k] = score_fold(request, k, shared.get());
+  });
+  return scores;
+}
+
+Validator::FoldScore Validator::score_fold(const Request& request, std::size_t k,
+                                           const solve::NystromPreconditioner* shared) const {
+  const Split& split = *folds_[k];
+  const double gamma = request.setting.gamma;
+  const auto work = workspaces_->borrow();
+  const auto [train, held] = split.operators(request.kernel, request.setting, work->columns);
+  FoldScore score{request.route(split, Need::predictions, plan_.iterates)};
+  work->iterative.share(shared, k);
+  solve::Solver* solver = &work->iterative;
+  if (score.route == Route::iterative && !solver->fit(train, gamma, split.train_y)) score.route = Route::dual;
+  if (score.route != Route::iterative) {
+    solver = &work->direct(score.route);
+    if (!solver->fit(train, gamma, split.train_y)) return score;
+  }
+  score.loss = loss(metric_, split.held_y - solver->predict(held), actual_(plan_.folds[k].held, Eigen::indexing::all));
+  if (request.with_gradient) {
+    score.gradient = solve::Gradient{work->dual, train, gamma}.of_held_rows(held, score.loss.slopes);
+  }
+  return score;
+}
+
+std::vector<Validator::FoldScore> Validator::score_from_one_factor(const Request& request) const {
+  std::vector<FoldScore> scores(folds_.size());
+  const Matrix& y = all_rows_->train_y;
+  const auto work = workspaces_->borrow();
+  const solve::KernelOperator matrix = all_rows_->operators(request.kernel, request.setting, work->columns).train;
+  if (!work->dual.fit(matrix, request.setting.gamma, y)) return scores;
+  const bool in_parts = !plan_.part_sizes.empty();
+  Matrix residuals(y.rows(), y.cols());
+  if (in_parts) residuals(plan_.all_rows, Eigen::indexing::all) = work->dual.leave_out(plan_.part_sizes);
+  for (std::size_t k = 0; k < scores.size(); ++k) {
+    const data::Fold& fold = plan_.folds[k];
+    if (!in_parts) residuals = y - work->dual.predict_from_first(fold.train.size());
+    scores[k].loss =
+        loss(metric_, residuals(fold.held, Eigen::indexing::all), actual_(fold.held, Eigen::indexing::all));
+  }
+  return scores;
+}
+
+Validator::FoldScore Validator::score_all_rows(const Request& request) const {
+  const Matrix& y = all_rows_->train_y;
+  const auto work = workspaces_->borrow();
+  const solve::KernelOperator matrix = all_rows_->operators(request.kernel, request.setting, work->columns).train;
+  FoldScore score{request.route(*all_rows_, Need::closed_forms, false)};
+  solve::DirectSolver& solver = work->direct(score.route);
+  if (!solver.fit(matrix, request.setting.gamma, y)) return score;
+  const solve::Gradient gradient{work->dual, matrix, request.setting.gamma};
+  if (metric_ == Metric::evidence) {
+    // Each target's evidence varies like the logarithm of a sample variance.
+    score.loss = {solver.evidence(), std::sqrt(2 * static_cast<double>(y.cols()) / static_cast<double>(y.rows()))};
+    if (request.with_gradient) score.gradient = gradient.of_evidence();
+  } else if (request.with_gradient) {
+    score.gradient = gradient.of_leave_one_out([&](const Matrix& residuals) {
+      score.loss = loss(metric_, residuals, actual_);
+      return score.loss.slopes;
+    });
+  } else {
+    score.loss = loss(metric_, solver.leave_out(Indices(y.rows(), 1)), actual_);
+  }
+  return score;
 }
 
 }  // namespace flockfit::model

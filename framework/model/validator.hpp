@@ -3,18 +3,23 @@
 #include <memory>
 #include <vector>
 
-#include "data/folds.hpp"
-#include "model/design.hpp"
-#include "model/metric.hpp"
+#include "model/pool.hpp"
+#include "model/validation/plan.hpp"
+#include "solve/route.hpp"
+
+namespace flockfit::solve {
+class NystromPreconditioner;
+}
 
 namespace flockfit::model {
 
+class Split;
+
 struct Score {
-  /// For each metric, in the target's own units. Infinite if the candidate cannot be solved.
-  std::vector<double> values;
-  /// Of the first.
+  /// The mean over the folds, in the target's own units. Infinite if the candidate cannot be solved.
+  double value = 0;
   double standard_error = 0;
-  /// Of the first, by each of the design's parameters. Empty unless it was asked for.
+  /// The derivative by each of the design's parameters. Empty unless it was asked for.
   std::vector<double> gradient;
 };
 
@@ -22,25 +27,43 @@ struct Score {
 /// before. Safe on many threads, and a single call uses those that are idle.
 class Validator {
  public:
-  /// `design` and `samples` must outlive it. Throws InputError, with what it needs, if memory is too small.
-  Validator(const Design& design, const data::Samples& samples, data::Validation validation,
-            std::vector<Metric> metrics);
+  /// `design` must outlive it. Throws InputError, with the memory that it needs, if the budget is too small.
+  Validator(const Design& design, const data::Samples& samples, data::Validation validation, Metric metric);
   ~Validator();
 
-  [[nodiscard]] const data::Validation& validation() const;
+  [[nodiscard]] const data::Validation& validation() const { return validation_; }
 
   [[nodiscard]] Score score(const Candidate& candidate) const;
 
-  [[nodiscard]] bool has_gradient() const;
+  [[nodiscard]] bool has_gradient() const { return design_.kernel->has_gradient(); }
   [[nodiscard]] Score score_with_gradient(const Candidate& candidate) const;
 
-  /// y less its prediction from the folds' other rows; NaN for a row that is never held out, or that a robust
-  /// design leaves out as an outlier.
-  [[nodiscard]] Vector residuals(const Candidate& candidate) const;
+  /// Scores the candidate, and tells which route solved each fold.
+  [[nodiscard]] std::vector<solve::Route> routes(const Candidate& candidate) const;
 
  private:
-  struct State;
-  std::unique_ptr<State> state_;
+  struct Request;
+  struct FoldScore;
+  struct Workspace;
+
+  void prepare(const data::Samples& samples, const data::Validation& validation);
+  [[nodiscard]] Score average(const Candidate& candidate, bool with_gradient) const;
+  [[nodiscard]] std::vector<FoldScore> score_folds(const Request& request) const;
+  [[nodiscard]] FoldScore score_fold(const Request& request, std::size_t k,
+                                     const solve::NystromPreconditioner* shared) const;
+  [[nodiscard]] std::vector<FoldScore> score_from_one_factor(const Request& request) const;
+  /// Leave-one-out or the evidence.
+  [[nodiscard]] FoldScore score_all_rows(const Request& request) const;
+
+  const Design& design_;
+  data::Validation validation_;
+  Metric metric_;
+  Matrix actual_;
+  ScoringPlan plan_;
+  std::unique_ptr<const Split> all_rows_;
+  std::vector<std::unique_ptr<const Split>> folds_;
+  std::unique_ptr<LendingPool<Workspace>> workspaces_;
+  std::unique_ptr<LendingPool<solve::NystromPreconditioner>> preconditioners_;
 };
 
 }  // namespace flockfit::model

@@ -61,7 +61,7 @@ void solve_block(const Panels<Real>& factor, std::size_t block, PanelRows<Real> 
   }
 }
 
-/// The Cholesky factor of a strip's own triangle. Elimination waits on a division alone; the roots are off its path.
+/// The Cholesky factor of a strip's own triangle. It eliminates as in L D L', so no step waits for a square root.
 template <class Real>
 bool factorize_triangle(const Real* entries, Real* triangle) {
   Real work[strip_width][strip_width];
@@ -133,15 +133,17 @@ void invert_panel(const Panels<Real>& factor, PanelRows<Real> rows) {
 }  // namespace
 
 template <class Real>
-bool factorize(Panels<Real>& matrix, Loop loop) {
+bool factorize(Panels<Real>& matrix, Loop loop, const Stop& stop) {
   std::atomic<std::size_t> finished = 0;
   std::atomic<bool> failed = false;
   loop(matrix.panel_count(), [&](std::size_t index) {
-    for (std::size_t block = 0; block < index; ++block) {
+    for (std::size_t block = 0; block <= index; ++block) {
+      // Stopping counts as failing, which releases the panels that wait for this one.
+      if (stop && stop()) failed = true;
       // The loop starts panels in order, so the one awaited is already running.
-      while (finished <= block && !failed) std::this_thread::yield();
+      while (block < index && finished <= block && !failed) std::this_thread::yield();
       if (failed) return;
-      solve_block(matrix, block, rows_in(matrix, index));
+      if (block < index) solve_block(matrix, block, rows_in(matrix, index));
     }
     if (factorize_diagonal_block(matrix, index)) {
       ++finished;
@@ -184,8 +186,8 @@ void invert_diagonal(const Panels<double>& factor, std::span<double> diagonal, L
   });
 }
 
-template bool factorize(Panels<float>&, Loop);
-template bool factorize(Panels<double>&, Loop);
+template bool factorize(Panels<float>&, Loop, const Stop&);
+template bool factorize(Panels<double>&, Loop, const Stop&);
 template void solve_rows(const Panels<float>&, Panels<float>&, Loop);
 template void solve_rows(const Panels<double>&, Panels<double>&, Loop);
 template void invert_factor(const Panels<float>&, Panels<float>&, Loop);

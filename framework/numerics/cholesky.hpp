@@ -9,9 +9,9 @@
 namespace flockfit::numerics {
 
 /// Overwrites the lower triangle of A with L, where A = L L'. Returns false, leaving it undefined, if A is not
-/// positive definite to working precision or holds a value that is not finite.
+/// positive definite to working precision or holds a value that is not finite, or if `stop` returned true.
 template <class Real>
-[[nodiscard]] FLOCKFIT_NUMERICS_API bool factorize(Panels<Real>& matrix, Loop loop = in_turn);
+[[nodiscard]] FLOCKFIT_NUMERICS_API bool factorize(Panels<Real>& matrix, Loop loop = in_turn, const Stop& stop = {});
 
 /// x = L^-1 x.
 template <class Real>

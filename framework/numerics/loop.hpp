@@ -9,6 +9,9 @@ namespace flockfit::numerics {
 /// operation gives the same bits with either.
 using Loop = void (*)(std::size_t count, const std::function<void(std::size_t)>& body);
 
+/// Asked often during a long operation, and from any thread, whether to give up. Once true it must stay true.
+using Stop = std::function<bool()>;
+
 inline void in_turn(std::size_t count, const std::function<void(std::size_t)>& body) {
   for (std::size_t index = 0; index < count; ++index) body(index);
 }

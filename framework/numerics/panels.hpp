@@ -17,6 +17,12 @@ inline constexpr std::size_t panel_height = 48;
   return (count + multiple - 1) / multiple * multiple;
 }
 
+/// The memory that a symmetric matrix, or its Cholesky factor, takes in double.
+[[nodiscard]] constexpr double triangle_bytes(std::size_t rows) {
+  const auto padded = static_cast<double>(round_up(rows, panel_height));
+  return padded * (padded + panel_height) / 2 * sizeof(double);
+}
+
 /// Memory aligned for any vector, on huge pages if it is large. Release it with std::free. Throws std::bad_alloc.
 FLOCKFIT_NUMERICS_API void* allocate(std::size_t bytes);
 
@@ -47,6 +53,11 @@ class Panels {
   }
 
   void set_zero() { std::fill_n(entries_.get(), stored(), Real{}); }
+
+  void assign_zeros(Shape shape, std::size_t rows, std::size_t columns) {
+    reshape(shape, rows, columns);
+    set_zero();
+  }
 
   /// All that is stored, padding included.
   [[nodiscard]] std::span<Real> entries() { return {entries_.get(), stored()}; }

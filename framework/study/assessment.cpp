@@ -50,6 +50,21 @@ data::Validation validation_of(const Context& context, const data::Dataset& data
   return data::plan_validation(dataset.train, context.pipeline.validation, dataset.ordered, context.pipeline.seed);
 }
 
+model::Trained train_on(const Context& context, const data::Dataset& dataset, const model::Design& design,
+                        const model::Candidate& candidate) {
+  const data::Validation validation = validation_of(context, dataset);
+  const Indices wanted = model::rows_to_hold_out(dataset.train, validation, context.pipeline.seed);
+  return model::train(design, candidate, dataset.train, validation, wanted, context.pipeline.seed);
+}
+
+model::Model calibrated_model(const data::Dataset& dataset, const model::Design& design,
+                              const model::Candidate& candidate, const model::Trained& trained) {
+  model::Model model = model::assemble(dataset, design, candidate, trained);
+  model.intervals =
+      model::calibrate(trained.held_out.residuals, data::picked(dataset.train.steps, trained.held_out.rows));
+  return model;
+}
+
 Vector predict_test_rows(const Trial& trial, const model::Candidate& candidate, const model::Trained& trained) {
   const data::Samples& test = trial.dataset->test;
   return trained.regressor.predict(model::kept_columns(trial.design, candidate, test.x)) + test.offset;
@@ -58,17 +73,16 @@ Vector predict_test_rows(const Trial& trial, const model::Candidate& candidate, 
 model::Errors test_errors_of(const Context& context, const Tuned& tuned) {
   const data::Dataset& dataset = *tuned.trial.dataset;
   const model::Trained trained = model::train(tuned.trial.design, tuned.candidate, dataset.train,
-                                              validation_of(context, dataset), context.pipeline.seed);
+                                              validation_of(context, dataset), {}, context.pipeline.seed);
   return model::measure(dataset.test.actual(), predict_test_rows(tuned.trial, tuned.candidate, trained));
 }
 
 model::Model model_to_save(const Context& context, const Trial& trial, const model::Candidate& candidate,
                            const model::Trained& trained) {
-  if (!refits(context, *trial.dataset)) return model::assemble(*trial.dataset, trial.design, candidate, trained);
+  if (!refits(context, *trial.dataset)) return calibrated_model(*trial.dataset, trial.design, candidate, trained);
   const data::Dataset whole = data::with_test_rows(*trial.dataset);
-  const model::Trained refitted =
-      model::train(trial.design, candidate, whole.train, validation_of(context, whole), context.pipeline.seed);
-  return model::assemble(whole, trial.design, candidate, refitted);
+  const model::Trained refitted = train_on(context, whole, trial.design, candidate);
+  return calibrated_model(whole, trial.design, candidate, refitted);
 }
 
 report::RunResult assess(const Context& context, const std::vector<data::Dataset>& forms, Tuned tuned) {
@@ -82,9 +96,8 @@ report::RunResult assess(const Context& context, const std::vector<data::Dataset
                            .scale = design.scale,
                            .notes = dataset.notes,
                            .warnings = dataset.warnings};
-  const model::Trained trained =
-      model::train(design, tuned.candidate, dataset.train, result.validation, context.pipeline.seed);
-  result.approximation = trained.approximation;
+  const model::Trained trained = train_on(context, dataset, design, tuned.candidate);
+  result.approximation = trained.describe_approximation();
   extend(result.notes, tuned.notes);
   extend(result.warnings, tuned.warnings);
   extend(result.warnings, trained.warnings);
@@ -92,7 +105,8 @@ report::RunResult assess(const Context& context, const std::vector<data::Dataset
   const Vector actual = dataset.train.actual();
   result.train_predicted = trained.fitted + dataset.train.offset;
   result.train = model::measure(actual, result.train_predicted);
-  result.held_out = model::measure(actual, actual - trained.residuals);
+  result.held_out =
+      model::measure(actual(trained.held_out.rows), actual(trained.held_out.rows) - trained.held_out.residuals);
   result.test_predicted = predict_test_rows(tuned.trial, tuned.candidate, trained);
   result.test = model::measure(dataset.test.actual(), result.test_predicted);
   result.baselines = baselines_of(context, forms.front(), result.notes);

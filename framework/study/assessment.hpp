@@ -9,6 +9,13 @@ namespace flockfit::study {
 
 [[nodiscard]] data::Validation validation_of(const Context& context, const data::Dataset& dataset);
 
+/// Trains on every training row, with held-out errors for the intervals.
+[[nodiscard]] model::Trained train_on(const Context& context, const data::Dataset& dataset, const model::Design& design,
+                                      const model::Candidate& candidate);
+
+[[nodiscard]] model::Model calibrated_model(const data::Dataset& dataset, const model::Design& design,
+                                            const model::Candidate& candidate, const model::Trained& trained);
+
 /// In the target's units.
 [[nodiscard]] Vector predict_test_rows(const Trial& trial, const model::Candidate& candidate,
                                        const model::Trained& trained);

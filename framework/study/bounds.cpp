@@ -65,7 +65,7 @@ Notes limiting_bounds(const ModelObjective& objective, const model::Candidate& c
     model::Candidate probe = candidate;
     const double doubling = model::spans_ratios(parameter) ? 1 / std::log2(parameter.high / parameter.low) : 0.1;
     probe.parameters[k] = beyond_edge(parameter, edge, doubling);
-    if (!(objective.score_of(probe).values.front() < score - needed)) return;
+    if (!(objective.score_of(probe).value < score - needed)) return;
     warnings[k] = fmt::format(
         "The best {0} is on its {1} bound, {2:g}, and the score is better beyond it. Widen parameters.{0}{3}.",
         parameter.name, edge < 0 ? "lower" : "upper", edge < 0 ? parameter.low : parameter.high,

@@ -82,7 +82,7 @@ std::optional<report::Landscape> landscape_of(const ModelObjective& objective, s
     model::Candidate candidate = design.start();
     candidate.parameters[searched[0]] = landscape.x.ticks[cell % grid];
     candidate.parameters[searched[1]] = landscape.y.ticks[cell / grid];
-    if (!interrupted()) landscape.scores[cell] = objective.score_of(candidate).values.front();
+    if (!interrupted()) landscape.scores[cell] = objective.score_of(candidate).value;
   });
   return grid > 0 && interrupted() ? landscape_of(objective, trial, 0) : landscape;
 }

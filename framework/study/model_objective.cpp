@@ -25,8 +25,7 @@ ModelObjective::ModelObjective(const Context& context, model::Design design, con
       metric_(value_named<model::Metric>(context.pipeline.search->objectives.front())),
       unit_(unit_of(metric_, samples.y)),
       validator_(design_, samples,
-                 data::plan_validation(samples, context.pipeline.validation, ordered, context.pipeline.seed),
-                 {metric_}),
+                 data::plan_validation(samples, context.pipeline.validation, ordered, context.pipeline.seed), metric_),
       space_(context.catalog, context.pipeline.search->encodings, design_, samples) {}
 
 model::Score ModelObjective::score_of(const model::Candidate& candidate) const {
@@ -48,9 +47,9 @@ void ModelObjective::score(std::span<const double> points, std::span<double> val
     const auto point = points.subspan(i * dimensions, dimensions);
     const model::Candidate candidate = space_.decode(point);
     model::Score score = gradients.empty() ? score_of(candidate) : validator_.score_with_gradient(candidate);
-    values[i * count()] = score.values.front();
+    values[i * count()] = score.value;
     if (count() > 1) values[i * count() + 1] = static_cast<double>(candidate.kept_features().size());
-    if (gradients.empty() || !std::isfinite(score.values.front())) continue;
+    if (gradients.empty() || !std::isfinite(score.value)) continue;
     space_.pull_back(point, candidate, std::move(score.gradient), gradients.subspan(i * dimensions, dimensions));
   }
 }

@@ -1,7 +1,7 @@
 """Includes run one way."""
 import re
 
-LAYERS = ["base", "numerics", "host", "data", "model", "search", "pipeline", "report", "study", "cli"]
+LAYERS = ["base", "numerics", "host", "data", "solve", "model", "search", "pipeline", "report", "study", "cli"]
 
 
 def includes(folder):

@@ -1,20 +1,21 @@
 // The faster routes to a score, each against a factorization of every fold in double.
 #include "base/parallel.hpp"
-#include "model/iterative/iterative_solver.hpp"
 #include "model/validation/plan.hpp"
+#include "solve/iterative_solver.hpp"
 #include "support/catch.hpp"
 #include "toy.hpp"
 
 using namespace flockfit;
 using namespace flockfit::model;
 using namespace flockfit::model::toy;
+using namespace flockfit::solve;
 using data::Method;
 
 namespace {
 
 /// Gradients always take that route.
 double factorized_score(const Validator& validator, const Candidate& candidate) {
-  return validator.score_with_gradient(candidate).values[0];
+  return validator.score_with_gradient(candidate).value;
 }
 
 }  // namespace
@@ -26,15 +27,32 @@ TEST_CASE("narrow, middling and wide kernels each converge with a preconditioner
   CAPTURE(gamma, sigma);
   const Term exact = train_exactly(design, with_parameters(design, {gamma, sigma}), samples);
   const BoundKernel kernel(*exact.kernel, exact.values);
-  const KernelMatrix matrix{kernel, rows_of(exact.centres), rows_of(exact.centres)};
-  Sketch sketch;
-  sketch.draw(matrix, gamma, {samples.size()});
-  CHECK(sketch.is_nearly_diagonal() == (sigma < 0.1));
-  CHECK((sketch.rank() > 0) == (sigma > 10));
-  numerics::Panels<double> system;
-  const std::optional<Solution> solution = IterativeSolver().solve(matrix, gamma, samples.y, sketch, {}, system);
-  REQUIRE(solution);
-  CHECK((solution->alpha - exact.alpha).norm() < 1e-6 * exact.alpha.norm());
+  const KernelOperator matrix{kernel, rows_of(exact.centres), rows_of(exact.centres)};
+  NystromPreconditioner nystrom;
+  nystrom.build(matrix, gamma, {samples.size()});
+  CHECK(nystrom.is_nearly_diagonal() == (sigma < 0.1));
+  CHECK((nystrom.rank() > 0) == (sigma > 10));
+  Panels system;
+  IterativeSolver solver(system);
+  REQUIRE(solver.fit(matrix, gamma, samples.y));
+  CHECK((solver.solution().alpha - exact.alpha).norm() < 1e-6 * exact.alpha.norm());
+}
+
+TEST_CASE("each route is taken where it should be") {
+  const auto [kernel, rows, parameters, route] = GENERATE(table<std::string, std::size_t, std::vector<double>, Route>({
+      {"rbf", 750, {100, 0.02}, Route::iterative},
+      {"rbf", 750, {100, 0.7}, Route::iterative},
+      {"rbf", 750, {1e6, 40}, Route::iterative},
+      {"rbf", 750, {1e9, 0.7}, Route::dual},
+      {"rbf", 200, {100, 0.7}, Route::dual},
+      {"linear", 750, {100}, Route::primal},
+  }));
+  CAPTURE(kernel, rows, parameters);
+  const data::Dataset dataset = waves(rows, 4);
+  const Design design = design_for(dataset, kernel);
+  const data::Validation validation = plan(dataset, GENERATE(Method::kfold, Method::holdout));
+  CHECK(Validator(design, dataset.train, validation, Metric::mse).routes(with_parameters(design, parameters)) ==
+        std::vector(validation.folds.size(), route));
 }
 
 TEST_CASE("iterated scores equal factorized ones all over the box, with repeated rows and an extreme one") {
@@ -45,13 +63,13 @@ TEST_CASE("iterated scores equal factorized ones all over the box, with repeated
   const Method method = GENERATE(Method::kfold, Method::holdout);
   const Design design = design_for(dataset, kernel);
   const data::Validation validation = plan(dataset, method);
-  REQUIRE(plan_scoring(design, dataset.train, validation, {Metric::mse}).iterates);
-  const Validator validator(design, dataset.train, validation, {Metric::mse});
+  REQUIRE(plan_scoring(design, dataset.train, validation, Metric::mse).iterates);
+  const Validator validator(design, dataset.train, validation, Metric::mse);
   for (const double gamma : {1e-3, 30.0, 1e6}) {
     for (const double sigma : {0.01, 0.5, 5.0, 300.0}) {
       CAPTURE(kernel, method, gamma, sigma);
       const Candidate candidate = with_parameters(design, {gamma, sigma});
-      CHECK(validator.score(candidate).values[0] == Approx(factorized_score(validator, candidate)).epsilon(3e-7));
+      CHECK(validator.score(candidate).value == Approx(factorized_score(validator, candidate)).epsilon(3e-7));
     }
   }
 }
@@ -63,33 +81,33 @@ TEST_CASE("an iterated score has the same bits on any threads, after any other c
                                           with_parameters(design, {50, 0.8}),
                                           {{1e5, 5}, {1, 0.5, 0, 1}},
                                           with_parameters(design, {50, 0.01})};
-  const auto make = [&] { return Validator(design, dataset.train, plan(dataset, Method::kfold), {Metric::mse}); };
+  const auto make = [&] { return Validator(design, dataset.train, plan(dataset, Method::kfold), Metric::mse); };
   set_thread_count(3);
   const Validator shared = make();
   std::vector<double> scores(candidates.size());
-  parallel_for(candidates.size(), [&](std::size_t k) { scores[k] = shared.score(candidates[k]).values[0]; });
+  parallel_for(candidates.size(), [&](std::size_t k) { scores[k] = shared.score(candidates[k]).value; });
   set_thread_count(1);
-  for (std::size_t k = 0; k < candidates.size(); ++k) CHECK(make().score(candidates[k]).values[0] == scores[k]);
+  for (std::size_t k = 0; k < candidates.size(); ++k) CHECK(make().score(candidates[k]).value == scores[k]);
 }
 
 TEST_CASE("under one scaling, one factor serves rolling folds and many parts") {
   const data::Dataset dataset = waves(150, 3);
   const Design design = design_for(dataset, "rbf");
   const data::Validation validation = plan(dataset, GENERATE(Method::kfold, Method::rolling), false, 12);
-  REQUIRE(plan_scoring(design, dataset.train, validation, {Metric::mse}).shares_factor);
-  const Validator validator(design, dataset.train, validation, {Metric::mse});
+  REQUIRE(plan_scoring(design, dataset.train, validation, Metric::mse).shares_factor);
+  const Validator validator(design, dataset.train, validation, Metric::mse);
   const Candidate candidate = with_parameters(design, {GENERATE(10.0, 1e6), 3});
-  CHECK(validator.score(candidate).values[0] == Approx(factorized_score(validator, candidate)).epsilon(1e-7));
+  CHECK(validator.score(candidate).value == Approx(factorized_score(validator, candidate)).epsilon(1e-7));
 }
 
 TEST_CASE("threads take turns when the memory budget holds one system") {
   const data::Dataset dataset = waves(400, 2);
   const Design design = design_for(dataset, "rbf", {.memory_gb = 0.0015});
   const data::Validation validation = plan(dataset, Method::kfold);
-  const ScoringPlan tight = plan_scoring(design, dataset.train, validation, {Metric::mse});
+  const ScoringPlan tight = plan_scoring(design, dataset.train, validation, Metric::mse);
   CHECK(tight.most_systems == 1);
   CHECK_FALSE(tight.iterates);
   set_thread_count(3);
-  const Validator validator(design, dataset.train, validation, {Metric::mse});
-  CHECK(validator.score(design.start()).values[0] == factorized_score(validator, design.start()));
+  const Validator validator(design, dataset.train, validation, Metric::mse);
+  CHECK(validator.score(design.start()).value == factorized_score(validator, design.start()));
 }

@@ -19,8 +19,11 @@ Model toy_model(const std::string& kernel, std::size_t rows, data::Scale scale =
   const Design design = toy::design_for(dataset, kernel, {}, scale);
   Candidate candidate = design.start();
   candidate.weights = {0.7, 1, 0};
-  return assemble(dataset, design, candidate,
-                  train(design, candidate, dataset.train, toy::plan(dataset, data::Method::kfold), 1));
+  const Trained trained =
+      train(design, candidate, dataset.train, toy::plan(dataset, data::Method::kfold), data::positions(0, rows), 1);
+  Model model = assemble(dataset, design, candidate, trained);
+  model.intervals = calibrate(trained.held_out.residuals);
+  return model;
 }
 
 Model reloaded(const std::string& text) {

@@ -5,9 +5,9 @@
 #include <string>
 
 #include "base/random.hpp"
-#include "model/bound_kernel.hpp"
 #include "model/training.hpp"
 #include "model/validator.hpp"
+#include "solve/bound_kernel.hpp"
 
 namespace flockfit::model::toy {
 
@@ -88,7 +88,7 @@ inline PlainFit refit(const Design& design, const Candidate& candidate, const da
   const Term shell = untrained(design, candidate, samples.subset(basis));
   const Matrix x = data::scaled(shell.scaling, kept_columns(design, candidate, samples.x));
   Matrix gram(x.rows(), x.rows());
-  BoundKernel(*shell.kernel, shell.values).fill(rows_of(x), rows_of(x), gram.data(), x.rows());
+  solve::BoundKernel(*shell.kernel, shell.values).fill(solve::rows_of(x), solve::rows_of(x), gram.data(), x.rows());
   const auto n = static_cast<Eigen::Index>(fold.train.size());
   Matrix system = Matrix::Ones(n + 1, n + 2);
   system.topLeftCorner(n, n) = gram(fold.train, fold.train);

@@ -48,24 +48,6 @@ TEST_CASE("a prediction depends on neither the other rows nor the threads") {
   }
 }
 
-TEST_CASE("a short feature map trains the same model, with residuals of rows that it never saw") {
-  const data::Dataset dataset = waves(120, 3);
-  const Design design = design_for(dataset, GENERATE("linear", "polynomial"));
-  const Indices all = data::positions(0, 120);
-  const auto trained = [&](const data::Validation& validation) {
-    return train(design, design.start(), dataset.train, validation, 0);
-  };
-  const auto refitted = [&](const data::Fold& fold, const Indices& basis) {
-    return refit(design, design.start(), dataset.train, fold, basis).residuals;
-  };
-  const Trained shuffled = trained(plan(dataset, Method::kfold));
-  CHECK(largest_gap(dataset.train.y - shuffled.fitted, refitted({all, all}, all)) < 1e-9);
-  CHECK(shuffled.residuals[60] == Approx(refitted(all_but(60, 120), all)[0]).epsilon(1e-8));
-  const data::Validation rolling = plan(dataset, Method::rolling);
-  const data::Fold& fold = rolling.folds.back();
-  CHECK(largest_gap(trained(rolling).residuals(fold.held), refitted(fold, fold.train)) < 1e-9);
-}
-
 TEST_CASE("a linear model of a long table stays exact at a large gamma") {
   const data::Dataset dataset = waves(12000, 3);
   const Design design = design_for(dataset, "linear");
@@ -76,44 +58,96 @@ TEST_CASE("a linear model of a long table stays exact at a large gamma") {
   CHECK((regressor.centres.transpose() * residuals / 12000).norm() < 1e-6);
 }
 
-TEST_CASE("training's residuals come from models that never saw their rows") {
-  data::Dataset dataset = waves(110, 3);
-  const Design design = design_for(dataset, "rbf");
-  const Candidate candidate{{50, 2}, {1, 0.5, 0}};
-  const Indices all = data::positions(0, 110);
-  const auto residuals = [&](const data::Validation& validation) {
-    return train(design, candidate, dataset.train, validation, 0).residuals;
-  };
-  SECTION("rows in any order are left out one at a time") {
-    CHECK(residuals(plan(dataset, Method::kfold))[60] ==
-          Approx(refit(design, candidate, dataset.train, all_but(60, 110), all).residuals[0]).epsilon(1e-9));
-  }
-  SECTION("rows in time order are predicted from earlier ones") {
-    const data::Validation validation = plan(dataset, Method::rolling);
-    const Vector found = residuals(validation);
-    CHECK(std::isnan(found[0]));
-    for (const data::Fold& fold : validation.folds) {
-      CHECK(largest_gap(found(fold.held), refit(design, candidate, dataset.train, fold, all).residuals) < 1e-9);
+TEST_CASE("held-out errors equal those of plain refits, and say how they were made") {
+  data::Dataset dataset = waves(130, 3);
+  const data::Samples& samples = dataset.train;
+  const Design design = design_for(dataset, GENERATE("rbf", "linear", "polynomial"));
+  Candidate candidate = design.start();
+  candidate.weights = {1, 0.5, 0};
+  const Indices all = data::positions(0, 130);
+  Indices wanted = all;
+  if (GENERATE(false, true)) wanted = {3, 4, 40, 61, 62, 99, 100, 101, 129};
+  // `fold_of` gives the fold that should have predicted a row.
+  const auto check = [&](const data::Validation& validation, Method method, const Indices& rows, const auto& fold_of) {
+    const Trained trained = train(design, candidate, samples, validation, wanted, 0);
+    CHECK(trained.is_exact());
+    CHECK(largest_gap(samples.y - trained.fitted, refit(design, candidate, samples, {all, all}, all).residuals) < 1e-9);
+    CHECK(trained.held_out.method == method);
+    REQUIRE(trained.held_out.rows == rows);
+    for (std::size_t k = 0; k < rows.size(); k += 1 + rows.size() / 10) {
+      const double expected = refit(design, candidate, samples, {fold_of(rows[k]).train, {rows[k]}}, all).residuals[0];
+      CHECK(trained.held_out.residuals(k) == Approx(expected).margin(1e-9).epsilon(0));
     }
+    CHECK(train(design, candidate, samples, validation, {}, 0).held_out.residuals.size() == 0);
+  };
+  SECTION("independent rows are left out one at a time") {
+    check(plan(dataset, Method::kfold), Method::loo, wanted, [](std::size_t row) { return all_but(row, 130); });
   }
-  SECTION("groups are left out whole") {
-    for (const std::size_t row : all) dataset.train.groups.push_back(row % 11);
-    const data::Validation validation = plan(dataset, Method::kfold);
-    const data::Fold& fold = validation.folds.back();
-    CHECK(largest_gap(residuals(validation)(fold.held),
-                      refit(design, candidate, dataset.train, fold, fold.train).residuals) < 1e-9);
+  SECTION("groups are left out whole, whether they have 1 row, 3 or 50") {
+    for (const std::size_t row : all) dataset.train.groups.push_back(row >= 80 ? 999 : row < 60 ? row % 20 : row);
+    check(plan(dataset, Method::kfold), Method::loo, wanted, [&](std::size_t row) {
+      data::Fold fold{all, {}};
+      std::erase_if(fold.train, [&](std::size_t other) { return samples.groups[other] == samples.groups[row]; });
+      return fold;
+    });
+  }
+  SECTION("rows in time order are predicted by their fold") {
+    const Method method = GENERATE(Method::rolling, Method::holdout, Method::kfold);
+    const data::Validation validation = data::plan_validation(samples, {.method = method}, true, 1);
+    const Indices rows = intersection(wanted, data::positions(validation.folds.front().held.front(), 130));
+    check(validation, method, rows, [&](std::size_t row) {
+      return *std::ranges::find_if(validation.folds, [&](const data::Fold& fold) { return row <= fold.held.back(); });
+    });
   }
 }
 
-TEST_CASE("a sample of a long table's rows gets residuals, and the centres keep their order") {
-  const data::Dataset dataset = waves(2100, 2);
-  const Design design = design_for(dataset, "rbf");
-  const Trained trained = train(design, design.start(), dataset.train, plan(dataset, Method::kfold), 0);
-  const Term plain = train_exactly(design, design.start(), dataset.train);
-  CHECK(largest_gap(trained.regressor.alpha, plain.alpha) < 1e-8);
-  CHECK(largest_gap(trained.regressor.centres.col(1), plain.centres.col(1)) < 1e-12);
-  CHECK(trained.residuals.array().isFinite().count() == 2000);
-  CHECK(measure(dataset.train.y - trained.residuals, trained.fitted).rmse < 0.02);
+TEST_CASE("about 2,000 rows of a long table are held out, in whole groups") {
+  data::Dataset dataset = waves(5000, 2);
+  CHECK(rows_to_hold_out(dataset.train, plan(dataset, Method::kfold), 0).size() == 2000);
+  for (std::size_t row = 0; row < 5000; ++row) dataset.train.groups.push_back(row % 100);
+  const Indices rows = rows_to_hold_out(dataset.train, plan(dataset, Method::kfold), 0);
+  CHECK(rows.size() == 2000);
+  CHECK(with_their_groups(dataset.train, rows) == rows);
+}
+
+TEST_CASE("a model of noise-free rows is either accurate or unsolvable") {
+  data::Dataset dataset = waves(200, 2);
+  dataset.train.y = dataset.train.x.col(0) + 2 * dataset.train.x.col(1);
+  const Matrix fresh = waves(50, 2, 0, 1).train.x;
+  const Design design = design_for(dataset, GENERATE("rbf", "polynomial"));
+  std::size_t refused = 0;
+  for (int decade = 6; decade <= 30; ++decade) {
+    Candidate candidate = design.start();
+    candidate.parameters[0] = std::pow(10.0, decade);
+    CAPTURE(decade);
+    try {
+      const Trained trained = train(design, candidate, dataset.train, plan(dataset, Method::kfold), {}, 0);
+      CHECK(largest_gap(trained.regressor.predict(fresh), fresh.col(0) + 2 * fresh.col(1)) < 0.01);
+    } catch (const Unsolvable&) {
+      CHECK(decade > 8);
+      ++refused;
+    }
+  }
+  CHECK(refused > 0);
+}
+
+TEST_CASE("a constant target is solvable") {
+  data::Dataset dataset = waves(50, 2);
+  dataset.train.y.setConstant(GENERATE(0.0, 0.1, 1e12 / 7));
+  const Design design = design_for(dataset, GENERATE("rbf", "linear"));
+  const Trained trained = train(design, design.start(), dataset.train, plan(dataset, Method::kfold), {7}, 0);
+  CHECK(trained.fitted(7) == Approx(dataset.train.y(7)));
+}
+
+TEST_CASE("a sliding fit is refused when rounding errors swamp its predictions") {
+  const data::Dataset dataset = waves(90, 2);
+  const Design design = design_for(dataset, "linear");
+  SlidingFit sliding(train_exactly(design, with_parameters(design, {1e15}), dataset.train.subset({0, 1, 2})));
+  const auto learn = [&] {
+    sliding.slide(dataset.train.x.bottomRows(2), dataset.train.y.bottomRows(2), 0);
+    sliding.verify();
+  };
+  CHECK_THROWS_AS(learn(), Unsolvable);
 }
 
 TEST_CASE("a sliding fit equals a refit of its window") {
@@ -129,6 +163,7 @@ TEST_CASE("a sliding fit equals a refit of its window") {
   for (; end + stride <= 250; end += stride) {
     sliding.slide(samples.x.middleRows(end, stride), samples.y.segment(end, stride), window);
   }
+  CHECK_NOTHROW(sliding.verify());
   const data::Fold fold{data::positions(window == 0 ? 0 : end - window, end), data::positions(250, 260)};
   CHECK(sliding.regressor().alpha.size() == std::ssize(fold.train));
   CHECK(largest_gap(samples.y.tail(10) - sliding.regressor().predict(samples.x.bottomRows(10)),

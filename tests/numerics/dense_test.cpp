@@ -1,3 +1,4 @@
+#include <atomic>
 #include <cmath>
 #include <limits>
 #include <string>
@@ -8,6 +9,7 @@
 #include "numerics/cholesky.hpp"
 #include "numerics/instruction_level.hpp"
 #include "numerics/products.hpp"
+#include "numerics/rearrange.hpp"
 #include "support/catch.hpp"
 
 using namespace flockfit;
@@ -156,4 +158,34 @@ TEST_CASE("the loader picks no build with instructions that it was told to ignor
   CHECK_FALSE(level.empty());
   if (hidden.ends_with("-AVX512F")) CHECK(level != "x86-64-v4");
   if (hidden.ends_with("-AVX2")) CHECK(level == "x86-64");
+}
+
+TEST_CASE("a factorization that is stopped ends at once, though its panels wait for each other") {
+  set_thread_count(GENERATE(1, 4));
+  const int patience = GENERATE(0, 7, 100);
+  Panels<double> matrix = random_panels<double>(Shape::lower, 1000, 1000);
+  std::atomic<int> asked = 0;
+  CHECK_FALSE(factorize(matrix, parallel_for, [&] { return ++asked > patience; }));
+  // A panel that has been told to stop does not ask again.
+  CHECK(asked <= patience + static_cast<int>(matrix.panel_count()));
+}
+
+TEST_CASE("rows are gathered, transposed and copied across the panels' borders") {
+  const Panels<double> from = random_panels<double>(Shape::full, 130, 101);
+  const std::vector<std::size_t> rows{129, 0, 48, 47};
+  Panels<double> gathered(Shape::full, 4, 101);
+  gather_rows(from, rows, -2, gathered);
+  Panels<double> transposed(Shape::full, 110, 70);
+  transpose(from, 45, transposed, 3);
+  Panels<double> corner(Shape::lower, 70, 70);
+  copy_triangle(from, 30, 70, corner);
+  std::size_t wrong = 0;
+  for (std::size_t j = 0; j < 101; ++j) {
+    for (std::size_t i = 0; i < 70; ++i) {
+      wrong += static_cast<std::size_t>((i < 4 && gathered(i, j) != -2 * from(rows[i], j)) ||
+                                        transposed(3 + j, i) != from(45 + i, j) ||
+                                        (j <= i && corner(i, j) != from(30 + i, 30 + j)));
+    }
+  }
+  CHECK(wrong == 0);
 }

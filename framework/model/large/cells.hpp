@@ -3,10 +3,9 @@
 #include <vector>
 
 #include "data/matrix.hpp"
+#include "solve/bound_kernel.hpp"
 
 namespace flockfit::model {
-
-class BoundKernel;
 
 /// Local corrections to a model of a large table. A point falls in the cell of its nearest anchor, as the kernel
 /// measures distance, and each cell has a small LS-SVM of the rows in and around it.
@@ -24,12 +23,7 @@ struct Cells {
   std::vector<Cell> list;
 
   /// For scaled points. A point's result does not depend on the others.
-  [[nodiscard]] Vector correction(const BoundKernel& kernel, const Matrix& points) const;
+  [[nodiscard]] Vector correction(const solve::BoundKernel& kernel, const Matrix& points) const;
 };
-
-/// For each point in turn, the `count` anchors with the largest 2 K(point, anchor) - K(anchor, anchor), the largest
-/// first. There must be that many.
-[[nodiscard]] Indices nearest_anchors(const BoundKernel& kernel, const Matrix& anchors, const Matrix& points,
-                                      std::size_t count);
 
 }  // namespace flockfit::model

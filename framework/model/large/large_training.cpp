@@ -1,181 +1,216 @@
 #include "model/large/large_training.hpp"
 
 #include <algorithm>
-#include <limits>
+#include <functional>
 #include <optional>
 
-#include "base/denormals.hpp"
-#include "base/error.hpp"
 #include "base/interrupt.hpp"
 #include "base/random.hpp"
-#include "model/exact/exact_training.hpp"
 #include "model/large/local.hpp"
-#include "model/large/low_rank.hpp"
 #include "model/memory.hpp"
+#include "solve/nystrom_solver.hpp"
 
 namespace flockfit::model {
 namespace {
 
-constexpr std::size_t lowest_rank = 96;
+using solve::NystromSolver;
+
 constexpr std::size_t first_rank = 384;
 constexpr std::size_t highest_rank = 3072;
 /// Rows times the rank squared. It keeps training on a million rows to about a minute of one core.
 constexpr double most_low_rank_work = 3e12;
-/// Enough rows to tell two errors apart, and to calibrate intervals.
+/// Enough rows to tell two errors apart.
 constexpr std::size_t most_judging_rows = 20000;
 constexpr std::size_t cells_on_trial = 96;
 /// The share of the squared error that a larger model has to remove.
 constexpr double worthwhile_gain = 0.01;
 
-/// The samples, their kept columns and those scaled.
-double table_bytes(const data::Samples& samples) {
-  return 3 * static_cast<double>(samples.x.size()) * sizeof(double);
+/// The samples in the order in which they are learned.
+struct Stages {
+  Indices order;
+  /// In `order`, the judging rows are [first_judge, end_judge), and the wanted ones begin at `known`.
+  std::size_t first_judge = 0;
+  std::size_t end_judge = 0;
+  std::size_t known = 0;
+  Indices wanted;
+};
+
+/// Sets aside a fifth of `rows`, in whole groups if there are several. The fold lists positions among all samples.
+data::Fold hold_out_fifth(const data::Samples& samples, const Indices& rows, bool ordered, std::uint64_t seed) {
+  data::Samples part = samples.subset(rows);
+  if (std::ranges::adjacent_find(part.groups, std::not_equal_to{}) == part.groups.end()) part.groups.clear();
+  const data::Fold fold = data::plan_validation(part, {.method = data::Method::holdout}, ordered, seed).folds.front();
+  return {data::picked(rows, fold.train), data::picked(rows, fold.held)};
 }
 
-data::Fold judging_fold(const data::Samples& samples, const data::Validation& validation, std::uint64_t seed) {
-  const data::ValidationOptions holdout{.method = data::Method::holdout};
-  data::Fold fold = validation.folds.empty() ? data::plan_validation(samples, holdout, false, seed).folds.front()
-                                             : validation.folds.back();
-  Random(seed, "judges").shuffle(fold.held);
-  return fold;
+/// Its held rows are those of `wanted` that get a residual.
+data::Fold wanted_fold(const data::Samples& samples, const data::Validation& validation, Indices wanted,
+                       std::uint64_t seed) {
+  const Indices rows = data::positions(0, samples.size());
+  if (follows_time(validation)) {
+    for (auto fold = validation.folds.rbegin(); fold != validation.folds.rend(); ++fold) {
+      if (Indices held = intersection(fold->held, wanted); !held.empty()) return {fold->train, std::move(held)};
+    }
+    return {rows, {}};
+  }
+  if (3 * with_their_groups(samples, wanted).size() > rows.size()) {
+    wanted = intersection(wanted, hold_out_fifth(samples, rows, false, seed).held);
+  }
+  return {difference(rows, with_their_groups(samples, wanted)), wanted};
+}
+
+Stages plan_stages(const data::Samples& samples, const data::Validation& validation, const Indices& wanted,
+                   std::uint64_t seed) {
+  const data::Fold outer = wanted_fold(samples, validation, wanted, seed);
+  const data::Fold inner = hold_out_fifth(samples, outer.train, validation.ordered, seed);
+  Indices judges = inner.held;
+  Random(seed, "judges").shuffle(judges);
+  Stages stages{inner.train, inner.train.size(), inner.train.size() + judges.size(), outer.train.size(), outer.held};
+  // A series has a gap before each set of held rows, which is learned after them.
+  const Indices inner_gap = difference(difference(outer.train, inner.train), inner.held);
+  const Indices rest = difference(difference(data::positions(0, samples.size()), outer.train), outer.held);
+  for (const Indices& rows : {judges, inner_gap, outer.held, rest}) {
+    stages.order.insert(stages.order.end(), rows.begin(), rows.end());
+  }
+  return stages;
 }
 
 class LargeTraining {
  public:
-  LargeTraining(const Design& design, const Candidate& candidate, const data::Samples& samples, data::Fold fold,
-                std::uint64_t seed)
-      : trained_{.regressor = untrained(design, candidate, samples),
-                 .residuals = Vector::Constant(samples.size(), std::numeric_limits<double>::quiet_NaN())},
-        kernel_(*trained_.regressor.kernel, trained_.regressor.values),
-        x_(trained_.regressor.centres),
-        mean_(samples.y.mean()),
-        y_(samples.y.array() - mean_),
-        fold_(std::move(fold)),
-        judges_(fold_.held.begin(), fold_.held.begin() + std::min(fold_.held.size(), most_judging_rows)),
-        spare_bytes_(budget_bytes(design.options) - table_bytes(samples)),
+  LargeTraining(Term& regressor, const Matrix& y, Stages stages, double spare_bytes, std::uint64_t seed)
+      : regressor_(regressor),
+        kernel_(*regressor.kernel, regressor.values),
+        stages_(std::move(stages)),
+        x_(regressor.centres(stages_.order, Eigen::indexing::all)),
+        y_(y(stages_.order, Eigen::indexing::all)),
+        spare_bytes_(spare_bytes),
         seed_(seed) {}
 
-  Trained run() && {
-    LowRankFit low_rank = grow_low_rank();
-    const std::size_t rank = low_rank.centres().rows();
-    const std::optional<Corrections> corrections = try_corrections(low_rank);
+  HeldOut run() {
+    choose_rank();
+    const std::optional<LocalFit> local = try_corrections();
+    const std::size_t rows = x_.rows();
+    const std::size_t known = stages_.known;
+    const std::size_t wanted = stages_.wanted.size();
+    learn(stages_.first_judge, known);
+    const solve::Solution before = solver_.solution();
+    HeldOut held_out{data::Method::holdout, stages_.wanted, residuals(before, known, known + wanted)};
+    learn(known, rows);
+    const solve::Solution& after = solver_.solution();
+    regressor_.alpha = after.alpha;
+    regressor_.bias = after.bias.transpose();
+    if (!local || interrupted()) return held_out;
 
-    const Indices all = data::positions(0, x_.rows());
-    Indices unlearned;
-    std::ranges::set_difference(all, fold_.train, std::back_inserter(unlearned));
-    low_rank.learn(x_, y_, unlearned, [] { return false; });
-    const Solution solution = solved(low_rank, rank);
-    trained_.approximation = fmt::format("All {} rows were learned through {} centres (low rank)", all.size(), rank);
-    Term& regressor = trained_.regressor;
-    if (corrections && !interrupted()) {
-      Cells cells = corrections->local.fit(all.size(), y_ - low_rank.predict(solution, x_), all);
-      if (!interrupted()) {
-        trained_.approximation += fmt::format(", with exact corrections in {} local cells", cells.list.size());
-        trained_.residuals = corrections->residuals;
-        regressor.cells = std::move(cells);
-      }
-    }
-    trained_.approximation += '.';
-    regressor.centres = low_rank.centres();
-    regressor.alpha = solution.alpha;
-    regressor.bias.setConstant(1, solution.bias + mean_);
-    return std::move(trained_);
+    // One pass over the kernel gives the residuals of both solutions.
+    solve::Solution both{Matrix(after.alpha.rows(), 2 * y_.cols()), Eigen::RowVectorXd(2 * y_.cols())};
+    both.alpha << after.alpha, before.alpha;
+    both.bias << after.bias, before.bias;
+    const Matrix left = y_.replicate(1, 2) - both.predict(matrix(0, rows));
+    LocalFit::HoldOut hold_out{known, left.rightCols(y_.cols())};
+    Cells cells = local->fit(rows, left.leftCols(y_.cols()), &hold_out);
+    if (interrupted()) return held_out;
+    regressor_.cells = std::move(cells);
+    held_out.residuals = hold_out.residuals.middleRows(known, wanted);
+    return held_out;
   }
 
  private:
-  struct Corrections {
-    LocalFit local;
-    Vector residuals;
-  };
-
-  [[nodiscard]] Solution solved(const LowRankFit& low_rank, std::size_t rank) {
-    Solution solution = low_rank.solve(rank);
-    if (solution.alpha.size() > 0 && solution.alpha.allFinite()) return solution;
-    trained_.regressor.centres = low_rank.centres();
-    refuse_unsolvable(trained_.regressor);
+  /// The kernel between rows [first, end) and the centres.
+  [[nodiscard]] solve::KernelOperator matrix(std::size_t first, std::size_t end) const {
+    return {kernel_, solve::slice(solve::rows_of(x_), first, end - first), solve::rows_of(regressor_.centres)};
   }
 
-  [[nodiscard]] Vector residuals(const LowRankFit& low_rank, std::size_t rank, const Indices& rows) {
-    return y_(rows) - low_rank.predict(solved(low_rank, rank), x_(rows, Eigen::indexing::all));
+  [[nodiscard]] Matrix residuals(const solve::Solution& solution, std::size_t first, std::size_t end) const {
+    solve::KernelOperator truncated = matrix(first, end);
+    truncated.columns.count = solution.alpha.rows();
+    return y_.middleRows(first, end - first) - solution.predict(truncated);
+  }
+
+  void learn(std::size_t first, std::size_t end) {
+    if (first < end && !solver_.extend(matrix(first, end), y_.middleRows(first, end - first))) {
+      refuse_unsolvable(regressor_);
+    }
   }
 
   [[nodiscard]] bool can_afford(std::size_t rank) const {
     const auto work = static_cast<double>(x_.rows()) * static_cast<double>(rank * rank);
-    return rank <= std::min(highest_rank, fold_.train.size()) && LowRankFit::bytes_for(rank) <= spare_bytes_ &&
+    return rank <= std::min(highest_rank, stages_.first_judge) && NystromSolver::bytes_for(rank) <= spare_bytes_ &&
            work <= most_low_rank_work;
   }
 
-  /// Doubles the rank for as long as its later half pays, which the same normal equations tell.
-  LowRankFit grow_low_rank() {
-    Indices order = fold_.train;
-    Random(seed_, "centres").shuffle(order);
-    std::size_t rank = std::min(first_rank, order.size());
+  /// Fits the first stage, and doubles the rank for as long as the later half of the centres lowers the judges' error.
+  /// An interrupt falls back to the first rank.
+  void choose_rank() {
+    const std::size_t first = stages_.first_judge;
+    const std::size_t end = std::min(stages_.end_judge, first + most_judging_rows);
+    Indices centres = data::positions(0, first);
+    Random(seed_, "centres").shuffle(centres);
+    std::size_t rank = std::min(first_rank, first);
     while (rank > lowest_rank && !can_afford(rank)) rank /= 2;
-    for (const std::size_t quickest = rank;;) {
-      LowRankFit low_rank(kernel_, x_(Indices(order.begin(), order.begin() + rank), Eigen::indexing::all),
-                          trained_.regressor.gamma);
-      if (!low_rank.learn(x_, y_, fold_.train, [&] { return rank > quickest && interrupted(); })) {
+    const std::size_t quickest = rank;
+    const auto stop = [&] { return rank > quickest && interrupted(); };
+    solver_.stop_when(stop);
+    for (;;) {
+      regressor_.centres = x_(Indices(centres.begin(), centres.begin() + rank), Eigen::indexing::all);
+      if (!solver_.fit(matrix(0, first), regressor_.gamma, y_.topRows(first))) {
+        if (!stop()) refuse_unsolvable(regressor_);
         rank = quickest;
         continue;
       }
-      const Vector errors = residuals(low_rank, rank, judges_);
-      trained_.residuals(judges_) = errors;
-      const double at_half = residuals(low_rank, (rank + 1) / 2, judges_).squaredNorm();
-      if (errors.squaredNorm() > (1 - worthwhile_gain) * at_half || !can_afford(2 * rank) || interrupted())
-        return low_rank;
+      if (!can_afford(2 * rank) || interrupted()) break;
+      const std::optional<solve::Solution> half = solver_.truncated((rank + 1) / 2);
+      const double error = residuals(solver_.solution(), first, end).squaredNorm();
+      if (!half || error > (1 - worthwhile_gain) * residuals(*half, first, end).squaredNorm()) break;
       rank *= 2;
     }
+    solver_.stop_when({});
   }
 
-  /// Present if corrections in a sample of the cells lower the error there.
-  std::optional<Corrections> try_corrections(const LowRankFit& low_rank) {
-    const double gamma = trained_.regressor.gamma;
+  /// Present if corrections in a sample of the cells lower the judges' error there.
+  [[nodiscard]] std::optional<LocalFit> try_corrections() const {
+    constexpr std::size_t probed_rows = 480;
+    const std::size_t first = stages_.first_judge;
+    const std::size_t end = stages_.end_judge;
     const double bytes =
-        spare_bytes_ - LowRankFit::bytes_for(low_rank.centres().rows()) - LocalFit::bytes_for(x_.rows(), x_.cols());
+        spare_bytes_ - NystromSolver::bytes_for(regressor_.centres.rows()) - LocalFit::bytes_for(x_.rows(), x_.cols());
     // What the centres miss cannot be learned while it is far below the noise, whose variance is 1 / gamma.
-    const Indices some(judges_.begin(), judges_.begin() + std::min<std::size_t>(judges_.size(), 480));
-    const double missed = gamma * low_rank.unexplained(x_(some, Eigen::indexing::all));
-    if (missed < 4 * worthwhile_gain || bytes < triangle_bytes(first_rank) || interrupted()) return std::nullopt;
+    const double missed =
+        regressor_.gamma * solver_.residual_variance(matrix(first, std::min(end, first + probed_rows)));
+    if (missed < 4 * worthwhile_gain || bytes < triangle_bytes(first_rank) || interrupted()) return {};
 
-    LocalFit local(kernel_, x_, gamma, bytes, seed_);
-    const Indices rows = local.rows_in_first(cells_on_trial, fold_.held);
-    const Vector left = y_ - low_rank.predict(solved(low_rank, low_rank.centres().rows()), x_);
-    const Vector corrected =
-        left(rows) - local.fit(cells_on_trial, left, fold_.train).correction(kernel_, x_(rows, Eigen::indexing::all));
-    if (!(corrected.squaredNorm() < (1 - worthwhile_gain) * left(rows).squaredNorm())) return std::nullopt;
-    Corrections corrections{std::move(local), Vector::Constant(y_.size(), std::numeric_limits<double>::quiet_NaN())};
-    corrections.residuals(rows) = corrected;
-    return corrections;
+    LocalFit local(kernel_, x_, regressor_.gamma, bytes, seed_);
+    const Indices judges = local.rows_in_first(cells_on_trial, data::positions(first, end));
+    const Matrix left = residuals(solver_.solution(), 0, end);
+    const Matrix errors = left(judges, Eigen::indexing::all);
+    const Matrix corrections =
+        local.fit(cells_on_trial, left.topRows(first)).correction(kernel_, x_(judges, Eigen::indexing::all));
+    if ((errors - corrections).squaredNorm() < (1 - worthwhile_gain) * errors.squaredNorm()) return local;
+    return {};
   }
 
-  Trained trained_;
-  BoundKernel kernel_;
-  /// The regressor's centres, which are every scaled row until training ends.
-  const Matrix& x_;
-  double mean_;
-  Vector y_;
-  data::Fold fold_;
-  Indices judges_;
+  Term& regressor_;
+  solve::BoundKernel kernel_;
+  Stages stages_;
+  /// The scaled rows and their targets, in the order of the stages.
+  Matrix x_;
+  Matrix y_;
   double spare_bytes_;
   std::uint64_t seed_;
+  NystromSolver solver_;
 };
 
 }  // namespace
 
-bool is_exact_affordable(const Design& design, const data::Samples& samples) {
-  if (interrupted() && samples.size() > highest_rank) return false;
-  // Held-out groups are predicted by a second factor, with its own copies of the table.
-  const double copies = samples.groups.empty() ? 1 : 2;
-  const double bytes = copies * (triangle_bytes(samples.size()) + table_bytes(samples));
-  return samples.size() <= lowest_rank ||
-         (samples.size() <= design.options.exact_rows && bytes <= budget_bytes(design.options));
+double training_table_bytes(const data::Samples& samples) {
+  return 3 * static_cast<double>(samples.x.size()) * sizeof(double);
 }
 
-Trained train_approximately(const Design& design, const Candidate& candidate, const data::Samples& samples,
-                            const data::Validation& validation, std::uint64_t seed) {
-  require_memory(design.options, table_bytes(samples) + LowRankFit::bytes_for(lowest_rank), "training", samples.size());
-  const FlushedDenormals flushed;
-  return LargeTraining(design, candidate, samples, judging_fold(samples, validation, seed), seed).run();
+HeldOut solve_approximately(Term& regressor, const ModelOptions& options, const data::Samples& samples,
+                            const data::Validation& validation, const Indices& wanted, std::uint64_t seed) {
+  const double table = training_table_bytes(samples);
+  require_memory(options, table + NystromSolver::bytes_for(lowest_rank), "training", samples.size());
+  Stages stages = plan_stages(samples, validation, wanted, seed);
+  return LargeTraining(regressor, samples.y, std::move(stages), budget_bytes(options) - table, seed).run();
 }
 
 }  // namespace flockfit::model

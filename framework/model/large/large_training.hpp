@@ -4,13 +4,17 @@
 
 namespace flockfit::model {
 
-/// Whether so many rows are within model.exact_rows and the memory budget. After Ctrl-C, only a quick solve is.
-[[nodiscard]] bool is_exact_affordable(const Design& design, const data::Samples& samples);
+/// The fewest centres of a low-rank model. A table with no more rows is always trained exactly.
+inline constexpr std::size_t lowest_rank = 96;
 
-/// Learns every row through a low-rank model, with local corrections if those help. The last fold of `validation`
-/// chooses the rank and judges the corrections before it is learned too, and gives the residuals. Sets no `fitted`.
-[[nodiscard]] Trained train_approximately(const Design& design, const Candidate& candidate,
-                                          const data::Samples& samples, const data::Validation& validation,
+/// The memory of the samples, their kept columns and those scaled.
+[[nodiscard]] double training_table_bytes(const data::Samples& samples);
+
+/// Makes an untrained regressor a Nyström model of every row, with local corrections if those help. Rows are learned in
+/// three stages. The first is judged on the second, which chooses the rank and decides on the corrections. A model of
+/// those two predicts the wanted rows, which come last.
+[[nodiscard]] HeldOut solve_approximately(Term& regressor, const ModelOptions& options, const data::Samples& samples,
+                                          const data::Validation& validation, const Indices& wanted,
                                           std::uint64_t seed);
 
 }  // namespace flockfit::model

@@ -7,15 +7,17 @@
 #include "base/parallel.hpp"
 #include "base/random.hpp"
 #include "data/samples.hpp"
-#include "model/exact/dual_fit.hpp"
 #include "model/memory.hpp"
 #include "model/pool.hpp"
+#include "solve/dual_solver.hpp"
 
 namespace flockfit::model {
 namespace {
 
-constexpr std::size_t rows_an_anchor = 256;
-constexpr std::size_t homes_a_row = 4;
+using solve::rows_of;
+
+constexpr std::size_t rows_per_anchor = 256;
+constexpr std::size_t most_cells_per_row = 4;
 /// Finding a row's anchors takes time in proportion to their number.
 constexpr std::size_t most_anchors = 8192;
 constexpr std::size_t most_members = 2400;
@@ -23,54 +25,64 @@ constexpr std::size_t most_members = 2400;
 Matrix draw_anchors(const Matrix& x, std::uint64_t seed) {
   Indices order = data::positions(0, x.rows());
   Random(seed, "anchors").shuffle(order);
-  order.resize(std::min(most_anchors, order.size() / rows_an_anchor + 1));
+  order.resize(std::min(most_anchors, order.size() / rows_per_anchor + 1));
   return x(order, Eigen::indexing::all);
 }
 
 }  // namespace
 
-LocalFit::LocalFit(const BoundKernel& kernel, const Matrix& x, double gamma, double bytes, std::uint64_t seed)
+LocalFit::LocalFit(const solve::BoundKernel& kernel, const Matrix& x, double gamma, double bytes, std::uint64_t seed)
     : kernel_(kernel),
       x_(x),
       gamma_(gamma),
       bytes_(bytes),
       anchors_(draw_anchors(x, seed)),
-      homes_each_(std::min<std::size_t>(homes_a_row, anchors_.rows())),
-      homes_(nearest_anchors(kernel, anchors_, x, homes_each_)) {}
+      cells_per_row_(std::min<std::size_t>(most_cells_per_row, anchors_.rows())),
+      nearest_cells_(solve::KernelOperator{kernel, rows_of(x), rows_of(anchors_)}.nearest_columns(cells_per_row_)) {}
 
 double LocalFit::bytes_for(std::size_t rows, std::size_t columns) {
-  return static_cast<double>(rows * (columns + 3 * homes_a_row) * sizeof(double));
+  return static_cast<double>(rows * (columns + 3 * most_cells_per_row) * sizeof(double));
 }
 
 Indices LocalFit::rows_in_first(std::size_t cell_count, const Indices& rows) const {
   Indices inside = rows;
-  std::erase_if(inside, [&](std::size_t row) { return homes_[row * homes_each_] >= cell_count; });
+  std::erase_if(inside, [&](std::size_t row) { return nearest_cells_[row * cells_per_row_] >= cell_count; });
   return inside;
 }
 
-Cells LocalFit::fit(std::size_t cell_count, const Vector& y, const Indices& rows) const {
+Cells LocalFit::fit(std::size_t cell_count, const Matrix& y, HoldOut* hold_out) const {
   Cells cells{anchors_, x_, std::vector<Cells::Cell>(anchors_.rows())};
-  // A full cell turns away the rows that are farthest from it, and of those the oldest.
+  // A full cell turns away the rows that have nearer cells, and of those the earliest.
   const std::size_t room = std::min(most_members, static_cast<std::size_t>(std::sqrt(bytes_ / sizeof(double))) + 1);
-  for (std::size_t rank = 0; rank < homes_each_; ++rank) {
-    for (auto row = rows.rbegin(); row != rows.rend(); ++row) {
-      const std::size_t home = homes_[*row * homes_each_ + rank];
-      if (home < cell_count && cells.list[home].members.size() < room) cells.list[home].members.push_back(*row);
+  for (std::size_t rank = 0; rank < cells_per_row_; ++rank) {
+    for (std::size_t row = y.rows(); row-- > 0;) {
+      const std::size_t index = nearest_cells_[row * cells_per_row_ + rank];
+      if (index < cell_count && cells.list[index].members.size() < room) cells.list[index].members.push_back(row);
     }
   }
+  Matrix targets = y;
+  if (hold_out != nullptr) targets = (Matrix(y.rows(), 2 * y.cols()) << y, hold_out->residuals).finished();
 
-  LendingPool<DualFit> solvers(static_cast<std::size_t>(std::clamp(bytes_ / triangle_bytes(room), 1.0, 1e6)));
+  LendingPool<solve::DualSolver> solvers(static_cast<std::size_t>(std::clamp(bytes_ / triangle_bytes(room), 1.0, 1e6)));
   parallel_for(cells.list.size(), [&](std::size_t index) {
     Cells::Cell& cell = cells.list[index];
-    if (interrupted()) cell.members.clear();
-    if (cell.members.empty()) return;
-    const Matrix members = x_(cell.members, Eigen::indexing::all);
+    Indices& members = cell.members;
+    if (interrupted()) members.clear();
+    if (members.empty()) return;
+    std::ranges::sort(members);
+    const Matrix x = x_(members, Eigen::indexing::all);
     const auto solver = solvers.borrow();
-    if (solver->fit({kernel_, rows_of(members), rows_of(members)}, gamma_, y(cell.members))) {
-      cell.alpha = solver->solution().alpha;
-      cell.bias = solver->solution().bias;
-    } else {
-      cell.members.clear();
+    if (!solver->fit({kernel_, rows_of(x), rows_of(x)}, gamma_, targets(members, Eigen::indexing::all))) {
+      return members.clear();
+    }
+    cell.alpha = solver->solution().alpha.leftCols(y.cols());
+    cell.bias = solver->solution().bias[0];
+    if (hold_out == nullptr) return;
+    const std::size_t known = std::ranges::lower_bound(members, hold_out->known) - members.begin();
+    if (known == 0 || known == members.size()) return;
+    const Matrix predicted = solver->predict_from_first(known).rightCols(y.cols());
+    for (std::size_t i = known; i < members.size(); ++i) {
+      if (nearest_cells_[members[i] * cells_per_row_] == index) hold_out->residuals.row(members[i]) -= predicted.row(i);
     }
   });
   return cells;

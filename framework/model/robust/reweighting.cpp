@@ -9,10 +9,10 @@
 #include "base/denormals.hpp"
 #include "base/hash.hpp"
 #include "base/parallel.hpp"
-#include "model/exact/dual_fit.hpp"
 #include "model/robust/neighbours.hpp"
 #include "model/robust/weights.hpp"
 #include "model/training.hpp"
+#include "solve/dual_solver.hpp"
 
 namespace flockfit::model {
 namespace {
@@ -53,7 +53,7 @@ class WeightedBatch {
     Robust current = Robust::hampel;
     for (int pass = 0; pass < most_passes && fit(shell, current); ++pass) {
       const Eigen::ArrayXd variances = fit_.last_precisions(y_.size()).cwiseInverse();
-      const Eigen::ArrayXd errors = fit_.solution().alpha.array() * variances;
+      const Eigen::ArrayXd errors = fit_.solution().alpha.col(0).array() * variances;
       doubts_ = (shell.gamma * (variances - ridge_.array())).max(0);
       const Vector before = robust_weights(std::exchange(current, rule), sizes_);
       sizes_ = relative_sizes(errors, y_, 1 + doubts_, neighbourhoods_);
@@ -64,7 +64,7 @@ class WeightedBatch {
   // Row i of the system is f(x_i) + ridge_i alpha_i = y_i, so a smaller ridge goes with a target closer to f.
   [[nodiscard]] Vector equivalent_targets(const Term& shell, Robust rule) {
     if (!fit(shell, rule)) return y_;
-    return y_.array() - fit_.solution().alpha.array() * (ridge_.array() - 1 / shell.gamma);
+    return y_.array() - fit_.solution().alpha.col(0).array() * (ridge_.array() - 1 / shell.gamma);
   }
 
   [[nodiscard]] const Vector& sizes() const { return sizes_; }
@@ -74,9 +74,9 @@ class WeightedBatch {
   // would follow an outlier even at a small weight.
   bool fit(const Term& shell, Robust rule) {
     constexpr double widest = 1e12;
-    const BoundKernel kernel(*shell.kernel, shell.values);
+    const solve::BoundKernel kernel(*shell.kernel, shell.values);
     ridge_ = ((1 + doubts_) / robust_weights(rule, sizes_).array() - doubts_).min(widest) / shell.gamma;
-    return fit_.fit({kernel, rows_of(x_), rows_of(x_)}, ridge_, y_);
+    return fit_.fit({kernel, solve::rows_of(x_), solve::rows_of(x_)}, ridge_, y_);
   }
 
   Matrix x_;
@@ -86,7 +86,7 @@ class WeightedBatch {
   Eigen::ArrayXd doubts_;
   std::vector<Indices> neighbourhoods_;
   Vector ridge_;
-  DualFit fit_;
+  solve::DualSolver fit_;
 };
 
 struct Pilot {

@@ -2,13 +2,15 @@
 
 #include <algorithm>
 
-#include "model/iterative/costs.hpp"
 #include "model/memory.hpp"
+#include "solve/costs.hpp"
 
 namespace flockfit::model {
 namespace {
 
-/// The held rows of every fold but `skipped`, a fold after another.
+namespace cost = solve::cost;
+
+/// The held rows of every fold but `skipped`, one fold after another.
 Indices held_by_others(const std::vector<data::Fold>& folds, const data::Fold* skipped) {
   Indices rows;
   for (const data::Fold& fold : folds) {
@@ -31,7 +33,7 @@ void arrange_in_parts(ScoringPlan& plan) {
 
 bool one_factor_is_cheaper(const ScoringPlan& plan) {
   const bool in_parts = !plan.part_sizes.empty();
-  if (!in_parts && !train_on_first_rows(plan.folds)) return false;
+  if (!in_parts && !data::train_on_first_rows(plan.folds)) return false;
   double apart = 0;
   for (const data::Fold& fold : plan.folds) apart += cost::factorization(static_cast<double>(fold.train.size()));
   // Parts need the inverse too. Iteration takes less than half of a factorization's time, over a typical search.
@@ -44,7 +46,7 @@ void divide_memory(ScoringPlan& plan, const Design& design, const data::Samples&
   // A factor, and for a gradient another triangle or, with all rows, a square.
   constexpr double triangles_for_a_fold = 2;
   constexpr double triangles_for_all_rows = 3;
-  // A factor in float, and two copies of a sketch of the highest rank.
+  // A factor in float, and two copies of a Nyström preconditioner of the highest rank.
   constexpr double triangles_to_iterate = 2.5;
   const double table = static_cast<double>(samples.x.size()) * sizeof(double);
   const double whole = triangle_bytes(samples.size());
@@ -52,7 +54,7 @@ void divide_memory(ScoringPlan& plan, const Design& design, const data::Samples&
   std::size_t largest = 0;
   for (const data::Fold& fold : plan.folds) largest = std::max(largest, fold.train.size());
   double each =
-      table + (plan.scores_all_rows ? triangles_for_all_rows * whole : triangles_for_a_fold * triangle_bytes(largest));
+      table + (plan.folds.empty() ? triangles_for_all_rows * whole : triangles_for_a_fold * triangle_bytes(largest));
   require_memory(design.options, splits * table + each, "validation", samples.size());
 
   double spare = budget_bytes(design.options) - splits * table;
@@ -63,7 +65,7 @@ void divide_memory(ScoringPlan& plan, const Design& design, const data::Samples&
 
   // Fetching a distance beats computing it if there are many columns, or if all distances stay in the cache.
   constexpr double cache_bytes = 16 << 20;
-  const double distances = (splits - (plan.scores_all_rows ? 0 : 1)) * whole;
+  const double distances = (splits - (plan.folds.empty() ? 0 : 1)) * whole;
   const bool pays = samples.x.cols() >= 16 || (samples.x.cols() >= 4 && distances <= cache_bytes);
   plan.keeps_distances = design.kernel->has_distances() && pays && distances + 2 * each <= spare;
   if (plan.keeps_distances) spare -= distances;
@@ -76,19 +78,12 @@ void divide_memory(ScoringPlan& plan, const Design& design, const data::Samples&
 }  // namespace
 
 ScoringPlan plan_scoring(const Design& design, const data::Samples& samples, const data::Validation& validation,
-                         const std::vector<Metric>& metrics) {
-  const auto evidences = static_cast<std::size_t>(std::ranges::count(metrics, Metric::evidence));
+                         Metric metric) {
   ScoringPlan plan{.all_rows = data::positions(0, samples.size())};
-  if (evidences < metrics.size()) plan.folds = validation.folds;
-  plan.scores_all_rows = evidences > 0 || plan.folds.empty();
+  if (metric != Metric::evidence) plan.folds = validation.folds;
   arrange_in_parts(plan);
   divide_memory(plan, design, samples, !validation.scale_per_fold);
   return plan;
-}
-
-bool train_on_first_rows(const std::vector<data::Fold>& folds) {
-  return !folds.empty() &&
-         std::ranges::all_of(folds, [](const data::Fold& fold) { return fold.train.back() + 1 == fold.train.size(); });
 }
 
 }  // namespace flockfit::model

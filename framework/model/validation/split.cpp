@@ -15,35 +15,34 @@ Matrix train_then_held(const Matrix& x, const data::Fold& fold) {
 
 }  // namespace
 
-Split::Split(const data::Samples& samples, data::Fold given, const data::Scaling& scaling, bool keeps_distances)
-    : fold(std::move(given)),
-      train_y(samples.y(fold.train)),
-      held_y(samples.y(fold.held)),
+Split::Split(const data::Samples& samples, const data::Fold& fold, const data::Scaling& scaling, bool keeps_distances)
+    : train_y(samples.y(fold.train, Eigen::indexing::all)),
+      held_y(samples.y(fold.held, Eigen::indexing::all)),
       rows_(data::scaled(scaling, train_then_held(samples.x, fold))),
       keeps_distances_(keeps_distances) {}
 
 flockfit_rows Split::rows(const Setting& setting, Matrix& buffer) const {
-  if (std::ranges::count(setting.weights, 1.0) == rows_.cols()) return rows_of(rows_);
+  if (std::ranges::count(setting.weights, 1.0) == rows_.cols()) return solve::rows_of(rows_);
   buffer.resize(rows_.rows(), setting.columns.size());
   for (Eigen::Index j = 0; j < buffer.cols(); ++j) buffer.col(j) = setting.weights[j] * rows_.col(setting.columns[j]);
-  return rows_of(buffer);
+  return solve::rows_of(buffer);
 }
 
-Split::Matrices Split::matrices(const BoundKernel& kernel, const Setting& setting, Matrix& buffer) const {
+Split::Operators Split::operators(const solve::BoundKernel& kernel, const Setting& setting, Matrix& buffer) const {
   const flockfit_rows all = rows(setting, buffer);
-  const flockfit_rows train = slice(all, 0, fold.train.size());
-  const flockfit_rows held = slice(all, fold.train.size(), fold.held.size());
+  const flockfit_rows train = solve::slice(all, 0, train_y.rows());
+  const flockfit_rows held = solve::slice(all, train_y.rows(), held_y.rows());
   if (all.values != rows_.data() || !keeps_distances_) return {{kernel, train, train}, {kernel, held, train}};
 
   std::call_once(measured_, [&] {
-    numerics::Panels<double> train_rows;
-    numerics::Panels<double> held_rows;
-    pack(rows_.topRows(train.count), train_rows);
-    pack(rows_.bottomRows(held.count), held_rows);
+    solve::Panels train_rows;
+    solve::Panels held_rows;
+    solve::pack(rows_.topRows(train.count), train_rows);
+    solve::pack(rows_.bottomRows(held.count), held_rows);
     train_distances_.reshape(numerics::Shape::lower, train.count, train.count);
     held_distances_.reshape(numerics::Shape::full, held.count, train.count);
-    numerics::square_distances(train_distances_, train_rows, train_rows, loop_for(train.count));
-    numerics::square_distances(held_distances_, held_rows, train_rows, loop_for(held.count));
+    numerics::square_distances(train_distances_, train_rows, train_rows, solve::loop_for(train.count));
+    numerics::square_distances(held_distances_, held_rows, train_rows, solve::loop_for(held.count));
   });
   return {{kernel, train, train, &train_distances_}, {kernel, held, train, &held_distances_}};
 }

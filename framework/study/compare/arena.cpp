@@ -58,8 +58,8 @@ report::Comparison::Untuned untuned_row(const Context& context, const data::Data
   const auto metric = value_named<model::Metric>(context.pipeline.search->objectives.front());
   const model::Validator validator(
       design, samples,
-      data::plan_validation(samples, context.pipeline.validation, dataset.ordered, context.pipeline.seed), {metric});
-  report::Comparison::Untuned row{validator.score(design.start()).values.front()};
+      data::plan_validation(samples, context.pipeline.validation, dataset.ordered, context.pipeline.seed), metric);
+  report::Comparison::Untuned row{validator.score(design.start()).value};
   for (const report::Baseline& baseline : baselines_of(context, dataset, notes)) {
     if (baseline.name == "untuned") row.test = baseline.test;
   }

@@ -64,11 +64,13 @@ double Runner::judge(const Context& context, const data::Samples& samples) {
   const data::Validation validation =
       data::plan_validation(samples, context.pipeline.validation, trial.dataset->ordered, seed);
   try {
-    const Vector residuals = model::train(trial.design, candidate, samples, validation, seed).residuals;
-    const double error = model::measure(samples.y, samples.y - residuals).rmse;
-    merit = penalized(error, model::Metric::rmse, residuals.array().isFinite().count(), context, trial.design);
+    const Indices wanted = model::rows_to_hold_out(samples, validation, seed);
+    const Vector residuals =
+        model::train(trial.design, candidate, samples, validation, wanted, seed).held_out.residuals;
+    const double error = std::sqrt(residuals.squaredNorm() / static_cast<double>(residuals.size()));
+    merit = penalized(error, model::Metric::rmse, residuals.size(), context, trial.design);
     return error;
-  } catch (const Failure&) {
+  } catch (const model::Unsolvable&) {
     // A candidate that cannot be solved ranks last.
     return merit = std::numeric_limits<double>::infinity();
   }

@@ -49,8 +49,7 @@ std::vector<report::FrontPoint> front_points(const Context& context, const Trial
       point.model = result.model;
       continue;
     }
-    const model::Trained trained =
-        model::train(trial.design, subset.candidate, dataset.train, result.validation, context.pipeline.seed);
+    const model::Trained trained = train_on(context, dataset, trial.design, subset.candidate);
     point.test_rmse = model::measure(dataset.test.actual(), predict_test_rows(trial, subset.candidate, trained)).rmse;
     point.model = model_to_save(context, trial, subset.candidate, trained);
   }

@@ -33,15 +33,14 @@ Period::Period(const Context& context, const data::Series& series, std::size_t c
   retuning_ = {series.history.grid.time_of(series.history.target.slots[cut - 1]), design_.kernel->configured().label,
                dataset.form, std::move(tuned.search)};
 
-  model::Trained trained =
-      model::train(design_, candidate_, dataset.train, validation_of(context, dataset), context.pipeline.seed);
-  if (!trained.approximation.empty()) {
+  model::Trained trained = train_on(context, dataset, design_, candidate_);
+  if (!trained.is_exact()) {
     throw InputError(
         "series.window: {} rows are too many to train exactly, as a sliding window has to be. Lower it, or "
         "raise model.exact_rows and model.memory_gb.",
         window);
   }
-  model_ = model::assemble(dataset, design_, candidate_, trained);
+  model_ = calibrated_model(dataset, design_, candidate_, trained);
 }
 
 Stretch Period::slide(std::size_t first, std::size_t end) const {

@@ -1,9 +1,9 @@
-#include "model/bound_kernel.hpp"
+#include "solve/bound_kernel.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-namespace flockfit::model {
+namespace flockfit::solve {
 
 BoundKernel::BoundKernel(const host::Kernel& kernel, const KernelValues& values) : kernel_(kernel), values_(values) {
   for (const std::vector<double>& value : values) pointers_.push_back(value.data());
@@ -61,4 +61,4 @@ void BoundKernel::require_numbers(const flockfit_rows& a, const flockfit_rows& b
   host::raise(kernel_.configured(), FLOCKFIT_FAILED, reason);
 }
 
-}  // namespace flockfit::model
+}  // namespace flockfit::solve

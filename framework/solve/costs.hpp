@@ -1,11 +1,11 @@
-// What each route costs, in the time of one flop of a product in double. The constants were measured once, and are the
-// same everywhere, so that the route to a score never depends on the machine or on timing.
+// Estimates of each route's running time, in units of one flop of a matrix product in double. The constants are the
+// same on every machine, so that the route to a score never depends on timing. A poor estimate costs only speed.
 #pragma once
 
 #include <cmath>
 #include <cstddef>
 
-namespace flockfit::model::cost {
+namespace flockfit::solve::cost {
 
 /// Reading a double that is not in the nearest caches.
 inline constexpr double entry = 9;
@@ -17,26 +17,26 @@ inline double factorization(double rows) {
   return rows * rows * rows / 3;
 }
 
-/// A step of conjugate gradients, whose preconditioner reads so many doubles.
+/// A step of conjugate gradients, whose preconditioner reads this many doubles.
 inline double step(double rows, double preconditioner_entries = 0) {
   return entry * (rows * rows / 2 + preconditioner_entries);
 }
 
-/// `stiffness` is gamma K(x, x), by which rounding errors in K are magnified.
+/// Conjugate gradients with a factor in float. `stiffness` is gamma K(x, x), which magnifies rounding errors in K.
 inline double single_precision(double rows, double stiffness) {
   const double steps = 3 + std::sqrt(stiffness) / 25;
   return factorization(rows) / 2 + steps * step(rows, rows * rows / 2);
 }
 
-/// `remainder` is gamma times the trace of what a low-rank approximation leaves of K.
+/// Conjugate gradients with the Nyström preconditioner F F'. `remainder` is gamma times the trace of K - F F'.
 inline double low_rank_solve(double rows, double rank, double remainder) {
   const double steps = 5 + 0.7 * std::sqrt(remainder);
   return factorization(rank) + steps * step(rows, 2 * rows * rank + rank * rank);
 }
 
-/// The approximation itself: its columns of K, their elimination, and their products with each other.
-inline double sketch(double rows, double rank) {
+/// Building that preconditioner: its columns of K, their elimination, and F'F.
+inline double pivoted_cholesky(double rows, double rank) {
   return rows * rank * (2.3 * rank + 12 * entry);
 }
 
-}  // namespace flockfit::model::cost
+}  // namespace flockfit::solve::cost

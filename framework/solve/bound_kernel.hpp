@@ -5,7 +5,7 @@
 #include "data/matrix.hpp"
 #include "host/kernel.hpp"
 
-namespace flockfit::model {
+namespace flockfit::solve {
 
 [[nodiscard]] inline flockfit_rows rows_of(const Matrix& x) {
   return host::rows_view(x.data(), x.rows(), x.cols(), x.rows());
@@ -39,7 +39,7 @@ class BoundKernel {
   /// K(x, x) for each row.
   [[nodiscard]] Vector diagonal(const flockfit_rows& rows) const;
 
-  /// The sum of weights[j * stride + i] * dK(a_i, b_j), by each value in turn.
+  /// The sum of weights[j * stride + i] * dK(a_i, b_j), for the derivative by each of the kernel's values.
   [[nodiscard]] Vector contract(const flockfit_rows& a, const flockfit_rows& b, const double* weights,
                                 std::size_t stride) const;
 
@@ -58,4 +58,4 @@ class BoundKernel {
   std::vector<const double*> pointers_;
 };
 
-}  // namespace flockfit::model
+}  // namespace flockfit::solve

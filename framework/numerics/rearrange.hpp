@@ -1,0 +1,27 @@
+// Copies between matrices that change the order of the entries. The caller gives the destination its shape.
+#pragma once
+
+#include <span>
+
+#include "numerics/loop.hpp"
+#include "numerics/panels.hpp"
+
+namespace flockfit::numerics {
+
+/// to(i, j) = scale * from(rows[i], j), where `from` is full or upper.
+FLOCKFIT_NUMERICS_API void gather_rows(const Panels<double>& from, std::span<const std::size_t> rows, double scale,
+                                       Panels<double>& to);
+
+/// to(to_row + j, i) = from(from_row + i, j), for every column i of `to` and j of `from`. Both are full.
+FLOCKFIT_NUMERICS_API void transpose(const Panels<double>& from, std::size_t from_row, Panels<double>& to,
+                                     std::size_t to_row, Loop loop = in_turn);
+
+/// to(i, j) = from(first + i, first + j), for j <= i < size.
+FLOCKFIT_NUMERICS_API void copy_triangle(const Panels<double>& from, std::size_t first, std::size_t size,
+                                         Panels<double>& to);
+
+/// full = A diag(scales), for a symmetric A given as its lower triangle.
+FLOCKFIT_NUMERICS_API void unfold_symmetric(const Panels<double>& lower, std::span<const double> scales,
+                                            Panels<double>& full, Loop loop = in_turn);
+
+}  // namespace flockfit::numerics

@@ -1,0 +1,1 @@
+flockfit_add_layer(solve flockfit_data flockfit_host)

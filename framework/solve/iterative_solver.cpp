@@ -1,0 +1,86 @@
+#include "solve/iterative_solver.hpp"
+
+#include <cmath>
+
+#include "numerics/cholesky.hpp"
+#include "numerics/products.hpp"
+#include "solve/costs.hpp"
+
+namespace flockfit::solve {
+
+void IterativeSolver::share(const NystromPreconditioner* shared, std::size_t held) {
+  shared_ = shared;
+  held_ = shared == nullptr ? std::nullopt : std::optional(held);
+}
+
+bool IterativeSolver::fit(const KernelOperator& matrix, double gamma, const Matrix& y) {
+  if (shared_ == nullptr) own_.build(matrix, gamma, {matrix.rows.count});
+  const NystromPreconditioner& nystrom = shared_ == nullptr ? own_ : *shared_;
+  const auto rows = static_cast<double>(y.rows());
+  const double direct = cost::factorization(rows);
+  const bool single_pays = nystrom.single_precision_cost() < direct;
+  if (nystrom.is_too_stiff() || (nystrom.rank() == 0 && !nystrom.is_nearly_diagonal() && !single_pays)) return false;
+  matrix.store_system(Vector::Constant(y.rows(), 1 / gamma), system_);
+  for (std::size_t index = 0; index < system_.panel_count(); ++index) system_.clear_above_diagonal(index);
+
+  // A preconditioner is given up when it has cost about as much as the next choice will.
+  const auto attempt = [&](double budget, const Preconditioner& precondition) {
+    const double step = static_cast<double>(y.cols()) * cost::step(rows);
+    return iterate(gamma, y, precondition, static_cast<std::size_t>(budget / step));
+  };
+  if (nystrom.rank() > 0 && nystrom.factorize(held_, capacitance_)) {
+    if (attempt(direct, [&](Vector& r) { nystrom.apply(held_, capacitance_, r); })) return true;
+  } else if (nystrom.is_nearly_diagonal() && attempt(direct / 3, [](Vector&) {})) {
+    return true;
+  }
+  if (!single_pays) return false;
+  numerics::round_to_float(system_, rounded_);
+  return numerics::factorize(rounded_, loop_for(y.rows())) &&
+         attempt(direct / 2, [&](Vector& r) { numerics::solve(rounded_, span_of(r)); });
+}
+
+// Projected conjugate gradients (Gould, Hribar and Nocedal 2001): every step keeps the sum of alpha at zero, and the
+// bias takes the residual's constant part. So one run does the work of the usual two right-hand sides.
+bool IterativeSolver::iterate(double gamma, const Matrix& y, const Preconditioner& precondition,
+                              std::size_t most_steps) {
+  // Stopping at a residual r gives the exact model of the targets y - r. So r must vanish beside the training errors,
+  // alpha / gamma, and then it also vanishes beside the validation errors, which are larger.
+  constexpr double tolerance = 5e-7;
+  const auto dot = [](const Vector& a, const Vector& b) { return numerics::dot(span_of(a), span_of(b)); };
+  Vector ones = Vector::Ones(y.rows());
+  precondition(ones);
+  ones /= ones.sum();
+  solution_ = {Matrix::Zero(y.rows(), y.cols()), y.colwise().mean()};
+  Vector work(y.rows());
+  for (Eigen::Index target = 0; target < y.cols(); ++target) {
+    const std::span<double> alpha = span_of(solution_.alpha, target);
+    double& bias = solution_.bias[target];
+    Vector residual = y.col(target).array() - bias;
+    Vector direction = Vector::Zero(y.rows());
+    double previous = 1;
+    for (std::size_t step = 0;; ++step) {
+      const double constant = dot(ones, residual);
+      bias += constant;
+      residual.array() -= constant;
+      const double size = std::sqrt(dot(residual, residual));
+      if (size <= tolerance * std::sqrt(numerics::dot(alpha, alpha)) / gamma) break;
+      if (step == most_steps) return false;
+
+      // At unit length, a residual neither overflows nor underflows in float.
+      work = residual * (1 / size);
+      precondition(work);
+      work = size * (work - work.sum() * ones);
+      const double current = dot(residual, work);
+      direction = work + (current / previous) * direction;
+      previous = current;
+      numerics::multiply_symmetric(system_, span_of(direction), span_of(work));
+      const double length = current / dot(direction, work);
+      if (!std::isfinite(length) || length <= 0) return false;
+      numerics::add_scaled(alpha, length, span_of(direction));
+      numerics::add_scaled(span_of(residual), -length, span_of(work));
+    }
+  }
+  return true;
+}
+
+}  // namespace flockfit::solve

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "solve/kernel_operator.hpp"
+
+namespace flockfit::solve {
+
+/// A Nyström approximation K ~ F F', by a partial Cholesky factorization that draws its pivots in proportion to the
+/// residual diagonal (Chen, Epperly, Tropp and Webber 2022). A wide kernel needs a low rank, and F F' + I/gamma is
+/// then a cheap preconditioner. How fast the residual trace falls also tells which preconditioner suits other kernels.
+///
+/// The rows are cut into consecutive parts. With several, each fold trains on all parts but one, and all folds share
+/// F. Their scalings differ a little, which only costs a few more steps.
+class NystromPreconditioner {
+ public:
+  void build(const KernelOperator& matrix, double gamma, const Indices& part_sizes);
+
+  /// 0 if no rank would be worth its cost.
+  [[nodiscard]] std::size_t rank() const { return rank_; }
+  /// Whether K is so close to diagonal that iteration needs no preconditioner.
+  [[nodiscard]] bool is_nearly_diagonal() const { return nearly_diagonal_; }
+  /// What a fold would cost with a Cholesky factor in float as its preconditioner; infinite if that would fail.
+  [[nodiscard]] double single_precision_cost() const;
+  /// Whether A may be so ill-conditioned that iteration is less accurate than factorization.
+  [[nodiscard]] bool is_too_stiff() const;
+
+  /// Factorizes Woodbury's capacitance matrix F'F + I/gamma, for all parts but `held`. False if that fails.
+  [[nodiscard]] bool factorize(std::optional<std::size_t> held, Panels& capacitance) const;
+
+  /// r = (F F' + I/gamma)^-1 r for those parts, by Woodbury's identity.
+  void apply(std::optional<std::size_t> held, const Panels& capacitance, Vector& r) const;
+
+ private:
+  /// F' and F'F for the rows of one part.
+  struct Part {
+    Panels transposed;
+    Panels gram;
+  };
+
+  [[nodiscard]] std::size_t choose_rank(const KernelOperator& matrix, std::size_t folds);
+  [[nodiscard]] bool add_block(const KernelOperator& matrix, std::size_t number);
+
+  double gamma_ = 1;
+  double fold_rows_ = 0;
+  /// gamma times the mean of K(x, x).
+  double stiffness_ = 0;
+  /// The diagonal of K - F F', and its sum as a share of the trace of K.
+  Vector residual_diagonal_;
+  double residual_share_ = 1;
+  bool nearly_diagonal_ = false;
+  std::size_t rank_ = 0;
+  /// F, in blocks of columns.
+  std::vector<Panels> blocks_;
+  std::vector<Part> parts_;
+};
+
+}  // namespace flockfit::solve
