@@ -9,23 +9,22 @@ Matrix Term::predict(const Matrix& x) const {
   const solve::BoundKernel bound(*kernel, values);
   // With a short feature map, the primal form is cheaper: one coefficient for each of the map's coordinates.
   const bool primal = bound.prefers_primal(centres.rows(), centres.cols());
-  const Matrix mapped_centres = primal ? bound.map(solve::rows_of(centres)) : Matrix();
-  std::vector<Vector> coefficients;
-  for (const auto& column : alpha.colwise()) {
-    coefficients.push_back(primal ? Vector(mapped_centres.transpose() * column) : Vector(column));
-  }
+  const Matrix coefficients = primal ? Matrix(bound.map(solve::rows_of(centres)).transpose() * alpha) : Matrix();
   Matrix predicted = Matrix::Zero(x.rows(), alpha.cols());
   parallel_blocks(x.rows(), 4 * numerics::panel_height, [&](std::size_t first, std::size_t size) {
     const Matrix block = data::scaled(scaling, x.middleRows(first, size));
-    const Matrix mapped = primal ? bound.map(solve::rows_of(block)) : Matrix();
-    for (Eigen::Index output = 0; output < alpha.cols(); ++output) {
-      auto sums = predicted.col(output).segment(first, size);
-      if (!primal)
-        sums = solve::KernelOperator{bound, solve::rows_of(block), solve::rows_of(centres)}.times(coefficients[output]);
-      for (Eigen::Index k = 0; k < mapped.cols(); ++k) sums += coefficients[output][k] * mapped.col(k);
-      if (sums.hasNaN()) bound.require_numbers(solve::rows_of(block), solve::rows_of(centres));
-      sums.array() += bias[output];
+    auto sums = predicted.middleRows(first, size);
+    if (primal) {
+      // A matrix product would round a row differently according to its place in the block.
+      const Matrix mapped = bound.map(solve::rows_of(block));
+      for (Eigen::Index j = 0; j < sums.cols(); ++j) {
+        for (Eigen::Index k = 0; k < mapped.cols(); ++k) sums.col(j) += coefficients(k, j) * mapped.col(k);
+      }
+    } else {
+      sums = solve::KernelOperator{bound, solve::rows_of(block), solve::rows_of(centres)}.times(alpha);
     }
+    if (sums.hasNaN()) bound.require_numbers(solve::rows_of(block), solve::rows_of(centres));
+    sums.rowwise() += bias.transpose();
   });
   if (!cells.list.empty()) predicted.col(0) += cells.correction(bound, data::scaled(scaling, x));
   return predicted;

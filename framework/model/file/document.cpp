@@ -12,8 +12,8 @@
 namespace flockfit::model {
 namespace {
 
-/// The parser takes a string a letter at a time and copies it as objects grow, which would be most of the time that a
-/// large model takes to load. So it gets the text with each packed array replaced by a NUL and the array's number.
+/// The text with each long string replaced by a NUL and its position in `arrays`. nlohmann's parser reads strings a
+/// character at a time, which would triple the time to load a large model.
 struct Skeleton {
   std::string text;
   std::vector<std::string_view> arrays;
@@ -31,7 +31,7 @@ std::string_view string_token(std::string_view text) {
 bool looks_packed(std::string_view token) {
   constexpr std::size_t shortest = 4096;
   if (token.size() < shortest || !token.ends_with('"') || token.find('\\') != std::string_view::npos) return false;
-  // Eight letters at a time: none may need checking as UTF-8.
+  // Only ASCII may bypass the parser, which validates UTF-8. This tests eight bytes at a time.
   std::uint64_t bits = 0;
   for (std::size_t first = 0; first < token.size(); first += sizeof bits) {
     std::uint64_t word = 0;

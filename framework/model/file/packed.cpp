@@ -5,6 +5,7 @@
 #include <boost/archive/iterators/base64_from_binary.hpp>
 #include <boost/archive/iterators/binary_from_base64.hpp>
 #include <boost/archive/iterators/transform_width.hpp>
+#include <cstdint>
 #include <nlohmann/json.hpp>
 
 #include "base/error.hpp"
@@ -15,11 +16,23 @@ namespace {
 
 namespace iterators = boost::archive::iterators;
 using Encoder = iterators::base64_from_binary<iterators::transform_width<const char*, 6, 8>>;
-using Decoder = iterators::transform_width<iterators::binary_from_base64<const char*>, 8, 6>;
+using Digits = iterators::binary_from_base64<const char*>;
 static_assert(std::endian::native == std::endian::little);
 
 /// A multiple of 3 and of 8, so that blocks of whole numbers are converted independently.
 constexpr std::size_t block_bytes = std::size_t{24} * 8192;
+
+/// Takes four digits at a time, because transform_width, which is left the last bytes, is half as fast.
+void decode(Digits digits, std::size_t size, char* bytes) {
+  for (; size >= 3; size -= 3) {
+    std::uint32_t group = 0;
+#pragma GCC unroll 4
+    for (int k = 0; k < 4; ++k, ++digits) group = group << 6U | static_cast<unsigned char>(*digits);
+#pragma GCC unroll 3
+    for (int shift = 16; shift >= 0; shift -= 8) *bytes++ = static_cast<char>(group >> shift);
+  }
+  std::copy_n(iterators::transform_width<Digits, 8, 6>(digits.base()), size, bytes);
+}
 
 }  // namespace
 
@@ -41,7 +54,7 @@ Matrix unpack_matrix(const Json& object, const char* key, std::size_t columns) {
   Matrix numbers(bytes / row_bytes, columns);
   try {
     parallel_blocks(bytes, block_bytes, [&](std::size_t first, std::size_t size) {
-      std::copy_n(Decoder(text.data() + first / 3 * 4), size, reinterpret_cast<char*>(numbers.data()) + first);
+      decode(Digits(text.data() + first / 3 * 4), size, reinterpret_cast<char*>(numbers.data()) + first);
       if (!Vector::Map(numbers.data() + first / sizeof(double), size / sizeof(double)).allFinite()) {
         throw InputError("'{}' holds something other than finite numbers", key);
       }
