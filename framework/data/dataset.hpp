@@ -17,7 +17,8 @@ struct Series;
 
 /// What a rule that needs no model predicts for the test samples; NaN where it cannot.
 struct NaiveForecast {
-  std::string name;
+  /// It repeats the latest usable value that lies a multiple of so many steps back.
+  std::size_t season = 1;
   Vector predicted;
 };
 

@@ -67,7 +67,7 @@ std::string backtest_json(const BacktestResult& result) {
   document["test"] = errors_json(result.test);
   for (const model::Errors& errors : result.by_step) document["by_step"].push_back(errors_json(errors));
   document["interval"] = {{"level", result.level}, {"coverage", result.coverage}};
-  document["baselines"] = baselines_json(result.baselines);
+  add_baselines(document, result.baselines);
   document["notes"] = result.notes;
   document["warnings"] = result.warnings;
   if (!verdict.useful) document["warnings"].push_back(verdict.text);
@@ -108,7 +108,7 @@ void write_files(const std::filesystem::path& folder, const BacktestResult& resu
   write_file(folder / "report.html", page(result));
   write_file(folder / "model.json", model::to_text(result.model));
   write_file(folder / "predictions.csv", forecasts_csv(result));
-  write_file(folder / "evaluations.csv", evaluations_csv(result.retunings.back().search.evaluations));
+  write_evaluations_csv(folder, result.retunings.back().search.evaluations);
   write_file(folder / "result.json", backtest_json(result));
 }
 

@@ -37,7 +37,7 @@ struct BacktestResult {
   model::Errors test;
   /// For each step of the horizon.
   std::vector<model::Errors> by_step;
-  /// "mean" (of the training rows), "naive" and "seasonal_naive".
+  /// Ridge regression and the mean learn from the training rows only.
   std::vector<Baseline> baselines;
   /// At least one.
   std::vector<Retuning> retunings;

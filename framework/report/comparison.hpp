@@ -8,6 +8,7 @@
 
 #include "base/text.hpp"
 #include "model/metric.hpp"
+#include "report/results.hpp"
 
 namespace flockfit::report {
 
@@ -53,13 +54,13 @@ struct Contender {
   /// How many repeats came within 0.1% of the best score, and the median of the evaluations that those needed.
   std::size_t reached = 0;
   std::optional<double> reached_after;
-  /// Whether the standard deviation is under 5% of the mean.
+  /// Whether the standard deviation is under 5% of the mean, or is rounding noise.
   bool stable = false;
   /// Of the best score so far, at each of `Comparison::checkpoints`. Infinite while a repeat has only failures.
   std::vector<Spread> convergence;
 };
 
-/// Two-sided tests on the scores, paired by repeat. A p-value is 1 if the two never differ.
+/// Two-sided tests on the scores, paired by repeat. A p-value is 1 if the two differ by rounding at most.
 struct PairTest {
   /// Positions in `Comparison::contenders`.
   std::size_t a = 0;
@@ -93,6 +94,8 @@ struct Comparison {
   std::vector<Contender> contenders;
   /// Absent on a problem.
   std::optional<Untuned> untuned;
+  /// None on a problem, and without test rows.
+  std::vector<Baseline> baselines;
   /// At most 100 numbers of evaluations, rising to the budget.
   std::vector<std::size_t> checkpoints;
   /// Absent below three optimizers or two repeats.

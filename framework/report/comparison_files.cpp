@@ -71,17 +71,19 @@ Json comparison_json(const Comparison& comparison) {
                      {"better", pair.winner ? name(*pair.winner) : Json()}});
   }
   const auto& untuned = comparison.untuned;
-  return {{"subject", comparison.subject},
-          {"objective", comparison.objective},
-          {"repeats", comparison.contenders.front().repeats.size()},
-          {"evaluations", comparison.evaluations},
-          {"optimizers", optimizers},
-          {"untuned", untuned ? Json{{"score", untuned->score}, {"test", test_or_null(untuned->test)}} : Json()},
-          {"friedman_p", value_or_null(comparison.friedman_p)},
-          {"pairs", pairs},
-          {"findings", comparison.findings},
-          {"warnings", comparison.warnings},
-          {"seconds", comparison.seconds}};
+  Json document{{"subject", comparison.subject},
+                {"objective", comparison.objective},
+                {"repeats", comparison.contenders.front().repeats.size()},
+                {"evaluations", comparison.evaluations},
+                {"optimizers", optimizers},
+                {"untuned", untuned ? Json{{"score", untuned->score}, {"test", test_or_null(untuned->test)}} : Json()},
+                {"friedman_p", value_or_null(comparison.friedman_p)},
+                {"pairs", pairs},
+                {"findings", comparison.findings},
+                {"warnings", comparison.warnings},
+                {"seconds", comparison.seconds}};
+  add_baselines(document, comparison.baselines);
+  return document;
 }
 
 }  // namespace

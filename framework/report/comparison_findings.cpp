@@ -6,14 +6,16 @@
 #include <cmath>
 
 #include "report/text_table.hpp"
+#include "report/verdict.hpp"
 
 namespace flockfit::report {
 namespace {
 
 std::string stability_finding(const Contender& contender) {
   const Spread& score = contender.score;
-  if (score.deviation == 0)
-    return fmt::format("{} is stable across seeds: every repeat has the same score.", contender.title);
+  if (contender.stable && (score.deviation == 0 || score.deviation >= 0.05 * std::abs(score.mean)))
+    return fmt::format("{} is stable across seeds: every repeat has the same score, to within rounding.",
+                       contender.title);
   return fmt::format("{} is {} across seeds: the standard deviation of its score is {:.2f}% of the mean{}",
                      contender.title, contender.stable ? "stable" : "not stable",
                      100 * score.deviation / std::abs(score.mean),
@@ -67,8 +69,9 @@ void add_test_finding(const Comparison& comparison, Notes& findings) {
   std::string sentence = figure(lowest) == figure(highest)
                              ? fmt::format("The mean test RMSE is {}", figure(lowest))
                              : fmt::format("The mean test RMSE runs from {} to {}", figure(lowest), figure(highest));
-  if (comparison.untuned && comparison.untuned->test) {
-    sentence += fmt::format(", against {} untuned", figure(comparison.untuned->test->rmse));
+  if (const Baseline* rival = strongest(comparison.baselines)) {
+    sentence +=
+        fmt::format(", against {} for {}, the strongest baseline", figure(rival->test.rmse), baseline_title(*rival));
   }
   findings.push_back(sentence + ".");
 }

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "base/wording.hpp"
+#include "report/verdict.hpp"
 
 namespace flockfit::report {
 namespace {
@@ -40,6 +41,11 @@ CaptionedTable score_table(const Comparison& comparison) {
                            contender.reached_after ? fmt::format("{:.0f}", *contender.reached_after) : "-"});
     if (ranked) row.push_back(fmt::format("{:.2f}", contender.mean_rank));
     table.rows.push_back(std::move(row));
+  }
+  if (const Baseline* rival = strongest(comparison.baselines)) {
+    add_test_cells(table.rows.emplace_back(std::vector<std::string>{baseline_title(*rival), "-", "-", "-", "-"}),
+                   rival->test);
+    table.rows.back().resize(heading.size(), "-");
   }
   if (comparison.untuned) {
     const std::string score = score_cell(comparison.untuned->score);

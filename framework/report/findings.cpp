@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "base/names.hpp"
 #include "base/wording.hpp"
@@ -64,7 +65,13 @@ std::size_t distinct_rows(const data::Samples& samples) {
 
 TextTable test_table(const model::Errors& test, std::span<const Baseline> baselines) {
   TextTable table{{{"", "RMSE", "MAE", "R²"}, error_row("Test: this model", test)}};
-  for (const Baseline& baseline : baselines) {
+  std::vector<Baseline> ranked(baselines.begin(), baselines.end());
+  std::ranges::stable_sort(ranked, {}, [](const Baseline& baseline) {
+    return std::pair(baseline.kind == Baseline::Kind::untuned, std::fmin(baseline.test.rmse, HUGE_VAL));
+  });
+  for (const Baseline& baseline : ranked) {
+    // Without a season it is the naive forecast again.
+    if (baseline.kind == Baseline::Kind::seasonal_naive && baseline.season == 1) continue;
     table.rows.push_back(error_row("Test: " + baseline_title(baseline), baseline.test));
   }
   return table;

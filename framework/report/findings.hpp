@@ -12,7 +12,7 @@ namespace flockfit::report {
 /// How many values of the target these samples hold. With a horizon, a series forecasts each value several times.
 [[nodiscard]] std::size_t distinct_rows(const data::Samples& samples);
 
-/// A model's errors on the test rows, and below them the baselines'.
+/// A model's errors on the test rows, and below them the baselines', the strongest first.
 [[nodiscard]] TextTable test_table(const model::Errors& test, std::span<const Baseline> baselines);
 
 /// The test table, if there are test rows, and the errors in outer folds, validation and training.

@@ -1,11 +1,13 @@
 #include "report/result_csv.hpp"
 
+#include <fcntl.h>
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <limits>
 #include <map>
 
+#include "base/files.hpp"
 #include "data/csv_rows.hpp"
 
 namespace flockfit::report {
@@ -40,7 +42,7 @@ std::string prediction_rows(const data::Samples& samples, const Vector& predicte
 
 }  // namespace
 
-std::string evaluations_csv(const Evaluations& evaluations) {
+void write_evaluations_csv(const std::filesystem::path& folder, const Evaluations& evaluations) {
   const bool trials = evaluations.trials.size() > 1;
   const bool counts =
       std::ranges::any_of(evaluations.list, [](const Evaluation& one) { return one.feature_count > 0; });
@@ -49,13 +51,23 @@ std::string evaluations_csv(const Evaluations& evaluations) {
   if (trials) header.cell("trial");
   if (counts) header.cell("feature_count");
   header.cells(evaluations.parameters).row("score");
-  return header.text() + data::csv_rows(evaluations.list.size(), [&](data::CsvWriter& csv, std::size_t index) {
-           const Evaluation& one = evaluations.list[index];
-           csv.cell(index + 1).cell(one.stage).cell(one.generation).cell(one.rows);
-           if (trials) csv.cell(evaluations.trials[one.trial]);
-           if (counts) csv.cell(one.feature_count);
-           csv.cells(one.parameters).row(one.score);
-         });
+  File file(folder / "evaluations.csv", O_WRONLY | O_CREAT | O_TRUNC);
+  file.write(header.text());
+
+  constexpr std::size_t cells_a_piece = 1 << 18;
+  const std::size_t rows_a_piece = cells_a_piece / (evaluations.parameters.size() + 5) + 1;
+  for (std::size_t first = 0; first < evaluations.list.size(); first += rows_a_piece) {
+    const std::size_t count = std::min(rows_a_piece, evaluations.list.size() - first);
+    const auto write_row = [&](data::CsvWriter& csv, std::size_t offset) {
+      const Evaluation& one = evaluations.list[first + offset];
+      csv.cell(first + offset + 1).cell(evaluations.stages[one.stage]).cell(one.generation).cell(one.rows);
+      if (trials) csv.cell(evaluations.trials[one.trial]);
+      if (counts) csv.cell(one.feature_count);
+      csv.cells(evaluations.parameters_of(one)).row(one.score);
+    };
+    file.write(data::csv_rows(count, write_row, rows_a_piece / 64 + 1));
+  }
+  file.sync();
 }
 
 std::string predictions_csv(const RunResult& result) {

@@ -1,6 +1,7 @@
 // The tables that a run writes.
 #pragma once
 
+#include <filesystem>
 #include <string>
 #include <vector>
 
@@ -8,7 +9,8 @@
 
 namespace flockfit::report {
 
-[[nodiscard]] std::string evaluations_csv(const Evaluations& evaluations);
+/// Writes the file in pieces, since the text is several times the size of the numbers.
+void write_evaluations_csv(const std::filesystem::path& folder, const Evaluations& evaluations);
 [[nodiscard]] std::string predictions_csv(const RunResult& result);
 [[nodiscard]] std::string front_csv(const std::vector<FrontPoint>& front);
 [[nodiscard]] std::string front_csv(const ProblemResult& result);

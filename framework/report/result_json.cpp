@@ -1,5 +1,7 @@
 #include "report/result_json.hpp"
 
+#include <fmt/format.h>
+
 #include <nlohmann/json.hpp>
 
 #include "base/installation.hpp"
@@ -60,16 +62,22 @@ Json outer_json(const std::vector<model::Errors>& folds) {
   return outer;
 }
 
+std::string baseline_key(const Baseline& baseline) {
+  if (baseline.kind == Baseline::Kind::other_season) return fmt::format("seasonal_naive_{}", baseline.season);
+  return name_of(baseline.kind);
+}
+
 }  // namespace
 
 Json errors_json(const model::Errors& errors) {
   return {{"rmse", errors.rmse}, {"mae", errors.mae}, {"r2", errors.r2}, {"mape", errors.mape}};
 }
 
-Json baselines_json(std::span<const Baseline> baselines) {
-  Json object = Json::object();
-  for (const Baseline& baseline : baselines) object[baseline.name] = errors_json(baseline.test);
-  return object;
+void add_baselines(Json& document, std::span<const Baseline> baselines) {
+  document["baselines"] = Json::object();
+  for (const Baseline& baseline : baselines) document["baselines"][baseline_key(baseline)] = errors_json(baseline.test);
+  const Baseline* const best = strongest(baselines);
+  document["strongest_baseline"] = best == nullptr ? Json() : Json(baseline_key(*best));
 }
 
 Json named_json(std::span<const Named> values) {
@@ -90,7 +98,7 @@ std::string result_json(const RunResult& result) {
   document["validation"] = errors_json(result.held_out);
   document["validation"]["method"] = name_of(result.validation.method);
   document["test"] = result.dataset->test.size() > 0 ? errors_json(result.test) : Json();
-  document["baselines"] = baselines_json(result.baselines);
+  add_baselines(document, result.baselines);
   if (!result.outer.empty()) document["outer"] = outer_json(result.outer);
   document["refitted"] = result.refitted;
   if (!result.approximation.empty()) document["approximation"] = result.approximation;

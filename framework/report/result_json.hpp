@@ -15,7 +15,8 @@ namespace flockfit::report {
 [[nodiscard]] Json errors_json(const model::Errors& errors);
 
 /// Each an object, by name.
-[[nodiscard]] Json baselines_json(std::span<const Baseline> baselines);
+/// Sets "baselines" and "strongest_baseline".
+void add_baselines(Json& document, std::span<const Baseline> baselines);
 [[nodiscard]] Json named_json(std::span<const Named> values);
 
 }  // namespace flockfit::report

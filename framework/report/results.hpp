@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -20,21 +21,19 @@ struct Named {
   std::string block;
 };
 
-/// A scored candidate.
+/// A scored candidate. There can be millions, so its parameters and its stage's label are kept in `Evaluations`.
 struct Evaluation {
-  /// The optimizer's label.
-  std::string stage;
+  /// A position in `Evaluations::stages`.
+  std::uint32_t stage = 0;
   std::uint32_t generation = 0;
   /// Scores compare only at equal rows.
   std::size_t rows = 0;
-  /// NaN where the trial has no such parameter.
-  std::vector<double> parameters;
   /// Infinite for a failure.
   double score = 0;
   /// A position in `Evaluations::trials`.
-  std::size_t trial = 0;
+  std::uint32_t trial = 0;
   /// 0 unless features are selected.
-  std::size_t feature_count = 0;
+  std::uint32_t feature_count = 0;
 };
 
 struct Evaluations {
@@ -42,7 +41,16 @@ struct Evaluations {
   std::vector<std::string> parameters;
   /// What sets each trial apart, such as its kernel.
   std::vector<std::string> trials;
+  /// The optimizers' labels, each once.
+  std::vector<std::string> stages;
   std::vector<Evaluation> list;
+  /// The parameters of each of `list` in turn; NaN where its trial has no such parameter.
+  std::vector<double> values;
+
+  /// `one` is an element of `list`.
+  [[nodiscard]] std::span<const double> parameters_of(const Evaluation& one) const {
+    return std::span(values).subspan((&one - list.data()) * parameters.size(), parameters.size());
+  }
 };
 
 /// The two searched parameters of the chosen trial, when there are just two.
@@ -75,11 +83,20 @@ struct SearchResult {
   std::optional<Landscape> landscape;
 };
 
+/// A simple rival of the model.
 struct Baseline {
-  /// "mean", "untuned", "naive" or "seasonal_naive".
-  std::string name;
+  /// `seasonal_naive` repeats the series' own season, and `other_season` another that its calendar suggests.
+  enum class Kind { ridge, mean, naive, seasonal_naive, other_season, untuned };
+
+  Kind kind = Kind::mean;
   model::Errors test;
+  /// In steps, for a naive forecast.
+  std::size_t season = 1;
 };
+
+inline std::vector<std::string> names_of(Baseline::Kind) {
+  return {"ridge", "mean", "naive", "seasonal_naive", "other_season", "untuned"};
+}
 
 struct FrontPoint {
   std::vector<std::string> features;

@@ -20,8 +20,10 @@ struct PlannedFile {
 };
 
 /// Side by side, so that one file is composed while another waits for the disk.
-void write_together(const std::filesystem::path& folder, const std::vector<PlannedFile>& files) {
-  parallel_for(files.size(), [&](std::size_t index) {
+void write_together(const std::filesystem::path& folder, const std::vector<PlannedFile>& files,
+                    const Evaluations& evaluations) {
+  parallel_for(files.size() + 1, [&](std::size_t index) {
+    if (index == files.size()) return write_evaluations_csv(folder, evaluations);
     const std::filesystem::path path = folder / files[index].name;
     std::filesystem::create_directories(path.parent_path());
     write_file(path, files[index].content());
@@ -33,22 +35,20 @@ void write_together(const std::filesystem::path& folder, const std::vector<Plann
 void write_files(const std::filesystem::path& folder, const RunResult& result) {
   std::vector<PlannedFile> files{{"report.html", [&] { return page(result); }},
                                  {"model.json", [&] { return model::to_text(result.model); }},
-                                 {"predictions.csv", [&] { return predictions_csv(result); }},
-                                 {"evaluations.csv", [&] { return evaluations_csv(result.search.evaluations); }}};
+                                 {"predictions.csv", [&] { return predictions_csv(result); }}};
   if (!result.stability.empty()) files.push_back({"stability.csv", [&] { return stability_csv(result.stability); }});
   if (!result.front.empty()) files.push_back({"front.csv", [&] { return front_csv(result.front); }});
   for (const FrontPoint& point : result.front) {
     files.push_back({front_model_file(point), [&point] { return model::to_text(point.model); }});
   }
-  write_together(folder, files);
+  write_together(folder, files, result.search.evaluations);
   write_file(folder / "result.json", result_json(result));
 }
 
 void write_files(const std::filesystem::path& folder, const ProblemResult& result) {
-  std::vector<PlannedFile> files{{"report.html", [&] { return page(result); }},
-                                 {"evaluations.csv", [&] { return evaluations_csv(result.search.evaluations); }}};
+  std::vector<PlannedFile> files{{"report.html", [&] { return page(result); }}};
   if (!result.front_points.empty()) files.push_back({"front.csv", [&] { return front_csv(result); }});
-  write_together(folder, files);
+  write_together(folder, files, result.search.evaluations);
   write_file(folder / "result.json", result_json(result));
 }
 

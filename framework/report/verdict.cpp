@@ -4,12 +4,25 @@
 
 #include <algorithm>
 #include <cmath>
+#include <initializer_list>
 
 #include "base/wording.hpp"
 #include "report/findings.hpp"
 
 namespace flockfit::report {
 namespace {
+
+using Kind = Baseline::Kind;
+
+/// The first of those with the lowest RMSE, among the kinds that are not left out.
+const Baseline* strongest_except(std::span<const Baseline> baselines, std::initializer_list<Kind> left_out) {
+  const Baseline* best = nullptr;
+  for (const Baseline& baseline : baselines) {
+    if (!std::isfinite(baseline.test.rmse) || std::ranges::count(left_out, baseline.kind) > 0) continue;
+    if (best == nullptr || baseline.test.rmse < best->test.rmse) best = &baseline;
+  }
+  return best;
+}
 
 /// On noise, n times the share of the squared error that luck removes is at most chi-squared with one degree of
 /// freedom, which passes 4 less than one time in twenty. A gain under 1% is of no use however sure it is.
@@ -23,7 +36,8 @@ double share_removed(const model::Errors& errors, const Baseline& baseline) {
 
 std::string standing(const model::Errors& errors, const Baseline& baseline) {
   const double gain = 1 - errors.rmse / baseline.test.rmse;
-  const std::string rival = fmt::format("that of {} ({})", baseline_title(baseline), figure(baseline.test.rmse));
+  const std::string rival =
+      fmt::format("that of {} ({}), the strongest baseline", baseline_title(baseline), figure(baseline.test.rmse));
   if (!std::isfinite(gain) || std::abs(gain) < 0.005) return "about " + rival;
   if (gain >= 0.995) return "over 99% below " + rival;
   return fmt::format("{} {} {}", percent(std::abs(gain)), gain > 0 ? "below" : "above", rival);
@@ -60,12 +74,23 @@ Verdict with_doubts_of_selection(Verdict verdict, const RunResult& result) {
 
 }  // namespace
 
+const Baseline* strongest(std::span<const Baseline> baselines) {
+  return strongest_except(baselines, {Kind::untuned});
+}
+
 std::string baseline_title(const Baseline& baseline) {
-  if (baseline.name == "untuned") return "an untuned LS-SVM";
-  if (baseline.name == "mean") return "the mean";
-  std::string words = baseline.name;
-  std::ranges::replace(words, '_', ' ');
-  return fmt::format("the {} forecast", words);
+  switch (baseline.kind) {
+    case Kind::ridge:
+      return "ridge regression";
+    case Kind::mean:
+      return "the mean";
+    case Kind::naive:
+      return "the naive forecast";
+    case Kind::untuned:
+      return "an untuned LS-SVM";
+    default:
+      return fmt::format("the {}-step seasonal naive forecast", baseline.season);
+  }
 }
 
 model::Errors mean_errors(std::span<const model::Errors> folds) {
@@ -78,19 +103,15 @@ model::Errors mean_errors(std::span<const model::Errors> folds) {
 
 Verdict judge(const model::Errors& test, std::span<const Baseline> baselines, std::size_t rows) {
   Verdict verdict;
-  Notes standings;
-  for (const Baseline& baseline : baselines) {
-    if (!std::isfinite(baseline.test.rmse)) continue;
-    standings.push_back(standing(test, baseline));
-    const double removed = share_removed(test, baseline);
-    if (!verdict.useful || baseline.name == "untuned" || beyond_chance(removed, rows)) continue;
-    const std::string doubt = removed > 0.01 ? fmt::format(", as far as {} can tell", counted(rows, "test row")) : "";
-    verdict = {false, fmt::format("The model is no better than {}{}. ", baseline_title(baseline), doubt)};
+  // A model that merely equals ridge regression is still of use: the table may be linear.
+  if (const Baseline* rule = strongest_except(baselines, {Kind::untuned, Kind::ridge})) {
+    if (const double removed = share_removed(test, *rule); !beyond_chance(removed, rows)) {
+      const std::string doubt = removed > 0.01 ? fmt::format(", as far as {} can tell", counted(rows, "test row")) : "";
+      verdict = {false, fmt::format("The model is no better than {}{}. ", baseline_title(*rule), doubt)};
+    }
   }
   verdict.text += fmt::format("On {}, the typical error (RMSE) is {}", counted(rows, "test row"), figure(test.rmse));
-  for (std::size_t index = 0; index < standings.size(); ++index) {
-    verdict.text += (index == 0 ? ": " : index + 1 == standings.size() ? " and " : ", ") + standings[index];
-  }
+  if (const Baseline* rival = strongest(baselines)) verdict.text += ": " + standing(test, *rival);
   verdict.text += '.';
   return verdict;
 }

@@ -21,7 +21,11 @@ struct Verdict {
 
 [[nodiscard]] model::Errors mean_errors(std::span<const model::Errors> folds);
 
-/// "the mean", "an untuned LS-SVM".
+/// The baseline with the lowest test RMSE, which the verdict is about. Null if none has one. The untuned LS-SVM is
+/// never chosen: it shows what tuning gained, not whether the model is of use.
+[[nodiscard]] const Baseline* strongest(std::span<const Baseline> baselines);
+
+/// "the mean", "ridge regression".
 [[nodiscard]] std::string baseline_title(const Baseline& baseline);
 
 }  // namespace flockfit::report

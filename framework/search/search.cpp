@@ -111,6 +111,10 @@ Stop Search::run(const Stage& stage) {
   return state.history.stopped_by = state.run_islands(islands, first_stage, with_gradients, stage.limits.seconds);
 }
 
+void Search::reserve(std::size_t numbers) {
+  state_->history.points.reserve(numbers);
+}
+
 void Search::score(const std::string& label, const std::vector<Point>& points) {
   History& history = state_->history;
   std::vector<double> batch;

@@ -64,6 +64,9 @@ class Search {
   /// Throws InputError if an optimizer needs gradients that the objective lacks.
   Stop run(const Stage& stage);
 
+  /// Makes room in the history for so many coordinates in all.
+  void reserve(std::size_t numbers);
+
   /// Scores these points, as a stage of its own with this label.
   void score(const std::string& label, const std::vector<Point>& points);
 

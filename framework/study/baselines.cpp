@@ -2,6 +2,10 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <array>
+
+#include "model/ridge.hpp"
 #include "model/training.hpp"
 
 namespace flockfit::study {
@@ -30,15 +34,29 @@ model::Design untuned_design(const Context& context, const data::Dataset& datase
                             {{"gamma", {1, 1}}, {"sigma", {1, 1}}});
 }
 
+std::vector<report::Baseline> simple_baselines(const data::Samples& train, const data::Samples& test,
+                                               const std::vector<data::NaiveForecast>& naive, std::uint64_t seed) {
+  using Kind = report::Baseline::Kind;
+  const Vector actual = test.actual();
+  std::vector<report::Baseline> baselines{
+      {Kind::mean, model::measure(actual, Vector::Constant(actual.size(), train.actual().mean()))}};
+  for (std::size_t k = 0; k < naive.size(); ++k) {
+    // A season longer than the history would be judged on other rows than the model is.
+    if (k > 1 && !naive[k].predicted.allFinite()) continue;
+    const Kind kind = std::array{Kind::naive, Kind::seasonal_naive, Kind::other_season}[std::min<std::size_t>(k, 2)];
+    baselines.push_back({kind, model::measure(actual, naive[k].predicted), naive[k].season});
+  }
+  baselines.push_back(
+      {Kind::ridge, model::measure(actual, model::ridge_predictions(train, test.x, seed) + test.offset)});
+  return baselines;
+}
+
 std::vector<report::Baseline> baselines_of(const Context& context, const data::Dataset& dataset, Notes& notes) {
   if (dataset.test.size() == 0) return {};
-  const Vector actual = dataset.test.actual();
-  std::vector<report::Baseline> baselines{
-      {"untuned", model::measure(actual, untuned_predictions(context, dataset, notes))},
-      {"mean", model::measure(actual, Vector::Constant(actual.size(), dataset.train.actual().mean()))}};
-  for (const data::NaiveForecast& naive : dataset.naive) {
-    baselines.push_back({naive.name, model::measure(actual, naive.predicted)});
-  }
+  std::vector<report::Baseline> baselines =
+      simple_baselines(dataset.train, dataset.test, dataset.naive, context.pipeline.seed);
+  baselines.push_back({report::Baseline::Kind::untuned,
+                       model::measure(dataset.test.actual(), untuned_predictions(context, dataset, notes))});
   return baselines;
 }
 

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstdint>
+#include <utility>
 
 #include "base/interrupt.hpp"
 #include "base/parallel.hpp"
@@ -10,11 +12,36 @@
 namespace flockfit::study {
 namespace {
 
-std::size_t position_or_added(std::vector<std::string>& names, const std::string& name) {
-  const auto found = std::ranges::find(names, name);
-  if (found != names.end()) return found - names.begin();
-  names.push_back(name);
-  return names.size() - 1;
+std::uint32_t position_or_added(std::vector<std::string>& names, const std::string& name) {
+  const auto position = static_cast<std::uint32_t>(std::ranges::find(names, name) - names.begin());
+  if (position == names.size()) names.push_back(name);
+  return position;
+}
+
+Indices positions_or_added(std::vector<std::string>& names, const std::vector<std::string>& more) {
+  Indices positions(more.size());
+  std::ranges::transform(more, positions.begin(),
+                         [&](const std::string& name) { return position_or_added(names, name); });
+  return positions;
+}
+
+/// Moves each row's values to these columns of a wider row, whose others are NaN.
+void spread_values(report::Evaluations& evaluations, const Indices& columns, std::size_t width) {
+  if (columns == data::positions(0, width)) return;
+  std::vector<double> wider(evaluations.list.size() * width, std::nan(""));
+  for (std::size_t row = 0; row < evaluations.list.size(); ++row) {
+    for (std::size_t k = 0; k < columns.size(); ++k) {
+      wider[row * width + columns[k]] = evaluations.values[row * columns.size() + k];
+    }
+  }
+  evaluations.values = std::move(wider);
+}
+
+/// The first items are taken over, not copied.
+template <class Item>
+void take_items(std::vector<Item>& items, std::vector<Item> more) {
+  if (items.empty() && items.capacity() <= more.size()) return items.swap(more);
+  items.insert(items.end(), more.begin(), more.end());
 }
 
 report::Landscape::Axis axis_of(const host::Parameter& parameter, std::size_t ticks) {
@@ -35,37 +62,45 @@ std::vector<report::Named> named_parameters(const model::Design& design, const m
   return named;
 }
 
+report::Evaluations scores_of(const std::string& trial, const search::History& history) {
+  report::Evaluations evaluations{.trials = {trial}, .stages = history.stages};
+  evaluations.list.reserve(history.size());
+  for (std::size_t index = 0; index < history.size(); ++index) {
+    const search::History::Origin origin = history.origins[index];
+    evaluations.list.push_back({.stage = origin.stage, .generation = origin.generation, .score = history.score(index)});
+  }
+  return evaluations;
+}
+
 void list_evaluations(report::Evaluations& evaluations, const std::string& trial, const ModelObjective& objective,
                       const search::History& history) {
-  report::Evaluations more{.trials = {trial}};
-  for (const host::Parameter& parameter : objective.design().parameters.flat())
+  report::Evaluations more = scores_of(trial, history);
+  for (const host::Parameter& parameter : objective.design().parameters.flat()) {
     more.parameters.push_back(parameter.name);
+  }
   for (std::size_t index = 0; index < history.size(); ++index) {
     const model::Candidate candidate = objective.space().decode(history.point(index));
-    more.list.push_back({.stage = history.stages[history.origins[index].stage],
-                         .generation = history.origins[index].generation,
-                         .rows = objective.samples().size(),
-                         .parameters = candidate.parameters,
-                         .score = history.score(index),
-                         .feature_count = objective.space().selects_features() ? candidate.kept_features().size() : 0});
+    more.values.insert(more.values.end(), candidate.parameters.begin(), candidate.parameters.end());
+    more.list[index].rows = objective.samples().size();
+    if (objective.space().selects_features()) more.list[index].feature_count = candidate.kept_features().size();
   }
   append_evaluations(evaluations, std::move(more));
 }
 
 void append_evaluations(report::Evaluations& evaluations, report::Evaluations more) {
   if (more.trials.empty()) return;
-  const std::size_t position = position_or_added(evaluations.trials, more.trials.front());
-  Indices columns;
-  for (const std::string& name : more.parameters) columns.push_back(position_or_added(evaluations.parameters, name));
-  const std::size_t width = evaluations.parameters.size();
-  for (report::Evaluation& earlier : evaluations.list) earlier.parameters.resize(width, std::nan(""));
-
+  const std::uint32_t trial = position_or_added(evaluations.trials, more.trials.front());
+  const Indices stages = positions_or_added(evaluations.stages, more.stages);
   for (report::Evaluation& evaluation : more.list) {
-    const std::vector<double> own = std::exchange(evaluation.parameters, std::vector<double>(width, std::nan("")));
-    for (std::size_t k = 0; k < columns.size(); ++k) evaluation.parameters[columns[k]] = own[k];
-    evaluation.trial = position;
-    evaluations.list.push_back(std::move(evaluation));
+    evaluation.trial = trial;
+    evaluation.stage = stages[evaluation.stage];
   }
+  const Indices earlier_columns = data::positions(0, evaluations.parameters.size());
+  const Indices columns = positions_or_added(evaluations.parameters, more.parameters);
+  spread_values(evaluations, earlier_columns, evaluations.parameters.size());
+  spread_values(more, columns, evaluations.parameters.size());
+  take_items(evaluations.values, std::move(more.values));
+  take_items(evaluations.list, std::move(more.list));
 }
 
 std::optional<report::Landscape> landscape_of(const ModelObjective& objective, std::size_t trial, std::size_t grid) {

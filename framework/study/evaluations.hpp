@@ -13,6 +13,9 @@ namespace flockfit::study {
 [[nodiscard]] std::vector<report::Named> named_parameters(const model::Design& design,
                                                           const model::Candidate& candidate);
 
+/// Lists a search's candidates as one trial, but for the values of their parameters.
+[[nodiscard]] report::Evaluations scores_of(const std::string& trial, const search::History& history);
+
 /// Adds a search's candidates to those of the trial with this name.
 void list_evaluations(report::Evaluations& evaluations, const std::string& trial, const ModelObjective& objective,
                       const search::History& history);

@@ -1,31 +1,38 @@
 #include "study/problem_search.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <limits>
+#include <utility>
 
 #include "base/names.hpp"
 #include "search/pareto/front_search.hpp"
+#include "study/evaluations.hpp"
 #include "study/selection/problem_front.hpp"
 #include "study/tuning.hpp"
 
 namespace flockfit::study {
 namespace {
 
-void list_points(report::SearchResult& result, const search::History& history, std::size_t repeat) {
-  for (std::size_t index = 0; index < history.size(); ++index) {
-    const auto point = history.point(index);
-    result.evaluations.list.push_back({.stage = history.stages[history.origins[index].stage],
-                                       .generation = history.origins[index].generation,
-                                       .parameters = {point.begin(), point.end()},
-                                       .score = history.score(index),
-                                       .trial = repeat});
+/// Room for this many points. A vector that grows holds its numbers twice for a moment, while memory that is reserved
+/// and never written costs nothing. Another limit may end the search long before its budget, so there is a cap.
+std::size_t numbers_to_reserve(double points, std::size_t dimensions) {
+  constexpr double most = 1 << 27;
+  return static_cast<std::size_t>(std::min(most, points * static_cast<double>(dimensions)));
+}
+
+void take_points(report::SearchResult& result, const std::string& trial, search::History history) {
+  if (history.size() > 0 && history.score(history.best) < result.score) {
+    result.score = history.score(history.best);
+    result.parameters.clear();
+    for (std::size_t j = 0; j < history.dimensions; ++j) {
+      result.parameters.push_back({result.evaluations.parameters[j], history.point(history.best)[j]});
+    }
   }
-  if (history.size() == 0 || !(history.score(history.best) < result.score)) return;
-  result.score = history.score(history.best);
-  result.parameters.clear();
-  for (std::size_t j = 0; j < history.dimensions; ++j) {
-    result.parameters.push_back({result.evaluations.parameters[j], history.point(history.best)[j]});
-  }
+  report::Evaluations more = scores_of(trial, history);
+  more.parameters = result.evaluations.parameters;
+  more.values = std::move(history.points);
+  append_evaluations(result.evaluations, std::move(more));
 }
 
 }  // namespace
@@ -49,14 +56,20 @@ report::ProblemResult search_problem(const Context& context, const search::Probl
       .search = {.objective = "value", .optimizer = chain.title(), .score = std::numeric_limits<double>::infinity()}};
   report::Evaluations& evaluations = result.search.evaluations;
   evaluations.parameters = coordinate_names(problem);
+  const auto budget = static_cast<double>(options.limits.evaluations);
+  const std::size_t dimensions = problem.box().dimensions();
+  if (options.repeats > 1) {
+    evaluations.values.reserve(numbers_to_reserve(budget * static_cast<double>(options.repeats), dimensions));
+  }
 
   search::Stop stop = search::Stop::evaluations;
   for (std::size_t repeat = 0; repeat < options.repeats && stop != search::Stop::interrupted; ++repeat) {
     search::Search search(problem, context.name, context.repeat(repeat).seed, context.services);
+    search.reserve(numbers_to_reserve(budget, dimensions));
     stop = search_once(search, chain, options.limits);
     if (problem.count() > 1) extend_front(result, search.history());
-    evaluations.trials.push_back(options.repeats > 1 ? fmt::format("repeat {}", repeat + 1) : result.problem);
-    list_points(result.search, search.history(), repeat);
+    take_points(result.search, options.repeats > 1 ? fmt::format("repeat {}", repeat + 1) : result.problem,
+                search.take_history());
   }
   if (!std::isfinite(result.search.score)) {
     throw InputError("problem '{}' gave NaN or infinity for each of {} points", result.problem,

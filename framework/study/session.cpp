@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <atomic>
 #include <iterator>
 #include <set>
 
@@ -95,7 +96,8 @@ void Session::publish(const std::function<void(const std::filesystem::path&)>& w
 }
 
 std::vector<std::vector<double>> Session::spread(
-    std::size_t count, const std::function<std::vector<double>(std::size_t, const Context&)>& work) const {
+    std::size_t count, std::size_t at_once,
+    const std::function<std::vector<double>(std::size_t, const Context&)>& work) const {
   search::Cluster* const cluster = context_.services.cluster;
   const std::size_t rank = rank_in(cluster);
   const std::size_t ranks = cluster == nullptr ? 1 : cluster->size();
@@ -103,8 +105,12 @@ std::vector<std::vector<double>> Session::spread(
   alone.services.cluster = nullptr;
 
   std::vector<std::vector<double>> results(count);
-  parallel_for((count + ranks - 1 - rank) / ranks,
-               [&](std::size_t turn) { results[turn * ranks + rank] = work(turn * ranks + rank, alone); });
+  std::atomic<std::size_t> next = rank;
+  parallel_for(at_once, [&](std::size_t) {
+    for (std::size_t index = next.fetch_add(ranks); index < count; index = next.fetch_add(ranks)) {
+      results[index] = work(index, alone);
+    }
+  });
   for (std::size_t first = 0; cluster != nullptr && first < count; first += ranks) {
     auto shares = cluster->share(first + rank < count ? results[first + rank] : std::vector<double>());
     std::move(shares.begin(), shares.begin() + std::min(ranks, count - first), results.begin() + first);

@@ -33,9 +33,10 @@ class Session {
   [[nodiscard]] bool has_published() const { return published_; }
 
   /// Calls work(0) to work(count - 1), spread over threads and ranks, and returns all their numbers on every rank.
-  /// Each gets a context that it must use in place of the session's.
+  /// Each gets a context that it must use in place of the session's. A rank makes at most `at_once` calls at a time.
   [[nodiscard]] std::vector<std::vector<double>> spread(
-      std::size_t count, const std::function<std::vector<double>(std::size_t, const Context&)>& work) const;
+      std::size_t count, std::size_t at_once,
+      const std::function<std::vector<double>(std::size_t, const Context&)>& work) const;
 
   /// The first rank takes the folder, and tells the others which it is.
   struct Place {

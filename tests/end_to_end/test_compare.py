@@ -1,9 +1,9 @@
 """`compare`, with SciPy as the judge of its statistics."""
+import collections
 import signal
 import statistics
 import subprocess
 import time
-import warnings
 
 import pytest
 from scipy import stats
@@ -28,12 +28,19 @@ def without_times(results):
     return [{**row, "seconds": None} for row in results.rows("runs")]
 
 
-def scipy_wilcoxon(a, b):
-    sizes = [abs(x - y) for x, y in zip(a, b)]
-    exact = len(sizes) <= 50 and 0 not in sizes and len(set(sizes)) == len(sizes)
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")
-        return stats.wilcoxon(a, b, method="exact" if exact else "approx").pvalue
+def exact_wilcoxon(a, b):
+    """Counts every choice of signs. SciPy's exact test does not allow for ties."""
+    differences = [x - y for x, y in zip(a, b) if x != y]
+    ranks = stats.rankdata([abs(difference) for difference in differences])
+    ways = collections.Counter([0])
+    for rank in ranks:
+        ways += collections.Counter({total + rank: count for total, count in ways.items()})
+    seen = sum(rank for rank, difference in zip(ranks, differences) if difference > 0)
+    middle = sum(ranks) / 2
+    p = sum(count for total, count in ways.items() if abs(total - middle) >= abs(seen - middle)) / 2 ** len(ranks)
+    if len(set(ranks)) == len(a) <= 25:
+        assert p == pytest.approx(stats.wilcoxon(a, b, method="exact").pvalue)
+    return p
 
 
 def assert_tests_equal_scipy(results):
@@ -45,7 +52,7 @@ def assert_tests_equal_scipy(results):
     for rank, pair in enumerate(pairs):
         a, b = scores[pair["a"]], scores[pair["b"]]
         holm = min(1, max(holm, (len(pairs) - rank) * pair["wilcoxon_p"]))
-        expected = [stats.ttest_rel(a, b).pvalue, scipy_wilcoxon(a, b), holm]
+        expected = [stats.ttest_rel(a, b).pvalue, exact_wilcoxon(a, b), holm]
         assert [pair["t_p"], pair["wilcoxon_p"], pair["holm_p"]] == pytest.approx(expected, rel=1e-8, abs=0)
         assert pair["a_wins"] == sum(x < y for x, y in zip(a, b))
         assert pair["better"] == (None if holm >= 0.05 else pair["a" if pair["a_wins"] > pair["b_wins"] else "b"])
@@ -55,7 +62,7 @@ def assert_tests_equal_scipy(results):
         assert [row[key] for key in ("mean", "sd", "median", "best", "mean_rank")] == pytest.approx(expected, rel=1e-9)
 
 
-@pytest.mark.parametrize("repeats", [2, 9, 50, 51])
+@pytest.mark.parametrize("repeats", [2, 9, 51])
 def test_statistics_equal_scipy(flockfit, repeats):
     assert_tests_equal_scipy(compare(flockfit, ["nelder-mead", "gwo", "cmaes", "random"], repeats=repeats))
 
@@ -68,6 +75,22 @@ def test_statistics_equal_scipy_with_ties(flockfit):
     scores = scores_of(results)
     assert len(set(scores["grid3"])) < 10 and any(a == b for a, b in zip(scores["grid3"], scores["grid5"]))
     assert_tests_equal_scipy(results)
+
+
+def test_rounding_noise_decides_nothing(flockfit):
+    results = compare(flockfit, ["cmaes", "de"], search={"evaluations": 6000},
+                      problem={"name": "sphere", "dimensions": 2})
+    scores, reported = scores_of(results), results.json("comparison")
+    assert scores["cmaes"] != scores["de"] and max(scores["cmaes"] + scores["de"]) < 1e-13
+    assert [reported["pairs"][0][key] for key in ("a_wins", "b_wins", "wilcoxon_p", "better")] == [0, 0, 1, None]
+    assert all((row["mean_rank"], row["reached"], row["stable"]) == (1.5, 8, True) for row in reported["optimizers"])
+
+
+def test_a_best_value_on_its_bound_is_reported_once(flockfit):
+    results = compare(flockfit, ["nelder-mead", "grid"], rows=flockfit.friedman(60), repeats=2,
+                      parameters={"gamma": [0.001, 0.1]})
+    [warning] = [text for text in results.json("comparison")["warnings"] if "gamma is on its upper bound" in text]
+    assert "4 of 4 searches" in warning and warning in results.stderr
 
 
 def test_twins_get_the_same_seeds_and_do_not_differ(flockfit):
@@ -92,6 +115,8 @@ def test_a_table_gives_what_run_gives(flockfit):
     baseline = results.json("comparison")["untuned"]
     assert baseline["score"] == pytest.approx(untuned["best"]["score"])
     assert baseline["test"] == pytest.approx(untuned["test"])
+    assert results.json("comparison")["baselines"] == run.json()["baselines"]
+    assert "for ridge regression, the strongest baseline" in results.stdout
     again = flockfit.run(results.folder / "pipeline.toml", "--threads", 1, command="compare")
     assert without_times(again) == without_times(results)
 

@@ -22,10 +22,10 @@ TEST_CASE("a page stays small however many rows and evaluations there are, and k
 
   Random random(1, "page");
   result.search.parameters = {{"gamma", 0.5}, {"sigma", 0.5}};
-  result.search.evaluations = {.parameters = {"gamma", "sigma"}, .trials = {"rbf"}};
+  result.search.evaluations = {.parameters = {"gamma", "sigma"}, .trials = {"rbf"}, .stages = {"pso"}};
   for (std::uint32_t index = 0; index < 50'000; ++index) {
-    result.search.evaluations.list.push_back(
-        {"pso", index / 10, 1, {random.uniform(), random.uniform()}, random.uniform()});
+    result.search.evaluations.list.push_back({0, index / 10, 1, random.uniform()});
+    for (int parameter = 0; parameter < 2; ++parameter) result.search.evaluations.values.push_back(random.uniform());
   }
   result.search.landscape = {.x = {"gamma", 0, 1}, .y = {"sigma", 0, 1}};
 

@@ -9,7 +9,10 @@ using namespace flockfit::report;
 
 namespace {
 
-Verdict verdict_on(double rmse, std::size_t rows, const std::vector<Baseline>& baselines = {{"mean", {.rmse = 10}}}) {
+using Kind = Baseline::Kind;
+
+Verdict verdict_on(double rmse, std::size_t rows,
+                   const std::vector<Baseline>& baselines = {{Kind::mean, {.rmse = 10}}}) {
   return judge({.rmse = rmse}, baselines, rows);
 }
 
@@ -25,11 +28,22 @@ TEST_CASE("a gain that chance could give is no gain") {
 }
 
 TEST_CASE("a model has to beat the naive forecast, but not an untuned one") {
-  CHECK(verdict_on(5, 100, {{"untuned", {.rmse = 4}}, {"mean", {.rmse = 10}}}).useful);
-  const Verdict verdict = verdict_on(5, 100, {{"mean", {.rmse = 10}}, {"seasonal_naive", {.rmse = 4}}});
+  CHECK(verdict_on(5, 100, {{Kind::untuned, {.rmse = 4}}, {Kind::mean, {.rmse = 10}}}).useful);
+  const Verdict verdict = verdict_on(5, 100, {{Kind::mean, {.rmse = 10}}, {Kind::seasonal_naive, {.rmse = 4}, 24}});
   CHECK_FALSE(verdict.useful);
-  CHECK_THAT(verdict.text, mentions("no better than the seasonal naive forecast"));
+  CHECK_THAT(verdict.text, mentions("no better than the 24-step seasonal naive forecast"));
   CHECK_THAT(verdict.text, mentions("25% above"));
+}
+
+TEST_CASE("the verdict is about the strongest baseline alone") {
+  const Verdict verdict = verdict_on(5, 100,
+                                     {{Kind::untuned, {.rmse = 1}},
+                                      {Kind::naive, {.rmse = std::nan("")}},
+                                      {Kind::mean, {.rmse = 10}},
+                                      {Kind::ridge, {.rmse = 5}}});
+  CHECK(verdict.useful);
+  CHECK(verdict.text ==
+        "On 100 test rows, the typical error (RMSE) is 5: about that of ridge regression (5), the strongest baseline.");
 }
 
 TEST_CASE("hundreds of parameters take one line") {

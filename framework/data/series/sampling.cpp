@@ -3,9 +3,11 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
+#include <utility>
 
 #include "base/parallel.hpp"
 #include "data/encoding.hpp"
+#include "data/series/seasons.hpp"
 
 namespace flockfit::data {
 namespace {
@@ -117,9 +119,13 @@ std::vector<NaiveForecast> naive_forecasts(const SeriesLayout& layout, const His
     Vector predicted(leaps.size());
     std::ranges::transform(leaps, predicted.data(),
                            [&](const Leap& leap) { return seasonal_value(layout, history, leap, season); });
-    return predicted;
+    return NaiveForecast{season, std::move(predicted)};
   };
-  return {{"naive", repeating(1)}, {"seasonal_naive", repeating(layout.season)}};
+  std::vector<NaiveForecast> forecasts{repeating(1), repeating(layout.season)};
+  for (const std::size_t season : plausible_seasons(layout.spacing, layout.block.size())) {
+    if (season != layout.season) forecasts.push_back(repeating(season));
+  }
+  return forecasts;
 }
 
 Samples samples_of(const Schema& schema, const History& history, std::span<const Leap> leaps) {

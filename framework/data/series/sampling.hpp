@@ -34,7 +34,7 @@ struct Leap {
 [[nodiscard]] std::vector<Leap> test_leaps(const SeriesLayout& layout, const Track& target, std::size_t first,
                                            std::size_t end, Slot first_origin, std::size_t stride = 1);
 
-/// The latest usable value, and the latest that lies whole seasons before each target.
+/// For a season of 1, then for the layout's season, then for each other season that the calendar suggests.
 [[nodiscard]] std::vector<NaiveForecast> naive_forecasts(const SeriesLayout& layout, const History& history,
                                                          const std::vector<Leap>& leaps);
 

@@ -1,6 +1,7 @@
 #include "data/series/seasons.hpp"
 
 #include <cmath>
+#include <limits>
 
 #include "data/times.hpp"
 
@@ -45,6 +46,14 @@ Indices calendar_seasons(const Spacing& spacing, std::size_t block_columns, std:
     if (length < 2 || length != std::floor(length) || fewest_repeats * length > static_cast<double>(span)) continue;
     seasons.push_back(static_cast<std::size_t>(length));
   }
+  return seasons;
+}
+
+Indices plausible_seasons(const Spacing& spacing, std::size_t block_columns) {
+  Indices seasons = calendar_seasons(spacing, block_columns, std::numeric_limits<std::size_t>::max());
+  const bool ends_in_a_week =
+      spacing.unit == TimeUnit::weekday || (spacing.unit == TimeUnit::second && spacing.size <= seconds_per_day);
+  if (ends_in_a_week && !seasons.empty()) seasons.push_back(52 * seasons.back());
   return seasons;
 }
 

@@ -8,6 +8,9 @@ namespace flockfit::data {
 /// months) and that a series of this span has seen three times.
 [[nodiscard]] Indices calendar_seasons(const Spacing& spacing, std::size_t block_columns, std::size_t span);
 
+/// Those seasons however short the series is, and 52 weeks where the steps are a day or less.
+[[nodiscard]] Indices plausible_seasons(const Spacing& spacing, std::size_t block_columns);
+
 /// The length in steps of a cycle that the first `count` values clearly repeat; 1 if there is none.
 [[nodiscard]] std::size_t repeating_season(const Track& target, std::size_t count);
 

@@ -51,7 +51,7 @@ std::string change_text(const Evaluations& evaluations, const Evaluation& now, c
   if (evaluations.trials.size() > 1 && (before == nullptr || before->trial != now.trial)) {
     parts.push_back(evaluations.trials[now.trial]);
   }
-  if (before == nullptr || before->stage != now.stage) parts.push_back(now.stage);
+  if (before == nullptr || before->stage != now.stage) parts.push_back(evaluations.stages[now.stage]);
   if (now.rows != (before != nullptr ? before->rows : evaluations.list.back().rows)) {
     parts.push_back(counted(now.rows, "row"));
   }
@@ -63,7 +63,7 @@ std::vector<Chart::Mark> stage_marks(const Evaluations& evaluations) {
   const std::vector<Evaluation>& list = evaluations.list;
   std::vector<Chart::Mark> marks;
   // Islands take turns, so a stage is marked only where it first appears in its trial.
-  std::set<std::string> seen;
+  std::set<std::uint32_t> seen;
   const Evaluation* marked = nullptr;
   for (std::size_t index = 0; index < list.size() && marks.size() < most; ++index) {
     const Evaluation& one = list[index];
@@ -131,15 +131,18 @@ std::vector<Generation> landscape_generations(const Evaluations& evaluations, st
   return generations;
 }
 
-Trace swarm_trace(const std::vector<Generation>& generations, std::size_t x, std::size_t y) {
+Trace swarm_trace(const Evaluations& evaluations, const std::vector<Generation>& generations, std::size_t x,
+                  std::size_t y) {
   constexpr std::size_t most_frames = 100;
   constexpr std::size_t most_members = 60;
   Trace swarm{"Population", Style::swarm};
   for (const std::size_t index : evenly_spaced(generations.size(), most_frames)) {
     const Generation generation = generations[index];
-    swarm.details.push_back(fmt::format("{}, generation {}", generation[0].stage, generation[0].generation));
+    swarm.details.push_back(
+        fmt::format("{}, generation {}", evaluations.stages[generation[0].stage], generation[0].generation));
     for (const std::size_t member : evenly_spaced(generation.size(), most_members)) {
-      swarm.add(generation[member].parameters[x], generation[member].parameters[y]);
+      const std::span<const double> point = evaluations.parameters_of(generation[member]);
+      swarm.add(point[x], point[y]);
       swarm.more["frame"].push_back(static_cast<double>(swarm.details.size()));
     }
   }
@@ -147,8 +150,8 @@ Trace swarm_trace(const std::vector<Generation>& generations, std::size_t x, std
 }
 
 /// Most candidates crowd around the best, so one for each small cell of the map is enough.
-Trace surface_trace(const std::vector<Generation>& generations, const Landscape& landscape, std::size_t x,
-                    std::size_t y) {
+Trace surface_trace(const Evaluations& evaluations, const std::vector<Generation>& generations,
+                    const Landscape& landscape, std::size_t x, std::size_t y) {
   const auto cell = [](const Landscape::Axis& axis, double value) {
     constexpr double cells = 60;
     return std::round(cells * (axis.logarithmic ? std::log(value / axis.low) / std::log(axis.high / axis.low)
@@ -159,8 +162,9 @@ Trace surface_trace(const std::vector<Generation>& generations, const Landscape&
   for (const Generation& generation : generations) {
     for (const Evaluation& one : generation) {
       if (!std::isfinite(one.score)) continue;
-      if (!filled.emplace(cell(landscape.x, one.parameters[x]), cell(landscape.y, one.parameters[y])).second) continue;
-      surface.add(one.parameters[x], one.parameters[y]);
+      const std::span<const double> point = evaluations.parameters_of(one);
+      if (!filled.emplace(cell(landscape.x, point[x]), cell(landscape.y, point[y])).second) continue;
+      surface.add(point[x], point[y]);
       surface.more["score"].push_back(one.score);
     }
   }
@@ -196,8 +200,8 @@ Chart landscape_chart(const SearchResult& search, const Landscape& landscape) {
           .x = axis_of(landscape.x),
           .y = axis_of(landscape.y),
           .traces = {{"Best", Style::ring, 3, {chosen(landscape.x)}, {chosen(landscape.y)}},
-                     swarm_trace(generations, x, y),
-                     exact ? grid_trace(landscape) : surface_trace(generations, landscape, x, y)}};
+                     swarm_trace(search.evaluations, generations, x, y),
+                     exact ? grid_trace(landscape) : surface_trace(search.evaluations, generations, landscape, x, y)}};
 }
 
 }  // namespace

@@ -45,7 +45,9 @@ std::optional<model::Errors> mean_test_errors(const std::vector<report::Repeat>&
   return report::mean_errors(errors);
 }
 
-void summarize(report::Comparison& comparison, std::size_t index, const AttemptsByRepeat& rounds, double near_enough) {
+void summarize(report::Comparison& comparison, std::size_t index, const AttemptsByRepeat& rounds, double best,
+               double floor) {
+  const double near_enough = best + std::max(near_share * std::abs(best), floor);
   report::Contender& contender = comparison.contenders[index];
   std::vector<double> needed;
   for (const auto& round : rounds) {
@@ -62,7 +64,7 @@ void summarize(report::Comparison& comparison, std::size_t index, const Attempts
   contender.seconds = spread_over(contender.repeats, &report::Repeat::seconds).mean;
   contender.test = mean_test_errors(contender.repeats);
   contender.stable =
-      contender.score.deviation == 0 || contender.score.deviation < stable_share * std::abs(contender.score.mean);
+      contender.score.deviation <= floor || contender.score.deviation < stable_share * std::abs(contender.score.mean);
 
   for (const std::size_t checkpoint : comparison.checkpoints) {
     std::vector<double> so_far(rounds.size());
@@ -70,6 +72,14 @@ void summarize(report::Comparison& comparison, std::size_t index, const Attempts
                            [&](const auto& round) { return best_after(round[index], checkpoint); });
     contender.convergence.push_back(spread_of(std::move(so_far)));
   }
+}
+
+/// A function of ordinary size is computed to about 1e-14. One whose first values are all small has a finer floor.
+double floor_from_first_scores(const std::vector<Attempt*>& attempts) {
+  std::vector<double> sizes(attempts.size());
+  std::ranges::transform(attempts, sizes.begin(),
+                         [](const Attempt* attempt) { return std::abs(attempt->advances.front().values.front()); });
+  return 1e-12 * std::min(1.0, spread_of(std::move(sizes)).median);
 }
 
 std::vector<report::PairTest> test_pairs(const std::vector<std::vector<double>>& scores) {
@@ -101,7 +111,7 @@ std::vector<report::PairTest> test_pairs(const std::vector<std::vector<double>>&
 
 }  // namespace
 
-void analyse(report::Comparison& comparison, AttemptsByRepeat rounds) {
+void analyse(report::Comparison& comparison, AttemptsByRepeat rounds, std::optional<double> noise_floor) {
   std::vector<Attempt*> attempts;
   for (auto& round : rounds) {
     for (Attempt& attempt : round) {
@@ -113,17 +123,20 @@ void analyse(report::Comparison& comparison, AttemptsByRepeat rounds) {
   if (attempts.front()->advances.front().values.size() > 1) {
     comparison.objective = "1 - hypervolume";
     score_fronts(attempts, comparison.checkpoints);
+    noise_floor.reset();
   }
+  const double floor = noise_floor.value_or(floor_from_first_scores(attempts));
 
   std::vector<std::vector<double>> scores(rounds.size());
   double best = std::numeric_limits<double>::infinity();
   for (std::size_t r = 0; r < rounds.size(); ++r) {
     for (const Attempt& attempt : rounds[r]) best = std::min(best, scores[r].emplace_back(attempt.repeat.score));
+    scores[r] = without_rounding_noise(std::move(scores[r]), floor);
   }
   const Ranking ranking = rank_within(scores);
   comparison.friedman_p = ranking.friedman_p;
   for (std::size_t index = 0; index < comparison.contenders.size(); ++index) {
-    summarize(comparison, index, rounds, best + near_share * std::abs(best));
+    summarize(comparison, index, rounds, best, floor);
     comparison.contenders[index].mean_rank = ranking.mean_ranks[index];
   }
   if (rounds.size() > 1) comparison.pairs = test_pairs(scores);

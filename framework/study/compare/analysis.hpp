@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "study/compare/attempt.hpp"
@@ -7,7 +8,8 @@
 namespace flockfit::study {
 
 /// Fills in the figures and tests of a comparison whose contenders have only their names. `rounds` has, for each
-/// repeat, an attempt of every contender.
-void analyse(report::Comparison& comparison, std::vector<std::vector<Attempt>> rounds);
+/// repeat, an attempt of every contender. For `noise_floor`, see `Arena`.
+void analyse(report::Comparison& comparison, std::vector<std::vector<Attempt>> rounds,
+             std::optional<double> noise_floor);
 
 }  // namespace flockfit::study

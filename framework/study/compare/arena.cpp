@@ -5,6 +5,8 @@
 
 #include "base/names.hpp"
 #include "base/stopwatch.hpp"
+#include "model/memory.hpp"
+#include "model/validation/plan.hpp"
 #include "model/validator.hpp"
 #include "study/assessment.hpp"
 #include "study/baselines.hpp"
@@ -48,7 +50,8 @@ std::vector<std::string> parameter_columns(const Context& context, const std::ve
   return names;
 }
 
-report::Comparison::Untuned untuned_row(const Context& context, const data::Dataset& dataset, Notes& notes) {
+report::Comparison::Untuned untuned_row(const Context& context, const data::Dataset& dataset,
+                                        const std::vector<report::Baseline>& baselines, Notes& notes) {
   const data::Samples samples = scored_samples(context, dataset);
   if (samples.size() < dataset.train.size()) {
     notes.push_back(fmt::format("Scores are from {} of the {} training rows (search.rows); the models learn from all.",
@@ -60,10 +63,35 @@ report::Comparison::Untuned untuned_row(const Context& context, const data::Data
       design, samples,
       data::plan_validation(samples, context.pipeline.validation, dataset.ordered, context.pipeline.seed), metric);
   report::Comparison::Untuned row{validator.score(design.start()).value};
-  for (const report::Baseline& baseline : baselines_of(context, dataset, notes)) {
-    if (baseline.name == "untuned") row.test = baseline.test;
+  for (const report::Baseline& baseline : baselines) {
+    if (baseline.kind == report::Baseline::Kind::untuned) row.test = baseline.test;
   }
   return row;
+}
+
+/// An LS-SVM's predictions are good to about eight digits of the target's spread.
+double noise_floor_of(model::Metric metric, const Vector& actual) {
+  constexpr double precision = 1e-8;
+  if (metric == model::Metric::evidence) return 0;
+  const Vector deviations = actual.array() - actual.mean();
+  return model::loss(metric, precision * deviations, actual).value;
+}
+
+/// A search validates its trials with at least one system each, and then trains a model on all rows to test it.
+double least_bytes_of_a_search(const Context& context, const std::vector<Trial>& trials) {
+  const auto metric = value_named<model::Metric>(context.pipeline.search->objectives.front());
+  double validating = 0;
+  double training = 0;
+  for (const Trial& trial : trials) {
+    const data::Dataset& dataset = *trial.dataset;
+    const data::Samples samples = scored_samples(context, dataset);
+    const data::Validation validation =
+        data::plan_validation(samples, context.pipeline.validation, dataset.ordered, context.pipeline.seed);
+    validating = std::max(validating, model::plan_scoring(trial.design, samples, validation, metric).least_bytes);
+    const double table = static_cast<double>(dataset.train.x.size()) * sizeof(double);
+    training = std::max(training, 2 * (model::triangle_bytes(dataset.train.size()) + table));
+  }
+  return std::max(static_cast<double>(trials.size()) * validating, training);
 }
 
 Attempt attempt_table(const Context& context, const std::vector<data::Dataset>& forms,
@@ -87,7 +115,7 @@ Attempt attempt_table(const Context& context, const std::vector<data::Dataset>& 
     const double values[] = {evaluations[index].score, static_cast<double>(evaluations[index].feature_count)};
     if (evaluations[index].rows == most_rows) log.add(index + 1, {values, context.pipeline.search->objectives.size()});
   }
-  return {std::move(repeat), log.take()};
+  return {std::move(repeat), log.take(), tuned.warnings};
 }
 
 Attempt attempt_problem(const Context& context, const search::ProblemObjective& problem) {
@@ -122,7 +150,15 @@ Arena table_arena(const Context& context, const std::vector<data::Dataset>& form
                              .warnings = dataset.warnings},
               .notes = dataset.notes,
               .split = dataset.split.reason};
-  if (objectives.size() == 1) arena.comparison.untuned = untuned_row(context, dataset, arena.notes);
+  arena.comparison.baselines = baselines_of(context, dataset, arena.notes);
+  if (objectives.size() == 1) {
+    arena.comparison.untuned = untuned_row(context, dataset, arena.comparison.baselines, arena.notes);
+  }
+  arena.noise_floor = noise_floor_of(value_named<model::Metric>(objectives.front()), dataset.train.actual());
+  const std::vector<Trial> trials = plan_trials(context.pipeline, context.catalog, forms);
+  arena.trials = trials.size();
+  arena.most_at_once = static_cast<std::size_t>(
+      std::max(1.0, model::budget_bytes(context.pipeline.model) / least_bytes_of_a_search(context, trials)));
   arena.enrol = [&forms](const Context& own) { return enrol_for_table(own, forms); };
   arena.attempt = [&forms, columns = arena.comparison.parameters](const Context& own) {
     return attempt_table(own, forms, columns);

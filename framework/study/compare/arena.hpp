@@ -1,6 +1,8 @@
 #pragma once
 
 #include <functional>
+#include <limits>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -22,6 +24,11 @@ struct Arena {
   Notes notes;
   /// How a table's rows were split, and why. Empty for a problem.
   std::string split;
+  /// Differences under this are rounding noise, however near zero the scores are. Absent if only the searches can tell.
+  std::optional<double> noise_floor;
+  /// How many searches model.memory_gb holds side by side, and how many trials each may validate at once.
+  std::size_t most_at_once = std::numeric_limits<std::size_t>::max();
+  std::size_t trials = 1;
 };
 
 /// The last argument must outlive the arena.

@@ -4,6 +4,7 @@
 #include <bit>
 #include <cmath>
 #include <flockfit/pareto.hpp>
+#include <string>
 
 namespace flockfit::study {
 
@@ -26,6 +27,8 @@ std::vector<double> packed(const Attempt& attempt) {
   add_list(repeat.test ? std::vector{repeat.test->rmse, repeat.test->mae, repeat.test->r2, repeat.test->mape}
                        : std::vector<double>());
   add_list(repeat.parameters);
+  numbers.push_back(static_cast<double>(attempt.warnings.size()));
+  for (const std::string& warning : attempt.warnings) add_list({warning.begin(), warning.end()});
   for (const Advance& advance : attempt.advances) {
     numbers.push_back(static_cast<double>(advance.evaluation));
     add_list(advance.values);
@@ -47,6 +50,10 @@ Attempt unpacked(std::span<const double> numbers) {
                    .seconds = *next++}};
   if (const auto test = take_list(); !test.empty()) attempt.repeat.test = {test[0], test[1], test[2], test[3]};
   attempt.repeat.parameters = take_list();
+  attempt.warnings.resize(take_count());
+  for (std::string& warning : attempt.warnings) {
+    for (const double letter : take_list()) warning += static_cast<char>(letter);
+  }
   while (next != numbers.end()) attempt.advances.push_back({take_count(), take_list()});
   return attempt;
 }

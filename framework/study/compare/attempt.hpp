@@ -18,6 +18,8 @@ struct Advance {
 struct Attempt {
   report::Repeat repeat;
   std::vector<Advance> advances;
+  /// Of a best value on its bound.
+  Notes warnings;
 };
 
 /// Is shown a search's candidates in order, and keeps its advances.

@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <atomic>
+#include <map>
 
 #include "base/error.hpp"
 #include "base/interrupt.hpp"
+#include "base/parallel.hpp"
 #include "report/comparison_files.hpp"
 #include "report/comparison_findings.hpp"
 #include "report/comparison_tables.hpp"
@@ -47,10 +49,13 @@ std::vector<pipeline::Pipeline> entries_of(const pipeline::Pipeline& pipeline) {
 
 /// A repeat at a time, so that an interruption leaves whole rounds. Only those are returned.
 std::vector<std::vector<Attempt>> play_rounds(const Session& session, const Arena& arena,
-                                              const std::vector<pipeline::Pipeline>& entries) {
+                                              std::vector<pipeline::Pipeline> entries) {
   const std::size_t repeats = session.context().pipeline.compare->repeats;
+  const std::size_t searches = repeats * entries.size();
+  const std::size_t at_once = std::min({arena.most_at_once, thread_count(), searches});
+  for (pipeline::Pipeline& entry : entries) entry.model.sharers = at_once > 1 ? at_once * arena.trials : 1;
   std::atomic<bool> failed = false;
-  const auto results = session.spread(repeats * entries.size(), [&](std::size_t index, const Context& shared) {
+  const auto results = session.spread(searches, at_once, [&](std::size_t index, const Context& shared) {
     if (interrupted() || failed) return std::vector<double>();
     const pipeline::Pipeline& entry = entries[index % entries.size()];
     const std::size_t repeat = index / entries.size();
@@ -75,6 +80,19 @@ std::vector<std::vector<Attempt>> play_rounds(const Session& session, const Aren
     std::ranges::transform(round, std::back_inserter(rounds.emplace_back()), unpacked);
   }
   return rounds;
+}
+
+void gather_warnings(report::Comparison& comparison, const std::vector<std::vector<Attempt>>& rounds) {
+  std::map<std::string, std::size_t> counts;
+  for (const auto& round : rounds) {
+    for (const Attempt& attempt : round) {
+      for (const std::string& warning : attempt.warnings) ++counts[warning];
+    }
+  }
+  for (const auto& [warning, count] : counts) {
+    comparison.warnings.push_back(
+        fmt::format("{} ({} of {} searches)", warning, count, rounds.size() * comparison.contenders.size()));
+  }
 }
 
 void warn_of_unspent_budgets(report::Comparison& comparison) {
@@ -105,7 +123,8 @@ Outcome compete(Session& session, Arena arena) {
   if (rounds.size() < repeats) {
     comparison.warnings.push_back(fmt::format("Only {} of the {} repeats were finished.", rounds.size(), repeats));
   }
-  analyse(comparison, std::move(rounds));
+  gather_warnings(comparison, rounds);
+  analyse(comparison, std::move(rounds), arena.noise_floor);
   warn_of_unspent_budgets(comparison);
   comparison.findings = report::findings_of(comparison);
   if (!arena.split.empty()) comparison.findings.push_back(arena.split);

@@ -33,14 +33,16 @@ struct Ranks {
   double ties = 0;
 };
 
-/// The chance that the ranks 1 to n, each counted or not by the toss of a coin, sum to `most` or less.
-double signed_rank_tail(std::size_t n, std::size_t most) {
-  std::vector<double> ways(most + 1);
+/// The chance that these ranks, each counted or not by the toss of a coin, sum to `most` or less. Shared ranks end in a
+/// half, so sums are counted in halves.
+double signed_rank_tail(const std::vector<double>& ranks, double most) {
+  std::vector<double> ways(static_cast<std::size_t>(2 * most) + 1);
   ways[0] = 1;
-  for (std::size_t rank = 1; rank <= n; ++rank) {
-    for (std::size_t sum = most; sum >= rank; --sum) ways[sum] += ways[sum - rank];
+  for (const double rank : ranks) {
+    const auto halves = static_cast<std::size_t>(2 * rank);
+    for (std::size_t sum = ways.size() - 1; sum >= halves; --sum) ways[sum] += ways[sum - halves];
   }
-  return std::ldexp(std::accumulate(ways.begin(), ways.end(), 0.0), -static_cast<int>(n));
+  return std::ldexp(std::accumulate(ways.begin(), ways.end(), 0.0), -static_cast<int>(ranks.size()));
 }
 
 double sorted_quantile(const std::vector<double>& sorted, double share) {
@@ -82,7 +84,7 @@ double paired_t_p(std::span<const double> differences) {
 }
 
 SignedRanks wilcoxon(std::span<const double> differences) {
-  constexpr std::size_t most_exact = 50;
+  constexpr std::size_t most_exact = 500;
   std::vector<double> nonzero(differences.begin(), differences.end());
   std::erase(nonzero, 0.0);
   if (nonzero.empty()) return {};
@@ -97,11 +99,22 @@ SignedRanks wilcoxon(std::span<const double> differences) {
   const double smaller = std::min(positive, total - positive);
   const bool mostly_negative = positive < total / 2;
 
-  if (differences.size() <= most_exact && nonzero.size() == differences.size() && ranks.ties == 0) {
-    return {std::min(1.0, 2 * signed_rank_tail(nonzero.size(), static_cast<std::size_t>(smaller))), mostly_negative};
-  }
+  if (nonzero.size() <= most_exact) return {std::min(1.0, 2 * signed_rank_tail(ranks.of, smaller)), mostly_negative};
   const double deviation = std::sqrt((n * (n + 1) * (2 * n + 1) - ranks.ties / 2) / 24);
   return {2 * cdf(boost::math::normal(total / 2, deviation), smaller), mostly_negative};
+}
+
+double rounding_noise(double score, double floor) {
+  return floor + 1e-11 * std::abs(score);
+}
+
+std::vector<double> without_rounding_noise(std::vector<double> scores, double floor) {
+  const std::vector<std::size_t> order = rising_order(scores);
+  for (std::size_t k = 1; k < order.size(); ++k) {
+    const double below = scores[order[k - 1]];
+    if (scores[order[k]] - below <= rounding_noise(below, floor)) scores[order[k]] = below;
+  }
+  return scores;
 }
 
 std::vector<double> holm_adjusted(std::span<const double> p_values) {

@@ -1,4 +1,4 @@
-// Tests are two-sided, and give SciPy's p-values wherever SciPy gives a number.
+// Tests are two-sided.
 #pragma once
 
 #include <span>
@@ -20,9 +20,15 @@ struct SignedRanks {
   bool mostly_negative = false;
 };
 
-/// Wilcoxon's signed-rank test: exact for up to 50 differences, none of them zero or tied in size. Otherwise zeros are
-/// dropped, and the normal approximation is corrected for ties.
+/// Wilcoxon's signed-rank test. Zeros are dropped, and tied sizes share the mean of their ranks. It is exact, ties
+/// included, for up to 500 other differences; beyond that the normal approximation is corrected for ties.
 [[nodiscard]] SignedRanks wilcoxon(std::span<const double> differences);
+
+/// How far apart two scores can lie through rounding alone: a share of their size, plus `floor` for scores near zero.
+[[nodiscard]] double rounding_noise(double score, double floor);
+
+/// Scores that differ by no more than rounding noise become the lowest among them.
+[[nodiscard]] std::vector<double> without_rounding_noise(std::vector<double> scores, double floor);
 
 /// Holm's step-down correction, in the order given.
 [[nodiscard]] std::vector<double> holm_adjusted(std::span<const double> p_values);

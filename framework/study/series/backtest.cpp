@@ -1,4 +1,5 @@
 #include "study/series/backtest.hpp"
+#include "study/baselines.hpp"
 
 #include <algorithm>
 
@@ -68,9 +69,10 @@ Stretch joined_stretches(std::vector<Stretch> stretches) {
   return all;
 }
 
-void measure_forecasts(const data::Series& series, const Stretch& all, report::BacktestResult& result) {
+void measure_forecasts(const data::Dataset& dataset, const Stretch& all, std::uint64_t seed,
+                       report::BacktestResult& result) {
+  const data::Series& series = *dataset.series;
   const data::SeriesLayout& layout = *series.forms.front().series;
-  const data::Track& target = series.history.target;
   const auto count = std::ssize(all.leaps);
   result.forecasts = data::samples_of(series.forms.front().keeping({}), series.history, all.leaps);
   result.predicted = Eigen::Map<const Vector>(all.predicted.data(), count);
@@ -87,12 +89,8 @@ void measure_forecasts(const data::Series& series, const Stretch& all, report::B
   for (const Indices& places : of_step)
     result.by_step.push_back(model::measure(actual(places), result.predicted(places)));
 
-  const double mean =
-      Eigen::Map<const Vector>(target.values.data(), static_cast<Eigen::Index>(series.train_count)).mean();
-  result.baselines.push_back({"mean", model::measure(actual, Vector::Constant(count, mean))});
-  for (const data::NaiveForecast& naive : data::naive_forecasts(layout, series.history, all.leaps)) {
-    result.baselines.push_back({naive.name, model::measure(actual, naive.predicted)});
-  }
+  result.baselines = simple_baselines(dataset.train, data::samples_of(dataset.schema, series.history, all.leaps),
+                                      data::naive_forecasts(layout, series.history, all.leaps), seed);
 }
 
 const data::Series& tested_series(const data::Dataset& dataset) {
@@ -139,7 +137,7 @@ Outcome backtest_series(Session& session, const std::vector<data::Dataset>& form
   if (interrupted()) return {};
 
   Stretch all = joined_stretches(std::move(stretches));
-  measure_forecasts(series, all, result);
+  measure_forecasts(forms.front(), all, context.pipeline.seed, result);
   result.model = std::move(*all.last_model);
   result.warnings.insert(result.warnings.end(), periods.back().warnings().begin(), periods.back().warnings().end());
   result.seconds = session.seconds();

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <cstdint>
+
+#include "data/samples.hpp"
+
+namespace flockfit::model {
+
+/// What ridge regression on the standardized features of `train` predicts for the rows of `x`. Generalized
+/// cross-validation chooses the penalty. It is a yardstick, so on a large table it learns from a sample of the rows.
+[[nodiscard]] Vector ridge_predictions(const data::Samples& train, const Matrix& x, std::uint64_t seed);
+
+}  // namespace flockfit::model

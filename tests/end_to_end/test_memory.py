@@ -1,0 +1,37 @@
+"""The most memory that the program holds."""
+import os
+import subprocess
+
+import pytest
+
+pytestmark = pytest.mark.optimized
+
+
+def peak_megabytes(flockfit, *arguments):
+    process = subprocess.Popen([flockfit.program, *map(str, arguments), "--quiet"], stdout=subprocess.DEVNULL)
+    _, status, usage = os.wait4(process.pid, 0)
+    process.returncode = os.waitstatus_to_exitcode(status)
+    assert process.returncode == 0
+    return usage.ru_maxrss / 1024
+
+
+def test_the_searches_of_a_comparison_share_the_budget(flockfit):
+    file = flockfit.pipeline(flockfit.friedman(1500), model={"memory_gb": 0.1}, search={"evaluations": 4},
+                             compare={"optimizers": ["random", "de"], "repeats": 8})
+    runs = []
+    for threads in (1, 16):
+        out = flockfit.fresh()
+        assert peak_megabytes(flockfit, "compare", file, "--out", out, "--threads", threads) < 102 + 50
+        runs.append([{**row, "seconds": None} for row in flockfit.results(out).rows("runs")])
+    assert runs[0] == runs[1]
+
+
+def test_a_problem_holds_each_point_once(flockfit):
+    """The points take 76 MB."""
+    file = flockfit.pipeline(problem={"name": "sphere", "dimensions": 100},
+                             search={"optimizer": "random", "evaluations": 100_000})
+    out = flockfit.fresh()
+    assert peak_megabytes(flockfit, "run", file, "--out", out, "--threads", 2) < 76 + 60
+    with open(out / "evaluations.csv", encoding="utf-8") as lines:
+        assert [line.partition(",")[0] for line in lines][1:] == [str(number + 1) for number in range(100_000)]
+    (out / "evaluations.csv").unlink()
