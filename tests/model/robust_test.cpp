@@ -76,6 +76,20 @@ TEST_CASE("a model that interpolates does not follow the outliers") {
   CHECK((fitted - clean.train.y).cwiseAbs().maxCoeff() < 0.5);
 }
 
+TEST_CASE("outliers that the screen misses do not hide each other from a model that interpolates") {
+  // One width cannot serve two columns that matter and eight that do not, so the pilot's errors hide these outliers.
+  const data::Dataset clean = toy::waves(250, 10, 0);
+  data::Dataset dataset = clean;
+  for (Eigen::Index row = 3; row < 250; row += 12) dataset.train.y[row] += row % 8 == 3 ? 1.5 : -1.5;
+  const Design design = toy::design_for(dataset, "each", {.robust = GENERATE(Robust::huber, Robust::hampel)});
+  std::vector<double> parameters(11, 1e4);
+  parameters[0] = 1e8;
+  parameters[1] = parameters[2] = 0.5;
+  const Matrix x = toy::waves(200, 10, 0, 1).train.x;
+  const Vector predicted = train_exactly(design, toy::with_parameters(design, parameters), dataset.train).predict(x);
+  CHECK((predicted - toy::waves(200, 10, 0, 1).train.y).cwiseAbs().mean() < 0.05);
+}
+
 TEST_CASE("robust fitting is advised for outliers, and for no other heavy tail") {
   data::Dataset dataset = toy::waves(300, 2);
   Vector& y = dataset.train.y;

@@ -61,6 +61,26 @@ class WeightedBatch {
     }
   }
 
+  /// A model that interpolates is thrown by a few outliers that are still at full weight, until every error is large
+  /// and none stands out. So rows are weighed at a lower gamma, if that predicts them clearly better.
+  [[nodiscard]] double gamma_for_weighing(Term shell) {
+    constexpr int most_steps = 6;
+    double chosen = shell.gamma;
+    double best = typical_error(shell);
+    for (int step = 0; step < most_steps; ++step) {
+      shell.gamma /= 100;
+      const double error = typical_error(shell);
+      if (error > 1.2 * best) break;
+      if (!(error < 0.95 * best)) continue;
+      chosen = shell.gamma;
+      best = error;
+    }
+    return chosen;
+  }
+
+  /// For a model that may interpolate, a small weight is as good as a full one.
+  void ignore_outliers() { sizes_ = (sizes_.array() > outlier_scales).select(sizes_.cwiseMax(ignored_scales), sizes_); }
+
   // Row i of the system is f(x_i) + ridge_i alpha_i = y_i, so a smaller ridge goes with a target closer to f.
   [[nodiscard]] Vector equivalent_targets(const Term& shell, Robust rule) {
     if (!fit(shell, rule)) return y_;
@@ -70,6 +90,13 @@ class WeightedBatch {
   [[nodiscard]] const Vector& sizes() const { return sizes_; }
 
  private:
+  /// The mean leave-one-out error, where none counts for more than the targets' own scale.
+  double typical_error(const Term& shell) {
+    if (!fit(shell, Robust::hampel)) return std::numeric_limits<double>::infinity();
+    const Vector errors = fit_.solution().alpha.col(0).cwiseQuotient(fit_.last_precisions(y_.size()));
+    return errors.cwiseAbs().cwiseMin(target_scale(y_)).mean();
+  }
+
   // A weight divides the variance of a row's whole error, not of its noise alone. Otherwise a model with little noise
   // would follow an outlier even at a small weight.
   bool fit(const Term& shell, Robust rule) {
@@ -156,15 +183,19 @@ const Vector& Screen::sizes(const data::Samples& samples) const {
 }
 
 Reweighted reweight(const Design& design, const Candidate& candidate, const data::Samples& samples) {
-  const Term shell = untrained(design, candidate, samples);
+  Term shell = untrained(design, candidate, samples);
+  const Matrix centres = std::exchange(shell.centres, {});
   Reweighted result{samples.y, design.screen->sizes(samples)};
-  // The candidate was tuned without these rows, perhaps to interpolate. They return only if it predicts them well.
-  result.sizes = (result.sizes.array() > outlier_scales).select(ignored_scales, result.sizes);
   const std::vector<Indices> batches = interleaved_batches(
       samples.size(), samples.size() <= design.options.exact_rows ? final_batch_rows : pilot_batch_rows);
   parallel_for(batches.size(), [&](std::size_t k) {
-    WeightedBatch batch(shell.centres, samples.y, result.sizes, batches[k]);
-    batch.settle(shell, design.options.robust);
+    WeightedBatch batch(centres, samples.y, result.sizes, batches[k]);
+    // The candidate was tuned without the pilot's outliers. They return only if it predicts them well.
+    batch.ignore_outliers();
+    Term weigher = shell;
+    weigher.gamma = batch.gamma_for_weighing(shell);
+    batch.settle(weigher, design.options.robust);
+    if (weigher.gamma < shell.gamma) batch.ignore_outliers();
     result.y(batches[k]) = batch.equivalent_targets(shell, design.options.robust);
     result.sizes(batches[k]) = batch.sizes();
   });

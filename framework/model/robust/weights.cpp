@@ -33,10 +33,14 @@ Vector deviations_of(const Vector& y) {
 }
 
 double least_scale(const Vector& y) {
-  return 0.01 * scale_of(deviations_of(y), 0);
+  return 0.01 * target_scale(y);
 }
 
 }  // namespace
+
+double target_scale(const Vector& y) {
+  return scale_of(deviations_of(y), 0);
+}
 
 Vector relative_sizes(const Vector& residuals, const Vector& y) {
   Indices known;

@@ -12,6 +12,9 @@ inline constexpr double outlier_scales = 4;
 /// From here on it has no weight.
 inline constexpr double ignored_scales = 2 * outlier_scales;
 
+/// A robust standard deviation of the targets.
+[[nodiscard]] double target_scale(const Vector& y);
+
 /// The size of each finite residual in units of their robust scale; 0 for the others. Errors of a few hundredths of the
 /// targets' own scale never count as large, however precise the rest.
 [[nodiscard]] Vector relative_sizes(const Vector& residuals, const Vector& y);
