@@ -47,9 +47,11 @@ class RidgeSystem {
     Vector inverse_diagonal(size);
     numerics::invert_diagonal(factor, solve::span_of(inverse_diagonal), solve::loop_for(size));
 
-    // The mean takes one degree of freedom, and the weights take the trace of the hat matrix.
+    // The mean takes one degree of freedom, and the weights take the trace of the hat matrix. One more is
+    // set aside, since otherwise a fit that all but interpolates often scores best by chance.
     const double freedom =
-        static_cast<double>(z_.rows()) - 1 - static_cast<double>(size) + penalty * inverse_diagonal.sum();
+        static_cast<double>(z_.rows()) - 2 - static_cast<double>(size) + penalty * inverse_diagonal.sum();
+    if (freedom <= 0) return {};
     const Vector residuals = wide_ ? Vector(penalty * solution) : Vector(y_ - z_ * solution);
     return {wide_ ? Vector(z_.transpose() * solution) : solution, residuals.squaredNorm() / (freedom * freedom)};
   }
