@@ -53,7 +53,7 @@ Dataset with_test_rows(const Dataset& dataset) {
   const Samples& test = dataset.test;
   const auto size = static_cast<Eigen::Index>(train.size() + test.size());
   Samples all{.x = (Matrix(size, train.x.cols()) << train.x, test.x).finished(),
-              .y = (Vector(size) << train.y, test.y).finished(),
+              .y = (Matrix(size, train.y.cols()) << train.y, test.y).finished(),
               .offset = Vector::Zero(size),
               .rows = train.rows,
               .groups = train.groups};

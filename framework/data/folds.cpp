@@ -16,6 +16,7 @@ namespace {
 struct FoldUnits {
   Indices of_sample;
   Indices sizes;
+  /// Of the first target, by which folds are stratified.
   std::vector<double> mean_targets;
   const char* noun = "rows";
 
@@ -34,7 +35,7 @@ FoldUnits fold_units(const Samples& samples) {
       units.mean_targets.push_back(0);
     }
     units.of_sample.push_back(unit);
-    units.mean_targets[unit] += (samples.y[sample] - units.mean_targets[unit]) / ++units.sizes[unit];
+    units.mean_targets[unit] += (samples.y(sample, 0) - units.mean_targets[unit]) / ++units.sizes[unit];
   }
   return units;
 }

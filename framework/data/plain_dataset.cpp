@@ -49,7 +49,7 @@ Samples samples_of_rows(const Schema& schema, const Table& table, const Indices&
                   .offset = Vector::Zero(rows.size()),
                   .rows = rows};
   for (std::size_t sample = 0; sample < rows.size(); ++sample) {
-    samples.y[sample] = target.values[rows[sample]];
+    samples.y(sample, 0) = target.values[rows[sample]];
     ++samples.rows[sample];
   }
   return samples;

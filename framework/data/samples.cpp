@@ -5,12 +5,13 @@
 namespace flockfit::data {
 
 Samples Samples::subset(const Indices& chosen) const {
-  Samples part{.x = Matrix(chosen.size(), x.cols()), .y = Vector(chosen.size()), .offset = Vector(chosen.size())};
+  Samples part{
+      .x = Matrix(chosen.size(), x.cols()), .y = Matrix(chosen.size(), y.cols()), .offset = Vector(chosen.size())};
   for (Eigen::Index column = 0; column < x.cols(); ++column) {
     for (std::size_t row = 0; row < chosen.size(); ++row) part.x(row, column) = x(chosen[row], column);
   }
   for (std::size_t row = 0; row < chosen.size(); ++row) {
-    part.y[row] = y[chosen[row]];
+    part.y.row(row) = y.row(chosen[row]);
     part.offset[row] = offset[chosen[row]];
   }
   part.rows = picked(rows, chosen);

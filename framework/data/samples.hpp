@@ -11,8 +11,8 @@ namespace flockfit::data {
 struct Samples {
   /// NaN where a value is missing.
   Matrix x;
-  /// What the model learns. The target is y + offset.
-  Vector y;
+  /// What the model learns, with a column for each target. A target is its column plus `offset`.
+  Matrix y = Matrix(0, 1);
   /// The last known level when a series is modelled by its changes; otherwise zeros.
   Vector offset;
   /// Where each target stands among its file's data rows, from 1.
@@ -24,8 +24,8 @@ struct Samples {
   std::vector<double> origins;
   Indices steps;
 
-  [[nodiscard]] std::size_t size() const { return y.size(); }
-  [[nodiscard]] Vector actual() const { return y + offset; }
+  [[nodiscard]] std::size_t size() const { return y.rows(); }
+  [[nodiscard]] Matrix actual() const { return y.colwise() + offset; }
   [[nodiscard]] Samples subset(const Indices& chosen) const;
 };
 

@@ -173,10 +173,10 @@ std::string correction_function(const Term& term, const std::string& prefix) {
   for (std::size_t index = 0; index < cells.list.size(); ++index) {
     const Cells::Cell& cell = cells.list[index];
     list += fmt::format("  {{{}, {}, {}, {}}},\n", end, end + cell.members.size(), real_literal(diagonal[index] / 2),
-                        real_literal(cell.bias));
+                        real_literal(cell.bias[0]));
     end += cell.members.size();
     for (std::size_t k = 0; k < cell.members.size(); ++k) {
-      members += fmt::format("  {{{}, {}}},\n", cell.members[k], real_literal(cell.alpha[k]));
+      members += fmt::format("  {{{}, {}}},\n", cell.members[k], real_literal(cell.alpha(k, 0)));
     }
   }
   return rows_table(prefix + "_anchors", cells.anchors) + rows_table(prefix + "_rows", cells.rows) +

@@ -13,8 +13,8 @@ struct HeldOut {
   data::Method method = data::Method::loo;
   /// Positions among the samples, ascending.
   Indices rows;
-  /// For each of those rows, y less its prediction.
-  Vector residuals;
+  /// For each of those rows, y less its prediction. There is a column for each target.
+  Matrix residuals = Matrix(0, 1);
 };
 
 /// Enough rows to estimate errors from, ascending. In time order they are those that the folds hold out. Otherwise they

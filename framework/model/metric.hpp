@@ -21,19 +21,8 @@ struct Errors {
   double mape = 0;
 };
 
-/// Over the rows where both are finite.
-[[nodiscard]] Errors measure(const Vector& actual, const Vector& predicted);
-
-/// A metric other than the evidence, over all entries of some residuals. Infinite if a residual is not finite, and NaN
-/// for a MAPE whose targets are all zero.
-struct Loss {
-  double value = 0;
-  double standard_error = 0;
-  /// The value's derivative by each residual.
-  Matrix slopes;
-};
-
-[[nodiscard]] Loss loss(Metric metric, const Matrix& residuals, const Matrix& actual);
+/// A regression Task's errors, over the rows where both are finite.
+[[nodiscard]] Errors measure(const Matrix& actual, const Matrix& predicted);
 
 /// The standard error of the values' mean; 0 for a single value.
 [[nodiscard]] double standard_error(const Vector& values);

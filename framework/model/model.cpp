@@ -30,7 +30,7 @@ Model assemble(const data::Dataset& dataset, const Design& design, const Candida
               .terms = {trained.regressor},
               .robust = design.options.robust};
   widen(model.extents, kept_columns(design, candidate, samples.x));
-  if (trained.is_exact()) {
+  if (trained.is_exact() && samples.y.cols() == 1) {
     model.targets = samples.y;
     model.times = samples.times;
   }

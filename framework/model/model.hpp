@@ -21,7 +21,7 @@ struct Model {
 
   // The rest is needed only to learn more rows.
   Robust robust = Robust::none;
-  /// The y of each training row. Empty unless those rows are the centres of every term.
+  /// The y of each training row. Empty unless there is one target and those rows are the centres of every term.
   Vector targets;
   /// For a series, the time of each of `targets`.
   std::vector<double> times;

@@ -72,8 +72,8 @@ Vector ridge_predictions(const data::Samples& train, const Matrix& x, std::uint6
   z = data::scaled(scaling, z);
   const Vector means = z.colwise().mean();
   z.rowwise() -= means.transpose();
-  const double mean = train.y(rows).mean();
-  const Vector y = train.y(rows).array() - mean;
+  const double mean = train.y(rows, 0).mean();
+  const Vector y = train.y(rows, 0).array() - mean;
 
   const RidgeSystem system(z, y);
   // The system's mean eigenvalue, about which the penalty matters.

@@ -20,8 +20,8 @@ void push_rows(Dense& rows, const Dense& added, Eigen::Index size) {
   rows.bottomRows(added.rows()) = added;
 }
 
-/// An exact LS-SVM on a window of rows that moves. Adding or dropping a row updates the factor in O(window^2). The
-/// parameters and the scaling stay as they are.
+/// An exact LS-SVM of one target on a window of rows that moves. Adding or dropping a row updates the factor in
+/// O(window^2). The parameters and the scaling stay as they are.
 class SlidingFit {
  public:
   /// Starts from an exactly trained regressor, whose centres are the window, oldest first. Their targets follow from

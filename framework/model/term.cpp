@@ -26,7 +26,7 @@ Matrix Term::predict(const Matrix& x) const {
     if (sums.hasNaN()) bound.require_numbers(solve::rows_of(block), solve::rows_of(centres));
     sums.rowwise() += bias.transpose();
   });
-  if (!cells.list.empty()) predicted.col(0) += cells.correction(bound, data::scaled(scaling, x));
+  if (!cells.list.empty()) predicted += cells.correction(bound, data::scaled(scaling, x));
   return predicted;
 }
 

@@ -27,7 +27,7 @@ struct Term {
   Matrix alpha;
   /// One for each output.
   Vector bias;
-  /// Local models of the residuals, which are added to f. Only some terms of large tables with one output have them.
+  /// Local models of the residuals, which are added to f. Only some terms of large tables have them.
   Cells cells;
 
   /// `x` is not scaled, and has the kept columns. A row's result does not depend on the other rows or on threads.

@@ -177,8 +177,8 @@ Trained train(const Design& design, const Candidate& candidate, const data::Samp
               const data::Validation& validation, const Indices& wanted, std::uint64_t seed) {
   if (design.options.robust == Robust::none) {
     Trained trained = train_at_full_weight(design, candidate, samples, validation, wanted, seed);
-    Vector residuals = Vector::Constant(samples.size(), data::no_value);
-    residuals(trained.held_out.rows) = trained.held_out.residuals;
+    Matrix residuals = Matrix::Constant(samples.y.rows(), samples.y.cols(), data::no_value);
+    residuals(trained.held_out.rows, Eigen::indexing::all) = trained.held_out.residuals;
     hint_at_outliers(samples, residuals, trained.warnings);
     return trained;
   }

@@ -21,7 +21,7 @@ enum class Approximation { none, low_rank, low_rank_with_cells };
 struct Trained {
   Term regressor;
   /// The regressor's predictions of y for the training samples.
-  Vector fitted;
+  Matrix fitted;
   HeldOut held_out;
   Approximation approximation = Approximation::none;
   Notes warnings;

@@ -5,7 +5,6 @@
 #include <limits>
 
 #include "base/denormals.hpp"
-#include "base/error.hpp"
 #include "base/parallel.hpp"
 #include "model/robust/outliers.hpp"
 #include "model/validation/split.hpp"
@@ -60,10 +59,7 @@ struct Validator::Workspace {
 
 Validator::Validator(const Design& design, const data::Samples& samples, data::Validation validation, Metric metric)
     : design_(design), validation_(std::move(validation)), metric_(metric) {
-  if (metric == Metric::mape && samples.actual().isZero(0)) {
-    throw InputError(
-        R"(the objective "mape" leaves out rows whose target is zero, and that is all of them; use "mae")");
-  }
+  Task(samples.actual()).require_defined(metric);
   const std::optional<Trusted> trusted = without_outliers(design, samples, validation_);
   prepare(trusted ? trusted->samples : samples, trusted ? trusted->validation : validation_);
 }
@@ -71,7 +67,6 @@ Validator::Validator(const Design& design, const data::Samples& samples, data::V
 Validator::~Validator() = default;
 
 void Validator::prepare(const data::Samples& samples, const data::Validation& validation) {
-  actual_ = samples.actual();
   plan_ = plan_scoring(design_, samples, validation, metric_);
   workspaces_ = std::make_unique<LendingPool<Workspace>>(plan_.most_systems);
   preconditioners_ = std::make_unique<LendingPool<solve::NystromPreconditioner>>(plan_.most_systems);
@@ -162,7 +157,7 @@ Validator::FoldScore Validator::score_fold(const Request& request, std::size_t k
     solver = &work->direct(score.route);
     if (!solver->fit(train, gamma, split.train_y)) return score;
   }
-  score.loss = loss(metric_, split.held_y - solver->predict(held), actual_(plan_.folds[k].held, Eigen::indexing::all));
+  score.loss = split.task.loss(metric_, split.held_y - solver->predict(held));
   if (request.with_gradient) {
     score.gradient = solve::Gradient{work->dual, train, gamma}.of_held_rows(held, score.loss.slopes);
   }
@@ -181,8 +176,7 @@ std::vector<Validator::FoldScore> Validator::score_from_one_factor(const Request
   for (std::size_t k = 0; k < scores.size(); ++k) {
     const data::Fold& fold = plan_.folds[k];
     if (!in_parts) residuals = y - work->dual.predict_from_first(fold.train.size());
-    scores[k].loss =
-        loss(metric_, residuals(fold.held, Eigen::indexing::all), actual_(fold.held, Eigen::indexing::all));
+    scores[k].loss = folds_[k]->task.loss(metric_, residuals(fold.held, Eigen::indexing::all));
   }
   return scores;
 }
@@ -201,11 +195,11 @@ Validator::FoldScore Validator::score_all_rows(const Request& request) const {
     if (request.with_gradient) score.gradient = gradient.of_evidence();
   } else if (request.with_gradient) {
     score.gradient = gradient.of_leave_one_out([&](const Matrix& residuals) {
-      score.loss = loss(metric_, residuals, actual_);
+      score.loss = all_rows_->task.loss(metric_, residuals);
       return score.loss.slopes;
     });
   } else {
-    score.loss = loss(metric_, solver.leave_out(Indices(y.rows(), 1)), actual_);
+    score.loss = all_rows_->task.loss(metric_, solver.leave_out(Indices(y.rows(), 1)));
   }
   return score;
 }

@@ -58,7 +58,6 @@ class Validator {
   const Design& design_;
   data::Validation validation_;
   Metric metric_;
-  Matrix actual_;
   ScoringPlan plan_;
   std::unique_ptr<const Split> all_rows_;
   std::vector<std::unique_ptr<const Split>> folds_;

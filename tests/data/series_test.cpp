@@ -145,8 +145,8 @@ TEST_CASE("a horizon forecasts each step from each origin, beside the naive fore
   for (std::size_t sample = 0; sample < test.size(); ++sample) {
     const auto step = static_cast<double>(test.steps[sample]);
     CHECK(test.times[sample] - test.origins[sample] == step * day);
-    CHECK(dataset.naive[0].predicted[sample] == test.y[sample] - 10 * step);
-    CHECK(dataset.naive[1].predicted[sample] == test.y[sample] - (step <= 7 ? 70 : 140));
+    CHECK(dataset.naive[0].predicted[sample] == test.y(sample) - 10 * step);
+    CHECK(dataset.naive[1].predicted[sample] == test.y(sample) - (step <= 7 ? 70 : 140));
   }
 }
 

@@ -14,7 +14,7 @@ data::Dataset ripples(std::size_t rows, double frequency, std::uint64_t seed = 0
   Random random(seed, "ripples");
   const Matrix x = Matrix::NullaryExpr(rows, 2, [&] { return random.uniform(); });
   const Vector noise = Vector::NullaryExpr(rows, [&] { return 0.1 * std::sqrt(12) * (random.uniform() - 0.5); });
-  return dataset_of(x, 50 + (frequency * x.array()).sin().rowwise().prod() + noise.array());
+  return dataset_of(x, Vector(50 + (frequency * x.array()).sin().rowwise().prod() + noise.array()));
 }
 
 double rms(const Matrix& errors) {

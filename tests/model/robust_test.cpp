@@ -12,7 +12,7 @@ namespace flockfit::model {
 namespace {
 
 /// Adds a gross error to every twentieth target, and returns where.
-Indices spoil(Vector& y) {
+Indices spoil(Eigen::Ref<Vector> y) {
   Indices spoiled;
   for (std::size_t row = 7; row < static_cast<std::size_t>(y.size()); row += 20) {
     y[row] += (row % 3 == 0 ? -1 : 1) * (15 + static_cast<double>(row % 7));
@@ -50,7 +50,7 @@ TEST_CASE("the screen finds gross outliers and nothing else") {
   data::Dataset dataset = toy::waves(200, 2, GENERATE(0.0, 0.3));
   const Design design = toy::design_for(dataset, "rbf", {.robust = Robust::hampel});
   CHECK(outliers_among(design.screen->sizes(dataset.train)).empty());
-  const Indices spoiled = spoil(dataset.train.y);
+  const Indices spoiled = spoil(dataset.train.y.col(0));
   CHECK(outliers_among(design.screen->sizes(dataset.train)) == spoiled);
   CHECK(&design.screen->sizes(dataset.train) == &design.screen->sizes(data::Samples(dataset.train)));
 }
@@ -60,7 +60,7 @@ TEST_CASE("a noisy minority beside an exact majority is not taken for outliers")
   const Vector noise = toy::waves(300, 3, 1).train.y - dataset.train.y;
   for (Eigen::Index row = 0; row < 300; ++row) {
     dataset.train.x(row, 2) = row % 5 == 0 ? 1 : 0;
-    if (row % 5 == 0) dataset.train.y[row] += 20 + noise[row];
+    if (row % 5 == 0) dataset.train.y(row) += 20 + noise[row];
   }
   const Design design = toy::design_for(dataset, "rbf", {.robust = Robust::hampel});
   CHECK(outliers_among(design.screen->sizes(dataset.train)).size() <= 3);
@@ -69,7 +69,7 @@ TEST_CASE("a noisy minority beside an exact majority is not taken for outliers")
 TEST_CASE("a model that interpolates does not follow the outliers") {
   const data::Dataset clean = toy::waves(200, 2, 0);
   data::Dataset dataset = clean;
-  spoil(dataset.train.y);
+  spoil(dataset.train.y.col(0));
   const Design design = toy::design_for(dataset, "rbf", {.robust = GENERATE(Robust::huber, Robust::hampel)});
   const Candidate candidate = toy::with_parameters(design, {1e8, GENERATE(0.4, 1.0)});
   const Vector fitted = train_exactly(design, candidate, dataset.train).predict(clean.train.x);
@@ -80,7 +80,7 @@ TEST_CASE("outliers that the screen misses do not hide each other from a model t
   // One width cannot serve two columns that matter and eight that do not, so the pilot's errors hide these outliers.
   const data::Dataset clean = toy::waves(250, 10, 0);
   data::Dataset dataset = clean;
-  for (Eigen::Index row = 3; row < 250; row += 12) dataset.train.y[row] += row % 8 == 3 ? 1.5 : -1.5;
+  for (Eigen::Index row = 3; row < 250; row += 12) dataset.train.y(row) += row % 8 == 3 ? 1.5 : -1.5;
   const Design design = toy::design_for(dataset, "each", {.robust = GENERATE(Robust::huber, Robust::hampel)});
   std::vector<double> parameters(11, 1e4);
   parameters[0] = 1e8;
@@ -92,7 +92,7 @@ TEST_CASE("outliers that the screen misses do not hide each other from a model t
 
 TEST_CASE("robust fitting is advised for outliers, and for no other heavy tail") {
   data::Dataset dataset = toy::waves(300, 2);
-  Vector& y = dataset.train.y;
+  auto y = dataset.train.y.col(0);
   SECTION("outliers") {
     spoil(y);
     CHECK(is_robust_fitting_advised(dataset));
@@ -109,7 +109,7 @@ TEST_CASE("robust fitting is advised for outliers, and for no other heavy tail")
   }
   SECTION("copies, which predict each other exactly") {
     Vector residuals = Vector::Zero(300);
-    residuals.tail(20) = (y - toy::waves(300, 2, 0).train.y).tail(20);
+    residuals.tail(20) = (y - toy::waves(300, 2, 0).train.y).bottomRows(20);
     dataset.train.x.topRows(140) = dataset.train.x.middleRows(140, 140);
     y.head(140) = y.segment(140, 140);
     Notes warnings;

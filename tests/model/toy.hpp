@@ -11,9 +11,9 @@
 
 namespace flockfit::model::toy {
 
-inline data::Dataset dataset_of(const Matrix& x, const Vector& y) {
+inline data::Dataset dataset_of(const Matrix& x, const Matrix& y) {
   data::Dataset dataset;
-  dataset.train = {.x = x, .y = y, .offset = Vector::Zero(y.size()), .rows = data::positions(1, y.size() + 1)};
+  dataset.train = {.x = x, .y = y, .offset = Vector::Zero(y.rows()), .rows = data::positions(1, y.rows() + 1)};
   for (Eigen::Index j = 0; j < x.cols(); ++j) dataset.schema.features.push_back({"x" + std::to_string(j)});
   return dataset;
 }
@@ -93,12 +93,12 @@ inline PlainFit refit(const Design& design, const Candidate& candidate, const da
   Matrix system = Matrix::Ones(n + 1, n + 2);
   system.topLeftCorner(n, n) = gram(fold.train, fold.train);
   system.diagonal().array() += 1 / shell.gamma;
-  system.col(n + 1).head(n) = samples.y(fold.train);
+  system.col(n + 1).head(n) = samples.y.col(0)(fold.train);
   system(n, n) = system(n, n + 1) = 0;
   const Vector solution = eliminate(system);
-  const double misfit = samples.y(fold.train).dot(solution.head(n));
+  const double misfit = samples.y.col(0)(fold.train).dot(solution.head(n));
   const auto count = static_cast<double>(n);
-  return {(samples.y(fold.held) - Matrix(gram(fold.held, fold.train)) * solution.head(n)).array() - solution[n],
+  return {(samples.y.col(0)(fold.held) - Matrix(gram(fold.held, fold.train)) * solution.head(n)).array() - solution[n],
           ((count - 1) * std::log(misfit) + system.diagonal().array().abs().log().sum()) / count};
 }
 

@@ -161,12 +161,12 @@ TEST_CASE("a sliding fit equals a refit of its window") {
   SlidingFit sliding(train_exactly(design, candidate, samples.subset(first)));
   std::size_t end = 60;
   for (; end + stride <= 250; end += stride) {
-    sliding.slide(samples.x.middleRows(end, stride), samples.y.segment(end, stride), window);
+    sliding.slide(samples.x.middleRows(end, stride), samples.y.middleRows(end, stride), window);
   }
   CHECK_NOTHROW(sliding.verify());
   const data::Fold fold{data::positions(window == 0 ? 0 : end - window, end), data::positions(250, 260)};
   CHECK(sliding.regressor().alpha.size() == std::ssize(fold.train));
-  CHECK(largest_gap(samples.y.tail(10) - sliding.regressor().predict(samples.x.bottomRows(10)),
+  CHECK(largest_gap(samples.y.bottomRows(10) - sliding.regressor().predict(samples.x.bottomRows(10)),
                     refit(design, candidate, samples, fold, first).residuals) < 1e-8);
 }
 

@@ -67,7 +67,7 @@ TEST_CASE("the evidence follows its definition") {
 TEST_CASE("metrics are means over the folds, and MAPE passes over zero targets") {
   data::Dataset dataset = waves(40, 2);
   dataset.train.offset.setConstant(3);
-  dataset.train.offset[7] = -dataset.train.y[7];
+  dataset.train.offset[7] = -dataset.train.y(7);
   const Design design = design_for(dataset, "rbf");
   const data::Validation validation = plan(dataset, Method::kfold);
   std::map<Metric, double> sums;

@@ -138,7 +138,7 @@ Samples samples_of(const Schema& schema, const History& history, std::span<const
     const bool observed = history.target.has(leap.target());
     const std::size_t place = history.target.count_until(leap.target()) - 1;
     samples.offset[sample] = layout.changes ? history.target.latest(base_of(layout, leap.origin)) : 0;
-    samples.y[sample] = observed ? history.target.values[place] - samples.offset[sample] : no_value;
+    samples.y(sample, 0) = observed ? history.target.values[place] - samples.offset[sample] : no_value;
     samples.rows.push_back(observed ? history.rows[place] : 0);
     samples.times.push_back(history.grid.time_of(leap.target()));
     samples.origins.push_back(history.grid.time_of(leap.origin));

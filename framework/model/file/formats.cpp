@@ -71,7 +71,10 @@ Json upgraded_from_format_1(Json old) {
   term["inputs"].push_back({{"kind", "scaling"}, {"columns", std::move(regressor.at("scaling"))}});
   term["bias"].push_back(regressor.at("bias"));
   term["centres"] = {{"kind", "mapped"}, {"values", std::move(regressor.at("centres"))}};
-  if (regressor.contains("cells")) term["cells"] = std::move(regressor["cells"]);
+  if (regressor.contains("cells")) {
+    term["cells"] = std::move(regressor["cells"]);
+    for (Json& cell : term["cells"].at("list")) cell["bias"] = Json::array({cell.at("bias")});
+  }
 
   Json saved = taken(old, {"schema", "extents"}, {{"task", {{"kind", "regression"}}}});
   saved["intervals"] = taken(old.at("intervals"), {"count", "sizes", "growth"}, {{"kind", "absolute-residuals"}});

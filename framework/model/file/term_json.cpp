@@ -60,12 +60,13 @@ Json cells_json(const Cells& cells) {
   Json list = Json::array();
   for (const Cells::Cell& cell : cells.list) {
     const std::vector<double> members(cell.members.begin(), cell.members.end());
-    list.push_back({{"bias", cell.bias}, {"members", pack(members)}, {"alpha", pack(cell.alpha)}});
+    const std::vector<double> bias(cell.bias.begin(), cell.bias.end());
+    list.push_back({{"bias", bias}, {"members", pack(members)}, {"alpha", pack(cell.alpha)}});
   }
   return {{"anchors", pack(cells.anchors)}, {"rows", pack(cells.rows)}, {"list", std::move(list)}};
 }
 
-Cells read_cells(const Json& saved, std::size_t columns) {
+Cells read_cells(const Json& saved, std::size_t columns, std::size_t outputs) {
   Cells cells{unpack_matrix(saved, "anchors", columns), unpack_matrix(saved, "rows", columns)};
   for (const Json& item : saved.at("list")) {
     Cells::Cell& cell = cells.list.emplace_back();
@@ -74,9 +75,11 @@ Cells read_cells(const Json& saved, std::size_t columns) {
         throw InputError("a cell names a row that the model lacks");
       cell.members.push_back(static_cast<std::size_t>(member));
     }
-    cell.alpha = unpack_matrix(item, "alpha", 1);
-    cell.bias = item.at("bias").get<double>();
-    if (std::ssize(cell.members) != cell.alpha.size())
+    cell.alpha = unpack_matrix(item, "alpha", outputs);
+    const auto bias = item.at("bias").get<std::vector<double>>();
+    if (bias.size() != outputs) throw InputError("a cell has {} biases for {} outputs", bias.size(), outputs);
+    cell.bias = Vector::Map(bias.data(), std::ssize(bias));
+    if (std::ssize(cell.members) != cell.alpha.rows())
       throw InputError("a cell's members and weights differ in number");
   }
   if (std::ssize(cells.list) != cells.anchors.rows()) throw InputError("its cells and anchors differ in number");
@@ -131,7 +134,7 @@ Term read_term(const Json& saved, std::shared_ptr<const host::Kernel> kernel) {
   if (term.alpha.rows() == 0 || term.alpha.rows() != term.centres.rows()) {
     throw InputError("a term has {} centres and {} rows of alpha", term.centres.rows(), term.alpha.rows());
   }
-  if (saved.contains("cells")) term.cells = read_cells(saved.at("cells"), term.scaling.size());
+  if (saved.contains("cells")) term.cells = read_cells(saved.at("cells"), term.scaling.size(), bias.size());
   return term;
 }
 

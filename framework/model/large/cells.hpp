@@ -13,8 +13,10 @@ struct Cells {
   struct Cell {
     /// Positions in `rows`.
     Indices members;
-    Vector alpha;
-    double bias = 0;
+    /// A row for each member, and a column for each output.
+    Matrix alpha;
+    /// One for each output.
+    Vector bias;
   };
 
   /// Scaled. There is an anchor for each cell, and none at all in a model without corrections.
@@ -23,7 +25,7 @@ struct Cells {
   std::vector<Cell> list;
 
   /// For scaled points. A point's result does not depend on the others.
-  [[nodiscard]] Vector correction(const solve::BoundKernel& kernel, const Matrix& points) const;
+  [[nodiscard]] Matrix correction(const solve::BoundKernel& kernel, const Matrix& points) const;
 };
 
 }  // namespace flockfit::model

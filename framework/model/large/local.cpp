@@ -51,7 +51,8 @@ Indices LocalFit::rows_in_first(std::size_t cell_count, const Indices& rows) con
 }
 
 Cells LocalFit::fit(std::size_t cell_count, const Matrix& y, HoldOut* hold_out) const {
-  Cells cells{anchors_, x_, std::vector<Cells::Cell>(anchors_.rows())};
+  const Cells::Cell empty{.alpha = Matrix(0, y.cols()), .bias = Vector::Zero(y.cols())};
+  Cells cells{anchors_, x_, std::vector(anchors_.rows(), empty)};
   // A full cell turns away the rows that have nearer cells, and of those the earliest.
   const std::size_t room = std::min(most_members, static_cast<std::size_t>(std::sqrt(bytes_ / sizeof(double))) + 1);
   for (std::size_t rank = 0; rank < cells_per_row_; ++rank) {
@@ -76,7 +77,7 @@ Cells LocalFit::fit(std::size_t cell_count, const Matrix& y, HoldOut* hold_out) 
       return members.clear();
     }
     cell.alpha = solver->solution().alpha.leftCols(y.cols());
-    cell.bias = solver->solution().bias[0];
+    cell.bias = solver->solution().bias.head(y.cols()).transpose();
     if (hold_out == nullptr) return;
     const std::size_t known = std::ranges::lower_bound(members, hold_out->known) - members.begin();
     if (known == 0 || known == members.size()) return;

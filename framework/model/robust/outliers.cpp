@@ -55,24 +55,38 @@ bool continue_a_skew(const Vector& y, const Vector& residuals, const Vector& siz
 
 /// Whether most of the worst errors are of targets far outside those of the nearest rows. A model also errs at a step,
 /// at the edge of a table without noise, and at the rows that have no copy, but those targets fit their surroundings.
-bool contradict_their_neighbours(const data::Samples& samples, const Vector& sizes, Indices outliers) {
+bool contradict_their_neighbours(const Matrix& unscaled, const Vector& y, const Vector& sizes, Indices outliers) {
   constexpr std::size_t most_examined = 20;
   constexpr std::size_t neighbours = 12;
   outliers.resize(std::min(outliers.size(), most_examined));
-  const Matrix x = data::scaled(data::learn_scaling(data::Scale::standard, samples.x), samples.x);
+  const Matrix x = data::scaled(data::learn_scaling(data::Scale::standard, unscaled), unscaled);
   double contradicting = 0;
   for (const std::size_t row : outliers) {
     Indices near = neighbourhood(x, row, neighbours);
-    const double target = samples.y[row];
-    const auto repeats = std::ranges::count(samples.y(near), target);
+    const double target = y[row];
+    const auto repeats = std::ranges::count(y(near), target);
     // A gross outlier spoils the predictions of all around it, so only rows about as wrong as this one are set aside.
     std::erase_if(near, [&](std::size_t other) { return sizes[other] > std::max(outlier_scales, sizes[row] / 2); });
     if (repeats > 1 || near.empty()) continue;
-    const double low = samples.y(near).minCoeff();
-    const double high = samples.y(near).maxCoeff();
+    const double low = y(near).minCoeff();
+    const double high = y(near).maxCoeff();
     if (std::max(low - target, target - high) > (high - low) / 2) contradicting += sizes[row] * sizes[row];
   }
   return contradicting > sizes(outliers).squaredNorm() / 2;
+}
+
+void hint_for_target(const data::Samples& samples, const Vector& y, const Vector& residuals, Notes& warnings) {
+  const Vector sizes = relative_sizes(residuals, y);
+  const Indices outliers = outliers_worst_first(sizes);
+  if (outliers.empty()) return;
+  const double share = sizes(outliers).squaredNorm() / sizes.squaredNorm();
+  // A tail that merely thins out slowly has many rows just past the limit, and none far beyond it.
+  if (share < 0.5 || sizes[outliers.front()] < ignored_scales) return;
+  if (continue_a_skew(y, residuals, sizes) || !contradict_their_neighbours(samples.x, y, sizes, outliers)) return;
+  warnings.push_back(fmt::format(
+      "The errors have heavy tails: {:.0f}% of the squared validation error comes from {} of {} rows ({}). If those "
+      "are outliers, set model.robust = \"hampel\".",
+      100 * share, outliers.size(), residuals.array().isFinite().count(), worst_rows(samples, outliers)));
 }
 
 }  // namespace
@@ -80,7 +94,10 @@ bool contradict_their_neighbours(const data::Samples& samples, const Vector& siz
 std::optional<Trusted> without_outliers(const Design& design, const data::Samples& samples,
                                         const data::Validation& validation) {
   if (design.options.robust == Robust::none) return {};
-  const Vector& sizes = design.screen->sizes(samples);
+  Vector sizes = Vector::Zero(samples.size());
+  for (Eigen::Index target = 0; target < samples.y.cols(); ++target) {
+    sizes = sizes.cwiseMax(design.screen->sizes(samples, target));
+  }
   Trusted trusted{.kept = data::positions(0, samples.size()),
                   .validation = {validation.method, validation.scale_per_fold}};
   std::erase_if(trusted.kept, [&](std::size_t row) { return sizes[row] > outlier_scales; });
@@ -101,18 +118,10 @@ void report_outliers(const data::Samples& samples, const Vector& sizes, Notes& w
                   outliers.size(), samples.size(), worst_rows(samples, outliers)));
 }
 
-void hint_at_outliers(const data::Samples& samples, const Vector& residuals, Notes& warnings) {
-  const Vector sizes = relative_sizes(residuals, samples.y);
-  const Indices outliers = outliers_worst_first(sizes);
-  if (outliers.empty()) return;
-  const double share = sizes(outliers).squaredNorm() / sizes.squaredNorm();
-  // A tail that merely thins out slowly has many rows just past the limit, and none far beyond it.
-  if (share < 0.5 || sizes[outliers.front()] < ignored_scales) return;
-  if (continue_a_skew(samples.y, residuals, sizes) || !contradict_their_neighbours(samples, sizes, outliers)) return;
-  warnings.push_back(fmt::format(
-      "The errors have heavy tails: {:.0f}% of the squared validation error comes from {} of {} rows ({}). If those "
-      "are outliers, set model.robust = \"hampel\".",
-      100 * share, outliers.size(), residuals.array().isFinite().count(), worst_rows(samples, outliers)));
+void hint_at_outliers(const data::Samples& samples, const Matrix& residuals, Notes& warnings) {
+  for (Eigen::Index target = 0; target < samples.y.cols(); ++target) {
+    hint_for_target(samples, samples.y.col(target), residuals.col(target), warnings);
+  }
 }
 
 }  // namespace flockfit::model

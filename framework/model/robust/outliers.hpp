@@ -24,6 +24,6 @@ struct Trusted {
 void report_outliers(const data::Samples& samples, const Vector& sizes, Notes& warnings);
 
 /// Suggests robust training if most of the error comes from a few rows that contradict their neighbours.
-void hint_at_outliers(const data::Samples& samples, const Vector& residuals, Notes& warnings);
+void hint_at_outliers(const data::Samples& samples, const Matrix& residuals, Notes& warnings);
 
 }  // namespace flockfit::model

@@ -37,42 +37,42 @@ class WeightedBatch {
       : x_(centres(rows, Eigen::indexing::all)),
         y_(y(rows)),
         sizes_(sizes(rows)),
-        doubts_(Eigen::ArrayXd::Zero(rows.size())),
+        variances_(Eigen::ArrayXd::Zero(rows.size())),
         neighbourhoods_(rows.size()) {
     for (std::size_t row = 0; row < rows.size(); ++row)
       neighbourhoods_[row] = neighbourhood(x_, row, neighbourhood_rows);
   }
 
-  [[nodiscard]] double evidence(const Term& shell) {
-    return fit(shell, Robust::hampel) ? fit_.evidence() : std::numeric_limits<double>::infinity();
+  [[nodiscard]] double evidence(const Term& term) {
+    return fit(term, Robust::hampel) ? fit_.evidence() : std::numeric_limits<double>::infinity();
   }
 
-  /// Fits and weighs in turn until the weights settle. The first fit ignores the rows that already look wrong.
-  void settle(const Term& shell, Robust rule) {
+  /// Fits and weighs in turn until the weights converge. The first fit ignores the rows that already look wrong.
+  void iterate(const Term& term, Robust rule) {
     constexpr int most_passes = 8;
     Robust current = Robust::hampel;
-    for (int pass = 0; pass < most_passes && fit(shell, current); ++pass) {
-      const Eigen::ArrayXd variances = fit_.last_precisions(y_.size()).cwiseInverse();
-      const Eigen::ArrayXd errors = fit_.solution().alpha.col(0).array() * variances;
-      doubts_ = (shell.gamma * (variances - ridge_.array())).max(0);
+    for (int pass = 0; pass < most_passes && fit(term, current); ++pass) {
+      const Eigen::ArrayXd totals = fit_.last_precisions(y_.size()).cwiseInverse();
+      const Eigen::ArrayXd errors = fit_.solution().alpha.col(0).array() * totals;
+      variances_ = (term.gamma * (totals - ridge_.array())).max(0);
       const Vector before = robust_weights(std::exchange(current, rule), sizes_);
-      sizes_ = relative_sizes(errors, y_, 1 + doubts_, neighbourhoods_);
+      sizes_ = relative_sizes(errors, y_, 1 + variances_, neighbourhoods_);
       if ((robust_weights(rule, sizes_) - before).cwiseAbs().maxCoeff() < 0.05) break;
     }
   }
 
   /// A model that interpolates is thrown by a few outliers that are still at full weight, until every error is large
   /// and none stands out. So rows are weighed at a lower gamma, if that predicts them clearly better.
-  [[nodiscard]] double gamma_for_weighing(Term shell) {
+  [[nodiscard]] double gamma_for_weighing(Term term) {
     constexpr int most_steps = 6;
-    double chosen = shell.gamma;
-    double best = typical_error(shell);
+    double chosen = term.gamma;
+    double best = typical_error(term);
     for (int step = 0; step < most_steps; ++step) {
-      shell.gamma /= 100;
-      const double error = typical_error(shell);
+      term.gamma /= 100;
+      const double error = typical_error(term);
       if (error > 1.2 * best) break;
       if (!(error < 0.95 * best)) continue;
-      chosen = shell.gamma;
+      chosen = term.gamma;
       best = error;
     }
     return chosen;
@@ -82,35 +82,35 @@ class WeightedBatch {
   void ignore_outliers() { sizes_ = (sizes_.array() > outlier_scales).select(sizes_.cwiseMax(ignored_scales), sizes_); }
 
   // Row i of the system is f(x_i) + ridge_i alpha_i = y_i, so a smaller ridge goes with a target closer to f.
-  [[nodiscard]] Vector equivalent_targets(const Term& shell, Robust rule) {
-    if (!fit(shell, rule)) return y_;
-    return y_.array() - fit_.solution().alpha.col(0).array() * (ridge_.array() - 1 / shell.gamma);
+  [[nodiscard]] Vector equivalent_targets(const Term& term, Robust rule) {
+    if (!fit(term, rule)) return y_;
+    return y_.array() - fit_.solution().alpha.col(0).array() * (ridge_.array() - 1 / term.gamma);
   }
 
   [[nodiscard]] const Vector& sizes() const { return sizes_; }
 
  private:
   /// The mean leave-one-out error, where none counts for more than the targets' own scale.
-  double typical_error(const Term& shell) {
-    if (!fit(shell, Robust::hampel)) return std::numeric_limits<double>::infinity();
+  double typical_error(const Term& term) {
+    if (!fit(term, Robust::hampel)) return std::numeric_limits<double>::infinity();
     const Vector errors = fit_.solution().alpha.col(0).cwiseQuotient(fit_.last_precisions(y_.size()));
     return errors.cwiseAbs().cwiseMin(target_scale(y_)).mean();
   }
 
   // A weight divides the variance of a row's whole error, not of its noise alone. Otherwise a model with little noise
   // would follow an outlier even at a small weight.
-  bool fit(const Term& shell, Robust rule) {
+  bool fit(const Term& term, Robust rule) {
     constexpr double widest = 1e12;
-    const solve::BoundKernel kernel(*shell.kernel, shell.values);
-    ridge_ = ((1 + doubts_) / robust_weights(rule, sizes_).array() - doubts_).min(widest) / shell.gamma;
+    const solve::BoundKernel kernel(*term.kernel, term.values);
+    ridge_ = ((1 + variances_) / robust_weights(rule, sizes_).array() - variances_).min(widest) / term.gamma;
     return fit_.fit({kernel, solve::rows_of(x_), solve::rows_of(x_)}, ridge_, y_);
   }
 
   Matrix x_;
   Vector y_;
   Vector sizes_;
-  /// The variance of each row's prediction from the others, in units of the noise's.
-  Eigen::ArrayXd doubts_;
+  /// The variance of each row's leave-one-out prediction, as a multiple of the noise variance.
+  Eigen::ArrayXd variances_;
   std::vector<Indices> neighbourhoods_;
   Vector ridge_;
   solve::DualSolver fit_;
@@ -122,7 +122,7 @@ struct Pilot {
   double gamma = 10;
   double width = std::sqrt(static_cast<double>(columns));
 
-  [[nodiscard]] Term shell() const {
+  [[nodiscard]] Term term() const {
     Term regressor{.kernel = kernel, .gamma = gamma};
     for (const host::Parameter& parameter : kernel->parameters()) {
       regressor.values.emplace_back(parameter.has(FLOCKFIT_PER_FEATURE) ? columns : 1,
@@ -132,14 +132,14 @@ struct Pilot {
   }
 };
 
-/// Walks gamma and the width to a lower evidence, one at a time and in ever smaller strides.
+/// Coordinate descent on the evidence over gamma and the width, with a long step and then a short one.
 void tune_pilot(Pilot& pilot, WeightedBatch& batch) {
-  double best = batch.evidence(pilot.shell());
+  double best = batch.evidence(pilot.term());
   const auto walk = [&](double& value, double factor, double limit) {
     const double start = value;
     for (double kept = value;; kept = value) {
       value *= factor;
-      const double evidence = std::abs(std::log10(value)) <= limit ? batch.evidence(pilot.shell()) : best;
+      const double evidence = std::abs(std::log10(value)) <= limit ? batch.evidence(pilot.term()) : best;
       if (!(evidence < best - 1e-4)) return (value = kept) != start;
       best = evidence;
     }
@@ -151,22 +151,22 @@ void tune_pilot(Pilot& pilot, WeightedBatch& batch) {
   }
 }
 
-Vector pilot_sizes(const std::shared_ptr<const host::Kernel>& kernel, const data::Samples& samples) {
+Vector pilot_sizes(const std::shared_ptr<const host::Kernel>& kernel, const Matrix& unscaled, const Vector& y) {
   constexpr int rounds = 3;
   const FlushedDenormals flushed;
-  const Matrix x = data::scaled(data::learn_scaling(data::Scale::standard, samples.x), samples.x);
+  const Matrix x = data::scaled(data::learn_scaling(data::Scale::standard, unscaled), unscaled);
   Pilot pilot{kernel, static_cast<std::size_t>(x.cols())};
-  Vector sizes = relative_sizes(samples.y);
-  const std::vector<Indices> batches = interleaved_batches(samples.size(), pilot_batch_rows);
-  WeightedBatch first(x, samples.y, sizes, batches.front());
+  Vector sizes = relative_sizes(y);
+  const std::vector<Indices> batches = interleaved_batches(y.size(), pilot_batch_rows);
+  WeightedBatch first(x, y, sizes, batches.front());
   for (int round = 0; round < rounds; ++round) {
     tune_pilot(pilot, first);
-    first.settle(pilot.shell(), Robust::hampel);
+    first.iterate(pilot.term(), Robust::hampel);
   }
   sizes(batches.front()) = first.sizes();
   parallel_for(batches.size() - 1, [&](std::size_t k) {
-    WeightedBatch batch(x, samples.y, sizes, batches[k + 1]);
-    batch.settle(pilot.shell(), Robust::hampel);
+    WeightedBatch batch(x, y, sizes, batches[k + 1]);
+    batch.iterate(pilot.term(), Robust::hampel);
     sizes(batches[k + 1]) = batch.sizes();
   });
   return sizes;
@@ -174,31 +174,36 @@ Vector pilot_sizes(const std::shared_ptr<const host::Kernel>& kernel, const data
 
 }  // namespace
 
-const Vector& Screen::sizes(const data::Samples& samples) const {
+const Vector& Screen::sizes(const data::Samples& samples, Eigen::Index target) const {
+  const Vector y = samples.y.col(target);
   const auto numbers = [](const auto& matrix) { return std::span<const double>(matrix.data(), matrix.size()); };
-  const std::uint64_t key = Hash().add(numbers(samples.x)).add(numbers(samples.y)).value();
+  const std::uint64_t key = Hash().add(numbers(samples.x)).add(numbers(y)).value();
   const std::scoped_lock lock(mutex_);
-  if (!sizes_.contains(key)) sizes_.emplace(key, pilot_sizes(kernel_, samples));
+  if (!sizes_.contains(key)) sizes_.emplace(key, pilot_sizes(kernel_, samples.x, y));
   return sizes_.at(key);
 }
 
 Reweighted reweight(const Design& design, const Candidate& candidate, const data::Samples& samples) {
-  Term shell = untrained(design, candidate, samples);
-  const Matrix centres = std::exchange(shell.centres, {});
-  Reweighted result{samples.y, design.screen->sizes(samples)};
+  Term term = untrained(design, candidate, samples);
+  const Matrix centres = std::exchange(term.centres, {});
+  Reweighted result{samples.y, Vector::Zero(samples.size())};
   const std::vector<Indices> batches = interleaved_batches(
       samples.size(), samples.size() <= design.options.exact_rows ? final_batch_rows : pilot_batch_rows);
-  parallel_for(batches.size(), [&](std::size_t k) {
-    WeightedBatch batch(centres, samples.y, result.sizes, batches[k]);
-    // The candidate was tuned without the pilot's outliers. They return only if it predicts them well.
-    batch.ignore_outliers();
-    Term weigher = shell;
-    weigher.gamma = batch.gamma_for_weighing(shell);
-    batch.settle(weigher, design.options.robust);
-    if (weigher.gamma < shell.gamma) batch.ignore_outliers();
-    result.y(batches[k]) = batch.equivalent_targets(shell, design.options.robust);
-    result.sizes(batches[k]) = batch.sizes();
-  });
+  for (Eigen::Index target = 0; target < samples.y.cols(); ++target) {
+    const Vector y = samples.y.col(target);
+    const Vector& sizes = design.screen->sizes(samples, target);
+    parallel_for(batches.size(), [&](std::size_t k) {
+      WeightedBatch batch(centres, y, sizes, batches[k]);
+      // The candidate was tuned without the pilot's outliers. They return only if it predicts them well.
+      batch.ignore_outliers();
+      Term weigher = term;
+      weigher.gamma = batch.gamma_for_weighing(term);
+      batch.iterate(weigher, design.options.robust);
+      if (weigher.gamma < term.gamma) batch.ignore_outliers();
+      result.y.col(target)(batches[k]) = batch.equivalent_targets(term, design.options.robust);
+      result.sizes(batches[k]) = result.sizes(batches[k]).cwiseMax(batch.sizes());
+    });
+  }
   return result;
 }
 

@@ -19,8 +19,8 @@ class Screen {
  public:
   explicit Screen(std::shared_ptr<const host::Kernel> kernel) : kernel_(std::move(kernel)) {}
 
-  /// The relative size of each row's error. It is computed once for the same samples.
-  [[nodiscard]] const Vector& sizes(const data::Samples& samples) const;
+  /// The relative size of each row's error in one target. It is computed once for the same samples.
+  [[nodiscard]] const Vector& sizes(const data::Samples& samples, Eigen::Index target = 0) const;
 
  private:
   std::shared_ptr<const host::Kernel> kernel_;
@@ -31,8 +31,8 @@ class Screen {
 
 struct Reweighted {
   /// At full weight, these targets give the model that the real ones give at their robust weights.
-  Vector y;
-  /// The relative size of each row's error.
+  Matrix y;
+  /// The relative size of each row's largest error. Each target is weighed on its own.
   Vector sizes;
 };
 

@@ -18,6 +18,7 @@ Matrix train_then_held(const Matrix& x, const data::Fold& fold) {
 Split::Split(const data::Samples& samples, const data::Fold& fold, const data::Scaling& scaling, bool keeps_distances)
     : train_y(samples.y(fold.train, Eigen::indexing::all)),
       held_y(samples.y(fold.held, Eigen::indexing::all)),
+      task(samples.actual()(fold.held.empty() ? fold.train : fold.held, Eigen::indexing::all)),
       rows_(data::scaled(scaling, train_then_held(samples.x, fold))),
       keeps_distances_(keeps_distances) {}
 

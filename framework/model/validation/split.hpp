@@ -5,6 +5,7 @@
 #include "data/folds.hpp"
 #include "data/scaling.hpp"
 #include "model/design.hpp"
+#include "model/task.hpp"
 #include "solve/kernel_operator.hpp"
 
 namespace flockfit::model {
@@ -28,6 +29,8 @@ class Split {
 
   const Matrix train_y;
   const Matrix held_y;
+  /// For the held rows, or for all rows if none are held.
+  const Task task;
 
  private:
   Matrix rows_;

@@ -6,6 +6,7 @@
 #include "base/names.hpp"
 #include "base/stopwatch.hpp"
 #include "model/memory.hpp"
+#include "model/task.hpp"
 #include "model/validation/plan.hpp"
 #include "model/validator.hpp"
 #include "study/assessment.hpp"
@@ -74,7 +75,7 @@ double noise_floor_of(model::Metric metric, const Vector& actual) {
   constexpr double precision = 1e-8;
   if (metric == model::Metric::evidence) return 0;
   const Vector deviations = actual.array() - actual.mean();
-  return model::loss(metric, precision * deviations, actual).value;
+  return model::Task(actual).loss(metric, precision * deviations).value;
 }
 
 /// A search validates its trials with at least one system each, and then trains a model on all rows to test it.
