@@ -20,6 +20,6 @@ function(flockfit_add_layer name)
 endfunction()
 
 # From the bottom up: a layer includes only those before it.
-foreach(layer base numerics host data solve model search pipeline report study cli)
+foreach(layer base numerics host search data solve model tune library io experiments report devtools cli)
   add_subdirectory(${layer})
 endforeach()

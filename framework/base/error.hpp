@@ -8,11 +8,11 @@
 namespace flockfit {
 
 /// The user's input is wrong (exit status 2). The message names the file, the line or key, the value and what to do.
-class InputError : public std::runtime_error {
+class InputError : public std::invalid_argument {
  public:
   template <class... Arguments>
   explicit InputError(fmt::format_string<Arguments...> message, Arguments&&... arguments)
-      : std::runtime_error(fmt::format(message, std::forward<Arguments>(arguments)...)) {}
+      : std::invalid_argument(fmt::format(message, std::forward<Arguments>(arguments)...)) {}
 };
 
 /// Anything else that ends a command (exit status 1).

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "base/error.hpp"
+#include "base/keys.hpp"
 #include "base/text.hpp"
 
 // An enumeration that appears in files has a function `names_of(Enum)` beside it, which lists its names in the order

@@ -19,7 +19,6 @@
 #include "base/denormals.hpp"
 
 namespace flockfit {
-namespace {
 
 struct SharedLoop {
   const std::function<void(std::size_t)>& body;
@@ -36,6 +35,9 @@ struct SharedLoop {
   }
 };
 
+namespace {
+
+thread_local Executor::Pool* current_pool = nullptr;
 thread_local const SharedLoop* current_loop = nullptr;
 
 std::size_t usable_cores() {
@@ -45,18 +47,20 @@ std::size_t usable_cores() {
   return static_cast<std::size_t>(std::min(count, std::ceil(container_limits().processors)));
 }
 
-class Pool {
+}  // namespace
+
+class Executor::Pool {
  public:
-  ~Pool() { resize(1); }
+  Pool(std::size_t threads, std::stop_token stop) : size_(threads), stop_(std::move(stop)) {}
+
+  ~Pool() {
+    change([&] { closing_ = true; });
+    current_pool = outer_pool_;
+    current_loop = outer_loop_;
+  }
 
   [[nodiscard]] std::size_t size() const { return size_; }
-
-  void resize(std::size_t threads) {
-    change([&] { closing_ = true; });
-    workers_.clear();
-    closing_ = false;
-    size_ = threads;
-  }
+  [[nodiscard]] bool stop_requested() const { return stop_.stop_requested(); }
 
   void run(SharedLoop& loop) {
     if (size_ == 1) {
@@ -70,7 +74,12 @@ class Pool {
  private:
   void share(SharedLoop& loop) {
     change([&] {
-      while (workers_.size() + 1 < size_) workers_.emplace_back([this] { help(nullptr, [this] { return closing_; }); });
+      while (workers_.size() + 1 < size_) {
+        workers_.emplace_back([this] {
+          current_pool = this;
+          help(nullptr, [this] { return closing_; });
+        });
+      }
       open_.push_back(&loop);
     });
     drain(loop);
@@ -135,7 +144,11 @@ class Pool {
     version_.wait(seen);
   }
 
-  std::size_t size_ = usable_cores();
+  const std::size_t size_;
+  const std::stop_token stop_;
+  // An objective may itself call the library, and then that executor lives inside this one's loop.
+  Pool* const outer_pool_ = std::exchange(current_pool, this);
+  const SharedLoop* const outer_loop_ = std::exchange(current_loop, nullptr);
   std::mutex mutex_;
   std::atomic<std::uint32_t> version_ = 0;
   bool closing_ = false;
@@ -143,19 +156,17 @@ class Pool {
   std::vector<std::jthread> workers_;
 };
 
-Pool& pool() {
-  static Pool instance;
-  return instance;
-}
+Executor::Executor(std::size_t threads, std::stop_token stop)
+    : pool_(std::make_unique<Pool>(threads == 0 ? usable_cores() : threads, std::move(stop))) {}
 
-}  // namespace
+Executor::~Executor() = default;
 
-void set_thread_count(std::size_t threads) {
-  pool().resize(threads == 0 ? usable_cores() : threads);
+bool stop_requested() {
+  return current_pool != nullptr && current_pool->stop_requested();
 }
 
 std::size_t thread_count() {
-  return pool().size();
+  return current_pool == nullptr ? 1 : current_pool->size();
 }
 
 bool inside_parallel_loop() {
@@ -163,12 +174,12 @@ bool inside_parallel_loop() {
 }
 
 void parallel_for(std::size_t count, const std::function<void(std::size_t)>& body) {
-  if (count == 1) {
+  if (count == 1 || current_pool == nullptr) {
     [[maybe_unused]] const FlushedDenormals flushed;
-    body(0);
+    for (std::size_t index = 0; index < count; ++index) body(index);
   } else if (count > 1) {
     SharedLoop loop{body, count, current_loop};
-    pool().run(loop);
+    current_pool->run(loop);
   }
 }
 

@@ -2,12 +2,27 @@
 
 #include <cstddef>
 #include <functional>
+#include <memory>
+#include <stop_token>
 
 namespace flockfit {
 
-/// Sets how many threads work, the caller included; 0 means every core that the process may use. Call it while no
-/// loop runs.
-void set_thread_count(std::size_t threads);
+/// The threads and the stop token of one call into the library. While it exists, it runs the loops of the thread that
+/// made it, and the loops inside those. Without one, loops run on their own thread and nothing stops them.
+class Executor {
+ public:
+  /// `threads` includes the caller; 0 means every core that the process may use.
+  explicit Executor(std::size_t threads = 0, std::stop_token stop = {});
+  ~Executor();
+
+  class Pool;
+
+ private:
+  std::unique_ptr<Pool> pool_;
+};
+
+/// Whether the executor's token asks for the work to end early, with the best result so far.
+[[nodiscard]] bool stop_requested();
 
 /// For estimates of memory. No result may depend on it.
 [[nodiscard]] std::size_t thread_count();

@@ -1,4 +1,5 @@
-flockfit_add_layer(cli flockfit_study Boost::program_options)
+flockfit_add_layer(cli flockfit_devtools Boost::program_options)
+add_subdirectory(mpi)
 
 add_executable(flockfit main.cpp)
 target_link_libraries(flockfit PRIVATE flockfit_cli)

@@ -1,9 +1,10 @@
 #include "cli/console.hpp"
+#include "cli/models/predict.hpp"
 #include "cli/perform.hpp"
+#include "cli/study/studies.hpp"
+#include "io/table/read_table.hpp"
 #include "report/model_description.hpp"
 #include "report/table_description.hpp"
-#include "study/inspection.hpp"
-#include "study/predict.hpp"
 
 namespace flockfit::cli {
 namespace {
@@ -15,9 +16,9 @@ std::string inspection(const Invocation& invocation) {
   };
   const std::filesystem::path path = invocation.operands.front();
   const std::string extension = lowercase(path.extension().string());
-  if (extension == ".toml") return study::describe_pipeline(job_for_pipeline(invocation), as_json);
-  study::Job job = job_for_table(invocation);
-  if (extension == ".json") return describe(study::load_model(path, job.catalog));
+  if (extension == ".toml") return describe_pipeline(job_for_pipeline(invocation), as_json);
+  Job job = job_for_table(invocation);
+  if (extension == ".json") return describe(load_model(path, job.catalog));
   const data::Table table = data::read_table(path, job.pipeline.data.read);
   if (!invocation.has("quiet")) print_notes(table.notes);
   return describe(table);

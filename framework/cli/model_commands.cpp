@@ -1,9 +1,9 @@
 #include "base/error.hpp"
 #include "cli/command.hpp"
 #include "cli/console.hpp"
+#include "cli/models/predict.hpp"
+#include "io/pipeline/reader.hpp"
 #include "model/c_export.hpp"
-#include "pipeline/reader.hpp"
-#include "study/predict.hpp"
 
 namespace flockfit::cli {
 namespace {
@@ -16,9 +16,9 @@ void write_at_once(std::string_view lines) {
 
 int predict_command(const Invocation& invocation) {
   host::Catalog catalog(invocation.plugin_folders());
-  model::Model model = study::load_model(invocation.operands[0], catalog);
+  model::Model model = load_model(invocation.operands[0], catalog);
   model.schema.read = pipeline::with_settings(model.schema.read, invocation.all("set"));
-  study::predict(model, invocation.operands[1], invocation.number("interval"), {write_at_once, print_warnings});
+  predict(model, invocation.operands[1], invocation.number("interval"), {write_at_once, print_warnings});
   return 0;
 }
 
@@ -26,8 +26,13 @@ int export_command(const Invocation& invocation) {
   if (const std::string format = invocation.text("format", "c"); format != "c") {
     throw InputError("--format is '{}', but the only format is c", format);
   }
+  try {
+    model::require_c_prefix(invocation.text("prefix", "model"));
+  } catch (const InputError& problem) {
+    throw InputError("--prefix: {}", problem.what());
+  }
   host::Catalog catalog(invocation.plugin_folders());
-  print_result(model::c_header(study::load_model(invocation.operands[0], catalog), invocation.text("prefix", "model")));
+  print_result(model::c_header(load_model(invocation.operands[0], catalog), invocation.text("prefix", "model")));
   return 0;
 }
 

@@ -4,32 +4,44 @@
 #include <optional>
 #include <thread>
 
+#include <cstdlib>
 #include "base/error.hpp"
+#include "base/installation.hpp"
 #include "cli/console.hpp"
 #include "cli/progress.hpp"
 #include "cli/signals.hpp"
-#include "pipeline/reader.hpp"
-#include "pipeline/unused_keys.hpp"
+#include "io/pipeline/reader.hpp"
+#include "io/pipeline/unused_keys.hpp"
 #include "search/cluster.hpp"
 
 namespace flockfit::cli {
 namespace {
 
-study::Job empty_job(const Invocation& invocation) {
+/// Null unless mpirun started this process among others. Throws Failure if it did and MPI cannot be loaded.
+search::Cluster* join_cluster() {
+  const char* ranks = std::getenv("OMPI_COMM_WORLD_SIZE");
+  if (ranks == nullptr || std::string_view(ranks) == "1") return nullptr;
+  const auto module = library_folder() / "flockfit_mpi.so";
+  if (!std::filesystem::exists(module)) {
+    throw Failure("this flockfit was built without MPI. Install Open MPI's development files and build it again.");
+  }
+  return reinterpret_cast<search::Cluster* (*)()>(load_symbol(module, "flockfit_join_cluster"))();
+}
+
+Job empty_job(const Invocation& invocation) {
   return {.catalog = host::Catalog(invocation.plugin_folders()),
           .destination = {invocation.text("out"), invocation.operands.front(), invocation.has("force"),
                           invocation.has("resume")}};
 }
 
-void perform_job(study::Job job, study::Outcome (*study)(const study::Job&), search::Cluster* cluster,
-                 const Invocation& invocation) {
+void perform_job(Job job, Outcome (*study)(Job), search::Cluster* cluster, const Invocation& invocation) {
   const bool quiet = invocation.has("quiet");
   const bool speaks = cluster == nullptr || cluster->rank() == 0;
   if (speaks && !quiet) print_notes(pipeline::unused_keys(job.pipeline, invocation.command));
-  std::optional<Progress> progress;
-  if (speaks && !quiet) progress.emplace(job.pipeline.search ? job.pipeline.search->limits.seconds : 0);
-  job.services = {.cluster = cluster, .watcher = progress ? &*progress : nullptr};
-  const study::Outcome outcome = study(job);
+  std::optional<ProgressBar> progress;
+  if (speaks && !quiet) progress.emplace(job.pipeline.search.limits.seconds);
+  job.services = {.cluster = cluster, .progress = progress ? &*progress : nullptr};
+  const Outcome outcome = study(std::move(job));
   progress.reset();
   if (!speaks) return;
   if (!quiet) print_notes(outcome.notes);
@@ -47,28 +59,26 @@ std::vector<Option> study_options() {
           {"resume", "", "Carry on from the folder's journal"}};
 }
 
-study::Job job_for_pipeline(const Invocation& invocation) {
-  study::Job job = empty_job(invocation);
+Job job_for_pipeline(const Invocation& invocation) {
+  Job job = empty_job(invocation);
   job.pipeline = pipeline::read_pipeline(invocation.operands.front(), invocation.all("set"), job.catalog);
-  job.automatic = !job.pipeline.search;
   return job;
 }
 
-study::Job job_for_table(const Invocation& invocation) {
+Job job_for_table(const Invocation& invocation) {
   if (const std::string& file = invocation.operands.front(); lowercase(file).ends_with(".toml")) {
     throw InputError("{0} is a pipeline, and not a table. Use `flockfit run {0}`.", file);
   }
   std::vector<std::string> settings = invocation.all("set");
   if (invocation.has("target")) settings.push_back(pipeline::texts_setting("data.target", invocation.all("target")));
-  study::Job job = empty_job(invocation);
+  Job job = empty_job(invocation);
   job.pipeline = pipeline::pipeline_for_table(invocation.operands.front(), settings, job.catalog);
-  job.automatic = true;
+  job.pipeline.automatic = !job.pipeline.compare;
   return job;
 }
 
-int perform(const Invocation& invocation, study::Outcome (*study)(const study::Job&),
-            study::Job (*make_job)(const Invocation&)) {
-  search::Cluster* const cluster = search::join_cluster();
+int perform(const Invocation& invocation, Outcome (*study)(Job), Job (*make_job)(const Invocation&)) {
+  search::Cluster* const cluster = join_cluster();
   catch_interrupts();
   try {
     perform_job(make_job(invocation), study, cluster, invocation);

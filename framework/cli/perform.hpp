@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "cli/command.hpp"
-#include "study/job.hpp"
+#include "cli/study/job.hpp"
 
 namespace flockfit::cli {
 
@@ -12,14 +12,14 @@ namespace flockfit::cli {
 [[nodiscard]] std::vector<Option> study_options();
 
 /// The job of a command whose operand is a pipeline.
-[[nodiscard]] study::Job job_for_pipeline(const Invocation& invocation);
+[[nodiscard]] Job job_for_pipeline(const Invocation& invocation);
 
 /// The job of a command whose operand is a table.
-[[nodiscard]] study::Job job_for_table(const Invocation& invocation);
+[[nodiscard]] Job job_for_table(const Invocation& invocation);
 
 /// Runs a study with its progress shown, alone or as one of mpirun's ranks, and prints its outcome. Returns the exit
 /// status.
-[[nodiscard]] int perform(const Invocation& invocation, study::Outcome (*study)(const study::Job&),
-                          study::Job (*make_job)(const Invocation&) = job_for_pipeline);
+[[nodiscard]] int perform(const Invocation& invocation, Outcome (*study)(Job),
+                          Job (*make_job)(const Invocation&) = job_for_pipeline);
 
 }  // namespace flockfit::cli

@@ -1,36 +1,36 @@
 #include "cli/command.hpp"
 #include "cli/console.hpp"
-#include "study/plugin_check/plugin_check.hpp"
-#include "study/plugins/bench.hpp"
-#include "study/plugins/description.hpp"
-#include "study/plugins/scaffold.hpp"
+#include "devtools/bench.hpp"
+#include "devtools/description.hpp"
+#include "devtools/plugin_check/plugin_check.hpp"
+#include "devtools/scaffold.hpp"
 
 namespace flockfit::cli {
 namespace {
 
 int list_plugins(const Invocation& invocation) {
   Notes warnings;
-  const study::Plugins plugins = study::all_plugins(host::Catalog(invocation.plugin_folders()), warnings);
-  print_result(invocation.has("markdown") ? study::plugin_reference(plugins) : study::plugin_listing(plugins));
+  const devtools::Plugins plugins = devtools::all_plugins(host::Catalog(invocation.plugin_folders()), warnings);
+  print_result(invocation.has("markdown") ? devtools::plugin_reference(plugins) : devtools::plugin_listing(plugins));
   flush_results();
   print_warnings(warnings);
   return 0;
 }
 
 int show_plugin(const Invocation& invocation) {
-  print_result(study::plugin_details(*host::Catalog(invocation.plugin_folders()).load(invocation.operands[0])));
+  print_result(devtools::plugin_details(*host::Catalog(invocation.plugin_folders()).load(invocation.operands[0])));
   return 0;
 }
 
 int new_plugin(const Invocation& invocation) {
-  const study::NewPlugin request{invocation.operands[0], invocation.operands[1], invocation.text("out"),
-                                 invocation.has("force")};
-  print_result(study::create_plugin_project(request, host::Catalog(invocation.plugin_folders())));
+  const devtools::NewPlugin request{invocation.operands[0], invocation.operands[1], invocation.text("out"),
+                                    invocation.has("force")};
+  print_result(devtools::create_plugin_project(request, host::Catalog(invocation.plugin_folders())));
   return 0;
 }
 
-study::PluginCheckRequest check_request(const Invocation& invocation) {
-  study::PluginCheckRequest request{invocation.operands[0], invocation.plugin_folders()};
+devtools::PluginCheckRequest check_request(const Invocation& invocation) {
+  devtools::PluginCheckRequest request{invocation.operands[0], invocation.plugin_folders()};
   request.seconds = invocation.number("seconds").value_or(request.seconds);
   return request;
 }
@@ -40,21 +40,21 @@ int check_plugin(const Invocation& invocation) {
     print_result(line + '\n');
     flush_results();
   };
-  return study::check_plugin(check_request(invocation), print_line) ? 0 : 1;
+  return devtools::check_plugin(check_request(invocation), print_line) ? 0 : 1;
 }
 
 int probe_plugin(const Invocation& invocation) {
-  study::probe_plugin(check_request(invocation), invocation.operands[1]);
+  devtools::probe_plugin(check_request(invocation), invocation.operands[1]);
   return 0;
 }
 
 int bench_plugins(const Invocation& invocation) {
-  study::BenchRequest request{invocation.operands};
+  devtools::BenchRequest request{invocation.operands};
   request.dimensions = invocation.count("dimensions").value_or(request.dimensions);
   request.evaluations = invocation.count("evaluations").value_or(request.evaluations);
   request.repeats = invocation.count("repeats").value_or(request.repeats);
   request.seed = invocation.count("seed").value_or(request.seed);
-  print_result(study::bench_optimizers(request, host::Catalog(invocation.plugin_folders())));
+  print_result(devtools::bench_optimizers(request, host::Catalog(invocation.plugin_folders())));
   return 0;
 }
 

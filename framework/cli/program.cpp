@@ -57,11 +57,11 @@ int dispatch(std::vector<std::string>& arguments) {
   }
 
   const Invocation invocation = parse_arguments(*command, arguments);
-  if (const auto threads = invocation.count("threads")) {
-    if (*threads < 1 || *threads > most_threads)
-      throw InputError("--threads {} must be from 1 to {}", *threads, most_threads);
-    set_thread_count(*threads);
+  const std::optional<std::size_t> threads = invocation.count("threads");
+  if (threads && (*threads < 1 || *threads > most_threads)) {
+    throw InputError("--threads {} must be from 1 to {}", *threads, most_threads);
   }
+  const Executor executor(threads.value_or(0), interrupt_token());
   return command->run(invocation);
 }
 

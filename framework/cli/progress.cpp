@@ -23,21 +23,21 @@ std::string duration_text(double seconds) {
 
 }  // namespace
 
-Progress::Progress(double seconds)
+ProgressBar::ProgressBar(double seconds)
     : on_terminal_(isatty(STDERR_FILENO) == 1),
       time_limit_(seconds),
       next_display_(on_terminal_ ? 0 : seconds_before_a_line) {}
 
-Progress::~Progress() {
+ProgressBar::~ProgressBar() {
   if (on_terminal_) std::fputs(erase_line, stderr);
 }
 
-void Progress::expect(std::int64_t evaluations) {
+void ProgressBar::expect(std::int64_t evaluations) {
   const std::scoped_lock lock(mutex_);
   expected_ += evaluations;
 }
 
-void Progress::advance(std::size_t evaluations, double best) {
+void ProgressBar::advance(std::size_t evaluations, double best) {
   const std::scoped_lock lock(mutex_);
   done_ += static_cast<std::int64_t>(evaluations);
   best_ = std::min(best_, best);
@@ -47,13 +47,13 @@ void Progress::advance(std::size_t evaluations, double best) {
   show(status(now));
 }
 
-void Progress::announce(const std::string& activity) {
+void ProgressBar::announce(const std::string& activity) {
   const std::scoped_lock lock(mutex_);
   if (on_terminal_ || watch_.seconds() >= seconds_before_a_line) show(activity);
   best_ = std::numeric_limits<double>::infinity();
 }
 
-std::string Progress::status(double now) const {
+std::string ProgressBar::status(double now) const {
   const std::string best = std::isfinite(best_) ? fmt::format(", best {:.6g}", best_) : "";
   if (expected_ < done_) return fmt::format("{} evaluations{}", done_, best);
   const double share = std::min(1.0, std::max(static_cast<double>(done_) / static_cast<double>(expected_),
@@ -63,7 +63,7 @@ std::string Progress::status(double now) const {
   return fmt::format("{}{} of {}{}, {} left", bar, done_, expected_, best, duration_text(now / share - now));
 }
 
-void Progress::show(const std::string& line) {
+void ProgressBar::show(const std::string& line) {
   std::fputs((on_terminal_ ? erase_line + line : line + "\n").c_str(), stderr);
 }
 

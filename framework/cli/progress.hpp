@@ -4,17 +4,17 @@
 #include <mutex>
 #include <string>
 
+#include "base/keys.hpp"
 #include "base/stopwatch.hpp"
-#include "search/search.hpp"
 
 namespace flockfit::cli {
 
 /// Shows a study's progress on standard error: a bar on a terminal, and ever rarer plain lines elsewhere.
-class Progress final : public search::Watcher {
+class ProgressBar final : public Progress {
  public:
   /// `seconds` is the search's time limit, or 0.
-  explicit Progress(double seconds = 0);
-  ~Progress() override;
+  explicit ProgressBar(double seconds = 0);
+  ~ProgressBar() override;
 
   void expect(std::int64_t evaluations) override;
   void advance(std::size_t evaluations, double best) override;

@@ -1,17 +1,17 @@
 #include "base/error.hpp"
-#include "base/files.hpp"
 #include "cli/console.hpp"
+#include "cli/models/forecast.hpp"
+#include "cli/models/predict.hpp"
+#include "cli/models/update.hpp"
 #include "cli/perform.hpp"
-#include "pipeline/reader.hpp"
-#include "study/predict.hpp"
-#include "study/series/backtest.hpp"
-#include "study/series/forecast.hpp"
-#include "study/series/update.hpp"
+#include "cli/study/studies.hpp"
+#include "io/files.hpp"
+#include "io/pipeline/reader.hpp"
 
 namespace flockfit::cli {
 namespace {
 
-int print_series_outcome(const Invocation& invocation, const study::Outcome& outcome) {
+int print_series_outcome(const Invocation& invocation, const Outcome& outcome) {
   if (!invocation.has("quiet")) print_notes(outcome.notes);
   print_warnings(outcome.warnings);
   print_result(outcome.text);
@@ -20,22 +20,22 @@ int print_series_outcome(const Invocation& invocation, const study::Outcome& out
 
 int forecast_command(const Invocation& invocation) {
   host::Catalog catalog(invocation.plugin_folders());
-  model::Model model = study::load_model(invocation.operands[0], catalog);
+  model::Model model = load_model(invocation.operands[0], catalog);
   model.schema.read = pipeline::with_settings(model.schema.read, invocation.all("set"));
-  return print_series_outcome(invocation, study::forecast(model, invocation.operands[1], invocation.count("steps"),
-                                                          invocation.number("interval")));
+  return print_series_outcome(
+      invocation, forecast(model, invocation.operands[1], invocation.count("steps"), invocation.number("interval")));
 }
 
 int update_command(const Invocation& invocation) {
   if (is_same_file(invocation.operands[1], invocation.text("out"))) {
     throw InputError("--out is {}, which this update reads. Name another file for the model.", invocation.text("out"));
   }
-  study::require_model_destination(invocation.text("out"), invocation.operands[0], invocation.has("force"));
+  require_model_destination(invocation.text("out"), invocation.operands[0], invocation.has("force"));
   host::Catalog catalog(invocation.plugin_folders());
-  const model::Model model = study::load_model(invocation.operands[0], catalog);
+  const model::Model model = load_model(invocation.operands[0], catalog);
   const data::ReadOptions read = pipeline::with_settings(model.schema.read, invocation.all("set"));
 
-  return print_series_outcome(invocation, study::update(model, invocation.operands[1], read, invocation.text("out")));
+  return print_series_outcome(invocation, update(model, invocation.operands[1], read, invocation.text("out")));
 }
 
 }  // namespace
@@ -45,7 +45,7 @@ std::vector<Command> series_commands() {
            .operands = {"PIPELINE"},
            .summary = "Forecast a series' test period from a sliding window",
            .options = study_options(),
-           .run = [](const Invocation& invocation) { return perform(invocation, study::backtest); }},
+           .run = [](const Invocation& invocation) { return perform(invocation, backtest); }},
           {.name = "forecast",
            .operands = {"MODEL", "HISTORY"},
            .summary = "Forecast the steps after HISTORY's last value, as CSV",

@@ -8,13 +8,15 @@
 #include <cstring>
 #include <tuple>
 
-#include "base/interrupt.hpp"
 #include "host/plugin_call.hpp"
 
 namespace flockfit::cli {
 namespace {
 
 std::atomic<int> caught_signal = 0;
+std::atomic<bool> interrupts_deferred = false;
+/// No callback is ever registered with it, so a request is an atomic update, which a signal handler may make.
+std::stop_source interrupt_source;
 std::atomic_flag crash_reported;
 
 /// By signal. A sanitizer's handler, if there is one, still has its turn after ours.
@@ -29,7 +31,8 @@ std::array<struct sigaction, NSIG> earlier_actions;
 
 void on_interrupt(int signal) {
   const bool is_repeated = caught_signal.exchange(signal) != 0;
-  if (!request_interrupt() || (is_repeated && signal == SIGINT)) die_by(signal);
+  interrupt_source.request_stop();
+  if (!interrupts_deferred || (is_repeated && signal == SIGINT)) die_by(signal);
 }
 
 void on_crash(int signal, siginfo_t* cause, void* /*context*/) {
@@ -63,6 +66,14 @@ void catch_interrupts() {
   action.sa_handler = on_interrupt;
   action.sa_flags = SA_RESTART | SA_NODEFER;
   for (const int signal : {SIGINT, SIGTERM}) sigaction(signal, &action, nullptr);
+}
+
+std::stop_token interrupt_token() {
+  return interrupt_source.get_token();
+}
+
+void defer_interrupts() {
+  interrupts_deferred = true;
 }
 
 void die_if_interrupted() {

@@ -1,6 +1,5 @@
 #include "cli/perform.hpp"
-#include "study/compare/compare.hpp"
-#include "study/run.hpp"
+#include "cli/study/studies.hpp"
 
 namespace flockfit::cli {
 
@@ -12,17 +11,17 @@ std::vector<Command> study_commands() {
        {"DATA"},
        "Find the best model for a table",
        fit_options,
-       [](const Invocation& invocation) { return perform(invocation, study::run, job_for_table); }},
+       [](const Invocation& invocation) { return perform(invocation, run, job_for_table); }},
       {"run",
        {"PIPELINE"},
        "Run the search that a pipeline describes",
        study_options(),
-       [](const Invocation& invocation) { return perform(invocation, study::run); }},
+       [](const Invocation& invocation) { return perform(invocation, run); }},
       {"compare",
        {"PIPELINE"},
        "Compare optimizers over repeats, with statistical tests",
        study_options(),
-       [](const Invocation& invocation) { return perform(invocation, study::compare); }},
+       [](const Invocation& invocation) { return perform(invocation, compare); }},
   };
 }
 

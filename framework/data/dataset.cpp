@@ -1,44 +1,29 @@
 #include "data/dataset.hpp"
 
-#include "base/error.hpp"
-#include "base/wording.hpp"
-#include "data/columns.hpp"
-#include "data/plain_dataset.hpp"
-#include "data/read/cell_range.hpp"
-#include "data/read/words.hpp"
-#include "data/row_split.hpp"
-#include "data/series/block.hpp"
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/text.hpp"
 #include "data/series/series.hpp"
 
 namespace flockfit::data {
 namespace {
 
-void require_separate_ranges(const DataOptions& options) {
-  const ReadOptions& read = options.read;
-  const bool on_one_sheet = options.test_path.empty() && read.test_variables.empty() &&
-                            (read.test_sheet.empty() || read.test_sheet == read.sheet);
-  if (!on_one_sheet || read.test_range.empty()) return;
-  const CellRange train = read.range.empty() ? CellRange{} : parse_range(read.range);
-  const CellRange test = parse_range(read.test_range);
-  if (std::max(train.first_row, test.first_row) >= std::min(train.end_row, test.end_row) ||
-      std::max(train.first_column, test.first_column) >= std::min(train.end_column, test.end_column)) {
-    return;
-  }
-  throw InputError(
-      "data.test_range is {}, but training would read those cells of {} too. Set data.range to the header and the "
-      "training rows alone.",
-      quote(read.test_range), options.path.string());
-}
+constexpr double leak_correlation = 0.999;
 
-Table read_test_table(const Table& main, const DataOptions& options) {
-  ReadOptions read = main.new_data_options;
-  read.sheet =
-      options.read.test_sheet.empty() && options.test_path.empty() ? options.read.sheet : options.read.test_sheet;
-  read.range = options.read.test_range;
-  std::vector<KnownColumn> known;
-  known.reserve(main.columns.size());
-  for (const Column& column : main.columns) known.push_back({column.name, column.type});
-  return read_table(options.test_path.empty() ? options.path : options.test_path, read, known);
+double correlation_with(const double* values, const Vector& target) {
+  double count = 0, sum_x = 0, sum_y = 0, xx = 0, yy = 0, xy = 0, first_x = 0, first_y = 0;
+  for (Eigen::Index row = 0; row < target.size(); ++row) {
+    if (std::isnan(values[row])) continue;
+    if (++count == 1) std::tie(first_x, first_y) = std::pair(values[row], target[row]);
+    const double x = values[row] - first_x;
+    const double y = target[row] - first_y;
+    sum_x += x, sum_y += y, xx += x * x, yy += y * y, xy += x * y;
+  }
+  if (count < 5) return 0;
+  return (count * xy - sum_x * sum_y) / std::sqrt((count * xx - sum_x * sum_x) * (count * yy - sum_y * sum_y));
 }
 
 }  // namespace
@@ -62,52 +47,23 @@ Dataset with_test_rows(const Dataset& dataset) {
   return {.schema = dataset.schema, .train = std::move(all), .rows = dataset.rows, .ordered = dataset.ordered};
 }
 
-Tables read_tables(const DataOptions& options) {
-  ReadOptions read = options.read;
-  read.wanted_columns = options.features;
-  read.wanted_columns.insert(read.wanted_columns.end(), options.target.begin(), options.target.end());
-  Tables tables{read_table(options.path, read)};
-  if (!options.test_path.empty() || options.read.locates_test_rows()) {
-    tables.test = read_test_table(tables.main, options);
-    require_separate_ranges(options);
-  }
-  return tables;
-}
-
-Notes Tables::notes() const {
-  Notes all = main.notes;
-  if (test) all.insert(all.end(), test->notes.begin(), test->notes.end());
-  return all;
-}
-
-std::vector<std::string> target_names(const Tables& tables, const Recipe& recipe) {
-  if (!find_block(tables.main, recipe).empty()) return {block_target(recipe)};
+void warn_of_leaks(const std::vector<Feature>& features, const Indices& suspects, const Samples& samples,
+                   Notes& warnings) {
+  const Vector target = samples.actual();
   std::vector<std::string> names;
-  for (const Column* target : target_columns(tables.main, recipe)) names.push_back(target->name);
-  return names;
-}
-
-std::vector<Dataset> prepare(const Tables& tables, const Recipe& recipe, const std::string& target) {
-  std::vector<Dataset> forms;
-  if (is_series(tables, recipe)) {
-    const auto series = std::make_shared<const Series>(prepare_series(tables, recipe, target));
-    forms = series_datasets(*series, 0, series->train_count, series->history.target.size());
-    for (Dataset& form : forms) {
-      form.series = series;
-      form.split = describe_split(tables, form.test.size() > 0, SplitKind::ordered,
-                                  "in time order, as a series always is (data.test_fraction moves the cut).");
+  const Indices owners = column_features(features);
+  for (const std::size_t suspect : suspects) {
+    const Feature& feature = features[suspect];
+    const auto column = std::ranges::lower_bound(owners, suspect) - owners.begin();
+    if (feature.levels.empty() && std::abs(correlation_with(samples.x.col(column).data(), target)) > leak_correlation) {
+      names.push_back("'" + feature.name + "'");
     }
-  } else {
-    forms.push_back(plain_dataset(tables, recipe, tables.main.at(target, "data.target")));
   }
-  if (recipe.data.target.empty() && find_block(tables.main, recipe).empty() &&
-      target_candidates(tables.main, recipe).size() > 1) {
-    const std::string note =
-        fmt::format("No target was named, so {} is a guess. Name the column to predict with --target or data.target.",
-                    quote(target));
-    for (Dataset& form : forms) form.notes.insert(form.notes.begin(), note);
-  }
-  return forms;
+  if (names.empty()) return;
+  warnings.push_back(
+      fmt::format("{} all but equals the target (correlation above {}). If it is not known when you "
+                  "predict, it leaks the answer: add it to data.ignore.",
+                  (names.size() > 1 ? "Each of " : "") + first_few(names, 8), leak_correlation));
 }
 
 }  // namespace flockfit::data

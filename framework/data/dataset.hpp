@@ -6,10 +6,10 @@
 #include <string>
 #include <vector>
 
+#include "base/text.hpp"
 #include "data/options.hpp"
 #include "data/samples.hpp"
 #include "data/schema.hpp"
-#include "data/table.hpp"
 
 namespace flockfit::data {
 
@@ -57,30 +57,8 @@ struct Dataset {
 /// With the test rows among the training rows, for a model that is to learn everything.
 [[nodiscard]] Dataset with_test_rows(const Dataset& dataset);
 
-/// The files that [data] names.
-struct Tables {
-  Table main;
-  std::optional<Table> test;
-
-  /// What the reader said about them.
-  [[nodiscard]] Notes notes() const;
-};
-
-[[nodiscard]] Tables read_tables(const DataOptions& options);
-
-/// All that decides the samples and their split.
-struct Recipe {
-  DataOptions data;
-  ValidationOptions validation;
-  std::optional<SeriesOptions> series;
-  std::uint64_t seed = 0;
-};
-
-/// The names of the targets: at least one.
-[[nodiscard]] std::vector<std::string> target_names(const Tables& tables, const Recipe& recipe);
-
-/// The forms in which a target can be modelled, among which validation chooses. There is at least one, and all have
-/// the same rows. Throws InputError.
-[[nodiscard]] std::vector<Dataset> prepare(const Tables& tables, const Recipe& recipe, const std::string& target);
+/// Adds a warning for those of the suspected features that all but equal the samples' target.
+void warn_of_leaks(const std::vector<Feature>& features, const Indices& suspects, const Samples& samples,
+                   Notes& warnings);
 
 }  // namespace flockfit::data

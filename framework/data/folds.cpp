@@ -129,8 +129,9 @@ Fold numbered_fold(const Samples& samples, const Indices& fold_of_sample, std::s
 }  // namespace
 
 Validation plan_validation(const Samples& samples, const ValidationOptions& options, bool ordered, std::uint64_t seed) {
-  Validation plan{options.method.value_or(ordered ? Method::rolling : Method::kfold), options.scale_per_fold};
-  const bool rolling = plan.method == Method::rolling;
+  Validation plan{options.method.value_or(ordered ? ValidationMethod::rolling : ValidationMethod::kfold),
+                  options.scale_per_fold};
+  const bool rolling = plan.method == ValidationMethod::rolling;
   ordered = ordered || rolling;
   if (ordered && options.stratify) {
     throw InputError(
@@ -138,21 +139,22 @@ Validation plan_validation(const Samples& samples, const ValidationOptions& opti
         "data.ordered = false.");
   }
   if (samples.size() < 2) throw InputError("Validation needs at least 2 training rows for its folds.");
-  if (plan.method == Method::loo && (samples.groups.empty() || leaves_out_single_rows(samples, options)))
-    return {Method::loo, false};
+  if (plan.method == ValidationMethod::loo && (samples.groups.empty() || leaves_out_single_rows(samples, options)))
+    return {ValidationMethod::loo, false};
 
   const FoldUnits units = fold_units(samples);
   plan.ordered = ordered;
   Random random(seed, "folds");
   std::size_t folds = options.folds;
   Indices fold_of_unit;
-  if (plan.method == Method::holdout) {
+  if (plan.method == ValidationMethod::holdout) {
     const std::size_t held = holdout_count(units, options.holdout_fraction);
     folds = 1;
     fold_of_unit = ordered ? block_units(units, held, 1) : hold_out_units(units, held, options.stratify, random);
   } else {
-    if (plan.method == Method::loo) {  // A group's other rows would give the row away, so the group is left out.
-      plan.method = Method::kfold;
+    if (plan.method ==
+        ValidationMethod::loo) {  // A group's other rows would give the row away, so the group is left out.
+      plan.method = ValidationMethod::kfold;
       folds = std::max<std::size_t>(units.count(), 2);
     }
     // Groups that the user did not ask for must not make the folds impossible.
@@ -168,7 +170,7 @@ Validation plan_validation(const Samples& samples, const ValidationOptions& opti
                            : deal_units(units, folds, options.stratify, random);
   }
 
-  const bool looks_back_only = ordered && plan.method != Method::kfold;
+  const bool looks_back_only = ordered && plan.method != ValidationMethod::kfold;
   const Indices fold_of_sample = picked(fold_of_unit, units.of_sample);
   for (std::size_t number = 0; number < folds; ++number) {
     plan.folds.push_back(numbered_fold(samples, fold_of_sample, number, looks_back_only));
@@ -177,7 +179,7 @@ Validation plan_validation(const Samples& samples, const ValidationOptions& opti
 }
 
 bool leaves_out_single_rows(const Samples& samples, const ValidationOptions& options) {
-  if (options.method != Method::loo || !options.group.empty() || samples.groups.empty()) return false;
+  if (options.method != ValidationMethod::loo || !options.group.empty() || samples.groups.empty()) return false;
   return are_mostly_alone(samples.groups) &&
          first_rows(first_equal_rows(samples.x)).size() <= first_rows(samples.groups).size();
 }
@@ -187,8 +189,8 @@ bool train_on_first_rows(const std::vector<Fold>& folds) {
          std::ranges::all_of(folds, [](const Fold& fold) { return fold.train.back() + 1 == fold.train.size(); });
 }
 
-Indices subsample(const Samples& samples, std::size_t count, std::uint64_t seed) {
-  Indices chosen = positions(0, samples.size());
+Indices subsample(std::size_t size, std::size_t count, std::uint64_t seed) {
+  Indices chosen = positions(0, size);
   if (count >= chosen.size()) return chosen;
   Random random(seed, "subsample");
   for (std::size_t place = 0; place < count; ++place) {

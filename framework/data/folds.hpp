@@ -16,7 +16,7 @@ struct Fold {
 
 /// How a set of samples is validated.
 struct Validation {
-  Method method = Method::kfold;
+  ValidationMethod method = ValidationMethod::kfold;
   bool scale_per_fold = true;
   /// Empty for leave-one-out. In a rolling validation each `train` is the first so many samples.
   std::vector<Fold> folds;
@@ -35,7 +35,7 @@ struct Validation {
 /// Whether there are folds, and each trains on the first so many samples, as in a rolling validation.
 [[nodiscard]] bool train_on_first_rows(const std::vector<Fold>& folds);
 
-/// At most `count` positions, ascending, that hold those of any smaller count with the same seed.
-[[nodiscard]] Indices subsample(const Samples& samples, std::size_t count, std::uint64_t seed);
+/// At most `count` of the positions below `size`, ascending, that hold those of any smaller count with the same seed.
+[[nodiscard]] Indices subsample(std::size_t size, std::size_t count, std::uint64_t seed);
 
 }  // namespace flockfit::data

@@ -95,4 +95,9 @@ double intraclass_correlation(const Indices& groups, const Vector& y) {
   return 1 - within / (groups.size() - first_rows(groups).size()) / variance;
 }
 
+bool can_be_split(const Indices& groups) {
+  constexpr std::size_t fewest_groups = 5;
+  return first_rows(groups).size() >= fewest_groups && 2 * largest_group(groups) <= groups.size();
+}
+
 }  // namespace flockfit::data

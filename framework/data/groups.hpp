@@ -39,4 +39,7 @@ namespace flockfit::data {
 /// the target, and 1 if they decide it. Needs a group of several rows.
 [[nodiscard]] double intraclass_correlation(const Indices& groups, const Vector& y);
 
+/// Whether the groups leave enough rows on both sides of a split.
+[[nodiscard]] bool can_be_split(const Indices& groups);
+
 }  // namespace flockfit::data

@@ -1,4 +1,4 @@
-// The tables [data], [validation] and [series] of a pipeline.
+// The tables [data] and [series] of a pipeline.
 #pragma once
 
 #include <filesystem>
@@ -7,14 +7,10 @@
 #include <variant>
 #include <vector>
 
+#include "base/keys.hpp"
 #include "data/read_options.hpp"
 
 namespace flockfit::data {
-
-enum class Scale { standard, minmax, power, none };
-inline std::vector<std::string> names_of(Scale) {
-  return {"standard", "minmax", "power", "none"};
-}
 
 struct DataOptions {
   std::filesystem::path path;
@@ -26,8 +22,6 @@ struct DataOptions {
   std::optional<bool> ordered;
   std::filesystem::path test_path;
   double test_fraction = 0.2;
-  /// With several, validation chooses. Empty: the search's default.
-  std::vector<Scale> scale;
   ReadOptions read;
 };
 
@@ -40,39 +34,7 @@ void list_keys(DataOptions& options, Keys&& keys) {
   keys("ordered", options.ordered);
   keys("test_path", options.test_path);
   keys("test_fraction", options.test_fraction);
-  keys("scale", options.scale);
   list_keys(options.read, keys);
-}
-
-enum class Method { kfold, loo, holdout, rolling };
-inline std::vector<std::string> names_of(Method) {
-  return {"kfold", "loo", "holdout", "rolling"};
-}
-
-struct ValidationOptions {
-  /// Unset: rolling for rows in time order, otherwise k-fold.
-  std::optional<Method> method;
-  std::size_t folds = 5;
-  double holdout_fraction = 0.2;
-  bool scale_per_fold = true;
-  bool stratify = false;
-  /// 0: the search is not repeated in nested folds.
-  std::size_t outer_folds = 0;
-  std::string group;
-  /// Without `group`: whether rows with equal features, or with one value of an identifier, stay together.
-  bool auto_group = true;
-};
-
-template <class Keys>
-void list_keys(ValidationOptions& options, Keys&& keys) {
-  keys("method", options.method);
-  keys("folds", options.folds);
-  keys("holdout_fraction", options.holdout_fraction);
-  keys("scale_per_fold", options.scale_per_fold);
-  keys("stratify", options.stratify);
-  keys("outer_folds", options.outer_folds);
-  keys("group", options.group);
-  keys("auto_group", options.auto_group);
 }
 
 /// Whether a model learns a series' values, or their changes from the last known one.

@@ -6,6 +6,19 @@
 
 namespace flockfit::data {
 
+enum class ColumnType { number, category, time, text };
+inline std::vector<std::string> names_of(ColumnType) {
+  return {"number", "category", "time", "text"};
+}
+
+/// A column that training saw, so that new data is understood the same way however few rows it has.
+struct KnownColumn {
+  std::string name;
+  ColumnType type = ColumnType::number;
+  /// True for a target when predicting. A file without a header is then read with or without this column.
+  bool optional = false;
+};
+
 /// The keys of [data] that say how to read a file. Empty means "as the file shows".
 struct ReadOptions {
   std::optional<bool> header;

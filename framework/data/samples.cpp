@@ -1,5 +1,6 @@
 #include "data/samples.hpp"
 
+#include <algorithm>
 #include <numeric>
 
 namespace flockfit::data {
@@ -20,6 +21,13 @@ Samples Samples::subset(const Indices& chosen) const {
   part.origins = picked(origins, chosen);
   part.steps = picked(steps, chosen);
   return part;
+}
+
+std::size_t Samples::target_count() const {
+  if (steps.empty()) return size();
+  std::vector<double> sorted = times;
+  std::ranges::sort(sorted);
+  return std::unique(sorted.begin(), sorted.end()) - sorted.begin();
 }
 
 Indices positions(std::size_t first, std::size_t end) {

@@ -26,6 +26,8 @@ struct Samples {
 
   [[nodiscard]] std::size_t size() const { return y.rows(); }
   [[nodiscard]] Matrix actual() const { return y.colwise() + offset; }
+  /// Fewer than `size` for a series with a horizon, which forecasts each value several times.
+  [[nodiscard]] std::size_t target_count() const;
   [[nodiscard]] Samples subset(const Indices& chosen) const;
 };
 

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include <cmath>
 #include "base/error.hpp"
 #include "base/names.hpp"
-#include "data/encoding.hpp"
 #include "data/samples.hpp"
 #include "data/series/layout.hpp"
 
@@ -40,6 +40,21 @@ Indices column_features(const std::vector<Feature>& features) {
   return owners;
 }
 
+void write_feature(const Feature& feature, const std::vector<double>& cells, Matrix& x, std::size_t first) {
+  if (feature.levels.empty()) std::ranges::copy(cells, x.col(first).data());
+  for (std::size_t level = 0; level < feature.levels.size(); ++level) {
+    std::ranges::transform(cells, x.col(first + level).data(),
+                           [&](double cell) { return std::isnan(cell) ? cell : cell == static_cast<double>(level); });
+  }
+}
+
+std::vector<std::string> Schema::feature_names() const {
+  std::vector<std::string> names;
+  names.reserve(features.size());
+  for (const Feature& feature : features) names.push_back(feature.name);
+  return names;
+}
+
 std::string Schema::time_text(double time) const {
   return series->spacing.time_text(time, series->recent.grid.zone);
 }
@@ -63,10 +78,6 @@ std::vector<KnownColumn> Schema::known_columns() const {
   }
   if (!series || series->block.empty()) known.push_back({target, ColumnType::number, !series});
   return known;
-}
-
-Matrix Schema::encode(const Table& table, Notes& warnings) const {
-  return encode_rows(features, table, positions(0, table.rows()), warnings);
 }
 
 void to_json(Json& json, const Feature& feature) {

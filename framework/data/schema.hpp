@@ -5,8 +5,9 @@
 #include <vector>
 
 #include "base/json.hpp"
+#include "base/text.hpp"
 #include "data/matrix.hpp"
-#include "data/read_table.hpp"
+#include "data/read_options.hpp"
 
 namespace flockfit::data {
 
@@ -28,6 +29,9 @@ struct Feature {
 /// The feature that each column of the samples belongs to.
 [[nodiscard]] Indices column_features(const std::vector<Feature>& features);
 
+/// Turns cells, each a number or the position of a level, into the feature's columns of `x`, which start at `first`.
+void write_feature(const Feature& feature, const std::vector<double>& cells, Matrix& x, std::size_t first);
+
 /// How a table becomes samples. A model keeps it, so that new data is treated exactly as its training rows were.
 struct Schema {
   std::string target;
@@ -42,15 +46,13 @@ struct Schema {
   /// A time of a series' sample, which is a date, a year or a row's number as the series has them.
   [[nodiscard]] std::string time_text(double time) const;
 
+  [[nodiscard]] std::vector<std::string> feature_names() const;
+
   /// With these features alone, in their old order.
   [[nodiscard]] Schema keeping(const Indices& chosen) const;
 
   /// What to tell the reader of new data.
   [[nodiscard]] std::vector<KnownColumn> known_columns() const;
-
-  /// Not for a series. A row for every row of the table. Throws InputError if a column is absent; adds a warning for
-  /// unseen levels.
-  [[nodiscard]] Matrix encode(const Table& table, Notes& warnings) const;
 };
 
 // Reading throws InputError or nlohmann's exception if the document is damaged or contradicts itself.

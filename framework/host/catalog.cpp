@@ -35,12 +35,6 @@ Catalog::Catalog(std::vector<std::filesystem::path> folders) : folders_(std::mov
   folders_.push_back(library_folder() / "plugins");
 }
 
-Catalog::Catalog(const Catalog& other) : folders_(other.folders_) {
-  const std::scoped_lock lock(other.mutex_);
-  loaded_ = other.loaded_;
-  configured_ = other.configured_;
-}
-
 std::vector<std::string> Catalog::names() const {
   std::set<std::string> found;
   for (const auto& folder : folders_) {
@@ -52,34 +46,34 @@ std::vector<std::string> Catalog::names() const {
   return {found.begin(), found.end()};
 }
 
-std::filesystem::path Catalog::locate(const std::string& name) const {
-  if (!is_plugin_name(name)) return {};
+std::shared_ptr<const Plugin> Catalog::find(const std::string& name) const {
+  if (!is_plugin_name(name)) return nullptr;
+  const std::scoped_lock lock(libraries_->mutex);
+  std::shared_ptr<const Plugin>& plugin = libraries_->loaded[name];
   for (const auto& folder : folders_) {
     for (const std::string& level : runnable_levels()) {
-      if (auto library = folder / level / (name + ".so"); std::filesystem::exists(library)) return library;
+      if (plugin) return plugin;
+      const auto library = folder / level / (name + ".so");
+      if (std::filesystem::exists(library)) plugin = std::make_shared<const Plugin>(library);
     }
   }
-  return {};
+  return plugin;
 }
 
 std::shared_ptr<const Plugin> Catalog::load(const std::string& name) const {
-  const std::scoped_lock lock(mutex_);
-  std::shared_ptr<const Plugin>& plugin = loaded_[name];
-  if (plugin) return plugin;
-  const auto library = locate(name);
-  if (library.empty()) throw InputError("there is no plugin '{}'. {}", name, suggest(name, names()));
-  return plugin = std::make_shared<const Plugin>(library);
+  if (auto plugin = find(name)) return plugin;
+  throw InputError("there is no plugin '{}'. {}", name, suggest(name, names()));
 }
 
-std::shared_ptr<const Plugin> Catalog::load_as(Kind kind, const std::string& name) const {
-  if (!locate(name).empty() && load(name)->kind == kind) return load(name);
-  throw InputError("there is no {} '{}'. {} Plugins of your own need --plugin-dir.", name_of(kind), name,
-                   suggest(name, names_of_kind(kind)));
+std::shared_ptr<const Plugin> Catalog::load_as(PluginKind kind, const std::string& name) const {
+  if (auto plugin = find(name); plugin && plugin->kind == kind) return plugin;
+  throw InputError("there is no {} '{}'. {} Plugins of your own need --plugin-dir, or FLOCKFIT_PLUGIN_PATH.",
+                   name_of(kind), name, suggest(name, names_of_kind(kind)));
 }
 
-std::vector<std::string> Catalog::names_of_kind(Kind kind) const {
+std::vector<std::string> Catalog::names_of_kind(PluginKind kind) const {
   std::set<std::string> found;
-  for (const auto& [key, configured] : configured_) {
+  for (const auto& [key, configured] : labels_) {
     if (key.first == kind) found.insert(key.second);
   }
   for (const std::string& name : names()) {
@@ -92,23 +86,31 @@ std::vector<std::string> Catalog::names_of_kind(Kind kind) const {
   return {found.begin(), found.end()};
 }
 
-void Catalog::define(Kind kind, const std::string& label, const std::string& plugin, const OptionValues& options) {
+void Catalog::define(PluginKind kind, const std::string& label, const std::string& plugin,
+                     const OptionValues& options) {
   if (!is_plugin_name(label)) throw InputError("the label '{}' must consist of letters, digits, - and _", label);
-  const std::scoped_lock lock(mutex_);
-  configured_.insert_or_assign({kind, label}, Configured(label, load_as(kind, plugin), options));
+  labels_.insert_or_assign({kind, label}, Configured(label, load_as(kind, plugin), options));
 }
 
-Configured Catalog::resolve(Kind kind, const std::string& label) const {
-  const std::scoped_lock lock(mutex_);
-  if (const auto found = configured_.find({kind, label}); found != configured_.end()) return found->second;
-  return configured_.emplace(std::pair{kind, label}, Configured(label, load_as(kind, label))).first->second;
+Configured Catalog::use(PluginKind kind, const std::string& label) {
+  return labels_.emplace(std::pair(kind, label), resolve(kind, label)).first->second;
 }
 
-std::vector<Configured> Catalog::in_use() const {
-  const std::scoped_lock lock(mutex_);
-  std::vector<Configured> all;
-  all.reserve(configured_.size());
-  for (const auto& [key, configured] : configured_) all.push_back(configured);
+Catalog Catalog::with(const std::vector<Label>& labels) const {
+  Catalog catalog = *this;
+  for (const Label& label : labels) catalog.define(label.kind, label.name, label.plugin, label.options);
+  return catalog;
+}
+
+Configured Catalog::resolve(PluginKind kind, const std::string& label) const {
+  const auto found = labels_.find({kind, label});
+  return found != labels_.end() ? found->second : Configured(label, load_as(kind, label));
+}
+
+std::vector<Label> Catalog::labels() const {
+  std::vector<Label> all;
+  all.reserve(labels_.size());
+  for (const auto& [key, each] : labels_) all.push_back({key.first, each.label, each.plugin->name, each.options});
   return all;
 }
 

@@ -12,12 +12,12 @@
 
 namespace flockfit::host {
 
-/// Finds plugins by name, loads each when it is first needed, and knows a pipeline's labels. Safe on many threads.
+/// Finds plugins by name, and knows what some labels stand for. Copies share the loaded libraries but not the labels.
+/// Its const functions are safe on many threads.
 class Catalog {
  public:
   /// Looks in `folders`, then in FLOCKFIT_PLUGIN_PATH, then among the installed plugins.
   explicit Catalog(std::vector<std::filesystem::path> folders = {});
-  Catalog(const Catalog& other);
 
   /// The names of all plugin files, sorted. Loads none.
   [[nodiscard]] std::vector<std::string> names() const;
@@ -25,24 +25,39 @@ class Catalog {
   /// The plugin of any kind with this name. Throws InputError with the nearest name.
   [[nodiscard]] std::shared_ptr<const Plugin> load(const std::string& name) const;
 
-  /// Takes in a [KIND.LABEL] table. Throws InputError if the plugin or an option is wrong.
-  void define(Kind kind, const std::string& label, const std::string& plugin, const OptionValues& options);
-
   /// What a label or a plugin's name stands for. Throws InputError with the nearest name.
-  [[nodiscard]] Configured resolve(Kind kind, const std::string& label) const;
+  [[nodiscard]] Configured resolve(PluginKind kind, const std::string& label) const;
 
-  /// Everything defined or resolved so far.
-  [[nodiscard]] std::vector<Configured> in_use() const;
+  /// Throws InputError if the plugin or an option is wrong.
+  void define(PluginKind kind, const std::string& label, const std::string& plugin, const OptionValues& options);
+
+  /// Resolves a label or a name, and defines it, so that `labels` lists it with the values of its options.
+  Configured use(PluginKind kind, const std::string& label);
+
+  /// A copy that knows these labels too.
+  [[nodiscard]] Catalog with(const std::vector<Label>& labels) const;
+
+  [[nodiscard]] bool defines(PluginKind kind, const std::string& label) const {
+    return labels_.contains({kind, label});
+  }
+
+  /// Each with a value for every option.
+  [[nodiscard]] std::vector<Label> labels() const;
 
  private:
-  [[nodiscard]] std::filesystem::path locate(const std::string& name) const;
-  [[nodiscard]] std::shared_ptr<const Plugin> load_as(Kind kind, const std::string& name) const;
-  [[nodiscard]] std::vector<std::string> names_of_kind(Kind kind) const;
+  struct Libraries {
+    std::mutex mutex;
+    std::map<std::string, std::shared_ptr<const Plugin>> loaded;
+  };
+
+  /// Null if there is no such file.
+  [[nodiscard]] std::shared_ptr<const Plugin> find(const std::string& name) const;
+  [[nodiscard]] std::shared_ptr<const Plugin> load_as(PluginKind kind, const std::string& name) const;
+  [[nodiscard]] std::vector<std::string> names_of_kind(PluginKind kind) const;
 
   std::vector<std::filesystem::path> folders_;
-  mutable std::recursive_mutex mutex_;
-  mutable std::map<std::string, std::shared_ptr<const Plugin>> loaded_;
-  mutable std::map<std::pair<Kind, std::string>, Configured> configured_;
+  std::shared_ptr<Libraries> libraries_ = std::make_shared<Libraries>();
+  std::map<std::pair<PluginKind, std::string>, Configured> labels_;
 };
 
 }  // namespace flockfit::host

@@ -44,7 +44,7 @@ struct Kernel::PartFinder {
 Kernel::Kernel(const Catalog& catalog, const std::string& label, DataShape shape) : Kernel(catalog, label, shape, {}) {}
 
 Kernel::Kernel(const Catalog& catalog, const std::string& label, DataShape shape, std::vector<std::string> wholes)
-    : instance_(catalog.resolve(Kind::kernel, label)) {
+    : instance_(catalog.resolve(PluginKind::kernel, label)) {
   wholes.push_back(label);
   PartFinder finder{*this, catalog, shape, std::move(wholes), nullptr};
   try {

@@ -2,6 +2,8 @@
 
 #include <flockfit/abi.h>
 
+#include <flockfit/spec.hpp>
+
 #include <cstdint>
 #include <map>
 #include <string>
@@ -9,10 +11,6 @@
 #include <vector>
 
 namespace flockfit::host {
-
-/// The alternatives are in the order of the ABI's option types.
-using OptionValue = std::variant<bool, std::int64_t, double, std::string, std::vector<std::string>>;
-using OptionValues = std::map<std::string, OptionValue, std::less<>>;
 
 /// As a pipeline file would spell it.
 [[nodiscard]] std::string to_text(const OptionValue& value);

@@ -4,8 +4,8 @@
 #include <cctype>
 
 #include "base/error.hpp"
+#include "base/installation.hpp"
 #include "base/names.hpp"
-#include "base/shared_library.hpp"
 #include "host/plugin_call.hpp"
 
 namespace flockfit::host {
@@ -68,7 +68,7 @@ std::string text_or_empty(const char* text) {
 Plugin::Plugin(const std::filesystem::path& library) try
     : path(library),
       descriptor(load_descriptor(library)),
-      kind(static_cast<Kind>(descriptor.kind)),
+      kind(static_cast<PluginKind>(descriptor.kind)),
       name(descriptor.name),
       version(text_or_empty(descriptor.version)),
       summary(text_or_empty(descriptor.summary)),
@@ -80,7 +80,7 @@ Plugin::Plugin(const std::filesystem::path& library) try
     const Option& option = options.emplace_back(sdk::copy_of(*declared));
     static_cast<void>(option.checked(option.preset, "the default of " + option.name));
   }
-} catch (const std::runtime_error& problem) {
+} catch (const std::exception& problem) {
   throw InputError("{} is not a usable flockfit plugin: {}", library.string(), problem.what());
 }
 

@@ -12,12 +12,6 @@
 
 namespace flockfit::host {
 
-/// In the order of the ABI's kinds.
-enum class Kind { optimizer, kernel, encoding, problem };
-inline std::vector<std::string> names_of(Kind) {
-  return {"optimizer", "kernel", "encoding", "problem"};
-}
-
 /// A loaded library, with its descriptor checked.
 struct Plugin {
   /// Throws InputError, naming the file, if it is not a plugin for this host.
@@ -26,7 +20,7 @@ struct Plugin {
   std::filesystem::path path;
   /// A copy, in which the fields that the plugin's header did not have yet are zero.
   flockfit_descriptor descriptor;
-  Kind kind;
+  PluginKind kind;
   std::string name;
   std::string version;
   std::string summary;

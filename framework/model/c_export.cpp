@@ -7,7 +7,7 @@
 
 #include "base/error.hpp"
 #include "base/installation.hpp"
-#include "base/wording.hpp"
+#include "base/text.hpp"
 #include "data/power_transform.hpp"
 #include "solve/bound_kernel.hpp"
 
@@ -202,18 +202,18 @@ std::string term_function(const data::Schema& schema, const Term& term, const st
   return source;
 }
 
-void require_identifier(const std::string& prefix) {
+}  // namespace
+
+void require_c_prefix(const std::string& prefix) {
   const std::string lowered = lowercase(prefix);
   if (lowered.empty() || lowered.front() < 'a' ||
       lowered.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_") != std::string::npos) {
-    throw InputError("--prefix is '{}', but must be a letter followed by letters, digits and _", prefix);
+    throw InputError("the prefix is '{}', but must be a letter followed by letters, digits and _", prefix);
   }
 }
 
-}  // namespace
-
 std::string c_header(const Model& model, std::string prefix) {
-  require_identifier(prefix);
+  require_c_prefix(prefix);
   if (prefix.ends_with('_')) prefix.pop_back();
   const std::size_t features = model.schema.features.size();
   const bool has_base = !base_name(model.schema).empty();

@@ -10,4 +10,7 @@ namespace flockfit::model {
 /// Throws InputError if the prefix is no C identifier, or if the kernel has no C source.
 [[nodiscard]] std::string c_header(const Model& model, std::string prefix);
 
+/// Throws InputError unless C names can begin with `prefix`.
+void require_c_prefix(const std::string& prefix);
+
 }  // namespace flockfit::model

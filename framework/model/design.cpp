@@ -13,14 +13,14 @@ namespace flockfit::model {
 namespace {
 
 /// Up to 500 evenly spaced rows, scaled. That is enough to set default ranges.
-Matrix scaled_sample(const Matrix& x, data::Scale scale) {
+Matrix scaled_sample(const Matrix& x, Scale scale) {
   const Eigen::Index count = std::min<Eigen::Index>(x.rows(), 500);
   const Matrix rows = x(Eigen::seqN(0, count, x.rows() / count), Eigen::indexing::all);
   return data::scaled(data::learn_scaling(scale, rows), rows);
 }
 
-double typical_spread(const Matrix& rows, data::Scale scale) {
-  if (scale == data::Scale::standard || scale == data::Scale::power) return 1;
+double typical_spread(const Matrix& rows, Scale scale) {
+  if (scale == Scale::standard || scale == Scale::power) return 1;
   const double spread = std::sqrt((rows.rowwise() - rows.colwise().mean()).array().square().mean());
   return std::isnormal(spread) ? spread : 1;
 }
@@ -113,8 +113,8 @@ Setting::Setting(const Design& design, const Candidate& candidate)
   }
 }
 
-Design make_design(const host::Catalog& catalog, const std::string& kernel, const data::Dataset& dataset,
-                   data::Scale scale, const ModelOptions& options, const Ranges& ranges, const std::string& pilot) {
+Design make_design(const host::Catalog& catalog, const std::string& kernel, const data::Dataset& dataset, Scale scale,
+                   const ModelOptions& options, const Ranges& ranges, const std::string& pilot) {
   const Matrix rows = scaled_sample(dataset.train.x, scale);
   const host::DataShape shape{static_cast<std::size_t>(rows.cols()), typical_spread(rows, scale)};
   Design design{.kernel = std::make_shared<const host::Kernel>(catalog, kernel, shape),

@@ -28,11 +28,14 @@ struct Candidate {
 struct Design {
   std::shared_ptr<const host::Kernel> kernel;
   std::vector<data::Feature> features;
-  data::Scale scale = data::Scale::standard;
+  Scale scale = Scale::standard;
   ModelOptions options;
   ParameterSpace parameters;
   /// If the model is robust, what finds outliers before the search.
   std::shared_ptr<const Screen> screen;
+
+  /// How many searches share the memory budget at once. It limits their threads, and never changes a score.
+  std::size_t sharers = 1;
 
   /// Each parameter's start, and every feature.
   [[nodiscard]] Candidate start() const;
@@ -55,7 +58,7 @@ struct Setting {
 /// Default ranges follow the training rows, and `ranges` override them. `kernel` and `pilot` are labels in the catalog;
 /// only a robust model needs a pilot. Throws InputError for a range that includes a forbidden value.
 [[nodiscard]] Design make_design(const host::Catalog& catalog, const std::string& kernel, const data::Dataset& dataset,
-                                 data::Scale scale, const ModelOptions& options, const Ranges& ranges,
+                                 Scale scale, const ModelOptions& options, const Ranges& ranges,
                                  const std::string& pilot = "");
 
 /// Throws InputError, with the nearest name or another tool's conversion, for a range that none of the designs has.

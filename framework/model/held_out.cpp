@@ -9,17 +9,19 @@
 
 namespace flockfit::model {
 
-Indices rows_to_hold_out(const data::Samples& samples, const data::Validation& validation, std::uint64_t seed) {
+Indices rows_to_hold_out(const data::Samples& samples, const data::Validation& validation, const Indices& pool,
+                         std::uint64_t seed) {
   // More would calibrate an interval no better.
   constexpr std::size_t enough = 2000;
   Indices rows;
   if (follows_time(validation)) {
     for (const data::Fold& fold : validation.folds) rows.insert(rows.end(), fold.held.begin(), fold.held.end());
-    return rows;
+    return intersection(rows, pool);
   }
-  if (samples.groups.empty()) return data::subsample(samples, enough, seed);
+  if (samples.groups.empty()) return data::picked(pool, data::subsample(pool.size(), enough, seed));
+
   std::unordered_map<std::size_t, std::size_t> sizes;
-  for (std::size_t row = 0; row < samples.size(); ++row) {
+  for (const std::size_t row : pool) {
     if (++sizes[samples.groups[row]] == 1) rows.push_back(row);
   }
   Random(seed, "held groups").shuffle(rows);

@@ -10,17 +10,17 @@ namespace flockfit::model {
 struct HeldOut {
   /// `loo` leaves out one row at a time, or its whole group if it has one. With `rolling`, `kfold` and `holdout`, a row
   /// is predicted from the training rows of its fold. An approximated model makes one `holdout` fold of its own.
-  data::Method method = data::Method::loo;
+  ValidationMethod method = ValidationMethod::loo;
   /// Positions among the samples, ascending.
   Indices rows;
   /// For each of those rows, y less its prediction. There is a column for each target.
   Matrix residuals = Matrix(0, 1);
 };
 
-/// Enough rows to estimate errors from, ascending. In time order they are those that the folds hold out. Otherwise they
-/// are about 2,000 drawn at random, in whole groups.
+/// Enough of `pool` to estimate errors from, ascending. In time order they are those that the folds hold out. Otherwise
+/// they are about 2,000 drawn at random, in whole groups.
 [[nodiscard]] Indices rows_to_hold_out(const data::Samples& samples, const data::Validation& validation,
-                                       std::uint64_t seed);
+                                       const Indices& pool, std::uint64_t seed);
 
 /// Whether only the folds can tell how to hold rows out, since a row's neighbours in time would give it away.
 [[nodiscard]] bool follows_time(const data::Validation& validation);

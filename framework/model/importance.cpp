@@ -112,7 +112,7 @@ std::vector<double> effects_by_groups(const Prober& prober) {
 std::vector<double> importance(const Design& design, const Candidate& candidate, const Term& term,
                                const data::Samples& samples, std::uint64_t seed) {
   const Indices kept = candidate.kept_features();
-  Indices rows = data::subsample(samples, rows_to_probe(term, kept.size()), seed);
+  Indices rows = data::subsample(samples.size(), rows_to_probe(term, kept.size()), seed);
   Random(seed, "importance").shuffle(rows);
   Indices ends(kept.size() + 1);
   for (std::size_t k = 0; k < kept.size(); ++k) ends[k + 1] = ends[k] + design.features[kept[k]].columns();

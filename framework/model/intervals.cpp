@@ -54,14 +54,14 @@ bool Intervals::reach(double level, std::size_t step) const {
 
 double Intervals::half_width(double level, std::size_t step) const {
   if (!(level > 0 && level < 1)) {
-    throw InputError("--interval is {}, but must be between 0 and 1, such as 0.9 for 90%", level);
+    throw InputError("the interval's level is {}, but must be between 0 and 1, such as 0.9 for 90%", level);
   }
   if (step < 1 || step > growth.size()) {
     throw InputError("the model has no held-out errors from which to make an interval for step {}", step);
   }
   if (!reach(level, step)) {
     const double highest = std::floor(1e6 * static_cast<double>(count) / static_cast<double>(count + 1)) / 1e6;
-    throw InputError("--interval is {}, but the model's {} held-out errors support at most {}; train on more rows",
+    throw InputError("the level is {}, but the model's {} held-out errors support at most {}; train on more rows",
                      level, count, highest);
   }
   return growth[step - 1] * sizes[divide_up(conformal_rank(count, level) * sizes.size(), count) - 1];

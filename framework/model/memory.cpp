@@ -20,7 +20,7 @@ double default_memory_gb() {
 }
 
 double budget_bytes(const ModelOptions& options) {
-  return options.memory_gb * bytes_per_gb;
+  return (options.memory_gb > 0 ? options.memory_gb : default_memory_gb()) * bytes_per_gb;
 }
 
 void require_memory(const ModelOptions& options, double bytes, std::string_view task, std::size_t rows) {
@@ -29,7 +29,7 @@ void require_memory(const ModelOptions& options, double bytes, std::string_view 
                container_limits().memory_bytes);
   if (bytes > budget_bytes(options)) {
     throw InputError("{} on {} rows needs {:.3g} GB of memory, and model.memory_gb is {}; raise it, or use fewer rows",
-                     task, rows, bytes / bytes_per_gb, options.memory_gb);
+                     task, rows, bytes / bytes_per_gb, budget_bytes(options) / bytes_per_gb);
   }
   if (bytes > installed) {
     throw InputError("{} on {} rows needs {:.3g} GB of memory, and this machine has {:.3g} GB; use fewer rows", task,

@@ -3,12 +3,15 @@
 #include <cstddef>
 #include <string_view>
 
-#include "model/options.hpp"
+#include "base/keys.hpp"
 #include "numerics/panels.hpp"
 
 namespace flockfit::model {
 
 using numerics::triangle_bytes;
+
+/// 4, or three quarters of the container's memory if that is less.
+[[nodiscard]] double default_memory_gb();
 
 [[nodiscard]] double budget_bytes(const ModelOptions& options);
 

@@ -24,6 +24,8 @@ struct Errors {
 /// A regression Task's errors, over the rows where both are finite.
 [[nodiscard]] Errors measure(const Matrix& actual, const Matrix& predicted);
 
+[[nodiscard]] Errors mean_errors(const std::vector<Errors>& folds);
+
 /// The standard error of the values' mean; 0 for a single value.
 [[nodiscard]] double standard_error(const Vector& values);
 

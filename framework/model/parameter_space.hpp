@@ -4,9 +4,9 @@
 #include <string>
 #include <vector>
 
+#include "base/keys.hpp"
 #include "data/schema.hpp"
 #include "host/parameter.hpp"
-#include "model/options.hpp"
 
 namespace flockfit::model {
 

@@ -66,9 +66,9 @@ class RidgeSystem {
 }  // namespace
 
 Vector ridge_predictions(const data::Samples& train, const Matrix& x, std::uint64_t seed) {
-  const Indices rows = data::subsample(train, affordable_ridge_rows(train.x.cols()), seed);
+  const Indices rows = data::subsample(train.size(), affordable_ridge_rows(train.x.cols()), seed);
   Matrix z = train.x(rows, Eigen::indexing::all);
-  const data::Scaling scaling = data::learn_scaling(data::Scale::standard, z);
+  const data::Scaling scaling = data::learn_scaling(Scale::standard, z);
   z = data::scaled(scaling, z);
   const Vector means = z.colwise().mean();
   z.rowwise() -= means.transpose();

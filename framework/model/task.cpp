@@ -60,6 +60,14 @@ Errors measure(const Matrix& actual, const Matrix& predicted) {
   return Task(actual(known, Eigen::indexing::all)).errors(predicted(known, Eigen::indexing::all));
 }
 
+Errors mean_errors(const std::vector<Errors>& folds) {
+  Errors mean;
+  for (const auto field : {&Errors::rmse, &Errors::mae, &Errors::r2, &Errors::mape}) {
+    for (const Errors& fold : folds) mean.*field += fold.*field / static_cast<double>(folds.size());
+  }
+  return mean;
+}
+
 double standard_error(const Vector& values) {
   const auto count = static_cast<double>(values.size());
   return count < 2 ? 0 : std::sqrt((values.array() - values.mean()).square().sum() / (count * (count - 1)));

@@ -6,7 +6,7 @@
 #include <optional>
 
 #include "base/denormals.hpp"
-#include "base/interrupt.hpp"
+#include "base/parallel.hpp"
 #include "model/large/large_training.hpp"
 #include "model/memory.hpp"
 #include "model/robust/outliers.hpp"
@@ -118,12 +118,12 @@ bool has_room_to_be_exact(const Design& design, const data::Samples& samples, co
 /// Empty if an interrupt cut it short, and `regressor` is then as it was but for alpha and the bias.
 std::optional<HeldOut> solve_exactly(Term& regressor, Route route, const data::Samples& samples,
                                      const data::Validation& validation, const Indices& wanted) {
-  const auto stop = [&] { return samples.size() > quick_rows && interrupted(); };
+  const auto stop = [&] { return samples.size() > quick_rows && stop_requested(); };
   ExactTraining training(regressor, samples, route, stop);
   Matrix residuals(samples.y.rows(), samples.y.cols());
   HeldOut held_out{.rows = wanted};
   const bool by_folds = follows_time(validation);
-  if (by_folds) held_out = {validation.method, intersection(wanted, rows_to_hold_out(samples, validation, 0))};
+  if (by_folds) held_out = {validation.method, rows_to_hold_out(samples, validation, wanted, 0)};
   const bool solved = by_folds ? training.fit_with_folds(validation.folds, wanted, residuals)
                                : training.fit_leaving_out(wanted, residuals);
   if (!solved && stop()) return {};

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cstddef>
-#include <cstdlib>
 #include <memory>
 #include <span>
 
@@ -23,8 +22,9 @@ inline constexpr std::size_t panel_height = 48;
   return padded * (padded + panel_height) / 2 * sizeof(double);
 }
 
-/// Memory aligned for any vector, on huge pages if it is large. Release it with std::free. Throws std::bad_alloc.
+/// Memory aligned for any vector, on huge pages if it is large. Throws std::bad_alloc.
 FLOCKFIT_NUMERICS_API void* allocate(std::size_t bytes);
+FLOCKFIT_NUMERICS_API void release(void* memory, std::size_t bytes);
 
 /// Which 48 x 48 blocks of a matrix are stored. A symmetric matrix is stored as its lower triangle.
 enum class Shape { full, lower, upper };
@@ -46,7 +46,8 @@ class Panels {
     if (stored() > capacity_) {
       entries_.reset();
       capacity_ = 0;
-      entries_.reset(static_cast<Real*>(allocate(stored() * sizeof(Real))));
+      const std::size_t size = stored() * sizeof(Real);
+      entries_ = {static_cast<Real*>(allocate(size)), Release{size}};
       capacity_ = stored();
     }
     clear_padding();
@@ -101,7 +102,9 @@ class Panels {
 
  private:
   struct Release {
-    void operator()(Real* memory) const { std::free(memory); }
+    std::size_t bytes;
+
+    void operator()(Real* memory) const { release(memory, bytes); }
   };
 
   [[nodiscard]] std::size_t entries_before(std::size_t index) const {

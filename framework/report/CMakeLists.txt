@@ -1,4 +1,4 @@
-flockfit_add_layer(report flockfit_model)
+flockfit_add_layer(report flockfit_experiments flockfit_io)
 
 find_file(FLOCKFIT_CHART_JS NAMES chart.min.js chart.umd.min.js chart.umd.js
   PATHS /usr/share /usr/local/share ${CMAKE_PREFIX_PATH}

@@ -5,10 +5,11 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
-#include "base/files.hpp"
 #include "base/installation.hpp"
-#include "base/wording.hpp"
-#include "data/csv_rows.hpp"
+#include "base/names.hpp"
+#include "base/text.hpp"
+#include "io/files.hpp"
+#include "io/table/csv_rows.hpp"
 #include "model/file/model_file.hpp"
 #include "report/json_text.hpp"
 #include "report/page.hpp"
@@ -54,16 +55,16 @@ std::string backtest_json(const BacktestResult& result) {
   const Verdict verdict = judge(result.test, result.baselines, result.test_rows);
   Json document{{"version", version()}, {"verdict", verdict.text}};
   document["data"] = {
-      {"rows", result.rows},         {"train_rows", result.train_rows},   {"test_rows", result.test_rows},
-      {"target", schema.target},     {"features", feature_names(schema)}, {"split", "ordered"},
+      {"rows", result.rows},         {"train_rows", result.train_rows},    {"test_rows", result.test_rows},
+      {"target", schema.target},     {"features", schema.feature_names()}, {"split", "ordered"},
       {"split_reason", split_reason}};
   document["window"] = result.window;
   document["best"] = retuning_json(result.retunings.back(), schema);
   document["best"].erase("origin");
-  document["best"]["features"] = feature_names(schema);
+  document["best"]["features"] = schema.feature_names();
   for (const Retuning& retuning : result.retunings) document["searches"].push_back(retuning_json(retuning, schema));
   document["evaluations"] = backtest_evaluations(result);
-  document["stopped_by"] = result.retunings.back().search.stopped_by;
+  document["stopped_by"] = name_of(result.retunings.back().search.stopped_by);
   document["test"] = errors_json(result.test);
   for (const model::Errors& errors : result.by_step) document["by_step"].push_back(errors_json(errors));
   document["interval"] = {{"level", result.level}, {"coverage", result.coverage}};

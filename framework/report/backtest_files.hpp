@@ -3,8 +3,8 @@
 #include <filesystem>
 #include <vector>
 
-#include "report/backtest_result.hpp"
 #include "report/findings.hpp"
+#include "report/results.hpp"
 
 namespace flockfit::report {
 

@@ -3,8 +3,8 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
-#include "base/files.hpp"
-#include "data/csv_writer.hpp"
+#include "io/files.hpp"
+#include "io/table/csv_writer.hpp"
 #include "report/comparison_tables.hpp"
 #include "report/json_text.hpp"
 #include "report/page.hpp"

@@ -2,7 +2,7 @@
 
 #include <filesystem>
 
-#include "report/comparison.hpp"
+#include "report/results.hpp"
 
 namespace flockfit::report {
 

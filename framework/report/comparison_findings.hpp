@@ -1,6 +1,6 @@
 #pragma once
 
-#include "report/comparison.hpp"
+#include "report/results.hpp"
 
 namespace flockfit::report {
 

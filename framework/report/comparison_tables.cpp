@@ -4,7 +4,7 @@
 
 #include <cmath>
 
-#include "base/wording.hpp"
+#include "base/text.hpp"
 #include "report/verdict.hpp"
 
 namespace flockfit::report {

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "report/comparison.hpp"
+#include "report/results.hpp"
 #include "report/text_table.hpp"
 
 namespace flockfit::report {

@@ -6,8 +6,9 @@
 #include <cmath>
 #include <utility>
 
+#include <array>
 #include "base/names.hpp"
-#include "base/wording.hpp"
+#include "base/text.hpp"
 #include "report/result_csv.hpp"
 #include "report/verdict.hpp"
 
@@ -19,35 +20,43 @@ std::vector<std::string> error_row(const std::string& label, const model::Errors
           std::isfinite(errors.r2) ? fmt::format("{:.4f}", errors.r2) : "-"};
 }
 
-std::string data_fact(const RunResult& result) {
+std::string data_fact(const FitResult& result) {
   const data::Dataset& dataset = *result.dataset;
   const std::size_t all = dataset.schema.features.size();
   const std::size_t kept = result.model.schema.features.size();
   return fmt::format("{} from {}{}; {}, {}", dataset.schema.target, kept == all ? "" : fmt::format("{} of ", kept),
-                     counted(all, "feature"), counted(distinct_rows(dataset.train), "training row"),
-                     counted(distinct_rows(dataset.test), "test row"));
+                     counted(all, "feature"), counted(dataset.train.target_count(), "training row"),
+                     counted(dataset.test.target_count(), "test row"));
 }
 
 std::string search_fact(const SearchResult& search, double seconds) {
-  if (search.stopped_by == "nothing-to-search") return "none: every parameter is fixed";
-  const std::string& stop = search.stopped_by;
-  const bool limit = stop == "patience" || stop == "seconds" || stop == "generations";
-  const std::string ending = stop == "evaluations" ? "" : limit ? ", stopped by search." + stop : ", " + stop;
+  const Stop stop = search.stopped_by;
+  if (stop == Stop::nothing_to_search) return "none: every parameter is fixed";
+  const bool by_key = stop == Stop::patience || stop == Stop::seconds || stop == Stop::generations;
+  const std::string ending = stop == Stop::evaluations ? "" : (by_key ? ", stopped by search." : ", ") + name_of(stop);
   return fmt::format("{}; {} in {:.{}f} s{}", search.optimizer, counted(search.evaluations.list.size(), "evaluation"),
                      seconds, seconds < 0.1 ? 3 : 2, ending);
 }
 
-std::string score_fact(const RunResult& result) {
+std::string validation_fact(const FitResult& result) {
+  constexpr std::array methods{"left out by fold", "left out in turn", "held out", "predicted from earlier rows"};
+  const bool in_groups = result.held_out_method == ValidationMethod::loo && !result.dataset->train.groups.empty();
+  return fmt::format("{} that {}, {}{}", counted(result.held_out_rows, "training row"),
+                     result.calibrated ? "had no part in the search" : "also tuned the model",
+                     methods.at(static_cast<std::size_t>(result.held_out_method)), in_groups ? " by group" : "");
+}
+
+std::string score_fact(const FitResult& result) {
   const std::string score = fmt::format("{} {}", result.search.objective, figure(result.search.score));
   if (result.search.objective == "evidence") return score + " (lower is better)";
   const std::size_t folds = result.validation.folds.size();
   const std::string zeros = result.search.objective == "mape" ? "%, over rows whose target is not zero," : "";
   switch (result.validation.method) {
-    case data::Method::kfold:
+    case ValidationMethod::kfold:
       return fmt::format("{}{} by {}-fold validation", score, zeros, folds);
-    case data::Method::loo:
+    case ValidationMethod::loo:
       return fmt::format("{}{} by leave-one-out", score, zeros);
-    case data::Method::holdout:
+    case ValidationMethod::holdout:
       return fmt::format("{}{} on held-out rows", score, zeros);
     default:
       return fmt::format("{}{} over {}", score, zeros, counted(folds, "rolling fold"));
@@ -55,13 +64,6 @@ std::string score_fact(const RunResult& result) {
 }
 
 }  // namespace
-
-std::size_t distinct_rows(const data::Samples& samples) {
-  if (samples.steps.empty()) return samples.size();
-  std::vector<double> times = samples.times;
-  std::ranges::sort(times);
-  return std::unique(times.begin(), times.end()) - times.begin();
-}
 
 TextTable test_table(const model::Errors& test, std::span<const Baseline> baselines) {
   TextTable table{{{"", "RMSE", "MAE", "R²"}, error_row("Test: this model", test)}};
@@ -77,7 +79,7 @@ TextTable test_table(const model::Errors& test, std::span<const Baseline> baseli
   return table;
 }
 
-TextTable error_table(const RunResult& result) {
+TextTable error_table(const FitResult& result) {
   TextTable table = test_table(result.test, result.baselines);
   if (result.dataset->test.size() == 0) table.rows.resize(1);
   if (!result.outer.empty()) {
@@ -109,14 +111,15 @@ std::vector<Fact> key_figures(const std::string& part, const model::Errors& erro
   return figures;
 }
 
-std::vector<Fact> facts(const RunResult& result) {
-  const std::string scale = result.scale == data::Scale::none ? "no" : name_of(result.scale);
+std::vector<Fact> facts(const FitResult& result) {
+  const std::string scale = result.scale == Scale::none ? "no" : name_of(result.scale);
   std::vector<Fact> all{{"Data", data_fact(result)},
                         {"Split", result.dataset->split.reason},
                         {"Search", search_fact(result.search, result.seconds)},
                         {"Score", score_fact(result)},
                         {"Kernel", fmt::format("{}, with {} scaling", result.kernel, scale)}};
-  if (result.selects_features) all.push_back({"Features", first_few(feature_names(result.model.schema), 30)});
+  if (result.held_out_rows > 0) all.push_back({"Validation", validation_fact(result)});
+  if (result.selects_features) all.push_back({"Features", first_few(result.model.schema.feature_names(), 30)});
   if (result.dataset->form == "change") all.push_back({"Form", "the change from the last known value"});
   if (!result.approximation.empty()) all.push_back({"Solver", result.approximation});
   if (result.refitted) all.push_back({"Refit", "the saved model also learned the test rows, after they were scored"});
@@ -127,9 +130,9 @@ std::vector<Fact> facts(const ProblemResult& result) {
   return {
       {"Problem", fmt::format("{}, {}", result.problem, counted(result.search.parameters.size(), "dimension"))},
       {"Search", search_fact(result.search, result.seconds)},
-      result.front_points.empty()
+      result.front.items().empty()
           ? Fact{"Best", figure(result.search.score)}
-          : Fact{"Front", fmt::format("{}; hypervolume {}", counted(result.front_points.size(), "undominated point"),
+          : Fact{"Front", fmt::format("{}; hypervolume {}", counted(result.front.items().size(), "undominated point"),
                                       figure(result.hypervolume))}};
 }
 

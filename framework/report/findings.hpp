@@ -9,14 +9,11 @@
 
 namespace flockfit::report {
 
-/// How many values of the target these samples hold. With a horizon, a series forecasts each value several times.
-[[nodiscard]] std::size_t distinct_rows(const data::Samples& samples);
-
 /// A model's errors on the test rows, and below them the baselines', the strongest first.
 [[nodiscard]] TextTable test_table(const model::Errors& test, std::span<const Baseline> baselines);
 
 /// The test table, if there are test rows, and the errors in outer folds, validation and training.
-[[nodiscard]] TextTable error_table(const RunResult& result);
+[[nodiscard]] TextTable error_table(const FitResult& result);
 
 /// Short however many there are: the values that a parameter has for each feature are shown as one range.
 [[nodiscard]] std::string parameter_text(const std::vector<Named>& parameters);
@@ -30,7 +27,7 @@ struct Fact {
 [[nodiscard]] std::vector<Fact> key_figures(const std::string& part, const model::Errors& errors);
 
 /// The data, the search, the kernel and what else there is to say about how the model was made.
-[[nodiscard]] std::vector<Fact> facts(const RunResult& result);
+[[nodiscard]] std::vector<Fact> facts(const FitResult& result);
 [[nodiscard]] std::vector<Fact> facts(const ProblemResult& result);
 
 }  // namespace flockfit::report

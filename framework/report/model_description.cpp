@@ -8,7 +8,7 @@
 #include <optional>
 #include <utility>
 
-#include "base/wording.hpp"
+#include "base/text.hpp"
 #include "model/file/term_json.hpp"
 #include "report/json_text.hpp"
 #include "report/result_json.hpp"

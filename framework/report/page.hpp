@@ -2,15 +2,11 @@
 #pragma once
 
 #include <string>
+#include "report/results.hpp"
 
 namespace flockfit::report {
 
-struct BacktestResult;
-struct Comparison;
-struct ProblemResult;
-struct RunResult;
-
-[[nodiscard]] std::string page(const RunResult& result);
+[[nodiscard]] std::string page(const FitResult& result);
 [[nodiscard]] std::string page(const ProblemResult& result);
 [[nodiscard]] std::string page(const Comparison& comparison);
 [[nodiscard]] std::string page(const BacktestResult& result);

@@ -20,17 +20,17 @@ std::string toml_comment(std::string line) {
   return "# " + line + "\n";
 }
 
-std::string plan_comments(const Plan& plan) {
-  if (!plan.dataset) return "";
-  const data::Dataset& dataset = *plan.dataset;
+std::string plan_comments(const PlanDescription& plan) {
+  if (!plan.fit) return "";
+  const data::Dataset& dataset = plan.fit->dataset();
   std::string text = toml_comment("Target: " + dataset.schema.target);
-  text += toml_comment("Features: " + join(feature_names(dataset.schema), ", "));
-  text += toml_comment(fmt::format("Rows: {} for training, {} for the test{}", distinct_rows(dataset.train),
-                                   distinct_rows(dataset.test), dataset.ordered ? ", in time order" : ""));
+  text += toml_comment("Features: " + join(dataset.schema.feature_names(), ", "));
+  text += toml_comment(fmt::format("Rows: {} for training, {} for the test{}", dataset.train.target_count(),
+                                   dataset.test.target_count(), dataset.ordered ? ", in time order" : ""));
   text += toml_comment("Split: " + dataset.split.reason);
-  for (const Plan::Trial& trial : plan.trials) {
+  for (const tune::Trial& trial : plan.fit->trials) {
     text += toml_comment("Parameters for " + trial.name + ":");
-    for (const host::Parameter& parameter : trial.parameters) {
+    for (const host::Parameter& parameter : trial.design.parameters.flat()) {
       text += toml_comment(parameter.is_fixed()
                                ? fmt::format("  {} = {:g}", parameter.name, parameter.low)
                                : fmt::format("  {} from {:g} to {:g}", parameter.name, parameter.low, parameter.high));
@@ -41,22 +41,23 @@ std::string plan_comments(const Plan& plan) {
   return text + "\n";
 }
 
-Json plan_json(const Plan& plan) {
+Json plan_json(const PlanDescription& plan) {
   Json json = Json::object();
-  if (const auto& dataset = plan.dataset) {
+  if (plan.fit) {
+    const data::Dataset* dataset = &plan.fit->dataset();
     json["data"] = {{"rows", dataset->rows},
-                    {"train_rows", distinct_rows(dataset->train)},
-                    {"test_rows", distinct_rows(dataset->test)},
+                    {"train_rows", dataset->train.target_count()},
+                    {"test_rows", dataset->test.target_count()},
                     {"target", dataset->schema.target},
-                    {"features", feature_names(dataset->schema)},
+                    {"features", dataset->schema.feature_names()},
                     {"split", name_of(dataset->split.kind)},
                     {"split_reason", dataset->split.reason}};
     json["notes"] = dataset->notes;
     json["warnings"] = dataset->warnings;
-  }
-  for (const Plan::Trial& trial : plan.trials) {
-    for (const host::Parameter& parameter : trial.parameters) {
-      json["trials"][trial.name][parameter.name] = {parameter.low, parameter.high};
+    for (const tune::Trial& trial : plan.fit->trials) {
+      for (const host::Parameter& parameter : trial.design.parameters.flat()) {
+        json["trials"][trial.name][parameter.name] = {parameter.low, parameter.high};
+      }
     }
   }
   json["pipeline"] = plan.pipeline;
@@ -65,15 +66,16 @@ Json plan_json(const Plan& plan) {
 
 }  // namespace
 
-std::string describe(const std::vector<Plan>& plans) {
+std::string describe(const std::vector<PlanDescription>& plans) {
   std::vector<std::string> texts(plans.size());
-  std::ranges::transform(plans, texts.begin(), [](const Plan& plan) { return plan_comments(plan) + plan.pipeline; });
+  std::ranges::transform(plans, texts.begin(),
+                         [](const PlanDescription& plan) { return plan_comments(plan) + plan.pipeline; });
   return join(texts, "\n");
 }
 
-std::string describe_as_json(const std::vector<Plan>& plans) {
+std::string describe_as_json(const std::vector<PlanDescription>& plans) {
   Json all = Json::array();
-  for (const Plan& plan : plans) all.push_back(plan_json(plan));
+  for (const PlanDescription& plan : plans) all.push_back(plan_json(plan));
   return json_text(plans.size() == 1 ? all.front() : all);
 }
 

@@ -7,8 +7,8 @@
 #include <limits>
 #include <map>
 
-#include "base/files.hpp"
-#include "data/csv_rows.hpp"
+#include "io/files.hpp"
+#include "io/table/csv_rows.hpp"
 
 namespace flockfit::report {
 namespace {
@@ -16,7 +16,7 @@ namespace {
 /// The fold, from 1, in which each training row was held out; 0 if it never was.
 Indices folds_of_rows(const data::Validation& validation, std::size_t rows) {
   Indices folds(rows, 0);
-  if (validation.method == data::Method::loo) {
+  if (validation.method == ValidationMethod::loo) {
     for (std::size_t row = 0; row < rows; ++row) folds[row] = row + 1;
   }
   for (std::size_t fold = 0; fold < validation.folds.size(); ++fold) {
@@ -70,7 +70,7 @@ void write_evaluations_csv(const std::filesystem::path& folder, const Evaluation
   file.sync();
 }
 
-std::string predictions_csv(const RunResult& result) {
+std::string predictions_csv(const FitResult& result) {
   const data::Samples& train = result.dataset->train;
   const data::Samples& test = result.dataset->test;
   data::CsvWriter header;
@@ -79,8 +79,10 @@ std::string predictions_csv(const RunResult& result) {
   header.end_row();
   const data::Schema& schema = result.dataset->schema;
   return header.text() +
-         prediction_rows(train, result.train_predicted, "train", folds_of_rows(result.validation, train.size()),
-                         schema) +
+         prediction_rows(
+             train, result.train_predicted, "train",
+             result.search.objective == "evidence" ? Indices() : folds_of_rows(result.validation, train.size()),
+             schema) +
          prediction_rows(test, result.test_predicted, "test", {}, schema);
 }
 
@@ -106,10 +108,11 @@ std::string front_csv(const std::vector<FrontPoint>& front) {
 
 std::string front_csv(const ProblemResult& result) {
   data::CsvWriter csv;
-  for (std::size_t index = 1; index <= result.front_values.front().size(); ++index) csv.cell(fmt::format("f{}", index));
+  for (std::size_t index = 1; index <= result.front.values().front().size(); ++index)
+    csv.cell(fmt::format("f{}", index));
   csv.cells(result.search.evaluations.parameters).end_row();
-  for (std::size_t index = 0; index < result.front_points.size(); ++index) {
-    csv.cells(result.front_values[index]).cells(result.front_points[index]).end_row();
+  for (std::size_t index = 0; index < result.front.items().size(); ++index) {
+    csv.cells(result.front.values()[index]).cells(result.front.items()[index]).end_row();
   }
   return csv.text();
 }
@@ -123,13 +126,6 @@ std::string stability_csv(const std::vector<Named>& stability) {
 
 std::string front_model_file(const FrontPoint& point) {
   return fmt::format("front/model-{}.json", point.features.size());
-}
-
-std::vector<std::string> feature_names(const data::Schema& schema) {
-  std::vector<std::string> names;
-  names.reserve(schema.features.size());
-  for (const data::Feature& feature : schema.features) names.push_back(feature.name);
-  return names;
 }
 
 }  // namespace flockfit::report

@@ -16,19 +16,19 @@ namespace {
 
 Json data_json(const data::Dataset& dataset) {
   return {{"rows", dataset.rows},
-          {"train_rows", distinct_rows(dataset.train)},
-          {"test_rows", distinct_rows(dataset.test)},
+          {"train_rows", dataset.train.target_count()},
+          {"test_rows", dataset.test.target_count()},
           {"target", dataset.schema.target},
-          {"features", feature_names(dataset.schema)},
+          {"features", dataset.schema.feature_names()},
           {"ordered", dataset.ordered},
           {"split", name_of(dataset.split.kind)},
           {"split_reason", dataset.split.reason}};
 }
 
-Json best_json(const RunResult& result) {
+Json best_json(const FitResult& result) {
   Json best{{"kernel", result.kernel},
             {"parameters", named_json(result.search.parameters)},
-            {"features", feature_names(result.model.schema)},
+            {"features", result.model.schema.feature_names()},
             {"score", result.search.score},
             {"scale", name_of(result.scale)},
             {"formula", split(result.model.formula(), '\n')}};
@@ -40,7 +40,7 @@ void add_search(Json& document, const SearchResult& search) {
   document["objective"] = search.objective;
   document["optimizer"] = search.optimizer;
   document["evaluations"] = search.evaluations.list.size();
-  document["stopped_by"] = search.stopped_by;
+  document["stopped_by"] = name_of(search.stopped_by);
 }
 
 Json front_json(const std::vector<FrontPoint>& front) {
@@ -88,7 +88,7 @@ Json named_json(std::span<const Named> values) {
   return object;
 }
 
-std::string result_json(const RunResult& result) {
+std::string result_json(const FitResult& result) {
   const Verdict verdict = judge(result);
   Json document{{"version", version()}, {"verdict", verdict.text}};
   document["data"] = data_json(*result.dataset);
@@ -96,7 +96,9 @@ std::string result_json(const RunResult& result) {
   add_search(document, result.search);
   document["train"] = errors_json(result.train);
   document["validation"] = errors_json(result.held_out);
-  document["validation"]["method"] = name_of(result.validation.method);
+  document["validation"]["method"] = name_of(result.held_out_method);
+  document["validation"]["rows"] = result.held_out_rows;
+  document["validation"]["calibrated"] = result.calibrated;
   document["test"] = result.dataset->test.size() > 0 ? errors_json(result.test) : Json();
   add_baselines(document, result.baselines);
   if (!result.outer.empty()) document["outer"] = outer_json(result.outer);
@@ -116,7 +118,7 @@ std::string result_json(const ProblemResult& result) {
   Json document{{"version", version()}, {"problem", result.problem}};
   document["best"] = {{"parameters", named_json(result.search.parameters)}, {"score", result.search.score}};
   add_search(document, result.search);
-  if (!result.front_points.empty()) document["front_size"] = result.front_points.size();
+  if (!result.front.items().empty()) document["front_size"] = result.front.items().size();
   if (!result.reference.empty())
     document["hypervolume"] = {{"value", result.hypervolume}, {"reference", result.reference}};
   document["warnings"] = result.warnings;

@@ -9,7 +9,7 @@
 namespace flockfit::report {
 
 /// The content of result.json.
-[[nodiscard]] std::string result_json(const RunResult& result);
+[[nodiscard]] std::string result_json(const FitResult& result);
 [[nodiscard]] std::string result_json(const ProblemResult& result);
 
 [[nodiscard]] Json errors_json(const model::Errors& errors);

@@ -1,157 +1,28 @@
-// What a study found, as plain values for the files, the summary and the page.
+// The results that this layer describes.
 #pragma once
 
-#include <cstdint>
-#include <optional>
-#include <span>
-#include <string>
-#include <vector>
-
-#include "base/text.hpp"
-#include "data/dataset.hpp"
-#include "model/metric.hpp"
-#include "model/model.hpp"
+#include "experiments/backtest/result.hpp"
+#include "experiments/compare/comparison.hpp"
+#include "experiments/problem.hpp"
+#include "tune/results.hpp"
 
 namespace flockfit::report {
 
-struct Named {
-  std::string name;
-  double value = 0;
-  /// Of a model's parameter: the name of its block, such as "sigma" for "sigma[cement]".
-  std::string block;
-};
-
-/// A scored candidate. There can be millions, so its parameters and its stage's label are kept in `Evaluations`.
-struct Evaluation {
-  /// A position in `Evaluations::stages`.
-  std::uint32_t stage = 0;
-  std::uint32_t generation = 0;
-  /// Scores compare only at equal rows.
-  std::size_t rows = 0;
-  /// Infinite for a failure.
-  double score = 0;
-  /// A position in `Evaluations::trials`.
-  std::uint32_t trial = 0;
-  /// 0 unless features are selected.
-  std::uint32_t feature_count = 0;
-};
-
-struct Evaluations {
-  /// The names of the parameters, or of a problem's coordinates.
-  std::vector<std::string> parameters;
-  /// What sets each trial apart, such as its kernel.
-  std::vector<std::string> trials;
-  /// The optimizers' labels, each once.
-  std::vector<std::string> stages;
-  std::vector<Evaluation> list;
-  /// The parameters of each of `list` in turn; NaN where its trial has no such parameter.
-  std::vector<double> values;
-
-  /// `one` is an element of `list`.
-  [[nodiscard]] std::span<const double> parameters_of(const Evaluation& one) const {
-    return std::span(values).subspan((&one - list.data()) * parameters.size(), parameters.size());
-  }
-};
-
-/// The two searched parameters of the chosen trial, when there are just two.
-struct Landscape {
-  struct Axis {
-    std::string parameter;
-    double low = 0;
-    double high = 0;
-    bool logarithmic = false;
-    /// The exact grid's values, if one was asked for.
-    std::vector<double> ticks;
-  };
-  std::size_t trial = 0;
-  Axis x;
-  Axis y;
-  /// Empty, or the score at (x.ticks[i], y.ticks[j]) in position j * x.ticks.size() + i.
-  std::vector<double> scores;
-};
-
-/// The outcome of any search, on a table or on a problem.
-struct SearchResult {
-  /// The first objective's name.
-  std::string objective;
-  /// The chain, with any variant: "boa (balanced)+nelder-mead".
-  std::string optimizer;
-  std::vector<Named> parameters;
-  double score = 0;
-  std::string stopped_by;
-  Evaluations evaluations;
-  std::optional<Landscape> landscape;
-};
-
-/// A simple rival of the model.
-struct Baseline {
-  /// `seasonal_naive` repeats the series' own season, and `other_season` another that its calendar suggests.
-  enum class Kind { ridge, mean, naive, seasonal_naive, other_season, untuned };
-
-  Kind kind = Kind::mean;
-  model::Errors test;
-  /// In steps, for a naive forecast.
-  std::size_t season = 1;
-};
-
-inline std::vector<std::string> names_of(Baseline::Kind) {
-  return {"ridge", "mean", "naive", "seasonal_naive", "other_season", "untuned"};
-}
-
-struct FrontPoint {
-  std::vector<std::string> features;
-  std::vector<Named> parameters;
-  double score = 0;
-  double standard_error = 0;
-  double test_rmse = 0;
-  bool chosen = false;
-  model::Model model;
-};
-
-/// Of `run` and `fit` on a table.
-struct RunResult {
-  SearchResult search;
-  const data::Dataset* dataset = nullptr;
-  data::Validation validation;
-  std::string kernel;
-  data::Scale scale = data::Scale::standard;
-  model::Model model;
-  std::string approximation;
-  /// In the target's units, for the dataset's samples.
-  Vector train_predicted;
-  Vector test_predicted;
-  model::Errors train;
-  model::Errors test;
-  /// Of the training rows while they were held out.
-  model::Errors held_out;
-  /// Whether the saved model went on to learn the test rows.
-  bool refitted = false;
-  std::vector<Baseline> baselines;
-  /// Each feature's share, the largest first.
-  std::vector<Named> importance;
-  bool selects_features = false;
-  std::vector<FrontPoint> front;
-  /// The share of repeats that chose each feature.
-  std::vector<Named> stability;
-  /// Of each outer fold.
-  std::vector<model::Errors> outer;
-  Notes notes;
-  Notes warnings;
-  double seconds = 0;
-};
-
-/// Of `run` on a problem.
-struct ProblemResult {
-  std::string problem;
-  SearchResult search;
-  /// With several objectives: the undominated points and their values.
-  std::vector<std::vector<double>> front_points;
-  std::vector<std::vector<double>> front_values;
-  /// What the front dominates, up to `reference`.
-  double hypervolume = 0;
-  std::vector<double> reference;
-  Notes warnings;
-  double seconds = 0;
-};
+using experiments::BacktestResult;
+using experiments::Comparison;
+using experiments::Contender;
+using experiments::PairTest;
+using experiments::ProblemResult;
+using experiments::Repeat;
+using experiments::Retuning;
+using experiments::Spread;
+using tune::Baseline;
+using tune::Evaluation;
+using tune::Evaluations;
+using tune::FitResult;
+using tune::FrontPoint;
+using tune::Landscape;
+using tune::Named;
+using tune::SearchResult;
 
 }  // namespace flockfit::report

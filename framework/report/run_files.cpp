@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "base/files.hpp"
 #include "base/parallel.hpp"
+#include "io/files.hpp"
 #include "model/file/model_file.hpp"
 #include "report/page.hpp"
 #include "report/result_csv.hpp"
@@ -32,7 +32,7 @@ void write_together(const std::filesystem::path& folder, const std::vector<Plann
 
 }  // namespace
 
-void write_files(const std::filesystem::path& folder, const RunResult& result) {
+void write_files(const std::filesystem::path& folder, const FitResult& result) {
   std::vector<PlannedFile> files{{"report.html", [&] { return page(result); }},
                                  {"model.json", [&] { return model::to_text(result.model); }},
                                  {"predictions.csv", [&] { return predictions_csv(result); }}};
@@ -47,7 +47,7 @@ void write_files(const std::filesystem::path& folder, const RunResult& result) {
 
 void write_files(const std::filesystem::path& folder, const ProblemResult& result) {
   std::vector<PlannedFile> files{{"report.html", [&] { return page(result); }}};
-  if (!result.front_points.empty()) files.push_back({"front.csv", [&] { return front_csv(result); }});
+  if (!result.front.items().empty()) files.push_back({"front.csv", [&] { return front_csv(result); }});
   write_together(folder, files, result.search.evaluations);
   write_file(folder / "result.json", result_json(result));
 }

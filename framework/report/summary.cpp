@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "base/wording.hpp"
+#include "base/text.hpp"
 #include "report/backtest_files.hpp"
 #include "report/findings.hpp"
 #include "report/verdict.hpp"
@@ -55,7 +55,7 @@ std::string share_lines(std::string_view label, const std::vector<Named>& shares
 }
 
 /// Of a long front: both ends, and the points around the chosen one.
-std::string front_lines(const RunResult& result) {
+std::string front_lines(const FitResult& result) {
   const std::vector<FrontPoint>& front = result.front;
   const auto count = std::ssize(front);
   const auto chosen = std::ranges::find(front, true, &FrontPoint::chosen) - front.begin();
@@ -72,7 +72,7 @@ std::string front_lines(const RunResult& result) {
 
 }  // namespace
 
-std::string summary(const RunResult& result) {
+std::string summary(const FitResult& result) {
   std::string text = fact_lines(facts(result)) + labelled("Parameters", parameter_text(result.search.parameters));
   text += formula_lines(result.model);
   text += share_lines("Importance", result.importance) + share_lines("Chosen in", result.stability);
@@ -87,7 +87,7 @@ std::string summary(const BacktestResult& result) {
 
 std::string summary(const ProblemResult& result) {
   return fact_lines(facts(result)) +
-         (result.front_points.empty() ? labelled("Parameters", parameter_text(result.search.parameters)) : "");
+         (result.front.items().empty() ? labelled("Parameters", parameter_text(result.search.parameters)) : "");
 }
 
 }  // namespace flockfit::report

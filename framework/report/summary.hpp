@@ -6,10 +6,8 @@
 
 namespace flockfit::report {
 
-struct BacktestResult;
-
 /// The closing text for standard output. It leaves out notes and warnings, which go to standard error.
-[[nodiscard]] std::string summary(const RunResult& result);
+[[nodiscard]] std::string summary(const FitResult& result);
 [[nodiscard]] std::string summary(const ProblemResult& result);
 [[nodiscard]] std::string summary(const BacktestResult& result);
 

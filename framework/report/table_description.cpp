@@ -9,7 +9,7 @@
 
 #include "base/names.hpp"
 #include "base/parallel.hpp"
-#include "base/wording.hpp"
+#include "base/text.hpp"
 #include "report/json_text.hpp"
 #include "report/text_table.hpp"
 

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "data/table.hpp"
+#include "io/table/table.hpp"
 
 namespace flockfit::report {
 

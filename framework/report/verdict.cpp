@@ -6,7 +6,7 @@
 #include <cmath>
 #include <initializer_list>
 
-#include "base/wording.hpp"
+#include "base/text.hpp"
 #include "report/findings.hpp"
 
 namespace flockfit::report {
@@ -51,27 +51,6 @@ Verdict judge_by_r2(const model::Errors& errors, std::size_t rows, std::string_v
                               source, figure(errors.rmse), figure(errors.r2))};
 }
 
-/// Validation scores chose the features, so they flatter them, and few test rows say little.
-Verdict with_doubts_of_selection(Verdict verdict, const RunResult& result) {
-  constexpr std::size_t enough_test_rows = 50;
-  const data::Dataset& dataset = *result.dataset;
-  if (!result.selects_features || dataset.test.size() >= enough_test_rows) return verdict;
-  // On noise, the best of N subsets typically removes 2 log(N) / rows from the logarithm of the squared error, and
-  // seldom half as much again.
-  const auto kept = static_cast<double>(result.model.schema.features.size());
-  const double log_subsets = kept * (1 + std::log(static_cast<double>(dataset.schema.features.size()) / kept));
-  const double by_luck = 1 - std::exp(-3 * log_subsets / static_cast<double>(dataset.train.size()));
-  if (dataset.test.size() == 0 && verdict.useful && result.held_out.r2 < by_luck) {
-    verdict = {false, fmt::format("The model is no better than the mean, as far as validation can tell: a choice among "
-                                  "so many features can reach R² = {:.2f} on noise. {}",
-                                  by_luck, verdict.text)};
-  }
-  verdict.text +=
-      " Validation flatters a choice of features. With so few test rows, set validation.outer_folds = 5 for an error "
-      "that can be trusted.";
-  return verdict;
-}
-
 }  // namespace
 
 const Baseline* strongest(std::span<const Baseline> baselines) {
@@ -93,14 +72,6 @@ std::string baseline_title(const Baseline& baseline) {
   }
 }
 
-model::Errors mean_errors(std::span<const model::Errors> folds) {
-  model::Errors mean;
-  for (const auto field : {&model::Errors::rmse, &model::Errors::mae, &model::Errors::r2, &model::Errors::mape}) {
-    for (const model::Errors& fold : folds) mean.*field += fold.*field / static_cast<double>(folds.size());
-  }
-  return mean;
-}
-
 Verdict judge(const model::Errors& test, std::span<const Baseline> baselines, std::size_t rows) {
   Verdict verdict;
   // A model that merely equals ridge regression is still of use: the table may be linear.
@@ -116,13 +87,15 @@ Verdict judge(const model::Errors& test, std::span<const Baseline> baselines, st
   return verdict;
 }
 
-Verdict judge(const RunResult& result) {
+Verdict judge(const FitResult& result) {
   const data::Dataset& dataset = *result.dataset;
   const bool tested = dataset.test.size() > 0;
-  Verdict verdict = tested ? judge(result.test, result.baselines, distinct_rows(dataset.test))
-                           : judge_by_r2(result.held_out, dataset.train.size(),
-                                         "There are no test rows; in validation, which flatters a tuned model");
-  if (result.outer.empty()) return with_doubts_of_selection(verdict, result);
+  Verdict verdict =
+      tested ? judge(result.test, result.baselines, dataset.test.target_count())
+             : judge_by_r2(result.held_out, dataset.train.size(),
+                           result.calibrated ? "There are no test rows; in validation"
+                                             : "There are no test rows; in validation, which flatters a tuned model");
+  if (result.outer.empty()) return verdict;
   // The outer folds test on every training row, so they say more than validation does, or than a few test rows.
   Verdict outer = judge_by_r2(mean_errors(result.outer), dataset.train.size(),
                               "Over " + counted(result.outer.size(), "outer fold"));

@@ -14,12 +14,10 @@ struct Verdict {
   std::string text;
 };
 
-[[nodiscard]] Verdict judge(const RunResult& result);
+[[nodiscard]] Verdict judge(const FitResult& result);
 
 /// Of errors on this many test rows, beside the baselines' errors on the same rows.
 [[nodiscard]] Verdict judge(const model::Errors& test, std::span<const Baseline> baselines, std::size_t rows);
-
-[[nodiscard]] model::Errors mean_errors(std::span<const model::Errors> folds);
 
 /// The baseline with the lowest test RMSE, which the verdict is about. Null if none has one. The untuned LS-SVM is
 /// never chosen: it shows what tuning gained, not whether the model is of use.

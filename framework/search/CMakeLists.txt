@@ -1,2 +1,1 @@
 flockfit_add_layer(search flockfit_host)
-add_subdirectory(mpi)

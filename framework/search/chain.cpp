@@ -3,21 +3,14 @@
 #include <algorithm>
 
 #include "base/error.hpp"
-#include "base/stopwatch.hpp"
 #include "base/text.hpp"
 #include "host/optimizer.hpp"
+#include "search/budget.hpp"
 
 namespace flockfit::search {
 namespace {
 
 constexpr std::size_t last_stage_divisor = 5;
-
-/// A stage before the last shares what the last is not sure of equally with the other such stages.
-template <class Amount>
-Amount stage_share(Amount total, Amount reserved, Amount spent, std::size_t stages_left) {
-  if (stages_left == 1) return total - std::min(spent, total);
-  return (total - std::min(reserved + spent, total)) / static_cast<Amount>(stages_left - 1);
-}
 
 /// The budget of a chain whose first stage was given in generations: as if that had run them all, and each later
 /// stage had a quarter of those before it.
@@ -28,11 +21,20 @@ std::size_t implied_budget(std::size_t spent, std::size_t reached, std::size_t g
   return budget;
 }
 
+std::string with_variant(const host::Configured& optimizer) {
+  if (optimizer.plugin->extension(FLOCKFIT_OPTIMIZER_VARIANTS) == nullptr) return optimizer.label;
+  for (const host::Option& option : optimizer.plugin->options) {
+    const auto* variant = std::get_if<std::string>(&optimizer.options.at(option.name));
+    if (variant != nullptr && !option.choices.empty()) return fmt::format("{} ({})", optimizer.label, *variant);
+  }
+  return optimizer.label;
+}
+
 }  // namespace
 
 Chain::Chain(const host::Catalog& catalog, const std::string& text, const IslandOptions& islands) {
   for (const std::string& label : split(text, '+')) {
-    stages.push_back({.optimizers = {catalog.resolve(host::Kind::optimizer, label)}});
+    stages.push_back({.optimizers = {catalog.resolve(PluginKind::optimizer, label)}});
   }
 
   Stage& first = stages.front();
@@ -42,7 +44,7 @@ Chain::Chain(const host::Catalog& catalog, const std::string& text, const Island
   for (std::size_t i = 0; i < islands.count; ++i) {
     const auto& labels = islands.optimizers;
     first.optimizers.push_back(labels.empty() ? named
-                                              : catalog.resolve(host::Kind::optimizer, labels[i % labels.size()]));
+                                              : catalog.resolve(PluginKind::optimizer, labels[i % labels.size()]));
   }
 }
 
@@ -64,9 +66,7 @@ std::string Chain::title() const {
   for (const Stage& stage : stages) {
     std::vector<std::string> names;
     for (const host::Configured& optimizer : stage.optimizers) {
-      const auto variant = optimizer.options.find("variant");
-      const auto* text = variant == optimizer.options.end() ? nullptr : std::get_if<std::string>(&variant->second);
-      std::string name = text == nullptr ? optimizer.label : fmt::format("{} ({})", optimizer.label, *text);
+      std::string name = with_variant(optimizer);
       if (std::ranges::find(names, name) == names.end()) names.push_back(std::move(name));
     }
     const std::size_t islands = stage.optimizers.size();
@@ -75,49 +75,61 @@ std::string Chain::title() const {
   return join(titles, "+");
 }
 
-Stop share_budget(Search& search, const Chain& chain, const Limits& limits, const std::function<Stop(Stage)>& run) {
+Chain use_chain(host::Catalog& catalog, const std::string& text, const std::optional<IslandOptions>& islands) {
+  for (const std::string& label : split(text, '+')) catalog.use(PluginKind::optimizer, label);
+  const IslandOptions options = islands.value_or(IslandOptions{});
+  for (const std::string& label : options.optimizers) catalog.use(PluginKind::optimizer, label);
+  return {catalog, text, options};
+}
+
+Stop run_stages(Search& search, const Chain& chain, const Limits& limits, const std::function<Stop(Stage)>& run) {
   chain.require_abilities(search.objective());
   const History& history = search.history();
   const std::size_t first = history.size();
-  const Stopwatch watch;
-  std::size_t budget = limits.evaluations;
+  Budget budget(limits);
+  bool counted = limits.evaluations > 0;
   Stop stop = Stop::evaluations;
   for (std::size_t position = 0; position < chain.stages.size(); ++position) {
-    const std::size_t stages_left = chain.stages.size() - position;
-    const std::size_t spent = history.size() - first;
+    const std::size_t later = chain.stages.size() - 1 - position;
     Stage stage = chain.stages[position];
-    stage.limits = limits;
-    stage.limits.evaluations =
-        stage_share(budget, (budget + last_stage_divisor - 1) / last_stage_divisor, spent, stages_left);
-    if (position > 0 || (budget > 0 && stage.limits.evaluations == 0)) stage.limits.generations = 0;
-    if (limits.seconds > 0) {
-      const double share =
-          stage_share(limits.seconds, limits.seconds / last_stage_divisor, watch.seconds(), stages_left);
-      stage.limits.seconds = std::max(share, 1e-9);
-    }
+    stage.limits = later == 0 ? budget.share(1, 1) : budget.reserving(last_stage_divisor).share(1, later);
+    if (position > 0 || (counted && stage.limits.evaluations == 0)) stage.limits.generations = 0;
+
+    const std::size_t before = history.size();
     stop = run(std::move(stage));
+    budget.spend(history.size() - before);
     if (stop == Stop::interrupted || stop == Stop::nothing_to_search) return stop;
-    if (budget == 0 && history.size() > first) {
+    if (!counted && history.size() > first) {
       const std::size_t reached = stop == Stop::generations ? limits.generations : history.origins.back().generation;
-      budget = implied_budget(history.size() - first, reached, limits.generations, chain.stages.size());
+      budget.limit_to(implied_budget(history.size() - first, reached, limits.generations, chain.stages.size()));
+      counted = true;
     }
   }
   return limits.evaluations == 0 && stop == Stop::evaluations ? Stop::generations : stop;
 }
 
+Stop take_turns(const Search& search, const Limits& limits, std::size_t turns,
+                const std::function<Stop(std::size_t turn, const Limits& share)>& run) {
+  Budget budget(limits);
+  Stop stop = Stop::evaluations;
+  for (std::size_t turn = 0; turn < turns && stop != Stop::interrupted && stop != Stop::nothing_to_search; ++turn) {
+    if (!budget.covers(1)) return Stop::evaluations;
+    const std::size_t before = search.history().size();
+    stop = run(turn, budget.turn(turn, turns));
+    budget.spend(search.history().size() - before);
+  }
+  return stop;
+}
+
 Stop run_chain(Search& search, const Chain& chain, const Limits& limits, const std::vector<Point>& starts) {
   const History& history = search.history();
   const std::size_t first = history.size();
-  return share_budget(search, chain, limits, [&](Stage stage) {
+  return run_stages(search, chain, limits, [&](Stage stage) {
     stage.starts = starts;
     if (history.size() > first)
       stage.starts = {Point(history.point(history.best).begin(), history.point(history.best).end())};
     return search.run(stage);
   });
-}
-
-std::size_t default_evaluations(std::size_t dimensions) {
-  return dimensions == 0 ? 1 : std::clamp<std::size_t>(300 + 100 * dimensions, 500, 5000);
 }
 
 }  // namespace flockfit::search

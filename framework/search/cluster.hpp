@@ -31,7 +31,4 @@ class Cluster {
   ~Cluster() = default;
 };
 
-/// Null unless mpirun started this process among others. Throws Failure if it did and MPI cannot be loaded.
-[[nodiscard]] Cluster* join_cluster();
-
 }  // namespace flockfit::search

@@ -1,15 +1,18 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
+#include <flockfit/spec.hpp>
 #include <span>
 #include <string>
 #include <vector>
 
 namespace flockfit::search {
 
-enum class Stop { evaluations, generations, patience, seconds, converged, interrupted, nothing_to_search };
-inline std::vector<std::string> names_of(Stop) {
-  return {"evaluations", "generations", "patience", "seconds", "converged", "interrupted", "nothing-to-search"};
+/// Room for this many points. A vector that grows holds its numbers twice for a moment, while memory that is reserved
+/// and never written costs nothing. Another limit may end a search long before its budget, so there is a cap.
+[[nodiscard]] inline std::size_t numbers_to_reserve(std::size_t points, std::size_t dimensions) {
+  return std::min<std::size_t>(1 << 27, points * dimensions);
 }
 
 /// Every candidate of a search, in order.
@@ -31,7 +34,6 @@ struct History {
   std::vector<double> values;
   /// The earliest candidate with the lowest first value.
   std::size_t best = 0;
-  Stop stopped_by = Stop::nothing_to_search;
 
   [[nodiscard]] std::size_t size() const { return origins.size(); }
   [[nodiscard]] double score(std::size_t index) const { return values[index * objectives]; }

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <limits>
 
+#include "search/budget.hpp"
+
 namespace flockfit::search {
 namespace {
 
@@ -11,8 +13,7 @@ constexpr double failed_value = std::numeric_limits<double>::infinity();
 
 std::size_t island_budget(const Stage& stage, std::size_t index) {
   if (stage.limits.evaluations == 0) return std::numeric_limits<std::size_t>::max();
-  const std::size_t islands = stage.optimizers.size();
-  return (stage.limits.evaluations + islands - 1 - index) / islands;
+  return equal_part(stage.limits.evaluations, index, stage.optimizers.size());
 }
 
 }  // namespace
@@ -72,7 +73,7 @@ std::size_t Island::ask(std::vector<double>& points) {
 void Island::tell(std::span<const double> values, std::span<const double> gradients) {
   if (stopped_by_) return;
   translate(values, gradients);
-  settle_migrant();
+  admit_migrant();
   note_best();
   if (ends_generation_) end_generation();
   if (!stopped_by_) optimizer_->tell(points_, values_, progress(), gradients_);
@@ -100,7 +101,7 @@ void Island::welcome(const Migrant& migrant) {
   if (!needs_gradients_ && migrant.values.size() == told_) arrival_ = migrant;
 }
 
-void Island::settle_migrant() {
+void Island::admit_migrant() {
   if (!arrival_) return;
   std::size_t worst = 0;
   for (std::size_t i = 1; i * told_ < values_.size(); ++i) {

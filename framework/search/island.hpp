@@ -39,7 +39,7 @@ class Island {
  private:
   [[nodiscard]] host::OptimizerTask task() const;
   void translate(std::span<const double> values, std::span<const double> gradients);
-  void settle_migrant();
+  void admit_migrant();
   void note_best();
   void end_generation();
   [[nodiscard]] double progress() const;

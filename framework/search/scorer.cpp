@@ -7,10 +7,9 @@
 
 #include "base/error.hpp"
 #include "base/hash.hpp"
-#include "base/interrupt.hpp"
 #include "base/parallel.hpp"
 #include "search/cluster.hpp"
-#include "search/journal.hpp"
+#include "search/score_store.hpp"
 
 namespace flockfit::search {
 namespace {
@@ -40,6 +39,7 @@ const Scorer::Scores& Scorer::score(std::span<const double> points, std::size_t 
   scores_.values.resize(count * objectives_);
   scores_.gradients.resize(count * gradient_size_);
 
+  if (services_.store != nullptr && !services_.store->empty()) check_older_scores();
   if (services_.cluster == nullptr) {
     score_here(0, 1, deadline);
   } else {
@@ -78,8 +78,8 @@ void Scorer::score_here(std::size_t first, std::size_t step, const Deadline& dea
 
 void Scorer::score_block(std::size_t first, std::size_t size, const Deadline& deadline) {
   const bool needed = first == 0 && !has_any_score_;
-  if (!needed && (interrupted() || deadline.passed())) {
-    std::fill_n(states_.begin() + first, size, interrupted() ? cancelled : too_late);
+  if (!needed && (stop_requested() || deadline.passed())) {
+    std::fill_n(states_.begin() + first, size, stop_requested() ? cancelled : too_late);
     return;
   }
   objective_.score(points_.subspan(first * dimensions_, size * dimensions_), values_at(first, size),
@@ -108,19 +108,38 @@ void Scorer::exchange() {
   }
 }
 
+// A release may change the rows or the model behind a search's name. So the first few scores that another release
+// stored are computed again, and only if they still agree are the others taken on trust.
+void Scorer::check_older_scores() {
+  for (std::size_t index = 0; index < states_.size() && checks_left_ > 0 && older_scores_hold_; ++index) {
+    const ScoreStore::Entry entry = services_.store->find(key_of(index));
+    if (!entry.needs_check || !std::isfinite(entry.numbers.front())) continue;
+    objective_.score(points_.subspan(index * dimensions_, dimensions_), values_at(index), gradients_at(index));
+    std::vector<double> fresh;
+    pack(index, fresh);
+    const double scale = std::abs(std::ranges::max(entry.numbers, {}, [](double number) { return std::abs(number); }));
+    older_scores_hold_ = std::ranges::equal(fresh, entry.numbers, [&](double now, double then) {
+      return std::abs(now - then) <= 1e-6 * (gradient_size_ > 0 ? scale : std::abs(then));
+    });
+    --checks_left_;
+  }
+}
+
 bool Scorer::recall(std::size_t index) {
-  if (services_.journal == nullptr || !services_.journal->has_entries()) return false;
-  const std::vector<double>* numbers = services_.journal->find(key_of(index));
-  if (numbers == nullptr || numbers->size() != objectives_ + gradient_size_) return false;
-  unpack(index, numbers->data());
+  if (services_.store == nullptr || services_.store->empty()) return false;
+  const ScoreStore::Entry entry = services_.store->find(key_of(index));
+  if (entry.numbers.size() != objectives_ + gradient_size_) return false;
+  if (entry.needs_check && (!older_scores_hold_ || checks_left_ == older_scores_to_check)) return false;
+  unpack(index, entry.numbers.data());
+  ++services_.store->reused;
   return true;
 }
 
 void Scorer::remember(std::size_t index) {
-  if (services_.journal == nullptr) return;
+  if (services_.store == nullptr) return;
   std::vector<double> numbers;
   pack(index, numbers);
-  services_.journal->record(key_of(index), numbers);
+  services_.store->record(key_of(index), numbers);
 }
 
 void Scorer::mark_failures() {

@@ -42,10 +42,12 @@ class Scorer {
   static constexpr double scored = 0;
   static constexpr double too_late = 1;
   static constexpr double cancelled = 2;
+  static constexpr std::size_t older_scores_to_check = 3;
 
   void score_here(std::size_t first, std::size_t step, const Deadline& deadline);
   void score_block(std::size_t first, std::size_t size, const Deadline& deadline);
   void exchange();
+  void check_older_scores();
   [[nodiscard]] bool recall(std::size_t index);
   void remember(std::size_t index);
   void mark_failures();
@@ -67,6 +69,8 @@ class Scorer {
   std::vector<double> states_;
   Scores scores_;
   bool has_any_score_ = false;
+  std::size_t checks_left_ = older_scores_to_check;
+  bool older_scores_hold_ = true;
   /// Decides how work is handed out and what is worth recording, never a result.
   double seconds_a_point_ = 1;
 };

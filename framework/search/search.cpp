@@ -12,7 +12,7 @@ namespace flockfit::search {
 struct Search::State {
   const Objective& objective;
   std::uint64_t seed;
-  Watcher* watcher;
+  Progress* progress;
   Scorer scorer;
   History history;
 
@@ -32,7 +32,7 @@ struct Search::State {
     for (std::size_t index = before; index < history.size(); ++index) {
       if (history.score(index) < history.score(history.best)) history.best = index;
     }
-    if (watcher != nullptr && scores.count > 0) watcher->advance(scores.count, history.score(history.best));
+    if (progress != nullptr && scores.count > 0) progress->advance(scores.count, history.score(history.best));
   }
 
   /// Islands move in step, and their batches are scored as one. So any number of threads or ranks is kept busy, and
@@ -78,11 +78,11 @@ struct Search::State {
   }
 };
 
-Search::Search(const Objective& objective, const std::string& name, std::uint64_t seed, Services services)
+Search::Search(const Objective& objective, const Context& context)
     : state_(new State{objective,
-                       seed,
-                       services.watcher,
-                       Scorer(objective, name, services),
+                       context.seed,
+                       context.services.progress,
+                       Scorer(objective, context.name, context.services),
                        {.dimensions = objective.box().dimensions(), .objectives = objective.count()}}) {}
 
 Search::~Search() = default;
@@ -98,7 +98,7 @@ Stop Search::run(const Stage& stage) {
   const Subspace space(box);
   if (space.box().dimensions() == 0) {
     score("fixed", {box.lower});
-    return state.history.stopped_by = Stop::nothing_to_search;
+    return Stop::nothing_to_search;
   }
 
   const auto first_stage = static_cast<std::uint32_t>(state.history.stages.size());
@@ -108,11 +108,11 @@ Stop Search::run(const Stage& stage) {
     const auto position = state.open_stage(stage.optimizers.size() > 1 ? fmt::format("{}/{}", label, i + 1) : label);
     islands.emplace_back(state.objective, stage, space, i, Random(state.seed, fmt::format("stage {}", position)));
   }
-  return state.history.stopped_by = state.run_islands(islands, first_stage, with_gradients, stage.limits.seconds);
+  return state.run_islands(islands, first_stage, with_gradients, stage.limits.seconds);
 }
 
-void Search::reserve(std::size_t numbers) {
-  state_->history.points.reserve(numbers);
+void Search::reserve(std::size_t points) {
+  state_->history.points.reserve(numbers_to_reserve(points, state_->history.dimensions));
 }
 
 void Search::score(const std::string& label, const std::vector<Point>& points) {
@@ -122,7 +122,6 @@ void Search::score(const std::string& label, const std::vector<Point>& points) {
   history.origins.resize(history.size() + points.size(), {state_->open_stage(label), 0});
   const Scorer::Scores& scores = state_->scorer.score(batch, points.size(), false, {});
   state_->keep(batch, scores);
-  if (scores.cut) history.stopped_by = *scores.cut;
 }
 
 const Objective& Search::objective() const {

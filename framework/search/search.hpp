@@ -9,30 +9,42 @@
 #include "host/plugin.hpp"
 #include "search/history.hpp"
 #include "search/objective.hpp"
-#include "search/options.hpp"
 
 namespace flockfit::search {
 
 class Cluster;
-class Journal;
-
-/// Hears of every search's progress, from any thread.
-class Watcher {
- public:
-  virtual ~Watcher() = default;
-
-  /// So many more evaluations are planned.
-  virtual void expect(std::int64_t evaluations) = 0;
-  virtual void advance(std::size_t evaluations, double best) = 0;
-  /// Names what the program does next, when that is not searching.
-  virtual void announce(const std::string& activity) = 0;
-};
+class ScoreStore;
 
 /// What all searches of a study share. Any of these may be null.
 struct Services {
-  Journal* journal = nullptr;
+  ScoreStore* store = nullptr;
   Cluster* cluster = nullptr;
-  Watcher* watcher = nullptr;
+  Progress* progress = nullptr;
+};
+
+/// Which of a study's searches this is.
+struct Context {
+  /// Tells its scores from all others in the journal, so it must be the same after a resume.
+  std::string name;
+  /// The optimizers' random streams depend on this and on the stage's position alone.
+  std::uint64_t seed = 0;
+  Services services;
+
+  /// For a search on other rows, or with another kernel or box.
+  [[nodiscard]] Context part(const std::string& label) const { return {name + "/" + label, seed, services}; }
+
+  /// For the same search with other random numbers. Repeat 0 keeps the seed.
+  [[nodiscard]] Context repeat(std::size_t index) const {
+    return {name, index == 0 ? seed : Random(seed, "repeat " + std::to_string(index)).bits() >> 33, services};
+  }
+
+  void expect(std::size_t evaluations) const {
+    if (services.progress != nullptr) services.progress->expect(static_cast<std::int64_t>(evaluations));
+  }
+
+  void announce(const std::string& activity) const {
+    if (services.progress != nullptr) services.progress->announce(activity);
+  }
 };
 
 /// One optimizer's turn, or that of several as islands.
@@ -56,16 +68,14 @@ struct Stage {
 /// The ask, score, tell loop. It owns budgets, stop rules, random streams and the journal.
 class Search {
  public:
-  /// `name` tells this search from the study's others in the journal, and must be the same after a resume. The
-  /// optimizers' random streams depend on `seed` and the stage's position alone.
-  Search(const Objective& objective, const std::string& name, std::uint64_t seed, Services services);
+  Search(const Objective& objective, const Context& context);
   ~Search();
 
   /// Throws InputError if an optimizer needs gradients that the objective lacks.
   Stop run(const Stage& stage);
 
-  /// Makes room in the history for so many coordinates in all.
-  void reserve(std::size_t numbers);
+  /// Makes room in the history for this many points.
+  void reserve(std::size_t points);
 
   /// Scores these points, as a stage of its own with this label.
   void score(const std::string& label, const std::vector<Point>& points);

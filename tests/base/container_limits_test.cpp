@@ -15,7 +15,7 @@ ContainerLimits limits_of(const std::string& groups, const std::map<std::string,
   const testing::Scratch root;
   const auto write = [&](const std::filesystem::path& name, const std::string& content) {
     std::filesystem::create_directories(root.folder() / name.parent_path());
-    write_file(root.folder() / name, content + "\n");
+    static_cast<void>(root.file(name.native(), content + "\n"));
   };
   write("proc/self/cgroup", groups);
   for (const auto& [name, content] : files) write("sys/fs/cgroup/" + name, content);

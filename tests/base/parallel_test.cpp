@@ -10,7 +10,7 @@
 using namespace flockfit;
 
 TEST_CASE("nested loops visit every index once and leave the outer body's thread alone") {
-  set_thread_count(GENERATE(1, 2, 5));
+  const Executor executor(GENERATE(1, 2, 5));
   std::vector<int> visits(40 * 30);
   std::atomic<int> disturbed = 0;
   parallel_for(40, [&](std::size_t outer) {
@@ -24,7 +24,7 @@ TEST_CASE("nested loops visit every index once and leave the outer body's thread
 }
 
 TEST_CASE("a loop throws what its lowest failing index threw") {
-  set_thread_count(GENERATE(1, 4));
+  const Executor executor(GENERATE(1, 4));
   const auto body = [](std::size_t index) {
     if (index >= 7) throw Failure("index {}", index);
   };

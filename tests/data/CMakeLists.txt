@@ -1,2 +1,1 @@
-flockfit_add_tests(data flockfit_data)
-add_subdirectory(read)
+flockfit_add_tests(data flockfit_io)

@@ -90,7 +90,8 @@ TEST_CASE("stratified folds each span the target's range") {
 }
 
 TEST_CASE("a group is never parted, in the test split or in any validation") {
-  const Method method = GENERATE(Method::kfold, Method::loo, Method::holdout, Method::rolling);
+  const ValidationMethod method =
+      GENERATE(ValidationMethod::kfold, ValidationMethod::loo, ValidationMethod::holdout, ValidationMethod::rolling);
   const Recipe recipe{.validation = {.method = method, .folds = 3, .group = "batch"}, .seed = GENERATE(0U, 1U)};
   const Dataset dataset = dataset_of(noise_table(100, {level_column("batch", 100, 13)}), recipe);
   CHECK(names_in(dataset.schema) == "a, b");
@@ -106,8 +107,8 @@ TEST_CASE("a group is never parted, in the test split or in any validation") {
 
 TEST_CASE("a subsample holds every smaller one") {
   const Samples samples = dataset_of(noise_table(100)).train;
-  CHECK(std::ranges::includes(subsample(samples, 50, 4), subsample(samples, 20, 4)));
-  CHECK(subsample(samples, 500, 4) == positions(0, 80));
+  CHECK(std::ranges::includes(subsample(samples.size(), 50, 4), subsample(samples.size(), 20, 4)));
+  CHECK(subsample(samples.size(), 500, 4) == positions(0, 80));
 }
 
 TEST_CASE("useless columns are left out, and change neither the split nor the samples") {

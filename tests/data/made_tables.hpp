@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "base/random.hpp"
-#include "data/dataset.hpp"
+#include "io/prepare/prepare.hpp"
 
 namespace flockfit::testing {
 

@@ -104,7 +104,7 @@ TEST_CASE("replicates stay on one side of the test split and of each fold") {
   Tables tables = with_rows(noise_beside(noise_column("b", 40)), repeated_rows(130, 40));
   tables.main.columns.back() = noise_column("y", 130);
   tables.main.columns.insert(tables.main.columns.begin() + 1, made_column("No.", 130, [](double row) { return row; }));
-  const Method method = GENERATE(Method::kfold, Method::holdout, Method::loo);
+  const ValidationMethod method = GENERATE(ValidationMethod::kfold, ValidationMethod::holdout, ValidationMethod::loo);
   CHECK_FALSE(parts_first_column(tables, {.validation = {.method = method}, .seed = GENERATE(0U, 1U)}));
   CHECK_FALSE(parts_first_column(tables, {.validation = {.folds = 50}}));
   CHECK(dataset_of(tables).split.kind == SplitKind::random);

@@ -6,7 +6,7 @@
 
 #include "data/folds.hpp"
 #include "data/made_tables.hpp"
-#include "data/row_times.hpp"
+#include "io/prepare/row_times.hpp"
 #include "support/catch.hpp"
 
 using namespace flockfit;
@@ -132,7 +132,7 @@ TEST_CASE("every training target is known at the first origin that it is judged 
   const Samples& train = dataset.train;
   CHECK(std::ranges::is_sorted(train.times));
   CHECK(train.times.back() <= std::ranges::min(dataset.test.origins));
-  const Method method = GENERATE(Method::rolling, Method::holdout);
+  const ValidationMethod method = GENERATE(ValidationMethod::rolling, ValidationMethod::holdout);
   for (const Fold& fold : plan_validation(train, {.method = method}, true, 0).folds) {
     CHECK(train.times[fold.train.back()] <= std::ranges::min(picked(train.origins, fold.held)));
   }

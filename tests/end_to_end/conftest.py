@@ -5,6 +5,7 @@ import json
 import math
 import os
 import random
+import re
 import subprocess
 from pathlib import Path
 
@@ -84,6 +85,10 @@ class Flockfit:
         return Results(out, self(command, file, "--out", out, *options))
 
     results = Results
+
+    @staticmethod
+    def reused_scores(done):
+        return int(re.search(r"Resumed with ([\d,]+) score", done.stderr)[1].replace(",", ""))
 
     @staticmethod
     def friedman(count, features=5, seed=0, noise=1.0):

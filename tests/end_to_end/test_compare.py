@@ -196,5 +196,5 @@ def test_an_interrupted_comparison_resumes_to_the_same_end(flockfit):
         time.sleep(0.002)
     process.send_signal(signal.SIGINT)
     assert process.wait() == -signal.SIGINT
-    flockfit("compare", file, "--out", out, "--resume")
+    assert flockfit.reused_scores(flockfit("compare", file, "--out", out, "--resume")) > 100
     assert without_times(flockfit.results(out)) == without_times(flockfit.run(file, command="compare"))

@@ -1,6 +1,8 @@
 """The default of `fit`, the race of trials, and L-BFGS."""
 import math
 import random
+import re
+import subprocess
 
 import pytest
 
@@ -80,7 +82,7 @@ def test_rows_that_depend_on_each_other_are_judged_by_their_folds(flockfit):
     rows = [{"batch": f"b{number // 6}", **row} for number, row in enumerate(flockfit.friedman(90))]
     grouped = fit(flockfit, rows, "validation.group=batch")
     assert 'objectives = ["mse"]' in (grouped.folder / "pipeline.toml").read_text()
-    assert "validation RMSE on 72 rows" in fit(flockfit, rows, "data.ordered=true").stderr
+    assert "RMSE when trained on 72 rows" in fit(flockfit, rows, "data.ordered=true").stderr
 
 
 @pytest.mark.parametrize("horizon", [1, 3])
@@ -118,7 +120,7 @@ def test_deciding_rows_overrule_a_search_on_few(flockfit):
     few, many = (flockfit.run(flockfit.pipeline(rows, search={**search, **more}))
                  for more in ({}, {"deciding_rows": 200}))
     assert (few.json()["best"]["kernel"], many.json()["best"]["kernel"]) == ("linear", "rbf")
-    assert "RMSE on 200 rows" in many.stderr
+    assert "RMSE when trained on 200 rows" in many.stderr
 
 
 def test_rounds_must_grow(flockfit):
@@ -139,3 +141,23 @@ def test_lbfgs_finishes_a_chain_on_a_bound(flockfit):
             for optimizer, budget in (("gwo+lbfgs", 60), ("gwo+nelder-mead", 400))}
     assert best["gwo+lbfgs"]["parameters"]["gamma"] == pytest.approx(2)
     assert best["gwo+lbfgs"]["score"] <= best["gwo+nelder-mead"]["score"] * (1 + 1e-6)
+
+
+def test_the_validation_error_says_how_it_was_made(flockfit):
+    run = fit(flockfit, flockfit.friedman(100))
+    assert {key: run.json()["validation"][key] for key in ("method", "rows", "calibrated")} == {
+        "method": "loo", "rows": 80, "calibrated": True}
+    assert {row["fold"] for row in run.rows("predictions")} == {""}
+
+
+def test_the_library_example_builds_against_an_installed_tree(flockfit):
+    prefix, build = flockfit.fresh(), flockfit.fresh()
+    cache = (flockfit.build / "CMakeCache.txt").read_text()
+    sanitizers = re.search(r"^FLOCKFIT_SANITIZE:STRING=(.*)$", cache, re.MULTILINE)[1]
+    flags = [f"-DCMAKE_CXX_FLAGS=-fsanitize={sanitizers}"] if sanitizers else []
+    configure = ["-S", flockfit.project / "examples/library", "-B", build, f"-DCMAKE_PREFIX_PATH={prefix}", *flags]
+    for arguments in (["--install", flockfit.build, "--prefix", prefix], configure, ["--build", build]):
+        subprocess.run(["cmake", *arguments], check=True, capture_output=True)
+    printed = subprocess.check_output([build / "library-example"], text=True)
+    heat, time = map(float, re.search(r"heat (\S+) and time (\S+)", printed).groups())
+    assert (heat, time) == pytest.approx((0.7, 0.3), abs=0.03)

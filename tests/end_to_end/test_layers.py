@@ -1,7 +1,9 @@
-"""Includes run one way."""
+"""Includes run one way, and the library keeps to itself."""
 import re
+import subprocess
 
-LAYERS = ["base", "numerics", "host", "data", "solve", "model", "search", "pipeline", "report", "study", "cli"]
+LIBRARY = ["base", "numerics", "host", "search", "data", "solve", "model", "tune", "library"]
+LAYERS = [*LIBRARY, "io", "experiments", "report", "devtools", "cli"]
 
 
 def includes(folder):
@@ -10,13 +12,25 @@ def includes(folder):
             yield path, layer
 
 
-def test_a_layer_includes_only_those_below_it(flockfit):
+def test_a_layer_includes_only_those_before_it(flockfit):
+    framework = flockfit.project / "framework"
+    assert {path.name for path in framework.iterdir() if path.is_dir()} == set(LAYERS)
     for position, layer in enumerate(LAYERS):
-        allowed = set(LAYERS[:position + 1]) - ({"model", "data"} if layer == "search" else set())
-        found = list(includes(flockfit.project / "framework" / layer))
+        allowed = set(LAYERS[:position + 1]) - ({"search"} if layer in ("data", "solve", "model") else set())
+        found = list(includes(framework / layer))
         assert found and [(path, other) for path, other in found if other not in allowed] == []
 
 
 def test_plugins_see_nothing_of_the_framework(flockfit):
     for folder in ("plugins", "sdk"):
         assert [path for path, layer in includes(flockfit.project / folder) if layer in LAYERS] == []
+
+
+def test_the_library_exports_its_api_alone_and_neither_prints_nor_handles_signals(flockfit):
+    def symbols(which):
+        listed = subprocess.check_output(["nm", "-DCj", which, flockfit.build / "lib/libflockfit.so"], text=True)
+        return {line.split("@")[0] for line in listed.splitlines()}
+
+    assert all(name.startswith("flockfit::library::") for name in symbols("--defined-only"))
+    forbidden = {"signal", "sigaction", "stdout", "stderr", "std::cout", "std::cerr", "exit", "csv_parse"}
+    assert symbols("--undefined-only") & forbidden == set()

@@ -15,13 +15,14 @@ def peak_megabytes(flockfit, *arguments):
     return usage.ru_maxrss / 1024
 
 
-def test_the_searches_of_a_comparison_share_the_budget(flockfit):
-    file = flockfit.pipeline(flockfit.friedman(1500), model={"memory_gb": 0.1}, search={"evaluations": 4},
+@pytest.mark.parametrize("count", [1500, 3000])
+def test_the_searches_of_a_comparison_share_the_budget(flockfit, count):
+    file = flockfit.pipeline(flockfit.friedman(count), model={"memory_gb": 0.1}, search={"evaluations": 4},
                              compare={"optimizers": ["random", "de"], "repeats": 8})
     runs = []
     for threads in (1, 16):
         out = flockfit.fresh()
-        assert peak_megabytes(flockfit, "compare", file, "--out", out, "--threads", threads) < 102 + 50
+        assert peak_megabytes(flockfit, "compare", file, "--out", out, "--threads", threads) < 102 + 20
         runs.append([{**row, "seconds": None} for row in flockfit.results(out).rows("runs")])
     assert runs[0] == runs[1]
 

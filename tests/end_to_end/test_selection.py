@@ -146,14 +146,15 @@ def test_repeats_tell_how_often_each_feature_is_chosen(flockfit):
 def test_a_selection_from_noise_is_no_better_than_the_mean(flockfit, tables):
     run = select(flockfit, noise(60, 200, seed=1), tables=tables)
     assert any("no better than the mean" in warning for warning in run.json()["warnings"])
-    assert ("validation.outer_folds" in run.stdout) == ("validation" not in tables)
+    assert run.json()["validation"]["r2"] < 0
 
 
-def test_outer_folds_undo_the_flattery_of_validation(flockfit):
+def test_outer_folds_and_calibration_undo_the_flattery_of_the_tuning_rows(flockfit):
     rows = noise(60, 200, seed=2)
-    result = select(flockfit, rows, tables={"validation": {"outer_folds": 4}}).json()
+    result = select(flockfit, rows, tables={"validation": {"outer_folds": 4, "calibrate": False}}).json()
     assert len(result["outer"]["folds"]) == 4
     assert result["validation"]["r2"] > 0.3 and result["outer"]["r2"] < 0
+    assert select(flockfit, rows).json()["validation"]["r2"] < 0
 
 
 def test_outer_folds_serve_a_search_without_selection(flockfit):

@@ -169,3 +169,10 @@ def test_the_load_example_beats_the_seasonal_naive_forecast(flockfit):
     run = flockfit.run(examples / "load.toml", "--set", "search.evaluations=30", "--set", "search.rows=[800]")
     assert run.json()["test"]["rmse"] < 0.75 * run.json()["baselines"]["seasonal_naive"]["rmse"]
     assert len(printed(flockfit("forecast", run.model, examples / "data/load.csv"))) == 24
+
+
+def test_a_backtest_without_noise_slides_a_model_that_can_be_solved(flockfit):
+    rows = [{"y": math.sin(step / 7) + step / 100} for step in range(300)]
+    search = {"kernel": ["linear", "polynomial"], "evaluations": 400, "expand_bounds": True}
+    file = flockfit.pipeline(rows, series={"lags": 4, "retune_every": 30}, search=search)
+    assert flockfit.run(file, command="backtest").json()["test"]["rmse"] < 1e-3

@@ -32,6 +32,12 @@ def outcome(results):
     return results.rows("evaluations"), results.model.read_bytes()
 
 
+def whole_budget(results):
+    if (results.folder / "runs.csv").exists():
+        return sum(int(row["evaluations"]) for row in results.rows("runs"))
+    return len(results.rows("evaluations"))
+
+
 def endless(flockfit):
     return flockfit.pipeline(flockfit.friedman(150), search={"optimizer": "random", "evaluations": 10 ** 8})
 
@@ -49,6 +55,19 @@ def test_a_study_killed_at_random_points_ends_as_an_undisturbed_one(flockfit, co
         process.wait()
     flockfit(command, file, "--out", out, "--resume")
     assert outcome(flockfit.results(out)) == outcome(whole)
+    assert flockfit.reused_scores(flockfit(command, file, "--out", out, "--resume")) >= whole_budget(whole) // 2
+
+
+@pytest.mark.parametrize("folds, reused", [(5, 60), (4, 0)])
+def test_a_journal_of_the_first_release_gives_the_scores_that_still_hold(flockfit, folds, reused):
+    """The stored journal is of this pipeline, with five folds."""
+    file = flockfit.project / "examples/gwo.toml"
+    options = file, "--set", "search.evaluations=60", "--set", f"validation.folds={folds}"
+    out = shutil.copytree(flockfit.project / "tests/end_to_end/journal_v1", flockfit.fresh())
+    assert flockfit.reused_scores(flockfit("run", *options, "--out", out, "--resume")) == reused
+    resumed, fresh = ([float(row["score"]) for row in run.rows("evaluations")]
+                      for run in (flockfit.results(out), flockfit.run(*options)))
+    assert resumed == pytest.approx(fresh, rel=1e-6)
 
 
 def test_repeats_that_widen_their_ranges_differently_resume_with_their_own_scores(flockfit):

@@ -1,4 +1,4 @@
-#include "data/read/dates.hpp"
+#include "io/table/dates.hpp"
 
 #include <cmath>
 

@@ -1,11 +1,11 @@
 #include <array>
 
+#include "cli/study/journal_format.hpp"
 #include "fuzz.hpp"
-#include "search/journal_format.hpp"
 
 // Chance never finds a checksum, so the bytes are also tried as the content of either kind of record.
 void try_input(std::string_view bytes) {
-  using namespace flockfit::search;
+  using namespace flockfit::cli;
   const std::string head = journal_head({{"data", 1}});
   const std::string record = journal_record(bytes);
   const std::array<std::string, 4> files{std::string(bytes), head + std::string(bytes), head + record,

@@ -1,4 +1,4 @@
-#include "data/read/variables.hpp"
+#include "io/table/variables.hpp"
 #include "workbook.hpp"
 
 // Each variable by itself, and then those that would be chosen.

@@ -1,8 +1,8 @@
-#include "data/read/numbers.hpp"
+#include "io/table/numbers.hpp"
 
-#include "data/csv_writer.hpp"
-#include "data/read/words.hpp"
 #include "fuzz.hpp"
+#include "io/table/csv_writer.hpp"
+#include "io/table/words.hpp"
 
 // A reading is finite, and reads back from what the writer makes of it.
 void try_input(std::string_view bytes) {

@@ -1,13 +1,12 @@
-#include "pipeline/reader.hpp"
-#include "pipeline/writer.hpp"
+#include "io/pipeline/reader.hpp"
+#include "io/pipeline/writer.hpp"
 #include "plugins.hpp"
 
 // What is accepted can be written, and what is written is accepted.
 void try_input(std::string_view bytes) {
   using namespace flockfit;
-  host::Catalog catalog = installed_plugins();
+  const host::Catalog catalog = installed_plugins();
   const pipeline::Pipeline read = pipeline::parse_pipeline(bytes, "fuzz.toml", {}, catalog);
   const std::string written = pipeline::to_toml(read, catalog);
-  host::Catalog fresh = installed_plugins();
-  require_accepted(written, [&] { return pipeline::parse_pipeline(written, "written.toml", {}, fresh); });
+  require_accepted(written, [&] { return pipeline::parse_pipeline(written, "written.toml", {}, catalog); });
 }

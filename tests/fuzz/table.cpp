@@ -1,11 +1,11 @@
-#include "data/table.hpp"
+#include "io/table/table.hpp"
 
 #include <cmath>
 #include <set>
 
-#include "data/read/formats.hpp"
-#include "data/read_table.hpp"
 #include "fuzz.hpp"
+#include "io/table/formats.hpp"
+#include "io/table/read_table.hpp"
 
 namespace {
 

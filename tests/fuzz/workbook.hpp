@@ -3,9 +3,9 @@
 #include <cmath>
 #include <filesystem>
 
-#include "data/read/formats.hpp"
-#include "data/read/sheets.hpp"
 #include "fuzz.hpp"
+#include "io/table/formats.hpp"
+#include "io/table/sheets.hpp"
 
 inline void require_finite_values(const flockfit::data::Grid& grid) {
   using namespace flockfit::data;

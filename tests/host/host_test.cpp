@@ -4,7 +4,7 @@
 #include <cstdlib>
 
 #include "base/error.hpp"
-#include "base/shared_library.hpp"
+#include "base/installation.hpp"
 #include "host/catalog.hpp"
 #include "host/encoding.hpp"
 #include "host/kernel.hpp"
@@ -14,7 +14,6 @@
 #include "support/scratch.hpp"
 
 using namespace flockfit;
-using host::Kind;
 
 namespace {
 
@@ -28,17 +27,17 @@ host::Catalog test_catalog() {
   return host::Catalog({FLOCKFIT_TEST_PLUGINS});
 }
 
-host::Optimizer optimizer_named(const std::string& name, const host::OptionValues& options = {}) {
+host::Optimizer optimizer_named(const std::string& name, const OptionValues& options = {}) {
   return {{"mine", test_catalog().load(name), options}, {.box = {2, -1, 1}, .evaluations = 100}, Random(0, "test")};
 }
 
 host::Encoding encoding_named(const std::string& name) {
-  return {test_catalog().resolve(Kind::encoding, name), {.parameters = {{"gamma", 0, 1, 9, 2, 0, 10}}}};
+  return {test_catalog().resolve(PluginKind::encoding, name), {.parameters = {{"gamma", 0, 1, 9, 2, 0, 10}}}};
 }
 
 host::Kernel sum_of(const std::string& part) {
   host::Catalog catalog = test_catalog();
-  catalog.define(Kind::kernel, "sum", "mixed", {{"parts", std::vector<std::string>{"linear", part}}});
+  catalog.define(PluginKind::kernel, "sum", "mixed", {{"parts", std::vector<std::string>{"linear", part}}});
   return {catalog, "sum", {}};
 }
 
@@ -61,7 +60,7 @@ std::vector<double> answers_of(const std::string& prefix) {
   answers.push_back(tile[1]);
 
   encoding_named(prefix + "encoding").decode(std::span(cells).first(1), {&answers.emplace_back(), 1}, {});
-  const host::Problem problem(test_catalog().resolve(Kind::problem, prefix + "problem"), 0, Random(0, "test"));
+  const host::Problem problem(test_catalog().resolve(PluginKind::problem, prefix + "problem"), 0, Random(0, "test"));
   problem.evaluate(problem.box().upper, {&answers.emplace_back(), 1});
   return answers;
 }
@@ -90,7 +89,7 @@ TEST_CASE("plugins of every kind that were built for the first ABI still work") 
   encoding_named("v1-encoding").decode(std::vector{4.0}, decoded, {});
   CHECK(decoded[0] == 4);
 
-  const host::Problem problem(catalog.resolve(Kind::problem, "v1-problem"), 0, Random(0, "test"));
+  const host::Problem problem(catalog.resolve(PluginKind::problem, "v1-problem"), 0, Random(0, "test"));
   problem.evaluate(std::vector{0.5, 1.0}, decoded);
   CHECK(decoded[0] == 3);
   CHECK(problem.has_gradient());
@@ -140,7 +139,7 @@ TEST_CASE("a parameter or a box without a size, and a parameter without a name, 
     CHECK_THROWS_WITH(host::Kernel(test_catalog(), "v1-kernel", {}), mentions("lacks a size or a name"));
   }
   const Fault broken("no-size");
-  CHECK_THROWS_WITH(host::Problem(test_catalog().resolve(Kind::problem, "v1-problem"), 0, Random(0, "test")),
+  CHECK_THROWS_WITH(host::Problem(test_catalog().resolve(PluginKind::problem, "v1-problem"), 0, Random(0, "test")),
                     mentions("v1-problem") && mentions("lacks a size"));
 }
 
@@ -212,5 +211,5 @@ TEST_CASE("options are checked against their declaration") {
 
 TEST_CASE("a name is never a path, and a plugin serves as its own kind only") {
   CHECK_THROWS_AS(test_catalog().load("../test-plugins/v1-kernel"), InputError);
-  CHECK_THROWS_WITH(test_catalog().resolve(Kind::optimizer, "v1-kernel"), mentions("no optimizer 'v1-kernel'"));
+  CHECK_THROWS_WITH(test_catalog().resolve(PluginKind::optimizer, "v1-kernel"), mentions("no optimizer 'v1-kernel'"));
 }

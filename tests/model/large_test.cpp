@@ -5,7 +5,6 @@
 using namespace flockfit;
 using namespace flockfit::model;
 using namespace flockfit::model::toy;
-using data::Method;
 
 namespace {
 
@@ -32,11 +31,11 @@ TEST_CASE("an approximation predicts as well as the exact model, and its held-ou
   const data::Samples fresh = ripples(1000, frequency, 1).train;
   const Design design = design_for(dataset, "matern", {.memory_gb = 0.011});
   const Candidate candidate = with_parameters(design, {100, sigma});
-  const data::Validation validation = plan(dataset, ordered ? Method::rolling : Method::kfold);
-  const Indices wanted = ordered ? data::positions(1200, 2400) : data::subsample(dataset.train, 300, 0);
+  const data::Validation validation = plan(dataset, ordered ? ValidationMethod::rolling : ValidationMethod::kfold);
+  const Indices wanted = ordered ? data::positions(1200, 2400) : data::subsample(dataset.train.size(), 300, 0);
   const Trained trained = train(design, candidate, dataset.train, validation, wanted, 0);
   CHECK(trained.approximation == approximation);
-  CHECK(trained.held_out.method == Method::holdout);
+  CHECK(trained.held_out.method == ValidationMethod::holdout);
   REQUIRE(trained.held_out.rows == (ordered ? validation.folds.back().held : wanted));
 
   const Term exact = train_exactly(design_for(dataset, "matern"), candidate, dataset.train);
@@ -57,7 +56,7 @@ TEST_CASE("an approximation holds out whole groups, and keeps most rows to learn
   for (std::size_t row = 0; row < 600; ++row) dataset.train.groups.push_back(row % groups);
   const Design design = design_for(dataset, "rbf", {.exact_rows = 100});
   const Indices rows =
-      train(design, design.start(), dataset.train, plan(dataset, Method::holdout), data::positions(0, 600), 0)
+      train(design, design.start(), dataset.train, plan(dataset, ValidationMethod::holdout), data::positions(0, 600), 0)
           .held_out.rows;
   CHECK(rows.size() == (groups == 2 ? 300 : 120));
   CHECK(with_their_groups(dataset.train, rows) == rows);

@@ -30,7 +30,7 @@ Indices outliers_among(const Vector& sizes) {
 bool is_robust_fitting_advised(const data::Dataset& dataset) {
   const Design design = toy::design_for(dataset, "rbf");
   const Trained trained = train(design, toy::with_parameters(design, {100, 1}), dataset.train,
-                                toy::plan(dataset, data::Method::loo), data::positions(0, dataset.train.size()), 0);
+                                toy::plan(dataset, ValidationMethod::loo), data::positions(0, dataset.train.size()), 0);
   return std::ranges::any_of(trained.warnings, [](const auto& text) { return text.find("hampel") != text.npos; });
 }
 

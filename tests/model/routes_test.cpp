@@ -9,7 +9,6 @@ using namespace flockfit;
 using namespace flockfit::model;
 using namespace flockfit::model::toy;
 using namespace flockfit::solve;
-using data::Method;
 
 namespace {
 
@@ -50,7 +49,7 @@ TEST_CASE("each route is taken where it should be") {
   CAPTURE(kernel, rows, parameters);
   const data::Dataset dataset = waves(rows, 4);
   const Design design = design_for(dataset, kernel);
-  const data::Validation validation = plan(dataset, GENERATE(Method::kfold, Method::holdout));
+  const data::Validation validation = plan(dataset, GENERATE(ValidationMethod::kfold, ValidationMethod::holdout));
   CHECK(Validator(design, dataset.train, validation, Metric::mse).routes(with_parameters(design, parameters)) ==
         std::vector(validation.folds.size(), route));
 }
@@ -60,7 +59,7 @@ TEST_CASE("iterated scores equal factorized ones all over the box, with repeated
   dataset.train.x.topRows(20) = dataset.train.x.bottomRows(20);
   dataset.train.x(77, 3) = 60;
   const std::string kernel = GENERATE("rbf", "matern");
-  const Method method = GENERATE(Method::kfold, Method::holdout);
+  const ValidationMethod method = GENERATE(ValidationMethod::kfold, ValidationMethod::holdout);
   const Design design = design_for(dataset, kernel);
   const data::Validation validation = plan(dataset, method);
   REQUIRE(plan_scoring(design, dataset.train, validation, Metric::mse).iterates);
@@ -81,19 +80,22 @@ TEST_CASE("an iterated score has the same bits on any threads, after any other c
                                           with_parameters(design, {50, 0.8}),
                                           {{1e5, 5}, {1, 0.5, 0, 1}},
                                           with_parameters(design, {50, 0.01})};
-  const auto make = [&] { return Validator(design, dataset.train, plan(dataset, Method::kfold), Metric::mse); };
-  set_thread_count(3);
+  const auto make = [&] {
+    return Validator(design, dataset.train, plan(dataset, ValidationMethod::kfold), Metric::mse);
+  };
+  const Executor executor(3);
   const Validator shared = make();
   std::vector<double> scores(candidates.size());
   parallel_for(candidates.size(), [&](std::size_t k) { scores[k] = shared.score(candidates[k]).value; });
-  set_thread_count(1);
+  const Executor other_executor(1);
   for (std::size_t k = 0; k < candidates.size(); ++k) CHECK(make().score(candidates[k]).value == scores[k]);
 }
 
 TEST_CASE("under one scaling, one factor serves rolling folds and many parts") {
   const data::Dataset dataset = waves(150, 3);
   const Design design = design_for(dataset, "rbf");
-  const data::Validation validation = plan(dataset, GENERATE(Method::kfold, Method::rolling), false, 12);
+  const data::Validation validation =
+      plan(dataset, GENERATE(ValidationMethod::kfold, ValidationMethod::rolling), false, 12);
   REQUIRE(plan_scoring(design, dataset.train, validation, Metric::mse).shares_factor);
   const Validator validator(design, dataset.train, validation, Metric::mse);
   const Candidate candidate = with_parameters(design, {GENERATE(10.0, 1e6), 3});
@@ -103,11 +105,11 @@ TEST_CASE("under one scaling, one factor serves rolling folds and many parts") {
 TEST_CASE("threads take turns when the memory budget holds one system") {
   const data::Dataset dataset = waves(400, 2);
   const Design design = design_for(dataset, "rbf", {.memory_gb = 0.0015});
-  const data::Validation validation = plan(dataset, Method::kfold);
+  const data::Validation validation = plan(dataset, ValidationMethod::kfold);
   const ScoringPlan tight = plan_scoring(design, dataset.train, validation, Metric::mse);
   CHECK(tight.most_systems == 1);
   CHECK_FALSE(tight.iterates);
-  set_thread_count(3);
+  const Executor executor(3);
   const Validator validator(design, dataset.train, validation, Metric::mse);
   CHECK(validator.score(design.start()).value == factorized_score(validator, design.start()));
 }

@@ -14,13 +14,13 @@ using namespace flockfit::model;
 
 namespace {
 
-Model toy_model(const std::string& kernel, std::size_t rows, data::Scale scale = data::Scale::power) {
+Model toy_model(const std::string& kernel, std::size_t rows, Scale scale = Scale::power) {
   const data::Dataset dataset = toy::waves(rows, 3);
   const Design design = toy::design_for(dataset, kernel, {}, scale);
   Candidate candidate = design.start();
   candidate.weights = {0.7, 1, 0};
   const Trained trained =
-      train(design, candidate, dataset.train, toy::plan(dataset, data::Method::kfold), data::positions(0, rows), 1);
+      train(design, candidate, dataset.train, toy::plan(dataset, ValidationMethod::kfold), data::positions(0, rows), 1);
   Model model = assemble(dataset, design, candidate, trained);
   model.intervals = calibrate(trained.held_out.residuals);
   return model;
@@ -57,7 +57,7 @@ TEST_CASE("a saved model predicts the same bits, and saves the same text") {
 
 TEST_CASE("a model is the weighted sum of its terms, also after saving") {
   Model model = toy_model("pair", 41);
-  const Model other = toy_model("linear", 41, data::Scale::minmax);
+  const Model other = toy_model("linear", 41, Scale::minmax);
   const Matrix expected = 0.25 * model.predict(new_rows) - 2 * other.predict(new_rows);
   model.terms.push_back(other.terms[0]);
   model.terms[0].weight = 0.25;
@@ -215,7 +215,7 @@ TEST_CASE("power scaling rises, is exact in the training range, and is limited o
   const double skew = GENERATE(1.0, -1.0);
   Matrix column(100, 1);
   for (double& value : column.col(0)) value = 500 + skew * std::exp(6 * random.uniform());
-  const data::ColumnScaling rule = data::learn_scaling(data::Scale::power, column)[0];
+  const data::ColumnScaling rule = data::learn_scaling(Scale::power, column)[0];
   const data::ColumnScaling exact{rule.fill, rule.power, rule.centre, rule.spread};
   REQUIRE(std::abs(rule.power - 1) > 1);
   for (const double value : column.col(0)) CHECK(rule(value) == exact(value));
@@ -232,8 +232,7 @@ TEST_CASE("power scaling rises, is exact in the training range, and is limited o
 TEST_CASE("a parameter space has a block for each parameter") {
   const data::Dataset dataset = toy::waves(20, 3);
   const Ranges ranges{{"each.sigma[x1]", {2, 2}}};
-  const ParameterSpace space =
-      make_design(toy::catalog(), "pair", dataset, data::Scale::standard, {}, ranges).parameters;
+  const ParameterSpace space = make_design(toy::catalog(), "pair", dataset, Scale::standard, {}, ranges).parameters;
   CHECK(space[space.ridge().first].name == "gamma");
   REQUIRE(space.kernel_blocks().size() == 4);
   const ParameterBlock& widths = space.kernel_blocks()[1];
@@ -252,7 +251,7 @@ TEST_CASE("a parameter space has a block for each parameter") {
 
 TEST_CASE("among thousands of features, importance finds those that matter, even if no slope shows them") {
   data::Dataset dataset = toy::waves(60, 2000);
-  const Matrix x = data::scaled(data::learn_scaling(data::Scale::standard, dataset.train.x), dataset.train.x);
+  const Matrix x = data::scaled(data::learn_scaling(Scale::standard, dataset.train.x), dataset.train.x);
   dataset.train.y = x.col(700) + x.col(1500).cwiseAbs2();
   const Design design = toy::design_for(dataset, "each");
   Candidate candidate = design.start();

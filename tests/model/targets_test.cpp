@@ -5,7 +5,6 @@
 using namespace flockfit;
 using namespace flockfit::model;
 using namespace flockfit::model::toy;
-using data::Method;
 
 namespace {
 
@@ -27,7 +26,8 @@ TEST_CASE("the score and gradient of several targets combine those of each") {
   const data::Dataset dataset = two_targets(90);
   const Design design = design_for(dataset, GENERATE("pair", "linear"));
   const data::Validation validation =
-      plan(dataset, GENERATE(Method::kfold, Method::loo, Method::rolling), GENERATE(true, false), 9);
+      plan(dataset, GENERATE(ValidationMethod::kfold, ValidationMethod::loo, ValidationMethod::rolling),
+           GENERATE(true, false), 9);
   const Metric metric = GENERATE(Metric::mse, Metric::mae, Metric::evidence);
   const Validator together(design, dataset.train, validation, metric);
   const Score score = together.score_with_gradient(design.start());
@@ -48,7 +48,7 @@ TEST_CASE("the score and gradient of several targets combine those of each") {
 TEST_CASE("several targets are iterated to the factorized score") {
   const data::Dataset dataset = two_targets(1300);
   const Design design = design_for(dataset, "rbf");
-  const Validator validator(design, dataset.train, plan(dataset, Method::holdout), Metric::mse);
+  const Validator validator(design, dataset.train, plan(dataset, ValidationMethod::holdout), Metric::mse);
   const Candidate candidate = with_parameters(design, {1e3, 20});
   CHECK(validator.routes(candidate) == std::vector{solve::Route::iterative});
   CHECK(validator.score(candidate).value == Approx(validator.score_with_gradient(candidate).value).epsilon(3e-7));
@@ -69,7 +69,7 @@ TEST_CASE("a model of several targets equals a model of each") {
   data::Dataset dataset = two_targets(rows);
   if (options.robust != Robust::none) dataset.train.y(20, 1) += 50;
   for (std::size_t row = 0; layout == 1 && row < rows; ++row) dataset.train.groups.push_back(row / 3);
-  const data::Validation validation = plan(dataset, layout == 2 ? Method::rolling : Method::kfold);
+  const data::Validation validation = plan(dataset, layout == 2 ? ValidationMethod::rolling : ValidationMethod::kfold);
   const Design design = design_for(dataset, kernel, options);
   const Candidate candidate = with_parameters(design, parameters);
   const Indices wanted = data::positions(rows - 60, rows);

@@ -35,8 +35,8 @@ inline data::Dataset waves(std::size_t rows, std::size_t columns, double noise =
 inline const host::Catalog& catalog() {
   static host::Catalog instance;
   static const bool defined = [] {
-    instance.define(host::Kind::kernel, "each", "rbf", {{"per_feature", true}});
-    instance.define(host::Kind::kernel, "pair", "mixed", {{"parts", std::vector<std::string>{"each", "matern"}}});
+    instance.define(PluginKind::kernel, "each", "rbf", {{"per_feature", true}});
+    instance.define(PluginKind::kernel, "pair", "mixed", {{"parts", std::vector<std::string>{"each", "matern"}}});
     return true;
   }();
   static_cast<void>(defined);
@@ -44,7 +44,7 @@ inline const host::Catalog& catalog() {
 }
 
 inline Design design_for(const data::Dataset& dataset, const std::string& kernel, const ModelOptions& options = {},
-                         data::Scale scale = data::Scale::standard) {
+                         Scale scale = Scale::standard) {
   return make_design(catalog(), kernel, dataset, scale, options, {}, "rbf");
 }
 
@@ -52,7 +52,7 @@ inline Candidate with_parameters(const Design& design, std::vector<double> param
   return {std::move(parameters), design.start().weights};
 }
 
-inline data::Validation plan(const data::Dataset& dataset, data::Method method, bool scale_per_fold = true,
+inline data::Validation plan(const data::Dataset& dataset, ValidationMethod method, bool scale_per_fold = true,
                              std::size_t folds = 5) {
   return data::plan_validation(dataset.train, {.method = method, .folds = folds, .scale_per_fold = scale_per_fold},
                                false, 1);

@@ -6,7 +6,6 @@
 using namespace flockfit;
 using namespace flockfit::model;
 using namespace flockfit::model::toy;
-using data::Method;
 
 namespace {
 
@@ -19,13 +18,13 @@ double largest_gap(const Vector& a, const Vector& b) {
 TEST_CASE("training gives the known values") {
   const Vector x = Vector::LinSpaced(5, 0, 4);
   const data::Dataset squares = dataset_of(x, x.cwiseAbs2());
-  const Design rbf = design_for(squares, "rbf", {}, data::Scale::none);
+  const Design rbf = design_for(squares, "rbf", {}, Scale::none);
   const Term curve = train_exactly(rbf, with_parameters(rbf, {10, 1}), squares.train);
   CHECK(curve.predict(Matrix::Constant(1, 1, 2.5))(0, 0) == Approx(6.16576079).epsilon(1e-8));
   CHECK(curve.bias[0] == Approx(6.65832182).epsilon(1e-8));
 
   const data::Dataset line = dataset_of(x, 2 * x.array() + 1);
-  const Design linear = design_for(line, "linear", {}, data::Scale::none);
+  const Design linear = design_for(line, "linear", {}, Scale::none);
   const Vector ends = train_exactly(linear, with_parameters(linear, {10}), line.train).predict(Eigen::Vector2d(0, 1));
   CHECK(ends[0] == Approx(1.03960396).epsilon(1e-8));
   CHECK(ends[1] - ends[0] == Approx(1.98019802).epsilon(1e-8));
@@ -39,7 +38,7 @@ TEST_CASE("a prediction depends on neither the other rows nor the threads") {
   if (design.kernel->has_feature_map() && GENERATE(false, true)) candidate.parameters.back() = 7;
   const Term regressor = train_exactly(design, candidate, dataset.train);
   const Matrix x = waves(500, 3, 0, 1).train.x;
-  set_thread_count(3);
+  const Executor executor(3);
   const Vector together = regressor.predict(x);
   for (const Eigen::Index count : {1, 2, 3, 4, 49}) {
     for (const Eigen::Index row : {0, 47, 205, 451}) {
@@ -68,7 +67,8 @@ TEST_CASE("held-out errors equal those of plain refits, and say how they were ma
   Indices wanted = all;
   if (GENERATE(false, true)) wanted = {3, 4, 40, 61, 62, 99, 100, 101, 129};
   // `fold_of` gives the fold that should have predicted a row.
-  const auto check = [&](const data::Validation& validation, Method method, const Indices& rows, const auto& fold_of) {
+  const auto check = [&](const data::Validation& validation, ValidationMethod method, const Indices& rows,
+                         const auto& fold_of) {
     const Trained trained = train(design, candidate, samples, validation, wanted, 0);
     CHECK(trained.is_exact());
     CHECK(largest_gap(samples.y - trained.fitted, refit(design, candidate, samples, {all, all}, all).residuals) < 1e-9);
@@ -81,18 +81,20 @@ TEST_CASE("held-out errors equal those of plain refits, and say how they were ma
     CHECK(train(design, candidate, samples, validation, {}, 0).held_out.residuals.size() == 0);
   };
   SECTION("independent rows are left out one at a time") {
-    check(plan(dataset, Method::kfold), Method::loo, wanted, [](std::size_t row) { return all_but(row, 130); });
+    check(plan(dataset, ValidationMethod::kfold), ValidationMethod::loo, wanted,
+          [](std::size_t row) { return all_but(row, 130); });
   }
   SECTION("groups are left out whole, whether they have 1 row, 3 or 50") {
     for (const std::size_t row : all) dataset.train.groups.push_back(row >= 80 ? 999 : row < 60 ? row % 20 : row);
-    check(plan(dataset, Method::kfold), Method::loo, wanted, [&](std::size_t row) {
+    check(plan(dataset, ValidationMethod::kfold), ValidationMethod::loo, wanted, [&](std::size_t row) {
       data::Fold fold{all, {}};
       std::erase_if(fold.train, [&](std::size_t other) { return samples.groups[other] == samples.groups[row]; });
       return fold;
     });
   }
   SECTION("rows in time order are predicted by their fold") {
-    const Method method = GENERATE(Method::rolling, Method::holdout, Method::kfold);
+    const ValidationMethod method =
+        GENERATE(ValidationMethod::rolling, ValidationMethod::holdout, ValidationMethod::kfold);
     const data::Validation validation = data::plan_validation(samples, {.method = method}, true, 1);
     const Indices rows = intersection(wanted, data::positions(validation.folds.front().held.front(), 130));
     check(validation, method, rows, [&](std::size_t row) {
@@ -103,9 +105,11 @@ TEST_CASE("held-out errors equal those of plain refits, and say how they were ma
 
 TEST_CASE("about 2,000 rows of a long table are held out, in whole groups") {
   data::Dataset dataset = waves(5000, 2);
-  CHECK(rows_to_hold_out(dataset.train, plan(dataset, Method::kfold), 0).size() == 2000);
+  CHECK(rows_to_hold_out(dataset.train, plan(dataset, ValidationMethod::kfold), data::positions(0, 5000), 0).size() ==
+        2000);
   for (std::size_t row = 0; row < 5000; ++row) dataset.train.groups.push_back(row % 100);
-  const Indices rows = rows_to_hold_out(dataset.train, plan(dataset, Method::kfold), 0);
+  const Indices rows =
+      rows_to_hold_out(dataset.train, plan(dataset, ValidationMethod::kfold), data::positions(0, 5000), 0);
   CHECK(rows.size() == 2000);
   CHECK(with_their_groups(dataset.train, rows) == rows);
 }
@@ -121,7 +125,7 @@ TEST_CASE("a model of noise-free rows is either accurate or unsolvable") {
     candidate.parameters[0] = std::pow(10.0, decade);
     CAPTURE(decade);
     try {
-      const Trained trained = train(design, candidate, dataset.train, plan(dataset, Method::kfold), {}, 0);
+      const Trained trained = train(design, candidate, dataset.train, plan(dataset, ValidationMethod::kfold), {}, 0);
       CHECK(largest_gap(trained.regressor.predict(fresh), fresh.col(0) + 2 * fresh.col(1)) < 0.01);
     } catch (const Unsolvable&) {
       CHECK(decade > 8);
@@ -135,7 +139,7 @@ TEST_CASE("a constant target is solvable") {
   data::Dataset dataset = waves(50, 2);
   dataset.train.y.setConstant(GENERATE(0.0, 0.1, 1e12 / 7));
   const Design design = design_for(dataset, GENERATE("rbf", "linear"));
-  const Trained trained = train(design, design.start(), dataset.train, plan(dataset, Method::kfold), {7}, 0);
+  const Trained trained = train(design, design.start(), dataset.train, plan(dataset, ValidationMethod::kfold), {7}, 0);
   CHECK(trained.fitted(7) == Approx(dataset.train.y(7)));
 }
 
@@ -173,7 +177,7 @@ TEST_CASE("a sliding fit equals a refit of its window") {
 TEST_CASE("ranges apply by name, by family and by feature") {
   const data::Dataset dataset = waves(20, 2);
   const Ranges ranges{{"gamma", {1e3, 1e5}}, {"sigma", {2, 2}}, {"sigma[x1]", {1, 9}}};
-  const Design design = make_design(catalog(), "each", dataset, data::Scale::standard, {}, ranges);
+  const Design design = make_design(catalog(), "each", dataset, Scale::standard, {}, ranges);
   REQUIRE(design.parameters.size() == 3);
   CHECK(design.parameters[0].start == Approx(1e4));
   CHECK(design.parameters[1].name == "sigma[x0]");
@@ -185,7 +189,7 @@ TEST_CASE("ranges apply by name, by family and by feature") {
 TEST_CASE("forbidden values and other tools' names are refused") {
   const data::Dataset dataset = waves(20, 2);
   const auto with = [&](const std::string& kernel, const std::string& name, Range range) {
-    const Design design = make_design(catalog(), kernel, dataset, data::Scale::standard, {}, {{name, range}});
+    const Design design = make_design(catalog(), kernel, dataset, Scale::standard, {}, {{name, range}});
     require_known_parameters({{name, range}}, {&design});
   };
   CHECK_THROWS_WITH(with("rbf", "gamma", {0, 1}), mentions("parameters.gamma") && mentions("above 0"));

@@ -7,13 +7,12 @@
 using namespace flockfit;
 using namespace flockfit::model;
 using namespace flockfit::model::toy;
-using data::Method;
 
 namespace {
 
 double plain_mse(const Design& design, const Candidate& candidate, const data::Samples& samples,
                  data::Validation validation) {
-  for (std::size_t row = 0; validation.method == Method::loo && row < samples.size(); ++row) {
+  for (std::size_t row = 0; validation.method == ValidationMethod::loo && row < samples.size(); ++row) {
     validation.folds.push_back(all_but(row, samples.size()));
   }
   double sum = 0;
@@ -32,10 +31,11 @@ Approx within(double expected, double tolerance) {
 
 TEST_CASE("scores equal plain refits for every kernel and method") {
   const std::string kernel = GENERATE("rbf", "linear", "polynomial", "pair");
-  const Method method = GENERATE(Method::kfold, Method::loo, Method::holdout, Method::rolling);
+  const ValidationMethod method =
+      GENERATE(ValidationMethod::kfold, ValidationMethod::loo, ValidationMethod::holdout, ValidationMethod::rolling);
   const bool per_fold = GENERATE(true, false);
   CAPTURE(kernel, method, per_fold);
-  data::Dataset dataset = waves(method == Method::loo ? 51 : 83, 3);
+  data::Dataset dataset = waves(method == ValidationMethod::loo ? 51 : 83, 3);
   dataset.train.x(4, 2) = std::nan("");
   const Design design = design_for(dataset, kernel);
   const data::Validation validation = plan(dataset, method, per_fold);
@@ -50,7 +50,7 @@ TEST_CASE("scores equal plain refits for every kernel and method") {
 TEST_CASE("a wide table scores the same from its stored distances") {
   const data::Dataset dataset = waves(70, 40);
   const Design design = design_for(dataset, "matern");
-  const data::Validation validation = plan(dataset, Method::kfold);
+  const data::Validation validation = plan(dataset, ValidationMethod::kfold);
   CHECK(Validator(design, dataset.train, validation, Metric::mse).score(design.start()).value ==
         within(plain_mse(design, design.start(), dataset.train, validation), 1e-9));
 }
@@ -58,7 +58,7 @@ TEST_CASE("a wide table scores the same from its stored distances") {
 TEST_CASE("the evidence follows its definition") {
   const data::Dataset dataset = waves(60, 3);
   const Design design = design_for(dataset, GENERATE("rbf", "linear"));
-  const data::Validation validation = plan(dataset, GENERATE(Method::kfold, Method::loo));
+  const data::Validation validation = plan(dataset, GENERATE(ValidationMethod::kfold, ValidationMethod::loo));
   const Indices all = data::positions(0, 60);
   const Score score = Validator(design, dataset.train, validation, Metric::evidence).score(design.start());
   CHECK(score.value == within(refit(design, design.start(), dataset.train, {all, {}}, all).evidence, 1e-9));
@@ -69,7 +69,7 @@ TEST_CASE("metrics are means over the folds, and MAPE passes over zero targets")
   dataset.train.offset.setConstant(3);
   dataset.train.offset[7] = -dataset.train.y(7);
   const Design design = design_for(dataset, "rbf");
-  const data::Validation validation = plan(dataset, Method::kfold);
+  const data::Validation validation = plan(dataset, ValidationMethod::kfold);
   std::map<Metric, double> sums;
   for (const data::Fold& fold : validation.folds) {
     const Vector actual = dataset.train.actual()(fold.held, 0);
@@ -97,7 +97,7 @@ TEST_CASE("metrics are means over the folds, and MAPE passes over zero targets")
 
 TEST_CASE("gradients equal finite differences") {
   const std::string kernel = GENERATE("pair", "linear");
-  const Method method = GENERATE(Method::kfold, Method::loo);
+  const ValidationMethod method = GENERATE(ValidationMethod::kfold, ValidationMethod::loo);
   const Metric metric = GENERATE(Metric::mse, Metric::rmse, Metric::mae, Metric::mape, Metric::evidence);
   CAPTURE(kernel, method, metric);
   data::Dataset dataset = waves(131, 5);
@@ -124,11 +124,11 @@ TEST_CASE("gradients equal finite differences") {
 TEST_CASE("a score depends on neither the threads nor what was scored before") {
   const data::Dataset dataset = waves(330, 4);
   const Design design = design_for(dataset, "rbf");
-  const data::Validation validation = plan(dataset, GENERATE(Method::kfold, Method::loo));
+  const data::Validation validation = plan(dataset, GENERATE(ValidationMethod::kfold, ValidationMethod::loo));
   const Candidate candidate = with_parameters(design, {300, 3});
-  set_thread_count(1);
+  const Executor executor(1);
   const Score alone = Validator(design, dataset.train, validation, Metric::mse).score_with_gradient(candidate);
-  set_thread_count(3);
+  const Executor other_executor(3);
   const Validator used(design, dataset.train, validation, Metric::mse);
   CHECK(std::isinf(used.score(with_parameters(design, {1e300, 1e3})).value));
   const Score shared = used.score_with_gradient(candidate);
@@ -139,8 +139,8 @@ TEST_CASE("a score depends on neither the threads nor what was scored before") {
 TEST_CASE("overflow and an empty subset are failed candidates") {
   data::Dataset dataset = waves(30, 2);
   dataset.train.x *= 1e120;
-  const Design design = design_for(dataset, "polynomial", {}, data::Scale::none);
-  const Validator validator(design, dataset.train, plan(dataset, Method::kfold), Metric::mse);
+  const Design design = design_for(dataset, "polynomial", {}, Scale::none);
+  const Validator validator(design, dataset.train, plan(dataset, ValidationMethod::kfold), Metric::mse);
   Candidate candidate = design.start();
   CHECK(std::isinf(validator.score(candidate).value));
   CHECK(std::isinf(validator.score_with_gradient(candidate).value));
@@ -152,7 +152,7 @@ TEST_CASE("overflow and an empty subset are failed candidates") {
 TEST_CASE("a kernel that returns NaN is named") {
   const data::Dataset dataset = waves(30, 2);
   const Design design = design_for(dataset, "rbf");
-  const Validator validator(design, dataset.train, plan(dataset, Method::kfold), Metric::mse);
+  const Validator validator(design, dataset.train, plan(dataset, ValidationMethod::kfold), Metric::mse);
   CHECK_THROWS_WITH(validator.score(with_parameters(design, {1, std::nan("")})), mentions("rbf") && mentions("NaN"));
   try {
     static_cast<void>(train_exactly(design, with_parameters(design, {1, std::nan("")}), dataset.train));
@@ -165,7 +165,7 @@ TEST_CASE("a kernel that returns NaN is named") {
 TEST_CASE("a job that exceeds the memory budget is refused with its need") {
   const data::Dataset dataset = waves(3000, 2);
   const Design design = design_for(dataset, "rbf", {.memory_gb = 0.01});
-  CHECK_THROWS_WITH(Validator(design, dataset.train, plan(dataset, Method::kfold), Metric::mse),
+  CHECK_THROWS_WITH(Validator(design, dataset.train, plan(dataset, ValidationMethod::kfold), Metric::mse),
                     mentions("GB") && mentions("model.memory_gb"));
   CHECK_THROWS_WITH(train_exactly(design, design.start(), dataset.train), mentions("0.0346 GB"));
 }

@@ -131,7 +131,7 @@ TEST_CASE("a factor solves and inverts its matrix at ragged sizes") {
 TEST_CASE("a factor has the same bits on any number of threads") {
   auto alone = random_panels<double>(Shape::lower, 300, 300);
   auto shared = random_panels<double>(Shape::lower, 300, 300);
-  set_thread_count(3);
+  const Executor executor(3);
   REQUIRE(factorize(alone));
   REQUIRE(factorize(shared, parallel_for));
   CHECK(plain_product(alone, random_values(300)) == plain_product(shared, random_values(300)));
@@ -140,7 +140,7 @@ TEST_CASE("a factor has the same bits on any number of threads") {
 TEST_CASE("a matrix that is indefinite or not finite has no factor") {
   auto matrix = random_panels<double>(Shape::lower, 150, 150);
   matrix(70, GENERATE(3, 70)) = GENERATE(-1e3, std::nan(""), std::numeric_limits<double>::infinity());
-  set_thread_count(3);
+  const Executor executor(3);
   CHECK_FALSE(factorize(matrix, parallel_for));
 }
 
@@ -161,7 +161,7 @@ TEST_CASE("the loader picks no build with instructions that it was told to ignor
 }
 
 TEST_CASE("a factorization that is stopped ends at once, though its panels wait for each other") {
-  set_thread_count(GENERATE(1, 4));
+  const Executor executor(GENERATE(1, 4));
   const int patience = GENERATE(0, 7, 100);
   Panels<double> matrix = random_panels<double>(Shape::lower, 1000, 1000);
   std::atomic<int> asked = 0;

@@ -25,7 +25,7 @@ constexpr double bound = 1000;
 /// An optimizer in a box so wide that nothing is clipped, beside a copy of its random stream.
 class Replay {
  public:
-  explicit Replay(const std::string& name, const host::OptionValues& options = {{"population", std::int64_t{4}}},
+  explicit Replay(const std::string& name, const OptionValues& options = {{"population", std::int64_t{4}}},
                   host::OptimizerTask task = from_start())
       : optimizer_({name, host::Catalog().load(name), options}, std::move(task), stream_) {}
 

@@ -12,10 +12,10 @@ using search::Point;
 
 namespace {
 
-const host::OptionValues as_printed{{"shift", false}, {"rotate", false}};
+const OptionValues as_printed{{"shift", false}, {"rotate", false}};
 
 search::ProblemObjective problem_named(const std::string& name, std::size_t dimensions, std::uint64_t seed = 0,
-                                       const host::OptionValues& options = {}) {
+                                       const OptionValues& options = {}) {
   return {{name, host::Catalog().load(name), options}, dimensions, seed};
 }
 
@@ -27,7 +27,7 @@ Point values_at(const search::Objective& objective, const Point& x) {
 
 search::History solve(const search::Objective& objective, const std::string& chain, std::size_t evaluations,
                       std::uint64_t seed, const std::vector<Point>& starts = {}) {
-  search::Search search(objective, "test", seed, {});
+  search::Search search(objective, {"test", seed, {}});
   run_chain(search, search::Chain(host::Catalog(), chain), {.evaluations = evaluations}, starts);
   return search.take_history();
 }

@@ -2,16 +2,17 @@
 
 #include "base/random.hpp"
 #include "model/toy.hpp"
-#include "report/results.hpp"
 #include "support/catch.hpp"
+#include "tune/results.hpp"
 
 using namespace flockfit;
 
 TEST_CASE("a page stays small however many rows and evaluations there are, and keeps the worst error") {
   constexpr Eigen::Index rows = 100'000;
-  data::Dataset dataset = model::toy::waves(20, 2);
+  const auto shared = std::make_shared<data::Dataset>(model::toy::waves(20, 2));
+  data::Dataset& dataset = *shared;
   const model::Design design = model::toy::design_for(dataset, "rbf");
-  report::RunResult result{.dataset = &dataset};
+  tune::FitResult result{.dataset = shared};
   result.model = {.schema = dataset.schema, .terms = {train_exactly(design, design.start(), dataset.train)}};
 
   const Vector actual = Vector::LinSpaced(rows, 0, 1);

@@ -5,7 +5,7 @@
 #include <cmath>
 #include <thread>
 
-#include "search/chain.hpp"
+#include "search/minimize.hpp"
 
 namespace flockfit::testing {
 
@@ -37,17 +37,20 @@ class Bowl : public search::Objective {
 
 struct Attempt {
   std::string chain;
-  search::Limits limits;
-  search::IslandOptions islands;
+  Limits limits;
+  IslandOptions islands;
   search::Services services;
   std::uint64_t seed = 1;
 };
 
+inline search::Minimum minimum_of(const search::Objective& objective, const Attempt& attempt) {
+  const search::MinimizePlan plan({attempt.seed, attempt.chain, attempt.limits, attempt.islands}, host::Catalog(),
+                                  objective);
+  return search::minimize(objective, plan, {"bowl", attempt.seed, attempt.services});
+}
+
 inline search::History history_of(const search::Objective& objective, const Attempt& attempt) {
-  const host::Catalog catalog;
-  search::Search search(objective, "bowl", attempt.seed, attempt.services);
-  search::run_chain(search, search::Chain(catalog, attempt.chain, attempt.islands), attempt.limits);
-  return search.take_history();
+  return minimum_of(objective, attempt).history;
 }
 
 }  // namespace flockfit::testing

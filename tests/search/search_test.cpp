@@ -22,10 +22,10 @@ TEST_CASE("a budget is spent exactly, whatever the chain and the islands") {
   const std::size_t budget = GENERATE(1, 2, 7, 20, 101);
   const std::size_t islands = GENERATE(1, 3);
   const Bowl bowl;
-  const History history = history_of(bowl, {chain, {.evaluations = budget}, {.count = islands}});
+  const auto [history, stop] = minimum_of(bowl, {chain, {.evaluations = budget}, {.count = islands}});
   CHECK(history.size() == budget);
   CHECK(bowl.calls == budget);
-  CHECK(history.stopped_by == Stop::evaluations);
+  CHECK(stop == Stop::evaluations);
 }
 
 TEST_CASE("the last stage gets a fifth of the budget, and starts from the best point") {
@@ -38,10 +38,10 @@ TEST_CASE("the last stage gets a fifth of the budget, and starts from the best p
 TEST_CASE("patience ends a stage, and the next inherits what it left") {
   Bowl bowl;
   bowl.floor = 1000;
-  const History history = history_of(bowl, {"gwo+random", {.evaluations = 500, .patience = 3, .tolerance = 0.01}});
+  const auto [history, stop] = minimum_of(bowl, {"gwo+random", {.evaluations = 500, .patience = 3, .tolerance = 0.01}});
   // No gain reaches 1% of 1000, so the first population is followed by three idle generations.
   CHECK(evaluations_in(history, 0) == 80);
-  CHECK(history.stopped_by == Stop::patience);
+  CHECK(stop == Stop::patience);
 
   const History inherited =
       history_of(bowl, {"gwo+nelder-mead", {.evaluations = 90, .patience = 2, .tolerance = 0.01}});
@@ -56,15 +56,15 @@ TEST_CASE("generations count those after the first population") {
   CHECK(evaluations_in(history, 1) == 40);
 
   const Bowl bowl;
-  Search search(bowl, "bowl", 1, {});
+  Search search(bowl, {"bowl", 1, {}});
   CHECK(run_chain(search, Chain(host::Catalog(), "gwo+pso"), {.generations = 7}) == Stop::generations);
 }
 
 TEST_CASE("a time limit ends a search, which still has a result") {
   Bowl bowl;
   bowl.delay = std::chrono::milliseconds(2);
-  const History history = history_of(bowl, {"gwo", {.evaluations = 100000, .seconds = 1e-6}});
-  CHECK(history.stopped_by == Stop::seconds);
+  const auto [history, stop] = minimum_of(bowl, {"gwo", {.evaluations = 100000, .seconds = 1e-6}});
+  CHECK(stop == Stop::seconds);
   CHECK(history.size() >= 1);
   CHECK(history.size() < 20);
 }
@@ -80,9 +80,9 @@ TEST_CASE("a failure ranks last") {
 
 TEST_CASE("the number of threads changes nothing, and the seed does") {
   testing::Attempt attempt{"aoa+nelder-mead", {.evaluations = 600}, {.count = 3, .exchange_every = 2}};
-  set_thread_count(1);
+  const Executor executor(1);
   const History alone = history_of(Bowl(), attempt);
-  set_thread_count(4);
+  const Executor other_executor(4);
   CHECK(history_of(Bowl(), attempt).points == alone.points);
   attempt.seed = 2;
   CHECK(history_of(Bowl(), attempt).points != alone.points);
@@ -104,7 +104,7 @@ TEST_CASE("islands are apart until their first exchange") {
 
 TEST_CASE("a coordinate with equal bounds is held") {
   const Bowl bowl;
-  Search search(bowl, "bowl", 1, {});
+  Search search(bowl, {"bowl", 1, {}});
   Stage stage = Chain(host::Catalog(), "pso").stages.front();
   stage.limits.evaluations = 200;
   stage.box = bowl.box();

@@ -2,11 +2,11 @@
 
 #include <cstdlib>
 #include <filesystem>
+#include <fstream>
 #include <string>
 #include <string_view>
 
 #include "base/error.hpp"
-#include "base/files.hpp"
 
 namespace flockfit::testing {
 
@@ -25,7 +25,7 @@ class Scratch {
   [[nodiscard]] const std::filesystem::path& folder() const { return folder_; }
 
   [[nodiscard]] std::filesystem::path file(std::string_view name, std::string_view content) const {
-    write_file(folder_ / name, content);
+    std::ofstream(folder_ / name, std::ios::binary) << content;
     return folder_ / name;
   }
 

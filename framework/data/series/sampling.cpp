@@ -6,7 +6,6 @@
 #include <utility>
 
 #include "base/parallel.hpp"
-#include "data/encoding.hpp"
 #include "data/series/seasons.hpp"
 
 namespace flockfit::data {

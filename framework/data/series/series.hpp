@@ -16,13 +16,6 @@ struct Series {
   Notes warnings;
 };
 
-/// Whether [series] is given, or the table is a block, or it has nothing but the target and perhaps its dates.
-/// Beside dates, a row index or another column that could be no feature counts for nothing.
-[[nodiscard]] bool is_series(const Tables& tables, const Recipe& recipe);
-
-/// Throws InputError.
-[[nodiscard]] Series prepare_series(const Tables& tables, const Recipe& recipe, const std::string& target);
-
 /// A dataset for each form, which learns the target's values from `first` to `cut` and is tested on those up to `end`.
 [[nodiscard]] std::vector<Dataset> series_datasets(const Series& series, std::size_t first, std::size_t cut,
                                                    std::size_t end);

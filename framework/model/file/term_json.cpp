@@ -26,7 +26,7 @@ Json recipe_json(const host::Kernel& kernel) {
   return recipe;
 }
 
-host::OptionValue saved_option(const Json& value) {
+OptionValue saved_option(const Json& value) {
   if (value.is_boolean()) return value.get<bool>();
   if (value.is_number_integer()) return value.get<std::int64_t>();
   if (value.is_number()) return value.get<double>();
@@ -113,9 +113,9 @@ Json term_json(const Term& term) {
 std::shared_ptr<const host::Kernel> read_kernel(const Json& saved, std::size_t columns, host::Catalog& catalog) {
   const Json& recipe = saved.at("kernel");
   for (const Json& part : recipe) {
-    host::OptionValues options;
+    OptionValues options;
     for (const auto& option : part.at("options").items()) options[option.key()] = saved_option(option.value());
-    catalog.define(host::Kind::kernel, part.at("label").get<std::string>(), part.at("plugin").get<std::string>(),
+    catalog.define(PluginKind::kernel, part.at("label").get<std::string>(), part.at("plugin").get<std::string>(),
                    options);
   }
   return std::make_shared<const host::Kernel>(catalog, recipe.at(0).at("label").get<std::string>(),

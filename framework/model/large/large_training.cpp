@@ -4,7 +4,7 @@
 #include <functional>
 #include <optional>
 
-#include "base/interrupt.hpp"
+#include "base/parallel.hpp"
 #include "base/random.hpp"
 #include "model/large/local.hpp"
 #include "model/memory.hpp"
@@ -39,7 +39,8 @@ struct Stages {
 data::Fold hold_out_fifth(const data::Samples& samples, const Indices& rows, bool ordered, std::uint64_t seed) {
   data::Samples part = samples.subset(rows);
   if (std::ranges::adjacent_find(part.groups, std::not_equal_to{}) == part.groups.end()) part.groups.clear();
-  const data::Fold fold = data::plan_validation(part, {.method = data::Method::holdout}, ordered, seed).folds.front();
+  const data::Fold fold =
+      data::plan_validation(part, {.method = ValidationMethod::holdout}, ordered, seed).folds.front();
   return {data::picked(rows, fold.train), data::picked(rows, fold.held)};
 }
 
@@ -94,12 +95,12 @@ class LargeTraining {
     const std::size_t wanted = stages_.wanted.size();
     learn(stages_.first_judge, known);
     const solve::Solution before = solver_.solution();
-    HeldOut held_out{data::Method::holdout, stages_.wanted, residuals(before, known, known + wanted)};
+    HeldOut held_out{ValidationMethod::holdout, stages_.wanted, residuals(before, known, known + wanted)};
     learn(known, rows);
     const solve::Solution& after = solver_.solution();
     regressor_.alpha = after.alpha;
     regressor_.bias = after.bias.transpose();
-    if (!local || interrupted()) return held_out;
+    if (!local || stop_requested()) return held_out;
 
     // One pass over the kernel gives the residuals of both solutions.
     solve::Solution both{Matrix(after.alpha.rows(), 2 * y_.cols()), Eigen::RowVectorXd(2 * y_.cols())};
@@ -108,7 +109,7 @@ class LargeTraining {
     const Matrix left = y_.replicate(1, 2) - both.predict(matrix(0, rows));
     LocalFit::HoldOut hold_out{known, left.rightCols(y_.cols())};
     Cells cells = local->fit(rows, left.leftCols(y_.cols()), &hold_out);
-    if (interrupted()) return held_out;
+    if (stop_requested()) return held_out;
     regressor_.cells = std::move(cells);
     held_out.residuals = hold_out.residuals.middleRows(known, wanted);
     return held_out;
@@ -148,7 +149,7 @@ class LargeTraining {
     std::size_t rank = std::min(first_rank, first);
     while (rank > lowest_rank && !can_afford(rank)) rank /= 2;
     const std::size_t quickest = rank;
-    const auto stop = [&] { return rank > quickest && interrupted(); };
+    const auto stop = [&] { return rank > quickest && stop_requested(); };
     solver_.stop_when(stop);
     for (;;) {
       regressor_.centres = x_(Indices(centres.begin(), centres.begin() + rank), Eigen::indexing::all);
@@ -157,7 +158,7 @@ class LargeTraining {
         rank = quickest;
         continue;
       }
-      if (!can_afford(2 * rank) || interrupted()) break;
+      if (!can_afford(2 * rank) || stop_requested()) break;
       const std::optional<solve::Solution> half = solver_.truncated((rank + 1) / 2);
       const double error = residuals(solver_.solution(), first, end).squaredNorm();
       if (!half || error > (1 - worthwhile_gain) * residuals(*half, first, end).squaredNorm()) break;
@@ -176,7 +177,7 @@ class LargeTraining {
     // What the centres miss cannot be learned while it is far below the noise, whose variance is 1 / gamma.
     const double missed =
         regressor_.gamma * solver_.residual_variance(matrix(first, std::min(end, first + probed_rows)));
-    if (missed < 4 * worthwhile_gain || bytes < triangle_bytes(first_rank) || interrupted()) return {};
+    if (missed < 4 * worthwhile_gain || bytes < triangle_bytes(first_rank) || stop_requested()) return {};
 
     LocalFit local(kernel_, x_, regressor_.gamma, bytes, seed_);
     const Indices judges = local.rows_in_first(cells_on_trial, data::positions(first, end));

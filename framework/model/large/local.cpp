@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "base/interrupt.hpp"
 #include "base/parallel.hpp"
 #include "base/random.hpp"
 #include "data/samples.hpp"
@@ -68,7 +67,7 @@ Cells LocalFit::fit(std::size_t cell_count, const Matrix& y, HoldOut* hold_out) 
   parallel_for(cells.list.size(), [&](std::size_t index) {
     Cells::Cell& cell = cells.list[index];
     Indices& members = cell.members;
-    if (interrupted()) members.clear();
+    if (stop_requested()) members.clear();
     if (members.empty()) return;
     std::ranges::sort(members);
     const Matrix x = x_(members, Eigen::indexing::all);

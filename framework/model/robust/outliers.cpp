@@ -59,7 +59,7 @@ bool contradict_their_neighbours(const Matrix& unscaled, const Vector& y, const 
   constexpr std::size_t most_examined = 20;
   constexpr std::size_t neighbours = 12;
   outliers.resize(std::min(outliers.size(), most_examined));
-  const Matrix x = data::scaled(data::learn_scaling(data::Scale::standard, unscaled), unscaled);
+  const Matrix x = data::scaled(data::learn_scaling(Scale::standard, unscaled), unscaled);
   double contradicting = 0;
   for (const std::size_t row : outliers) {
     Indices near = neighbourhood(x, row, neighbours);

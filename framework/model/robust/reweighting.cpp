@@ -154,7 +154,7 @@ void tune_pilot(Pilot& pilot, WeightedBatch& batch) {
 Vector pilot_sizes(const std::shared_ptr<const host::Kernel>& kernel, const Matrix& unscaled, const Vector& y) {
   constexpr int rounds = 3;
   const FlushedDenormals flushed;
-  const Matrix x = data::scaled(data::learn_scaling(data::Scale::standard, unscaled), unscaled);
+  const Matrix x = data::scaled(data::learn_scaling(Scale::standard, unscaled), unscaled);
   Pilot pilot{kernel, static_cast<std::size_t>(x.cols())};
   Vector sizes = relative_sizes(y);
   const std::vector<Indices> batches = interleaved_batches(y.size(), pilot_batch_rows);

@@ -2,8 +2,8 @@
 
 #include <vector>
 
+#include "base/keys.hpp"
 #include "data/matrix.hpp"
-#include "model/options.hpp"
 
 namespace flockfit::model {
 

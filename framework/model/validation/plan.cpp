@@ -70,7 +70,7 @@ void divide_memory(ScoringPlan& plan, const Design& design, const data::Samples&
   plan.keeps_distances = design.kernel->has_distances() && pays && distances + 2 * each <= spare;
   if (plan.keeps_distances) spare -= distances;
   const double fixed = budget_bytes(design.options) - spare;
-  const double share = budget_bytes(design.options) / static_cast<double>(design.options.sharers);
+  const double share = budget_bytes(design.options) / static_cast<double>(design.sharers);
   plan.least_bytes = fixed + each;
   plan.most_systems = static_cast<std::size_t>(std::clamp((share - fixed) / each, 1.0, 1e6));
 }

@@ -6,9 +6,9 @@
 #include <array>
 #include <utility>
 
-#include "base/files.hpp"
 #include "base/installation.hpp"
-#include "base/wording.hpp"
+#include "base/text.hpp"
+#include "io/files.hpp"
 
 namespace flockfit::report {
 namespace {

@@ -6,7 +6,7 @@
 #include <cmath>
 #include <functional>
 
-#include "base/wording.hpp"
+#include "base/text.hpp"
 #include "data/samples.hpp"
 #include "data/series/layout.hpp"
 

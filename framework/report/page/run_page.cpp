@@ -4,7 +4,7 @@
 #include <array>
 #include <cmath>
 
-#include "base/wording.hpp"
+#include "base/text.hpp"
 #include "report/page.hpp"
 #include "report/page/error_charts.hpp"
 #include "report/page/search_charts.hpp"
@@ -14,7 +14,7 @@
 namespace flockfit::report {
 namespace {
 
-std::vector<Fact> run_highlights(const RunResult& result) {
+std::vector<Fact> run_highlights(const FitResult& result) {
   const bool tested = result.dataset->test.size() > 0;
   std::vector<Fact> figures = tested ? key_figures("Test", result.test) : key_figures("Validation", result.held_out);
   const model::Intervals& intervals = result.model.intervals;
@@ -25,7 +25,7 @@ std::vector<Fact> run_highlights(const RunResult& result) {
   return figures;
 }
 
-Timeline test_timeline(const RunResult& result) {
+Timeline test_timeline(const FitResult& result) {
   const data::Samples& test = result.dataset->test;
   Timeline timeline{.axis = {"Test row, in time order", AxisKind::whole}};
   if (result.dataset->schema.is_series()) {
@@ -44,7 +44,7 @@ Timeline test_timeline(const RunResult& result) {
   return timeline;
 }
 
-void add_accuracy(Document& document, const RunResult& result) {
+void add_accuracy(Document& document, const FitResult& result) {
   const data::Dataset& dataset = *result.dataset;
   const std::string& target = dataset.schema.target;
   const std::string kind = dataset.schema.is_series() ? " forecasts" : " rows";
@@ -72,7 +72,7 @@ Chart share_chart(const std::string& title, const std::string& label, std::strin
   return chart;
 }
 
-Chart front_chart(const RunResult& result) {
+Chart front_chart(const FitResult& result) {
   Trace front{"Front", Style::path};
   Trace chosen{"Chosen", Style::ring, 1};
   for (const FrontPoint& point : result.front) {
@@ -95,7 +95,7 @@ Chart front_chart(const RunResult& result) {
           .traces = {front, chosen}};
 }
 
-void add_features(Document& document, const RunResult& result) {
+void add_features(Document& document, const FitResult& result) {
   document.chart(front_chart(result));
   Chart stability = share_chart("How often each feature is chosen", "Share of searches (%)",
                                 "Over independent searches on the same rows.", result.stability);
@@ -118,10 +118,10 @@ void add_parameters(Document& document, const std::string& title, const std::vec
 Chart problem_front_chart(const ProblemResult& result) {
   constexpr std::size_t most_front_points = 2000;
   Trace front{"Front", Style::points};
-  for (const std::size_t index : evenly_spaced(result.front_values.size(), most_front_points)) {
-    front.add(result.front_values[index].at(0), result.front_values[index].at(1));
+  for (const std::size_t index : evenly_spaced(result.front.values().size(), most_front_points)) {
+    front.add(result.front.values()[index].at(0), result.front.values()[index].at(1));
     std::vector<std::string> coordinates;
-    for (const double value : result.front_points[index]) coordinates.push_back(figure(value));
+    for (const double value : result.front.items()[index]) coordinates.push_back(figure(value));
     front.details.push_back("At " + first_few(coordinates, 30));
   }
   return {.title = "Pareto front",
@@ -133,7 +133,7 @@ Chart problem_front_chart(const ProblemResult& result) {
 
 }  // namespace
 
-std::string page(const RunResult& result) {
+std::string page(const FitResult& result) {
   Document document("Model for", result.dataset->schema.target);
   const Verdict verdict = judge(result);
   document.verdict(std::array{verdict.text}, verdict.useful);
@@ -156,9 +156,9 @@ std::string page(const RunResult& result) {
 
 std::string page(const ProblemResult& result) {
   Document document("Search on", result.problem);
-  const std::string found = result.front_points.empty()
+  const std::string found = result.front.items().empty()
                                 ? "the best value is " + figure(result.search.score)
-                                : "the front has " + counted(result.front_points.size(), "undominated point");
+                                : "the front has " + counted(result.front.items().size(), "undominated point");
   document.verdict(
       std::array{fmt::format("After {} by {}, {}.", counted(result.search.evaluations.list.size(), "evaluation"),
                              result.search.optimizer, found)});
@@ -166,10 +166,10 @@ std::string page(const ProblemResult& result) {
   document.section("Search");
   document.chart(problem_front_chart(result));
   // With several objectives, the course of the first alone says little.
-  if (result.front_points.empty()) add_search_charts(document, result.search);
+  if (result.front.items().empty()) add_search_charts(document, result.search);
   document.section("Result");
   document.facts("How it was found", facts(result));
-  if (result.front_points.empty()) add_parameters(document, "Best point", result.search.parameters);
+  if (result.front.items().empty()) add_parameters(document, "Best point", result.search.parameters);
   return document.html();
 }
 

@@ -8,7 +8,7 @@
 #include <set>
 #include <utility>
 
-#include "base/wording.hpp"
+#include "base/text.hpp"
 
 namespace flockfit::report {
 namespace {

@@ -5,9 +5,8 @@
 #include <numbers>
 
 #include "host/optimizer.hpp"
-#include "search/pareto/front.hpp"
+#include "search/pareto/archive.hpp"
 #include "search/pareto/scalarization.hpp"
-#include "search/pareto/turns.hpp"
 
 namespace flockfit::search {
 namespace {
@@ -77,17 +76,17 @@ Stop run_scalarizations(Search& search, Stage stage) {
 
 }  // namespace
 
-Stop advance_front(Search& search, Stage stage) {
+Stop run_front_stage(Search& search, Stage stage) {
   const bool native = std::ranges::all_of(stage.optimizers, host::takes_several_objectives);
   return native ? run_on_all_objectives(search, std::move(stage)) : run_scalarizations(search, std::move(stage));
 }
 
-Stop advance_scalarized(Search& search, Stage stage) {
+Stop run_scalarized_stage(Search& search, Stage stage) {
   return run_on_one_function(search, std::move(stage), undominated(search.history()));
 }
 
 Stop search_front(Search& search, const Chain& chain, const Limits& limits) {
-  return share_budget(search, chain, limits, [&](Stage stage) { return advance_front(search, std::move(stage)); });
+  return run_stages(search, chain, limits, [&](Stage stage) { return run_front_stage(search, std::move(stage)); });
 }
 
 }  // namespace flockfit::search

@@ -78,7 +78,7 @@ Loop butterflies(Search& search) {
 
 }  // namespace
 
-FLOCKFIT_PLUGIN(optimizer<butterflies>({
+FLOCKFIT_PLUGIN(optimizer<butterflies, Abilities{.variants = true}>({
     .name = "boa",
     .summary = "Butterfly optimizer: each butterfly flies towards the best one, or along the line between two others",
     .citation = "Arora and Singh (2019), Butterfly Optimization Algorithm, Soft Computing 23",

@@ -186,6 +186,8 @@ typedef struct flockfit_marker {
 #define FLOCKFIT_OPTIMIZER_PARETO "flockfit.optimizer.pareto/1"
 /* Marker: the optimizer never looks at scores, and so is not expected to beat random search. */
 #define FLOCKFIT_OPTIMIZER_BLIND "flockfit.optimizer.blind/1"
+/* Marker: its first option with choices selects a variant of the algorithm, which results name. */
+#define FLOCKFIT_OPTIMIZER_VARIANTS "flockfit.optimizer.variants/1"
 
 /* ---- Kernels ----------------------------------------------------------------------------------------------------- */
 

@@ -95,6 +95,8 @@ struct Abilities {
   bool pareto = false;
   /// It never looks at scores, so `plugin check` does not expect it to beat random search.
   bool blind = false;
+  /// Its first `choice` option selects a variant of the algorithm, which results name.
+  bool variants = false;
 };
 
 template <Driver::Algorithm algorithm, Abilities abilities = Abilities{}>
@@ -106,7 +108,8 @@ Plugin optimizer(About about) {
     const std::string_view wanted = name;
     const bool offered = (abilities.gradient && wanted == FLOCKFIT_OPTIMIZER_GRADIENT) ||
                          (abilities.pareto && wanted == FLOCKFIT_OPTIMIZER_PARETO) ||
-                         (abilities.blind && wanted == FLOCKFIT_OPTIMIZER_BLIND);
+                         (abilities.blind && wanted == FLOCKFIT_OPTIMIZER_BLIND) ||
+                         (abilities.variants && wanted == FLOCKFIT_OPTIMIZER_VARIANTS);
     return offered ? &marker : nullptr;
   };
   about.options.push_back(choice("boundary", "clip", "clip,reflect,redraw", "What happens to a point outside the box"));

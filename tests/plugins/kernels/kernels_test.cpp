@@ -60,15 +60,15 @@ const Names labels{"rbf",   "rbf-each",   "laplace", "laplace-each", "matern", "
 
 void define_labels(Catalog& catalog) {
   for (const std::string name : {"rbf", "laplace", "matern"}) {
-    catalog.define(Kind::kernel, name + "-each", name, {{"per_feature", true}});
+    catalog.define(PluginKind::kernel, name + "-each", name, {{"per_feature", true}});
   }
   for (const auto& [name, smoothness] : std::map<std::string, double>{{"rough", 0.5}, {"smooth", 2.5}}) {
-    catalog.define(Kind::kernel, name, "matern", {{"smoothness", smoothness}});
-    catalog.define(Kind::kernel, name + "-each", "matern", {{"smoothness", smoothness}, {"per_feature", true}});
+    catalog.define(PluginKind::kernel, name, "matern", {{"smoothness", smoothness}});
+    catalog.define(PluginKind::kernel, name + "-each", "matern", {{"smoothness", smoothness}, {"per_feature", true}});
   }
-  catalog.define(Kind::kernel, "radial", "mixed", {{"parts", Names{"rbf", "matern"}}});
-  catalog.define(Kind::kernel, "finite", "mixed", {{"parts", Names{"linear", "polynomial"}}});
-  catalog.define(Kind::kernel, "nested", "mixed", {{"parts", Names{"laplace-each", "mixed"}}});
+  catalog.define(PluginKind::kernel, "radial", "mixed", {{"parts", Names{"rbf", "matern"}}});
+  catalog.define(PluginKind::kernel, "finite", "mixed", {{"parts", Names{"linear", "polynomial"}}});
+  catalog.define(PluginKind::kernel, "nested", "mixed", {{"parts", Names{"laplace-each", "mixed"}}});
 }
 
 /// A kernel with random values, and two blocks that share some rows and end inside a vector.
@@ -233,9 +233,9 @@ TEST_CASE("default ranges follow the data, and a mixed kernel names its parts' p
 
 TEST_CASE("wrong kernel options are explained") {
   Catalog catalog;
-  catalog.define(Kind::kernel, "odd", "matern", {{"smoothness", 1.0}});
-  catalog.define(Kind::kernel, "twice", "mixed", {{"parts", Names{"rbf", "rbf"}}});
-  catalog.define(Kind::kernel, "typo", "mixed", {{"parts", Names{"rbf", "laplce"}}});
+  catalog.define(PluginKind::kernel, "odd", "matern", {{"smoothness", 1.0}});
+  catalog.define(PluginKind::kernel, "twice", "mixed", {{"parts", Names{"rbf", "rbf"}}});
+  catalog.define(PluginKind::kernel, "typo", "mixed", {{"parts", Names{"rbf", "laplce"}}});
   CHECK_THROWS_WITH(Kernel(catalog, "odd", {}), mentions("0.5, 1.5 or 2.5"));
   CHECK_THROWS_WITH(Kernel(catalog, "twice", {}), mentions("label"));
   CHECK_THROWS_WITH(Kernel(catalog, "typo", {}), mentions("laplace"));

@@ -5,7 +5,7 @@
 #include <map>
 
 #include "host/optimizer.hpp"
-#include "search/pareto/front.hpp"
+#include "search/pareto/archive.hpp"
 #include "search/pareto/front_search.hpp"
 #include "search/problem_objective.hpp"
 #include "support/catch.hpp"
@@ -68,8 +68,8 @@ TEST_CASE("fronts and hypervolumes agree with counting on a lattice") {
 History solve_zdt(const std::string& problem, const std::string& chain, const Limits& limits,
                   std::size_t dimensions = 10) {
   const host::Catalog catalog;
-  const ProblemObjective objective(catalog.resolve(host::Kind::problem, problem), dimensions, 0);
-  Search search(objective, "zdt", 1, {});
+  const ProblemObjective objective(catalog.resolve(PluginKind::problem, problem), dimensions, 0);
+  Search search(objective, {"zdt", 1, {}});
   search_front(search, Chain(catalog, chain), limits);
   return search.take_history();
 }
@@ -100,14 +100,14 @@ TEST_CASE("scalarizations share the generations, and each has a first population
 
 /// A pack of two on a line from -10 to 10, of which the first dominates.
 struct TwoPoints {
-  TwoPoints(const std::string& name, host::OptionValues options)
+  TwoPoints(const std::string& name, OptionValues options)
       : optimizer(host::Configured(name, host::Catalog().load(name), with_population(std::move(options))),
                   {.box = Box(1, -10, 10), .objectives = 2, .evaluations = 100, .starts = {1, 2}}, random) {
     const auto first = optimizer.ask().points;
     optimizer.tell(Point(first.begin(), first.end()), Point{1, 1, 2, 2}, 0.25);
   }
 
-  static host::OptionValues with_population(host::OptionValues options) {
+  static OptionValues with_population(OptionValues options) {
     options["population"] = std::int64_t{2};
     return options;
   }
@@ -186,7 +186,7 @@ class HiddenSubset : public Objective {
 
 TEST_CASE("switches are flipped until the best subset of every size is found") {
   const HiddenSubset objective;
-  Search search(objective, "subset", 1, {});
+  Search search(objective, {"subset", 1, {}});
   search_front(search, Chain(host::Catalog(), GENERATE("add-drop-swap", "nsga2")), {.evaluations = 4000});
   const Members front = undominated(search.history());
   const Point best_errors{0, 1, 3, 6, 10};

@@ -1,0 +1,104 @@
+#include "cli/models/forecast.hpp"
+
+#include "base/error.hpp"
+#include "base/text.hpp"
+#include "data/series/sampling.hpp"
+#include "io/prepare/encoding.hpp"
+#include "io/prepare/timed_table.hpp"
+#include "io/table/csv_writer.hpp"
+#include "io/table/read_table.hpp"
+#include "model/extrapolation.hpp"
+#include "model/series/forecaster.hpp"
+
+namespace flockfit::cli {
+namespace {
+
+// A file that begins where the training rows end has their last values for its first lags.
+data::History history_in(const data::TimedTable& timed, const data::SeriesLayout& layout, Notes& notes,
+                         Notes& warnings) {
+  const data::History& recent = layout.recent;
+  const bool follows_on = !layout.time.empty() && timed.first_slot(recent.grid) == recent.target.slots.back() + 1;
+  return follows_on ? timed.continuing(recent, layout, notes, warnings) : timed.history(layout, notes, warnings);
+}
+
+void forecast_one_step(const model::Model& model, const data::History& history, const Indices& rows,
+                       const std::vector<data::Leap>& leaps, RowForecasts& forecasts) {
+  const data::Samples samples = data::samples_of(model.schema, history, leaps);
+  const Vector predicted = model.predict(samples.x) + samples.offset;
+  for (std::size_t place = 0; place < rows.size(); ++place) forecasts.predicted[rows[place]] = predicted[place];
+}
+
+}  // namespace
+
+Outcome forecast(const model::Model& model, const std::filesystem::path& history, std::optional<std::size_t> steps,
+                 std::optional<double> level) {
+  if (!model.schema.is_series()) {
+    throw InputError("This model is not of a series. Use `flockfit predict`, or train one with a [series] table.");
+  }
+  if (steps == 0) throw InputError("--steps is 0. Give the number of steps to forecast, at least 1.");
+  const data::SeriesLayout& layout = *model.schema.series;
+  const data::Table table = data::read_table(history, model.schema.read, model.schema.known_columns());
+  Outcome outcome{.notes = table.notes};
+  const data::History past = history_in({table, layout, model.schema.target}, layout, outcome.notes, outcome.warnings);
+  const model::Forecaster forecaster(model, past, steps.value_or(layout.horizon), history.string());
+  append(outcome.warnings, forecaster.warnings());
+  const data::Leap first{forecaster.origin()};
+  append(outcome.warnings,
+         model::ExtrapolationWatch(model).look_at(data::samples_of(model.schema, past, {&first, 1}).x));
+
+  const Vector& predicted = forecaster.predicted();
+  const Vector widths = level ? forecaster.half_widths(*level) : Vector();
+  data::CsvWriter csv;
+  level ? csv.row("time", "predicted", "lower", "upper") : csv.row("time", "predicted");
+  for (Eigen::Index step = 0; step < predicted.size(); ++step) {
+    csv.cell(past.grid.text_of(forecaster.origin() + step + 1)).cell(predicted[step]);
+    if (level) csv.cell(predicted[step] - widths[step]).cell(predicted[step] + widths[step]);
+    csv.end_row();
+  }
+  outcome.text = csv.text();
+  return outcome;
+}
+
+RowForecasts forecast_rows(const model::Model& model, const std::filesystem::path& path, std::optional<double> level) {
+  const data::SeriesLayout& layout = *model.schema.series;
+  const data::Table table = data::read_table(path, model.schema.read, model.schema.known_columns());
+  const data::TimedTable timed(table, layout, model.schema.target);
+  const auto count = std::ssize(timed.times());
+  RowForecasts forecasts{Vector::Constant(count, data::no_value),
+                         Vector::Constant(count, level ? model.intervals.half_width(*level) : 0), table.notes};
+  const data::History history = history_in(timed, layout, forecasts.warnings, forecasts.warnings);
+  data::EmptyColumnWatch empty_columns(model.schema);
+  empty_columns.look_at(table);
+  for (const std::string& warning : empty_columns.warnings()) forecasts.warnings.push_back(warning);
+  const data::Slot last = history.target.slots.back();
+
+  Indices rows;
+  std::vector<data::Leap> leaps;
+  Indices future_rows;
+  const auto slot_of = [&](std::size_t row) { return history.grid.slot_of(timed.times()[row]); };
+  for (const std::size_t row : timed.order()) {
+    if (slot_of(row) > last) {
+      future_rows.push_back(row);
+    } else if (data::is_usable_origin(layout, history.target, slot_of(row) - 1)) {
+      rows.push_back(row);
+      leaps.push_back({slot_of(row) - 1});
+    }
+  }
+  forecast_one_step(model, history, rows, leaps, forecasts);
+  if (!future_rows.empty()) {
+    const model::Forecaster forecaster(model, history, slot_of(future_rows.back()) - last, path.string());
+    const Vector widths = level ? forecaster.half_widths(*level) : Vector();
+    for (const std::size_t row : future_rows) {
+      forecasts.predicted[row] = forecaster.predicted()[slot_of(row) - last - 1];
+      if (level) forecasts.half_widths[row] = widths[slot_of(row) - last - 1];
+    }
+  }
+  if (const std::size_t without = count - rows.size() - future_rows.size(); without > 0) {
+    forecasts.warnings.push_back(
+        fmt::format("NaN stands for {} without a regular time, or without the earlier values that the lags need.",
+                    counted(without, "row")));
+  }
+  return forecasts;
+}
+
+}  // namespace flockfit::cli

@@ -1,0 +1,189 @@
+#include "cli/models/update.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/error.hpp"
+#include "base/text.hpp"
+#include "data/equal_rows.hpp"
+#include "data/series/sampling.hpp"
+#include "data/times.hpp"
+#include "io/files.hpp"
+#include "io/prepare/plain_dataset.hpp"
+#include "io/prepare/timed_table.hpp"
+#include "io/table/read_table.hpp"
+#include "model/file/model_file.hpp"
+#include "model/series/sliding_model.hpp"
+
+namespace flockfit::cli {
+namespace {
+
+// The Cholesky factor of this many samples takes 3.6 GB.
+constexpr std::size_t most_updated_samples = 30'000;
+
+// Values after a gap cannot be learned until enough follow them, and their times may be mistyped. So they stay in the
+// model's memory only while no earlier value arrives.
+data::History trusted_memory(const model::Model& model, const data::TimedTable& timed) {
+  const data::SeriesLayout& layout = *model.schema.series;
+  data::History memory = layout.recent;
+  if (layout.time.empty() || model.times.empty()) return memory;
+  data::Track& target = memory.target;
+  const data::Slot learned = std::max(memory.grid.slot_of(model.times.back()), target.slots.front());
+  memory.grid.zone = timed.zone();
+  for (const std::size_t row : timed.order()) {
+    const data::Slot slot = memory.grid.slot_of(timed.times()[row]);
+    if (slot <= learned || std::isnan(timed.target().values[row]) || target.has(slot)) continue;
+    target = target.covering(target.slots.front(), slot);
+    break;
+  }
+  return memory;
+}
+
+// Once rows of a mistyped year were learned, every true row would be older than the model and be passed over.
+void require_no_leap_of_years(const model::Model& model, const data::History& history, std::size_t known,
+                              const data::Table& table) {
+  if (!history.grid.spacing.is_dated()) return;
+  constexpr double most_of_a_year = 300 * data::seconds_per_day;
+  double longest = history.grid.spacing.seconds();
+  for (std::size_t place = 1; place < model.times.size(); ++place)
+    longest = std::max(longest, model.times[place] - model.times[place - 1]);
+  const std::vector<data::Slot>& slots = history.target.slots;
+  for (std::size_t place = known; place < slots.size(); ++place) {
+    const double gap = history.grid.time_of(slots[place]) - history.grid.time_of(slots[place - 1]);
+    if (gap <= std::max(most_of_a_year, 4 * longest)) continue;
+    throw InputError(
+        "{}: data row {} is dated {}, but the value before it is of {}. If the year is mistyped, correct it. Otherwise "
+        "give the rows in between too, or run the model's pipeline on all rows.",
+        table.path.string(), history.rows[place], history.grid.text_of(slots[place]),
+        history.grid.text_of(slots[place - 1]));
+  }
+}
+
+// The lags of the last value that was learned, and everything after it.
+data::Schema remembering_since(data::Schema schema, const data::History& history, data::Slot learned) {
+  const data::Track& target = history.target;
+  data::SeriesLayout layout = *schema.series;
+  learned = std::clamp(learned, target.slots.front(), target.slots.back());
+  layout.recent = layout.memory_of(history, learned, target.slots.back() - learned);
+  layout.recent.target = target.covering(layout.recent.target.slots.front(), target.slots.back());
+  schema.series = std::make_shared<const data::SeriesLayout>(std::move(layout));
+  return schema;
+}
+
+// Moves the schema's memory on to the table's end.
+data::Samples new_series_samples(const model::Model& model, data::Schema& schema, const data::Table& table,
+                                 Outcome& outcome) {
+  const data::SeriesLayout& layout = *model.schema.series;
+  const data::TimedTable timed(table, layout, schema.target);
+  const data::History memory = trusted_memory(model, timed);
+  const data::History history = timed.continuing(memory, layout, outcome.notes, outcome.warnings);
+  const data::Track& target = history.target;
+  const std::size_t known = memory.target.size();
+  require_no_leap_of_years(model, history, known, table);
+  if (const data::Track& before = layout.recent.target; known < before.size()) {
+    outcome.notes.push_back(
+        fmt::format("Forgot {} from {} on. The model had not learned them, and these rows are earlier.",
+                    counted(before.size() - known, "value"), layout.recent.grid.text_of(before.slots[known])));
+  }
+  const std::string end = history.grid.text_of(target.slots[known - 1]);
+  if (target.size() == known) {
+    outcome.warnings.push_back(
+        fmt::format("{} has no value after {}, the last that the model has learned.", table.path.string(), end));
+  } else if (const data::Slot next = target.slots[known - 1] + 1;
+             target.slots[known] > next && history.grid.slot_of(timed.times()[timed.order().front()]) > next) {
+    outcome.warnings.push_back(fmt::format(
+        "The model has learned up to {}, and the new rows begin at {}, so the first of them lack their lags. Give the "
+        "rows in between too; the whole history will do.",
+        end, history.grid.text_of(target.slots[known])));
+  } else if (layout.time.empty()) {
+    outcome.notes.push_back(
+        fmt::format("The series has no times. The last {} count as what follows value {}, the last "
+                    "that the model has learned.",
+                    counted(target.size() - known, "value"), end));
+  }
+  data::Samples samples = data::samples_of(schema, history, data::training_leaps(layout, target, known, target.size()));
+  const std::vector<double>& times = samples.times.empty() ? model.times : samples.times;
+  schema = remembering_since(
+      schema, history, layout.time.empty() || times.empty() ? target.slots.back() : history.grid.slot_of(times.back()));
+  return samples;
+}
+
+// Learning a row twice gives it twice the weight, which is right for a repeated measurement and wrong for a mistake.
+void warn_of_learned_rows(const model::Model& model, const data::Samples& samples, Notes& warnings) {
+  const std::size_t repeated = data::count_known_rows(model.terms.front().centres, model.targets,
+                                                      data::scaled(model.terms.front().scaling, samples.x), samples.y);
+  if (2 * repeated <= samples.size()) return;
+  warnings.push_back(
+      fmt::format("The model had already learned {} of these rows, which now count twice. `update` "
+                  "takes new rows only.",
+                  repeated));
+}
+
+// `all` counts the old samples and the new.
+void require_room(const model::Model& model, std::size_t window, std::size_t all, const std::filesystem::path& path) {
+  const std::size_t most =
+      window == 0 || window > all ? all : std::min(all, window * model.schema.series->origins_per_target);
+  if (most > std::max<std::size_t>(most_updated_samples, model.targets.size())) {
+    throw InputError(
+        "With the rows of {} the model would hold {} samples, and `update` stops at {}. Run its pipeline on all rows, "
+        "or for a series set series.window.",
+        path.string(), most, most_updated_samples);
+  }
+}
+
+std::string update_summary(const model::Model& updated, std::size_t learned, std::size_t all,
+                           const std::filesystem::path& out) {
+  const std::size_t kept = updated.targets.size();
+  const std::string counts = fmt::format("Learned {} and dropped {}. {} holds {}", counted(learned, "sample"),
+                                         all - kept, out.string(), counted(kept, "sample"));
+  if (updated.times.empty()) return counts + ".\n";
+  return fmt::format("{}, from {} to {}.\n", counts, updated.schema.time_text(updated.times.front()),
+                     updated.schema.time_text(updated.times.back()));
+}
+
+}  // namespace
+
+void require_model_destination(const std::filesystem::path& out, const std::filesystem::path& model, bool force) {
+  if (out.empty()) throw InputError("`update` needs --out FILE, where the updated model goes.");
+  if (std::filesystem::is_directory(out) ||
+      !std::filesystem::is_directory(std::filesystem::absolute(out).parent_path())) {
+    throw InputError("--out is '{}'. Name a file in a folder that exists.", out.string());
+  }
+  std::error_code absent;
+  if (force || !std::filesystem::exists(out) || std::filesystem::equivalent(out, model, absent)) return;
+  throw InputError("{} exists. Name another file with --out, or add --force to replace it.", out.string());
+}
+
+Outcome update(const model::Model& model, const std::filesystem::path& path, const data::ReadOptions& read,
+               const std::filesystem::path& out) {
+  if (model.targets.size() == 0) {
+    throw InputError(
+        "This model approximates a large table and does not hold its training rows, so it cannot be "
+        "updated. Run its pipeline on all rows, or raise model.exact_rows.");
+  }
+  std::vector<data::KnownColumn> columns = model.schema.known_columns();
+  for (data::KnownColumn& column : columns) column.optional = false;
+  const data::Table table = data::read_table(path, read, columns);
+  Outcome outcome{.notes = table.notes};
+  data::Schema schema = model.schema;
+  const data::Samples samples = schema.is_series()
+                                    ? new_series_samples(model, schema, table, outcome)
+                                    : data::plain_samples(schema, table, false, outcome.notes, outcome.warnings);
+  if (!schema.is_series()) warn_of_learned_rows(model, samples, outcome.warnings);
+  if (model.robust != Robust::none)
+    outcome.notes.emplace_back("New rows get full weight: `update` looks for no outliers.");
+
+  const std::size_t window = schema.is_series() ? schema.series->window : 0;
+  const std::size_t all = model.targets.size() + samples.size();
+  require_room(model, window, all, path);
+  model::SlidingModel sliding(model, window);
+  sliding.learn(samples.x, samples.y, samples.times);
+  sliding.verify();
+  const model::Model updated = sliding.model(schema);
+  write_file(out, model::to_text(updated));
+
+  outcome.text = update_summary(updated, samples.size(), all, out);
+  return outcome;
+}
+
+}  // namespace flockfit::cli

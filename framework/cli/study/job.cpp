@@ -1,0 +1,41 @@
+#include "cli/study/job.hpp"
+
+#include <algorithm>
+
+#include "data/series/layout.hpp"
+
+namespace flockfit::cli {
+
+tune::FitPlan plan_target(Job& job, const data::Tables& tables, const std::vector<std::string>& targets,
+                          const std::string& target) {
+  pipeline::Pipeline& pipeline = job.pipeline;
+  auto forms = std::make_shared<const std::vector<data::Dataset>>(data::prepare(tables, job.recipe(), target));
+  // A name that was made up from a position, or a block of hours, is no column that a pipeline could name.
+  if (tables.main.find(target) != nullptr) {
+    pipeline.data.target = {target};
+    // No target is a feature of another, in the saved pipeline either.
+    std::ranges::remove_copy(targets, std::back_inserter(pipeline.data.ignore), target);
+  }
+  if (const data::Schema& schema = forms->front().schema; schema.is_series()) {
+    pipeline::present(pipeline.series).lags = schema.series->lags;
+  }
+  tune::FitPlan plan = tune::resolve(pipeline, job.catalog, std::move(forms));
+  pipeline.spec() = plan.spec;
+  return plan;
+}
+
+experiments::ProblemPlan plan_problem(Job& job) {
+  pipeline::Pipeline& pipeline = job.pipeline;
+  host::Catalog catalog = job.catalog.with(pipeline.labels);
+  const auto objective = std::make_shared<const search::ProblemObjective>(
+      catalog.use(PluginKind::problem, pipeline.problem->name), pipeline.problem->dimensions, pipeline.seed);
+  const search::MinimizePlan search(
+      {pipeline.seed, pipeline.search.optimizer, pipeline.search.limits, pipeline.islands}, catalog, *objective);
+  pipeline.problem->dimensions = objective->box().dimensions();
+  pipeline.search.optimizer = search.spec.optimizer;
+  pipeline.search.limits = search.spec.limits;
+  pipeline.labels = search.spec.labels;
+  return {pipeline.problem->name, objective, search};
+}
+
+}  // namespace flockfit::cli

@@ -1,0 +1,132 @@
+#include "cli/study/session.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+
+#include "base/parallel.hpp"
+#include "base/text.hpp"
+#include "cli/signals.hpp"
+#include "cli/study/fingerprint.hpp"
+#include "io/pipeline/unused_keys.hpp"
+#include "io/pipeline/writer.hpp"
+#include "search/cluster.hpp"
+
+namespace flockfit::cli {
+namespace {
+
+std::size_t rank_in(const search::Cluster* cluster) {
+  return cluster == nullptr ? 0 : cluster->rank();
+}
+
+constexpr const char* saved_pipeline = "pipeline.toml";
+
+ResultsFolder::Needs needs_of_parent(const Job& job) {
+  return {.inputs = {job.pipeline.data.path, job.pipeline.data.test_path, job.destination.source}};
+}
+
+ResultsFolder::Needs needs_of_session(const Job& job) {
+  ResultsFolder::Needs needs = needs_of_parent(job);
+  // The pipeline that an earlier run saved there can be run in place, and is then saved again.
+  std::erase_if(needs.inputs,
+                [&](const auto& input) { return is_same_file(input, job.destination.folder / saved_pipeline); });
+  needs.journals = job.services.cluster == nullptr ? 1 : job.services.cluster->size();
+  needs.outputs = {saved_pipeline};
+  return needs;
+}
+
+Fingerprint agreed_fingerprint(const Job& job, std::string_view command, const data::Tables* tables) {
+  Fingerprint fingerprint = fingerprint_of(command, job.pipeline, job.catalog, tables);
+  if (job.services.cluster != nullptr) require_same_on_all_ranks(fingerprint, *job.services.cluster);
+  return fingerprint;
+}
+
+Outcome in_session(const Job& job, std::string_view command, const data::Tables* tables, Stopwatch watch,
+                   const std::function<Outcome(Session&)>& study) {
+  Session session(job, command, tables, watch);
+  defer_interrupts();
+  Outcome outcome = study(session);
+  append(outcome.notes, pipeline::unused_plugin_tables(job.pipeline, job.catalog.with(job.pipeline.labels)));
+  if (job.destination.resume) {
+    outcome.notes.push_back(
+        fmt::format("Resumed with {} from the journal.", counted(session.reused_scores(), "score")));
+  }
+  const std::filesystem::path page = session.folder() / "report.html";
+  outcome.text += "\nResults: " + session.folder().string() + "\n";
+  if (session.has_published()) outcome.text += "Report:  " + page.string() + "\n";
+  if (stop_requested())
+    outcome.warnings.emplace_back("Interrupted. The same command with --resume carries on from here.");
+  return outcome;
+}
+
+void add_outcome(Outcome& all, const Outcome& one, const std::string& target) {
+  all.text += (all.text.empty() ? "" : "\n") + one.text;
+  for (const std::string& note : one.notes) all.notes.push_back(fmt::format("{}: {}", target, note));
+  for (const std::string& warning : one.warnings) all.warnings.push_back(fmt::format("{}: {}", target, warning));
+}
+
+}  // namespace
+
+Session::Place::Place(const Job& job, const ResultsFolder::Needs& needs) {
+  search::Cluster* const cluster = job.services.cluster;
+  if (rank_in(cluster) == 0) path = owned.emplace(job.destination, needs).path();
+  if (cluster == nullptr) return;
+  path = cluster->share_bytes(path.native()).front();
+  std::filesystem::create_directories(path);
+}
+
+Session::Session(const Job& job, std::string_view command, const data::Tables* tables, Stopwatch watch)
+    : watch_(watch),
+      pipeline_text_(pipeline::to_toml(job.pipeline, job.catalog)),
+      fingerprint_(agreed_fingerprint(job, command, tables)),
+      place_(job, needs_of_session(job)),
+      journal_(place_.path, rank_in(job.services.cluster), fingerprint_),
+      context_{"", job.pipeline.seed, {&journal_, job.services.cluster, job.services.progress}} {
+  if (job.destination.resume) journal_.resume();
+}
+
+void Session::publish(const std::function<void(const std::filesystem::path&)>& write) {
+  journal_.flush();
+  published_ = true;
+  if (!place_.owned) return;
+  context_.announce("Writing the results");
+  place_.owned->publish([&](const std::filesystem::path& folder) {
+    write_file(folder / saved_pipeline, pipeline_text_);
+    write(folder);
+  });
+}
+
+Outcome study_targets(const Job& job, std::string_view command, const TableStudy& study) {
+  const Stopwatch watch;
+  const data::Tables tables = data::read_tables(job.pipeline.data);
+  // Ranks with different tables might not even find the same targets.
+  if (job.services.cluster != nullptr) agreed_fingerprint(job, command, &tables);
+  const std::vector<std::string> targets = data::target_names(tables, job.recipe());
+  const auto study_target = [&](Job single, const std::string& target, Stopwatch since) {
+    const tune::FitPlan plan = plan_target(single, tables, targets, target);
+    return in_session(single, command, &tables, since, [&](Session& session) { return study(session, plan); });
+  };
+  if (targets.size() == 1) return study_target(job, targets.front(), watch);
+
+  Session::Place parent(job, needs_of_parent(job));
+  Outcome all;
+  std::set<std::string> subfolders;
+  for (const std::string& target : targets) {
+    if (stop_requested() && job.services.cluster == nullptr) break;
+    Job single = job;
+    single.destination.folder = parent.path / ResultsFolder::subfolder_for(target, subfolders);
+    add_outcome(all, study_target(single, target, {}), target);
+  }
+  // An earlier run's model, left beside the subfolders, would pass for one of this run's.
+  if (parent.owned && job.destination.force && !stop_requested()) parent.owned->publish([](const auto&) {});
+  return all;
+}
+
+Outcome study_problem(Job job, std::string_view command, const ProblemStudy& study) {
+  const Stopwatch watch;
+  const experiments::ProblemPlan plan = plan_problem(job);
+  return in_session(job, command, nullptr, watch, [&](Session& session) { return study(session, plan); });
+}
+
+}  // namespace flockfit::cli

@@ -1,0 +1,1 @@
+flockfit_add_layer(devtools flockfit_report)

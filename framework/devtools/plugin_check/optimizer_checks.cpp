@@ -1,0 +1,196 @@
+#include <algorithm>
+#include <atomic>
+#include <cmath>
+#include <functional>
+#include <limits>
+
+#include "base/error.hpp"
+#include "devtools/plugin_check/check.hpp"
+#include "devtools/plugin_check/tools.hpp"
+#include "experiments/compare/statistics.hpp"
+#include "search/search.hpp"
+
+namespace flockfit::devtools {
+namespace {
+
+using search::Box;
+using search::History;
+using search::Point;
+
+/// The squared distance from `centre`, in widths of the box. A second objective is that from the box's lower corner.
+struct Bowl : search::Objective {
+  Bowl(Box space, Point bottom) : bounds(std::move(space)), centre(std::move(bottom)) {}
+  explicit Bowl(std::size_t dimensions) : Bowl(Box(dimensions, -1, 1), Point(dimensions, 0.3)) {}
+
+  Box bounds;
+  Point centre;
+  std::size_t objectives = 1;
+  /// Sees each point with its value, and returns the value to report.
+  std::function<double(std::span<const double>, double)> filter;
+
+  [[nodiscard]] const Box& box() const override { return bounds; }
+  [[nodiscard]] std::size_t count() const override { return objectives; }
+  [[nodiscard]] bool has_gradient() const override { return true; }
+
+  [[nodiscard]] double distance(std::span<const double> x, const Point& from) const {
+    double sum = 0;
+    for (std::size_t j = 0; j < x.size(); ++j) sum += std::pow((x[j] - from[j]) / bounds.width(j), 2);
+    return sum;
+  }
+
+  void score(std::span<const double> points, std::span<double> values, std::span<double> gradients) const override {
+    const std::size_t n = centre.size();
+    for (std::size_t i = 0; i < points.size() / n; ++i) {
+      const auto x = points.subspan(i * n, n);
+      values[i * objectives] = filter ? filter(x, distance(x, centre)) : distance(x, centre);
+      if (objectives > 1) values[i * objectives + 1] = distance(x, bounds.lower);
+      for (std::size_t j = 0; j < n && !gradients.empty(); ++j) {
+        gradients[i * n + j] = 2 * (x[j] - centre[j]) / std::pow(bounds.width(j), 2);
+      }
+    }
+  }
+};
+
+/// The host itself refuses a point that is NaN or outside the box.
+History descend(const Specimen& specimen, const Bowl& bowl, Limits limits, std::uint64_t seed = 0,
+                std::vector<Point> starts = {}) {
+  search::Search search(bowl, {"check", seed, {}});
+  search.run({.optimizers = {specimen.plugin}, .limits = limits, .starts = std::move(starts)});
+  if (search.history().size() == 0) throw Failure("it ends without proposing any point");
+  return search.take_history();
+}
+
+double lowest_of(const History& history) {
+  return history.score(history.best);
+}
+
+std::string stays_in_bounds(const Specimen& specimen) {
+  Box lopsided;
+  lopsided.add(-1e6, -10);
+  lopsided.add(0, 1e-6);
+  lopsided.add(3, 9, FLOCKFIT_INTEGER);
+  lopsided.add(-1, 1, FLOCKFIT_SWITCH, 0.5);
+  Bowl beyond(lopsided, {1e5, -1e-6, 12, -3});
+  descend(specimen, beyond, {.evaluations = 600});
+  descend(specimen, beyond, {.evaluations = 200}, 1, {lopsided.upper, lopsided.lower});
+  beyond.objectives = 2;
+  descend(specimen, beyond, {.evaluations = 200});
+  return "every point is inside a lopsided box, with the minimum outside it";
+}
+
+std::string keeps_to_budgets(const Specimen& specimen) {
+  constexpr std::size_t generations = 5;
+  constexpr std::size_t endless = 100'000;
+  Bowl bowl(3);
+  for (const std::size_t tiny : {1, 2, 7}) descend(specimen, bowl, {.evaluations = tiny});
+  const std::size_t used = descend(specimen, bowl, {.evaluations = 1000}).size();
+
+  std::atomic<std::size_t> scored = 0;
+  bowl.filter = [&](std::span<const double>, double value) {
+    if (++scored < endless) return value;
+    throw Failure("{} generations are not over after {} evaluations; a batch must end each one", generations, endless);
+  };
+  descend(specimen, bowl, {.generations = generations});
+  return used == 1000 ? "it takes budgets of 1 to 1000 evaluations, and one in generations"
+                      : fmt::format("it takes any budget, and ends by itself after {} of 1000 evaluations", used);
+}
+
+std::string repeats_itself(const Specimen& specimen) {
+  const Limits limits{.evaluations = 200};
+  const Bowl bowl(4);
+  const History first = descend(specimen, bowl, limits);
+  if (descend(specimen, bowl, limits).points != first.points) {
+    throw Failure("one seed gives two different searches; draw from the host's random stream only");
+  }
+  Bowl disturbed(4);
+  std::atomic<std::size_t> scored = 0;
+  disturbed.filter = [&](std::span<const double>, double value) {
+    if (++scored == 1) descend(specimen, Bowl(3), {.evaluations = 90}, 1);
+    return value;
+  };
+  if (descend(specimen, disturbed, limits).points != first.points) {
+    throw Failure("a search changes when another runs meanwhile; keep no state in static or global variables");
+  }
+  return descend(specimen, bowl, limits, 1).points != first.points
+             ? "a seed gives the same search, also beside another one"
+             : "it gives the same search for every seed";
+}
+
+std::string survives_failures(const Specimen& specimen) {
+  constexpr double not_a_number = std::numeric_limits<double>::quiet_NaN();
+  constexpr double infinity = std::numeric_limits<double>::infinity();
+  Bowl bowl(3);
+  bowl.filter = [&](std::span<const double> x, double value) {
+    if (x[0] < -0.2) return not_a_number;
+    return x[1] > 0.4 ? infinity : value;
+  };
+  if (std::isinf(lowest_of(descend(specimen, bowl, {.evaluations = 400})))) {
+    throw Failure("it finds no point outside the part of the box that fails");
+  }
+  for (const double everywhere : {not_a_number, 0.0, -1.0}) {
+    bowl.filter = [&](std::span<const double>, double) { return everywhere; };
+    descend(specimen, bowl, {.evaluations = 200});
+  }
+  return "it goes on after NaN and infinite scores, and when all scores are equal";
+}
+
+std::string takes_any_dimensions(const Specimen& specimen) {
+  for (const std::size_t dimensions : {1, 200}) descend(specimen, Bowl(dimensions), {.evaluations = 300});
+  return "it runs in 1 and in 200 dimensions";
+}
+
+std::string beats_random_search(const Specimen& specimen) {
+  if (specimen.plugin.plugin->extension(FLOCKFIT_OPTIMIZER_BLIND) != nullptr) {
+    return "not expected: it declares that it never looks at scores";
+  }
+  // Another random search wins so often in one check of 270.
+  constexpr std::size_t trials = 15;
+  constexpr std::size_t needed = 13;
+  constexpr std::size_t evaluations = 2000;
+  std::size_t wins = 0;
+  for (std::size_t seed = 0; seed < trials; ++seed) {
+    Random random(seed, "check");
+    const Bowl bowl(Box(6, -1, 1), uniform_point(Box(6, -0.8, 0.8), random));
+    double by_chance = std::numeric_limits<double>::infinity();
+    for (std::size_t i = 0; i < evaluations; ++i) {
+      by_chance = std::min(by_chance, bowl.distance(uniform_point(bowl.bounds, random), bowl.centre));
+    }
+    if (lowest_of(descend(specimen, bowl, {.evaluations = evaluations}, seed)) < by_chance) ++wins;
+  }
+  std::string tally = fmt::format("it beats random search on {} of {} shifted spheres", wins, trials);
+  if (wins < needed) throw Failure("{}, and should on {}", tally, needed);
+  return tally;
+}
+
+/// Moves the box together with the minimum, which changes nothing for an optimizer that has no favourite point.
+std::string measures_origin_bias(const Specimen& specimen) {
+  const auto typical_score = [&](double offset) {
+    // Below this, rounding alone favours the origin.
+    constexpr double solved = 1e-24;
+    const Bowl bowl(Box(10, offset - 0.7, offset + 1.3), Point(10, offset));
+    std::vector<double> scores(9);
+    for (std::size_t seed = 0; seed < scores.size(); ++seed) {
+      scores[seed] = std::max(solved, lowest_of(descend(specimen, bowl, {.evaluations = 2000}, seed)));
+    }
+    return experiments::spread_of(scores).median;
+  };
+  const double at_origin = typical_score(0);
+  const double elsewhere = typical_score(0.5);
+  if (elsewhere < 10 * at_origin) return "none: it does as well when the problem is moved";
+  return fmt::format("it favours the origin: it reaches {:.2g} with the minimum there, and {:.2g} when that is moved",
+                     at_origin, elsewhere);
+}
+
+}  // namespace
+
+std::vector<Check> optimizer_checks() {
+  return {{"bounds", stays_in_bounds},
+          {"budget", keeps_to_budgets},
+          {"determinism", repeats_itself},
+          {"failures", survives_failures},
+          {"dimensions", takes_any_dimensions},
+          {"beats-random", beats_random_search, false},
+          {"origin-bias", measures_origin_bias, false}};
+}
+
+}  // namespace flockfit::devtools

@@ -1,0 +1,1 @@
+flockfit_add_layer(experiments flockfit_tune)

@@ -1,0 +1,112 @@
+#include "experiments/backtest/backtest.hpp"
+
+#include <algorithm>
+#include <deque>
+
+#include "base/error.hpp"
+#include "base/parallel.hpp"
+#include "base/text.hpp"
+#include "data/series/series.hpp"
+#include "experiments/backtest/period.hpp"
+#include "model/memory.hpp"
+#include "tune/baselines.hpp"
+
+namespace flockfit::experiments {
+namespace {
+
+// A step's cost grows with the window's square.
+constexpr std::size_t widest_default_window = 2000;
+
+std::size_t backtest_window(const FitSpec& spec, const data::Series& series, Notes& notes) {
+  const data::SeriesLayout& layout = *series.forms.front().series;
+  const std::size_t window = layout.window > 0 ? layout.window : std::min(series.train_count, widest_default_window);
+  if (layout.window == 0 && window < series.train_count) {
+    notes.push_back(fmt::format("The window holds the last {}; series.window sets it.", counted(window, "row")));
+  }
+  if (layout.window > 0 && window <= 2 * layout.horizon + spec.validation.folds) {
+    throw InputError(
+        "series.window is {}, too few rows for validation with its gap. Give more than {}: twice the horizon, and one "
+        "for each fold.",
+        window, 2 * layout.horizon + spec.validation.folds);
+  }
+  const std::size_t samples = std::min(window, series.history.target.size()) * layout.origins_per_target;
+  model::require_memory(spec.model, 2 * model::triangle_bytes(samples), "Sliding series.window", samples);
+  return window;
+}
+
+void measure_forecasts(const data::Dataset& dataset, const Forecasts& all, std::uint64_t seed, BacktestResult& result) {
+  const data::Series& series = *dataset.series;
+  const data::SeriesLayout& layout = *series.forms.front().series;
+  const auto count = std::ssize(all.leaps);
+  result.forecasts = data::samples_of(series.forms.front().keeping({}), series.history, all.leaps);
+  result.predicted = Eigen::Map<const Vector>(all.predicted.data(), count);
+  result.half_widths = Eigen::Map<const Vector>(all.half_widths.data(), count);
+  result.test_rows = result.forecasts.target_count();
+
+  const Vector actual = result.forecasts.actual();
+  result.test = model::measure(actual, result.predicted);
+  result.coverage =
+      static_cast<double>(((actual - result.predicted).array().abs() <= result.half_widths.array()).count()) /
+      static_cast<double>(result.half_widths.array().isFinite().count());
+  std::vector<Indices> of_step(layout.horizon);
+  for (std::size_t place = 0; place < all.leaps.size(); ++place) of_step[all.leaps[place].step - 1].push_back(place);
+  for (const Indices& places : of_step)
+    result.by_step.push_back(model::measure(actual(places), result.predicted(places)));
+
+  result.baselines = tune::simple_baselines(dataset.train, data::samples_of(dataset.schema, series.history, all.leaps),
+                                            data::naive_forecasts(layout, series.history, all.leaps), seed);
+}
+
+const data::Series& tested_series(const data::Dataset& dataset) {
+  if (dataset.series == nullptr) {
+    throw InputError("`backtest` needs a series. Add a [series] table to the pipeline, or use `flockfit run`.");
+  }
+  if (dataset.series->train_count == dataset.series->history.target.size()) {
+    throw InputError("data.test_fraction is 0, which leaves `backtest` no test period. Raise it.");
+  }
+  return *dataset.series;
+}
+
+}  // namespace
+
+std::optional<BacktestResult> backtest(const tune::FitPlan& plan, std::size_t retune_every,
+                                       const search::Context& context) {
+  const data::Series& series = tested_series(plan.dataset());
+  const std::size_t end = series.history.target.size();
+  BacktestResult result{.rows = end,
+                        .train_rows = series.train_count,
+                        .level = model::usual_level,
+                        .notes = series.notes,
+                        .warnings = plan.dataset().warnings};
+  result.window = backtest_window(plan.spec, series, result.notes);
+  const std::size_t length = retune_every == 0 ? end : std::min(retune_every, end);
+  const std::size_t count = (end - series.train_count + length - 1) / length;
+  context.expect(count * plan.spec.search.repeats * plan.spec.search.limits.evaluations);
+
+  std::deque<Period> periods;
+  for (std::size_t first = series.train_count; first < end; first += length) {
+    const search::Context own = context.part(fmt::format("window {}", periods.size()));
+    if (periods.emplace_back(plan, own, first, std::min(first + length, end), result.window).was_interrupted())
+      return {};
+  }
+  context.announce("Sliding the window");
+  std::vector<Forecasts> of_periods(count);
+  parallel_for(count, [&](std::size_t k) {
+    if (!stop_requested()) of_periods[k] = periods[k].forecast();
+  });
+  if (stop_requested()) return {};
+
+  Forecasts all;
+  for (std::size_t k = 0; k < count; ++k) {
+    all.append(std::move(of_periods[k]));
+    result.retunings.push_back(periods[k].retuning());
+  }
+  if (all.leaps.empty())
+    throw InputError("The test period's gaps leave no origin with its lags. Use fewer series.lags.");
+  measure_forecasts(plan.dataset(), all, plan.spec.seed, result);
+  result.model = std::move(*all.last_model);
+  append(result.warnings, periods.back().warnings());
+  return result;
+}
+
+}  // namespace flockfit::experiments

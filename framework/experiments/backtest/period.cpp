@@ -1,0 +1,114 @@
+#include "experiments/backtest/period.hpp"
+
+#include "base/error.hpp"
+#include "base/parallel.hpp"
+#include "data/series/series.hpp"
+#include "model/series/sliding_model.hpp"
+#include "tune/evaluations.hpp"
+
+namespace flockfit::experiments {
+namespace {
+
+std::vector<data::Leap> leaps_from(const data::SeriesLayout& layout, const data::Track& target, data::Slot origin) {
+  std::vector<data::Leap> leaps;
+  if (!data::is_usable_origin(layout, target, origin)) return leaps;
+  for (data::Leap leap{origin}; leap.step <= layout.horizon; ++leap.step) {
+    if (target.has(leap.target())) leaps.push_back(leap);
+  }
+  return leaps;
+}
+
+tune::TargetForms window_before(const data::Series& series, std::size_t cut, std::size_t window) {
+  return std::make_shared<const std::vector<data::Dataset>>(
+      data::series_datasets(series, cut - std::min(cut, window), cut, cut));
+}
+
+}  // namespace
+
+void Forecasts::append(Forecasts later) {
+  leaps.insert(leaps.end(), later.leaps.begin(), later.leaps.end());
+  predicted.insert(predicted.end(), later.predicted.begin(), later.predicted.end());
+  half_widths.insert(half_widths.end(), later.half_widths.begin(), later.half_widths.end());
+  last_model = std::move(later.last_model);
+}
+
+Period::Period(const tune::FitPlan& whole, const search::Context& context, std::size_t first, std::size_t end,
+               std::size_t window)
+    : series_(*whole.dataset().series),
+      first_(first),
+      end_(end),
+      window_(window),
+      plan_(tune::resolve(whole.spec, whole.catalog, window_before(series_, first, window))),
+      tuned_(tune::tune(plan_, context)),
+      calibration_(plan_, context, tuned_),
+      warnings_(tune::diagnose(plan_, tuned_)) {}
+
+Forecasts Period::forecast() {
+  // The pieces are long enough for their first factorization to cost little beside their steps. Their length does not
+  // depend on the threads, so neither does the rounding.
+  const std::size_t length = std::max<std::size_t>(128, std::min(window_, series_.history.target.size()) / 6);
+  std::vector<Forecasts> pieces((end_ - first_ + length - 1) / length);
+  tune::Choice taken;
+  const std::size_t position = tune::with_first_that_trains(tuned_.ranked, [&](const tune::Choice& choice) {
+    const tune::FinalModel start = tune::train_final(plan_, taken = choice, calibration_);
+    if (!start.trained.is_exact() && !stop_requested()) {
+      throw InputError(
+          "series.window: {} rows are too many to train exactly, as a sliding window has to be. Lower it, or "
+          "raise model.exact_rows and model.memory_gb.",
+          window_);
+    }
+    parallel_blocks(end_ - first_, length, [&](std::size_t offset, std::size_t size) {
+      if (!stop_requested()) pieces[offset / length] = slide(start, first_ + offset, first_ + offset + size);
+    });
+  });
+  if (position > 0) warnings_ = {tune::fallback_note(tuned_.best(), taken)};
+  retuning_ = {series_.history.grid.time_of(series_.history.target.slots[first_ - 1]),
+               taken.trial->design.kernel->configured().label, taken.trial->dataset->form, tuned_.search};
+  retuning_.search.parameters = tune::named_parameters(taken.trial->design, taken.candidate);
+  retuning_.search.score = taken.score;
+
+  Forecasts all;
+  for (Forecasts& piece : pieces) all.append(std::move(piece));
+  return all;
+}
+
+Forecasts Period::slide(const tune::FinalModel& start, std::size_t first, std::size_t end) const {
+  const data::Schema& schema = start.choice.trial->dataset->schema;
+  const data::SeriesLayout& layout = *schema.series;
+  const data::Track& target = series_.history.target;
+  const model::Intervals& intervals = start.model.intervals;
+  const auto samples_at = [&](std::span<const data::Leap> leaps) {
+    data::Samples samples = data::samples_of(schema, series_.history, leaps);
+    samples.x = model::kept_columns(start.choice.trial->design, start.choice.candidate, samples.x);
+    return samples;
+  };
+  model::SlidingModel sliding(start.model, window_);
+  const auto learn = [&](std::size_t from, std::size_t until) {
+    const data::Samples samples = samples_at(data::training_leaps(layout, target, from, until));
+    sliding.learn(samples.x, samples.y, samples.times);
+  };
+  learn(first_, first);
+
+  Forecasts forecasts;
+  for (std::size_t next = first; next < end && !stop_requested(); ++next) {
+    const std::vector<data::Leap> leaps = leaps_from(layout, target, target.slots[next - 1]);
+    const data::Samples samples = samples_at(leaps);
+    const Vector predicted = sliding.predict(samples.x) + samples.offset;
+    forecasts.leaps.insert(forecasts.leaps.end(), leaps.begin(), leaps.end());
+    forecasts.predicted.insert(forecasts.predicted.end(), predicted.begin(), predicted.end());
+    for (const data::Leap& leap : leaps) {
+      const bool has_interval = intervals.reach(model::usual_level, leap.step);
+      forecasts.half_widths.push_back(has_interval ? intervals.half_width(model::usual_level, leap.step)
+                                                   : data::no_value);
+    }
+    if (next + 1 < end || end == target.size()) learn(next, next + 1);
+  }
+  sliding.verify();
+  if (end == target.size()) {
+    forecasts.last_model =
+        sliding.model(data::remembering(schema, series_.history, end).keeping(start.choice.candidate.kept_features()));
+  }
+  return forecasts;
+}
+
+}  // namespace flockfit::experiments

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <optional>
+
+#include "data/series/sampling.hpp"
+#include "experiments/backtest/result.hpp"
+#include "tune/final_model.hpp"
+
+namespace flockfit::experiments {
+
+/// Forecasts from consecutive origins, by origin and then by step.
+struct Forecasts {
+  std::vector<data::Leap> leaps;
+  std::vector<double> predicted;
+  std::vector<double> half_widths;
+  /// If they reach the series' end, the model that has learned up to there.
+  std::optional<model::Model> last_model;
+
+  void append(Forecasts later);
+};
+
+/// The part of a backtest that one search serves: the target's values `first` to `end`.
+class Period {
+ public:
+  /// Searches and calibrates on the window that ends before `first`.
+  Period(const tune::FitPlan& whole, const search::Context& context, std::size_t first, std::size_t end,
+         std::size_t window);
+
+  /// If so, `forecast` must not be called.
+  [[nodiscard]] bool was_interrupted() const { return tuned_.was_interrupted() || calibration_.was_interrupted(); }
+
+  /// Forecasts from the origin before each value, and then learns that value. The best candidate that can be solved in
+  /// every window is used, and `retuning` and `warnings` then describe it. A stop request cuts it short.
+  [[nodiscard]] Forecasts forecast();
+
+  [[nodiscard]] const Retuning& retuning() const { return retuning_; }
+  [[nodiscard]] const Notes& warnings() const { return warnings_; }
+
+ private:
+  /// Starts from a factorization of its own, so that several calls can run side by side.
+  [[nodiscard]] Forecasts slide(const tune::FinalModel& start, std::size_t first, std::size_t end) const;
+
+  const data::Series& series_;
+  std::size_t first_;
+  std::size_t end_;
+  std::size_t window_;
+  const tune::FitPlan plan_;
+  tune::Tuned tuned_;
+  tune::Calibration calibration_;
+  Retuning retuning_;
+  Notes warnings_;
+};
+
+}  // namespace flockfit::experiments

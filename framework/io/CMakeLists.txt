@@ -1,0 +1,23 @@
+flockfit_add_layer(io flockfit_tune)
+target_link_libraries(flockfit_io PRIVATE tomlplusplus::tomlplusplus)
+
+# flockfit_link_c_library(TARGET HEADER NAMES...) links the first of these libraries that is installed.
+function(flockfit_link_c_library target header)
+  string(MAKE_C_IDENTIFIER ${header} name)
+  find_path(${name}_folder ${header} REQUIRED)
+  find_library(${name}_library NAMES ${ARGN} NAMES_PER_DIR REQUIRED)
+  target_include_directories(${target} SYSTEM PRIVATE ${${name}_folder})
+  target_link_libraries(${target} PRIVATE ${${name}_library})
+endfunction()
+
+flockfit_link_c_library(flockfit_io csv.h csv)
+flockfit_link_c_library(flockfit_io zlib.h z)
+flockfit_link_c_library(flockfit_io utf8proc.h libutf8proc.a utf8proc)
+
+# The C library has iconv, but where GNU libiconv is installed too, its header takes over.
+find_library(iconv_library iconv)
+if(iconv_library)
+  target_link_libraries(flockfit_io PRIVATE ${iconv_library})
+endif()
+
+add_subdirectory(table/modules)

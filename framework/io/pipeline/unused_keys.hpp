@@ -1,0 +1,19 @@
+// Notes on what a pipeline says in vain. They are no errors, since one pipeline may serve several commands.
+#pragma once
+
+#include <string_view>
+
+#include "base/text.hpp"
+#include "host/catalog.hpp"
+#include "io/pipeline/pipeline.hpp"
+
+namespace flockfit::pipeline {
+
+/// The keys that this command ignores, or that another key makes idle. A key at its default gets no note, since a
+/// saved pipeline spells out every default.
+[[nodiscard]] Notes unused_keys(const Pipeline& pipeline, std::string_view command);
+
+/// The [KIND.LABEL] tables that nothing names. `pipeline` has its defaults filled in.
+[[nodiscard]] Notes unused_plugin_tables(const Pipeline& pipeline, const host::Catalog& catalog);
+
+}  // namespace flockfit::pipeline

@@ -1,0 +1,145 @@
+#include "io/prepare/plain_dataset.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <iterator>
+
+#include "base/error.hpp"
+#include "base/text.hpp"
+#include "data/equal_rows.hpp"
+#include "data/groups.hpp"
+#include "data/test_split.hpp"
+#include "io/prepare/encoding.hpp"
+#include "io/prepare/row_split.hpp"
+#include "io/prepare/row_times.hpp"
+#include "io/prepare/screening.hpp"
+#include "io/table/words.hpp"
+
+namespace flockfit::data {
+namespace {
+
+Indices rows_with_target(const Table& table, const Column& target, Notes& notes) {
+  Indices rows = positions(0, table.rows());
+  const std::size_t dropped = std::erase_if(rows, [&](std::size_t row) { return std::isnan(target.values[row]); });
+  if (rows.empty()) {
+    throw InputError("{}: no row has a value for the target '{}'. Fill it in, or name another with data.target. {}",
+                     table.path.string(), target.name, join(table.notes, " "));
+  }
+  if (dropped > 0) {
+    notes.push_back(fmt::format("Dropped {} of {} without a value for '{}'.", counted(dropped, "row"),
+                                table.path.filename().string(), target.name));
+  }
+  return rows;
+}
+
+// Numbered after those of the training file. Without the identifier's column, each row is a group.
+Indices test_file_groups(const Tables& tables, const Split& split, const Samples& samples) {
+  const Column* column = split.identifiers.empty() ? nullptr : tables.test->find(split.identifiers.front());
+  Indices rows = samples.rows;
+  for (std::size_t& row : rows) --row;
+  Indices groups = column != nullptr ? groups_of_labels(picked(column->values, rows)) : rows;
+  for (std::size_t& group : groups) group += tables.main.rows();
+  return groups;
+}
+
+Samples samples_of_rows(const Schema& schema, const Table& table, const Indices& rows, Notes& warnings) {
+  const Column& target = trained_column(table, schema.target);
+  Samples samples{.x = encode_rows(schema.features, table, rows, warnings),
+                  .y = Vector(rows.size()),
+                  .offset = Vector::Zero(rows.size()),
+                  .rows = rows};
+  for (std::size_t sample = 0; sample < rows.size(); ++sample) {
+    samples.y(sample, 0) = target.values[rows[sample]];
+    ++samples.rows[sample];
+  }
+  return samples;
+}
+
+void leave_out_dates(std::vector<Offer>& offers, Notes& notes) {
+  std::erase_if(offers, [&](const Offer& offer) {
+    const bool leaves = is_unnamed_date(offer);
+    if (leaves) {
+      notes.push_back(fmt::format("The dates in '{}' are not a feature. [series] makes lags and calendar features.",
+                                  offer.column->name));
+    }
+    return leaves;
+  });
+}
+
+// A model is judged on values of an identifier that it has not seen, so it cannot use them.
+void leave_out_identifiers(std::vector<Offer>& offers, const Split& split, Notes& notes) {
+  for (const std::string& name : split.identifiers) {
+    if (std::erase_if(offers, [&](const Offer& offer) { return offer.column->name == name; }) == 0) continue;
+    notes.push_back(
+        fmt::format("{} groups the rows, and is no feature. To use it as one, name it in data.features.", quote(name)));
+  }
+}
+
+// Real tables repeat some rows. Most of them means a table pasted twice, or test rows that were never taken out.
+void warn_of_copied_test_rows(Dataset& dataset) {
+  const std::size_t copies = count_known_rows(dataset.train.x, dataset.train.y, dataset.test.x, dataset.test.y);
+  if (2 * copies <= dataset.test.size()) return;
+  dataset.warnings.push_back(
+      fmt::format("{} of the {} are training rows too, so the test error says little about new rows. Remove the "
+                  "copies, unless new data will repeat in the same way.",
+                  copies, counted(dataset.test.size(), "test row")));
+}
+
+void warn_of_early_test_rows(const Tables& tables, const std::vector<const Column*>& dates, Dataset& dataset) {
+  const std::vector<const Column*> test_dates = date_columns(*tables.test);
+  if (dates.empty() || test_dates.size() != dates.size()) return;
+  const double first_test = times_of_rows(*tables.test, test_dates)[dataset.test.rows.front() - 1];
+  if (first_test >= times_of_rows(tables.main, dates)[dataset.train.rows.back() - 1]) return;
+  dataset.warnings.push_back(fmt::format(
+      "The test rows of {} begin before the training rows end, so the model has seen their future. Test on later "
+      "rows, or set data.ordered = false if time does not matter.",
+      tables.test->path.filename().string()));
+}
+
+}  // namespace
+
+Dataset plain_dataset(const Tables& tables, const Recipe& recipe, const Column& target) {
+  const Table& table = tables.main;
+  Dataset dataset{.schema = {.target = target.name, .read = table.new_data_options}, .notes = tables.notes()};
+  std::vector<Offer> offers = offered_columns(table, recipe);
+  const auto [parts, groups, ordered, description] =
+      split_rows(tables, recipe, target, offers, rows_with_target(table, target, dataset.notes));
+  dataset.ordered = ordered;
+  dataset.split = description;
+  leave_out_identifiers(offers, dataset.split, dataset.notes);
+  if (dataset.ordered) leave_out_dates(offers, dataset.notes);
+
+  require_varying_target(picked(target.values, parts.train), table, target.name);
+  dataset.schema.features = screen_features(offers, parts.train, Use::alone, dataset.notes);
+  if (dataset.schema.features.empty()) {
+    throw InputError(
+        "{} has no column to predict '{}' from. {} To forecast it from its own past, add a [series] table.",
+        table.path.string(), target.name, join(dataset.notes, " "));
+  }
+  Notes about_rare_levels;  // Screening has said this already.
+  dataset.train = samples_of_rows(dataset.schema, table, parts.train, about_rare_levels);
+  dataset.train.groups = picked(groups, parts.train);
+  warn_of_leaks(dataset.schema.features, positions(0, dataset.schema.features.size()), dataset.train, dataset.warnings);
+  dataset.test = tables.test
+                     ? plain_samples(dataset.schema, *tables.test, dataset.ordered, dataset.notes, dataset.warnings)
+                     : samples_of_rows(dataset.schema, table, parts.test, dataset.warnings);
+  dataset.test.groups = tables.test && !groups.empty() ? test_file_groups(tables, dataset.split, dataset.test)
+                                                       : picked(groups, parts.test);
+  dataset.rows = dataset.train.size() + dataset.test.size();
+  warn_of_copied_test_rows(dataset);
+  if (tables.test && dataset.ordered) warn_of_early_test_rows(tables, date_columns(table, &target), dataset);
+  return dataset;
+}
+
+Samples plain_samples(const Schema& schema, const Table& table, bool ordered, Notes& notes, Notes& warnings) {
+  Indices rows = rows_with_target(table, trained_column(table, schema.target), notes);
+  if (const std::vector<const Column*> dates = date_columns(table); ordered && !dates.empty()) {
+    sort_by_time(rows, times_of_rows(table, dates));
+  }
+  EmptyColumnWatch watch(schema);
+  watch.look_at(table);
+  std::ranges::move(watch.warnings(), std::back_inserter(warnings));
+  return samples_of_rows(schema, table, rows, warnings);
+}
+
+}  // namespace flockfit::data

@@ -1,0 +1,239 @@
+#include "io/prepare/row_split.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/error.hpp"
+#include "base/text.hpp"
+#include "data/drift.hpp"
+#include "data/equal_rows.hpp"
+#include "data/groups.hpp"
+#include "io/prepare/encoding.hpp"
+#include "io/prepare/identifiers.hpp"
+#include "io/prepare/row_times.hpp"
+#include "io/prepare/screening.hpp"
+#include "io/table/words.hpp"
+
+namespace flockfit::data {
+namespace {
+
+// With fewer values than this, a column such as store_id is a category that new rows will share.
+constexpr std::size_t fewest_ids = 10;
+
+/// Why rows are, or are not, in time order.
+enum class Order { none, declined, dates, drift, declared, rolling };
+
+/// Groups that come from the values of columns. They are numbered by position among the rows being split.
+struct Labelled {
+  std::vector<std::string> columns;
+  Indices groups;
+};
+
+Labelled named_groups(const Table& table, const std::string& name, const Indices& rows) {
+  const Column& column = table.at(name, "validation.group");
+  Indices groups = groups_of_labels(picked(column.values, rows));
+  if (largest_group(groups) == rows.size()) {
+    throw InputError("validation.group: '{}' puts every row in one group. Name a column that tells groups apart.",
+                     column.name);
+  }
+  return {{column.name}, std::move(groups)};
+}
+
+// Ignored columns count too: leaving a patient's number out does not make that patient's rows independent.
+Labelled repeated_identifiers(const Table& table, const Column& target, const std::vector<Offer>& offers,
+                              const Indices& rows) {
+  const auto is_wanted_as_feature = [&](const Column& column) {
+    const auto offer = std::ranges::find(offers, &column, &Offer::column);
+    return offer != offers.end() && (offer->named || offers.size() == 1);
+  };
+  std::vector<std::pair<const Column*, Naming>> candidates;
+  for (const Column& column : table.columns) {
+    const Naming naming = naming_of(column.name);
+    if ((naming == Naming::id || naming == Naming::subject) && &column != &target && !is_wanted_as_feature(column) &&
+        holds_labels(column, rows)) {
+      candidates.emplace_back(&column, naming);
+    }
+  }
+  // Identifiers that cross, such as patient and drug, cannot both be kept whole, and then the subject matters more.
+  std::stable_partition(candidates.begin(), candidates.end(),
+                        [](const auto& candidate) { return candidate.second == Naming::subject; });
+  Labelled found;
+  for (const auto& [column, naming] : candidates) {
+    const Indices own = groups_of_labels(picked(column->values, rows));
+    const std::size_t values = first_rows(own).size();
+    if (values == rows.size() || (naming == Naming::id && values < fewest_ids)) continue;
+    if (Indices joined = joined_groups(found.groups, own); can_be_split(joined)) {
+      found.columns.push_back(column->name);
+      found.groups = std::move(joined);
+    }
+  }
+  return found;
+}
+
+// Whether groups follow each other, as batches do. Stores that report every day cannot be kept whole by a split in
+// time.
+bool are_short_lived(const Indices& groups) {
+  std::size_t ages = 0;
+  for (std::size_t row = 0; row < groups.size(); ++row) ages += row - groups[row];
+  return ages / groups.size() <= groups.size() / 8;
+}
+
+Matrix cells_of(const std::vector<const Column*>& columns, const Indices& rows) {
+  Matrix cells(rows.size(), columns.size());
+  for (std::size_t column = 0; column < columns.size(); ++column) {
+    for (std::size_t row = 0; row < rows.size(); ++row) cells(row, column) = columns[column]->values[rows[row]];
+  }
+  return cells;
+}
+
+// One row stands for each group, since the likeness within a group is no drift.
+bool groups_drift(const std::vector<const Column*>& features, const Matrix& x, const Vector& y, const Indices& groups) {
+  Indices numbers = positions(0, features.size());
+  std::erase_if(numbers, [&](std::size_t feature) { return has_levels(*features[feature]); });
+  const Indices rows = first_rows(groups);
+  if (rows.size() == groups.size() && numbers.size() == features.size()) return rows_drift(x, y);
+  return rows_drift(x(rows, numbers), y(rows));
+}
+
+Order stated_order(const Recipe& recipe, bool has_dates) {
+  if (recipe.data.ordered != false)
+    return has_dates ? Order::dates : recipe.data.ordered ? Order::declared : Order::none;
+  if (recipe.validation.method == ValidationMethod::rolling) {
+    throw InputError(
+        "validation.method = \"rolling\" needs rows in time order, but data.ordered is false. Leave one out.");
+  }
+  return Order::declined;
+}
+
+std::string order_text(Order order, const std::vector<const Column*>& dates) {
+  switch (order) {
+    case Order::none:
+      return "at random, since they show no time order (data.ordered = true if they have one).";
+    case Order::declined:
+      return "at random, since data.ordered is false.";
+    case Order::dates:
+      return fmt::format(
+          "in time order, by {}, so that the model is judged on later rows (data.ordered = false "
+          "shuffles them).",
+          quote(dates.front()->name));
+    case Order::drift:
+      return "in the file's order, since the target and features drift from row to row as in a time series "
+             "(data.ordered = false shuffles them).";
+    case Order::declared:
+      return "in the file's order, since data.ordered is true.";
+    default:
+      return "in the file's order, since validation.method is \"rolling\".";
+  }
+}
+
+std::string groups_text(const ValidationOptions& options, const Labelled& labelled, const Indices& groups) {
+  if (groups.empty()) return " No rows are kept together (validation.group names a column that groups them).";
+  std::vector<std::string> names(labelled.columns.size());
+  std::ranges::transform(labelled.columns, names.begin(), [](const std::string& name) { return quote(name); });
+  const std::string which = names.empty() ? fmt::format("The {} rows that share their features with another",
+                                                        groups.size() - lone_rows(groups).size())
+                                          : fmt::format("Rows with the same {}", join(names, " or "));
+  return fmt::format(" {} stay together, in {} ({}).", which,
+                     counted(first_rows(groups).size() - (names.empty() ? lone_rows(groups).size() : 0), "group"),
+                     options.group.empty() ? "validation.auto_group = false parts them" : "validation.group");
+}
+
+/// What relates the rows to each other.
+struct Relations {
+  Order order = Order::none;
+  Labelled labelled;
+  /// The labelled groups joined with those of equal rows. Empty if every row is alone.
+  Indices groups;
+
+  [[nodiscard]] bool ordered() const { return order != Order::none && order != Order::declined; }
+};
+
+Relations find_relations(const Table& table, const Recipe& recipe, const Column& target, std::vector<Offer> offers,
+                         const Indices& rows, Order order) {
+  const bool named = !recipe.validation.group.empty();
+  const bool automatic = !named && recipe.validation.auto_group;
+  Relations found{order};
+  if (named) found.labelled = named_groups(table, recipe.validation.group, rows);
+  if (automatic) found.labelled = repeated_identifiers(table, target, offers, rows);
+
+  std::erase_if(offers, [&](const Offer& offer) {
+    return std::ranges::count(found.labelled.columns, offer.column->name) > 0 ||
+           (found.ordered() && is_unnamed_date(offer));
+  });
+  const std::vector<const Column*> features = usable_columns(offers, rows);
+  const Matrix x = cells_of(features, rows);
+  const Vector y = cells_of({&target}, rows);
+  const Repeats repeats(x, y);
+  const Indices equal = groups_of_equal_rows(repeats.firsts);
+  const Indices neighbours = groups_of_equal_neighbours(repeats.firsts);
+  // A stretch of rows that was pasted twice belongs where it first stands.
+  const Indices& equal_in_drift = repeats.are_copies() ? equal : neighbours;
+
+  // Drift is looked for even with rolling folds, which the saved pipeline of a drifting table asks for.
+  if (order == Order::none && groups_drift(features, x, y, joined_groups(found.labelled.groups, equal_in_drift))) {
+    found.order = Order::drift;
+  } else if (order == Order::none && recipe.validation.method == ValidationMethod::rolling) {
+    found.order = Order::rolling;
+  }
+  const bool by_drift = found.order == Order::drift;
+  if (automatic && found.ordered() && !by_drift && !found.labelled.groups.empty() &&
+      !are_short_lived(found.labelled.groups)) {
+    found.labelled = {};
+  }
+
+  found.groups = found.labelled.groups;
+  if (!automatic || repeats.count == 0) return found;
+  Indices joined = joined_groups(found.groups, by_drift ? equal_in_drift : found.ordered() ? neighbours : equal);
+  if (largest_group(joined) > 1 && can_be_split(joined)) found.groups = std::move(joined);
+  return found;
+}
+
+}  // namespace
+
+RowSplit split_rows(const Tables& tables, const Recipe& recipe, const Column& target, const std::vector<Offer>& offers,
+                    Indices rows) {
+  const Table& table = tables.main;
+  const std::vector<const Column*> dates = date_columns(table, &target);
+  const Order stated = stated_order(recipe, !dates.empty());
+  const std::vector<double> times = stated == Order::dates ? times_of_rows(table, dates) : std::vector<double>{};
+  if (!times.empty()) sort_by_time(rows, times);
+  const Relations relations = find_relations(table, recipe, target, offers, rows, stated);
+
+  RowSplit split{.ordered = relations.ordered()};
+  if (!relations.groups.empty()) {
+    split.groups = positions(0, table.rows());
+    for (std::size_t place = 0; place < rows.size(); ++place) split.groups[rows[place]] = rows[relations.groups[place]];
+    if (split.ordered) gather_groups(rows, split.groups);
+  }
+  const double fraction = tables.test ? 0 : recipe.data.test_fraction;
+  split.parts = split.ordered ? split_at_end(rows, split.groups, times, fraction)
+                              : split_at_random(rows, split.groups, fraction, recipe.seed);
+
+  const SplitKind unordered = relations.labelled.columns.empty() ? SplitKind::random : SplitKind::grouped;
+  split.description = describe_split(
+      tables, !split.parts.test.empty(), split.ordered ? SplitKind::ordered : unordered,
+      order_text(relations.order, dates) + groups_text(recipe.validation, relations.labelled, relations.groups));
+  split.description.identifiers = relations.labelled.columns;
+  return split;
+}
+
+std::vector<double> times_of_rows(const Table& table, const std::vector<const Column*>& dates) {
+  if (dates.empty()) return {};
+  std::vector<double> times = row_times(table, dates).values;
+  double latest = *std::ranges::find_if(times, [](double time) { return !std::isnan(time); });
+  for (double& time : times) latest = time = std::isnan(time) ? latest : time;
+  return times;
+}
+
+Split describe_split(const Tables& tables, bool has_test_rows, SplitKind kind, const std::string& manner) {
+  const std::string folds = "For validation, rows are split " + manner;
+  if (tables.test) {
+    return {SplitKind::file,
+            fmt::format("The test rows are given, in {} (data.test_path, test_sheet or test_range). {}",
+                        tables.test->path.filename().string(), folds)};
+  }
+  if (!has_test_rows) return {SplitKind::none, "No rows are held back for a test (data.test_fraction). " + folds};
+  return {kind, "Rows are split " + manner};
+}
+
+}  // namespace flockfit::data

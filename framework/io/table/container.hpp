@@ -1,0 +1,70 @@
+// What a reader module gives the program. The modules link the libraries for .xlsx, .xls and .mat, which take longer
+// to load than a prediction does, so each is opened only for a file of its format.
+#pragma once
+
+#include <cmath>
+#include <cstddef>
+#include <functional>
+#include <set>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "io/table/cell.hpp"
+#include "io/table/grid.hpp"
+
+namespace flockfit::data {
+
+/// A sheet or a variable.
+struct ContainerPart {
+  std::string name;
+  bool hidden = false;
+  /// Known for variables only. Both are 0 for one that holds no table.
+  std::size_t rows = 0;
+  std::size_t columns = 0;
+  bool single_precision = false;
+  /// For a variable that may hold samples but cannot be read: what it is and what to do, as the end of "X is ...".
+  std::string obstacle;
+};
+
+/// What a sheet says about its cells besides their values.
+struct SheetMarks {
+  std::vector<CellRange> merged;
+  std::set<std::size_t> hidden_rows;
+  std::vector<CellRange> hidden_columns;
+  /// Columns in which a cell that is formatted as a time of day goes beyond one day.
+  std::set<std::size_t> duration_columns;
+};
+
+/// The text that stands for a formula which was saved without being calculated.
+inline constexpr std::string_view uncalculated_formula = "#UNCALCULATED";
+
+/// Keeps NaN and the infinities out of number cells.
+[[nodiscard]] inline Cell number_cell(double value) {
+  if (std::isfinite(value)) return {.kind = CellKind::number, .value = value};
+  return {.text = std::isnan(value) ? "NaN" : "inf"};
+}
+
+/// Takes the cells of a part row by row, counted from 0, and returns whether it wants more.
+using CellSink = std::function<bool(std::size_t row, std::size_t column, const Cell& cell)>;
+
+/// An open file. Everything throws InputError if the file is damaged or beyond the limits.
+class Container {
+ public:
+  Container() = default;
+  virtual ~Container() = default;
+  Container(const Container&) = delete;
+  Container& operator=(const Container&) = delete;
+
+  [[nodiscard]] virtual const std::vector<ContainerPart>& parts() const = 0;
+  /// The marks are complete only if the sink takes every cell. Variables have none.
+  virtual SheetMarks read(std::size_t part, const CellSink& sink) = 0;
+
+  /// Swaps the rows and columns of a variable, which may have more columns than a table can.
+  virtual void turn(std::size_t /*part*/) {}
+};
+
+}  // namespace flockfit::data
+
+/// Each module's one export. The caller owns the result.
+extern "C" __attribute__((visibility("default"))) flockfit::data::Container* flockfit_open_container(const char* path);

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "data/read_options.hpp"
+#include "io/table/decoder.hpp"
+#include "io/table/grid.hpp"
+
+namespace flockfit::data {
+
+class RecordParser;
+
+/// Turns the bytes of delimited text into rows, as they come. Throws InputError.
+class DelimitedText {
+ public:
+  explicit DelimitedText(const ReadOptions& options);
+  ~DelimitedText();
+  DelimitedText(const DelimitedText&) = delete;
+  DelimitedText& operator=(const DelimitedText&) = delete;
+
+  /// Takes the whole characters from `bytes`.
+  void add(std::string& bytes, bool last);
+
+  /// Whether the lines so far go beyond titles and names, to a row of at least `width` cells.
+  [[nodiscard]] bool reaches_data(std::size_t width) const;
+
+  /// Whether there is enough text to keep several threads busy.
+  [[nodiscard]] bool has_a_batch() const;
+
+  /// Adds the rows that are complete to the grid. The first call settles the delimiter.
+  void parse(Grid& grid);
+
+  /// Sets `row_labels`, if it is open and the first rows begin with quotes as R writes them.
+  [[nodiscard]] ReadOptions with_what_it_shows(ReadOptions options) const;
+
+  [[nodiscard]] char delimiter() const { return delimiter_; }
+
+ private:
+  [[nodiscard]] std::string_view whole_lines() const;
+  [[nodiscard]] char choose_delimiter(std::string_view& lines) const;
+
+  Decoder decoder_;
+  std::string delimiter_name_;
+  std::optional<bool> quotes_;
+  char delimiter_ = 0;
+  bool began_with_quotes_ = false;
+  bool ended_ = false;
+  /// Decoded and not yet parsed.
+  std::string text_;
+  std::size_t rows_before_ = 0;
+  /// The parser of the lines before `text_`, while they end inside a quoted cell.
+  std::unique_ptr<RecordParser> open_;
+};
+
+}  // namespace flockfit::data

@@ -1,0 +1,16 @@
+# libflockfit exports the API of <flockfit/library.hpp> alone, so its Eigen and fmt cannot clash with a caller's.
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_library(flockfit_library SHARED ${sources})
+add_library(flockfit::flockfit ALIAS flockfit_library)
+target_link_libraries(flockfit_library PRIVATE flockfit_tune PUBLIC flockfit::sdk)
+target_link_options(flockfit_library PRIVATE
+  LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map LINKER:--as-needed)
+set_target_properties(flockfit_library PROPERTIES
+  OUTPUT_NAME flockfit
+  VERSION ${PROJECT_VERSION}
+  SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR}
+  LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib
+  INSTALL_RPATH $ORIGIN/../${FLOCKFIT_LIBRARY_DIR}
+  LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+add_dependencies(flockfit_library plugins)
+install(TARGETS flockfit_library LIBRARY DESTINATION lib)

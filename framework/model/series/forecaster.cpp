@@ -1,0 +1,121 @@
+#include "model/series/forecaster.hpp"
+
+#include <cmath>
+
+#include "base/error.hpp"
+#include "base/parallel.hpp"
+#include "base/random.hpp"
+#include "base/text.hpp"
+#include "data/series/sampling.hpp"
+
+namespace flockfit::model {
+namespace {
+
+constexpr std::size_t most_forecast_steps = 100'000;
+constexpr double year_10000 = 253'402'300'800;
+// Their spread is then known to about 6%.
+constexpr std::size_t disturbed_paths = 128;
+// Enough rows for the kernel to run at full speed.
+constexpr std::size_t paths_in_step = 32;
+
+void require_reach(const data::SeriesLayout& layout, const data::History& history, const std::string& file) {
+  const std::size_t span = history.target.slots.back() - history.target.slots.front() + 1;
+  if (span >= layout.reach()) return;
+  throw InputError("{} spans {}, and the model's lags need {}. Give it earlier rows too.", file, counted(span, "step"),
+                   layout.reach());
+}
+
+void require_sane_steps(const data::History& history, std::size_t steps, const std::string& file) {
+  const data::Spacing& spacing = history.grid.spacing;
+  const double end = history.grid.time_of(history.target.slots.back()) + static_cast<double>(steps) * spacing.seconds();
+  if (steps <= most_forecast_steps && !(spacing.is_dated() && end >= year_10000)) return;
+  throw InputError("{} steps past the last value of {} are too many. The limits are {} steps and the year 9999.", steps,
+                   file, most_forecast_steps);
+}
+
+void require_known_values(const data::SeriesLayout& layout, const data::History& history, std::size_t steps,
+                          const std::string& file) {
+  for (const data::Input& input : layout.inputs) {
+    if (!input.is_covariate() || input.source == data::Source::at_origin || !layout.covariates[input.number].known)
+      continue;
+    for (std::size_t step = 1; step <= steps; ++step) {
+      const data::Slot slot = history.target.slots.back() + static_cast<data::Slot>(step);
+      if (history.covariates[input.number].has(slot)) continue;
+      throw InputError(
+          "{} has no usable value of '{}' for {}, step {} of {}. The model takes that column as known in "
+          "advance: end the file with a row for each step, with the target left empty.",
+          file, layout.covariates[input.number].column.name, history.grid.text_of(slot), step, steps);
+    }
+  }
+}
+
+}  // namespace
+
+Forecaster::Forecaster(const Model& model, const data::History& history, std::size_t steps, const std::string& file)
+    : model_(&model), layout_(model.schema.series.get()), steps_(steps) {
+  require_sane_steps(history, steps, file);
+  require_reach(*layout_, history, file);
+  require_known_values(*layout_, history, steps, file);
+  start_ = layout_->memory_of(history, history.target.slots.back(), steps);
+  predicted_ = paths(1, [](std::size_t, std::size_t) { return 0.0; });
+}
+
+Matrix Forecaster::paths(std::size_t count, const std::function<double(std::size_t, std::size_t)>& error) const {
+  std::vector<data::History> histories(count, start_);
+  Matrix values(steps_, count);
+  std::vector<data::Leap> leaps;
+  Matrix x;
+  for (std::size_t done = 0; done < steps_; done += layout_->horizon) {
+    const std::size_t size = std::min(layout_->horizon, steps_ - done);
+    leaps.resize(size);
+    for (std::size_t place = 0; place < size; ++place) leaps[place] = {histories[0].target.slots.back(), place + 1};
+    x.resize(count * size, std::ssize(model_->extents));
+    for (std::size_t path = 0; path < count; ++path) {
+      const data::Samples samples = data::samples_of(model_->schema, histories[path], leaps);
+      x.middleRows(path * size, size) = samples.x;
+      values.col(path).segment(done, size) = samples.offset;
+    }
+    values.middleRows(done, size) += model_->predict(x).reshaped(size, count);
+    for (std::size_t path = 0; path < count; ++path) {
+      for (const data::Leap& leap : leaps) {
+        histories[path].target.append(leap.target(), values(done + leap.step - 1, path) += error(path, leap.step));
+      }
+    }
+  }
+  return values;
+}
+
+Vector Forecaster::half_widths(double level) const {
+  const Intervals& intervals = model_->intervals;
+  const std::size_t calibrated = std::min({steps_, layout_->horizon, intervals.growth.size()});
+  Vector widths(steps_);
+  for (std::size_t step = 1; step <= calibrated; ++step) widths[step - 1] = intervals.half_width(level, step);
+  if (calibrated == steps_) return widths;
+
+  // Each horizon of a path errs to one side, by the size that two errors in three stay within.
+  const double usual_error = intervals.half_width(std::min(level, 2.0 / 3), calibrated);
+  Matrix deviations(steps_, disturbed_paths);
+  parallel_blocks(disturbed_paths, paths_in_step, [&](std::size_t first, std::size_t count) {
+    std::vector<Random> randoms;
+    for (std::size_t path = 0; path < count; ++path) randoms.emplace_back(first + path, "forecast errors");
+    std::vector<double> sides(count);
+    const auto error = [&](std::size_t path, std::size_t step) {
+      if (step == 1) sides[path] = randoms[path].below(2) == 0 ? -1 : 1;
+      return sides[path] * usual_error * intervals.growth[std::min(step, calibrated) - 1];
+    };
+    deviations.middleCols(first, count) = paths(count, error).colwise() - predicted_;
+  });
+  for (std::size_t step = calibrated; step < steps_; ++step) {
+    const double spread = deviations.row(step).norm() / std::sqrt(disturbed_paths);
+    widths[step] = std::fmax(widths[step - 1], widths[calibrated - 1] * spread / usual_error);
+  }
+  return widths;
+}
+
+Notes Forecaster::warnings() const {
+  if (data::is_usable_origin(*layout_, start_.target, origin())) return {};
+  return {fmt::format("Most of the values that lead up to {} are missing, so the forecast rests on interpolated lags.",
+                      start_.grid.text_of(origin()))};
+}
+
+}  // namespace flockfit::model

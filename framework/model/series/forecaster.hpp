@@ -1,0 +1,37 @@
+#pragma once
+
+#include <functional>
+
+#include "data/series/layout.hpp"
+#include "model/model.hpp"
+
+namespace flockfit::model {
+
+/// Forecasts the steps after a history's last value. Beyond the horizon, its own forecasts serve as history.
+class Forecaster {
+ public:
+  /// `model` is of a series, and must outlive it. Throws InputError if the history, which messages call `file`, is too
+  /// short for the lags or lacks a value that has to be known in advance.
+  Forecaster(const Model& model, const data::History& history, std::size_t steps, const std::string& file);
+
+  [[nodiscard]] data::Slot origin() const { return start_.target.slots.back(); }
+  [[nodiscard]] const Vector& predicted() const { return predicted_; }
+
+  /// Conformal within the horizon. Beyond it they grow as the model passes its own errors on.
+  [[nodiscard]] Vector half_widths(double level) const;
+
+  /// About the history's end.
+  [[nodiscard]] Notes warnings() const;
+
+ private:
+  /// A column for each path. `error(path, step)` is added to each forecast; the step counts from 1 in each horizon.
+  [[nodiscard]] Matrix paths(std::size_t count, const std::function<double(std::size_t, std::size_t)>& error) const;
+
+  const Model* model_;
+  const data::SeriesLayout* layout_;
+  std::size_t steps_;
+  data::History start_;
+  Vector predicted_;
+};
+
+}  // namespace flockfit::model

@@ -1,0 +1,47 @@
+#include "model/series/sliding_model.hpp"
+
+#include <utility>
+
+namespace flockfit::model {
+namespace {
+
+// With a horizon, several samples can share a time.
+std::size_t samples_in_window(const std::vector<double>& times, std::size_t window) {
+  std::size_t first = times.size();
+  for (std::size_t kept = 0; kept < window && first > 0; ++kept) {
+    const double time = times[first - 1];
+    while (first > 0 && !(times[first - 1] < time)) --first;
+  }
+  return times.size() - first;
+}
+
+}  // namespace
+
+SlidingModel::SlidingModel(Model model, std::size_t window) : model_(std::move(model)), window_(window) {
+  for (Term& term : std::exchange(model_.terms, {})) fits_.emplace_back(std::move(term));
+}
+
+void SlidingModel::learn(const Matrix& x, const Vector& y, const std::vector<double>& times) {
+  if (y.size() == 0) return;
+  model_.times.insert(model_.times.end(), times.begin(), times.end());
+  for (SlidingFit& fit : fits_) fit.slide(x, y, samples_in_window(model_.times, window_));
+  const Eigen::Index kept = fits_.front().regressor().centres.rows();
+  push_rows(model_.targets, y, kept);
+  if (!times.empty()) model_.times.erase(model_.times.begin(), model_.times.end() - kept);
+  widen(model_.extents, x);
+}
+
+Matrix SlidingModel::predict(const Matrix& x) const {
+  Matrix sum = Matrix::Zero(x.rows(), 1);
+  for (const SlidingFit& fit : fits_) sum += fit.regressor().weight * fit.regressor().predict(x);
+  return sum;
+}
+
+Model SlidingModel::model(data::Schema schema) const {
+  Model model = model_;
+  model.schema = std::move(schema);
+  for (const SlidingFit& fit : fits_) model.terms.push_back(fit.regressor());
+  return model;
+}
+
+}  // namespace flockfit::model

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "model/model.hpp"
+#include "model/sliding_fit.hpp"
+
+namespace flockfit::model {
+
+/// A model that goes on learning with its parameters and scaling fixed.
+class SlidingModel {
+ public:
+  /// Each term's centres must be the training rows. A series keeps the samples of its last `window` times; 0 keeps all.
+  SlidingModel(Model model, std::size_t window);
+
+  /// `x` has the model's columns. `times` is empty unless this is a series.
+  void learn(const Matrix& x, const Vector& y, const std::vector<double>& times);
+
+  [[nodiscard]] Matrix predict(const Matrix& x) const;
+
+  /// Throws Unsolvable unless the model satisfies its equations.
+  void verify() const {
+    for (const SlidingFit& fit : fits_) fit.verify();
+  }
+
+  /// The model as it is now. For a series, `schema` brings the latest rows.
+  [[nodiscard]] Model model(data::Schema schema) const;
+
+ private:
+  Model model_;
+  std::size_t window_;
+  /// One for each term. The terms are moved here from `model_`.
+  std::vector<SlidingFit> fits_;
+};
+
+}  // namespace flockfit::model

@@ -1,2 +1,0 @@
-flockfit_add_layer(pipeline flockfit_search flockfit_model)
-target_link_libraries(flockfit_pipeline PRIVATE tomlplusplus::tomlplusplus)

@@ -1,1 +1,0 @@
-flockfit_add_layer(study flockfit_pipeline flockfit_report)

@@ -1,0 +1,1 @@
+flockfit_add_layer(tune flockfit_model flockfit_search)

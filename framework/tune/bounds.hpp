@@ -1,0 +1,16 @@
+// What to do when the best value of a parameter lies on the edge of its range.
+#pragma once
+
+#include "base/text.hpp"
+#include "tune/model_objective.hpp"
+
+namespace flockfit::tune {
+
+/// Widens each range that holds the candidate's value on an edge which can move. False if there is none.
+bool widen_ranges(model::Design& design, const model::Candidate& candidate);
+
+/// A warning for each edge beyond which the score is clearly better. The scores that show it choose nothing.
+[[nodiscard]] Notes limiting_bounds(const ModelObjective& objective, const model::Candidate& candidate, double score,
+                                    bool expanding);
+
+}  // namespace flockfit::tune

@@ -1,0 +1,172 @@
+#include "tune/calibration.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "base/error.hpp"
+#include "tune/final_model.hpp"
+#include "tune/policy.hpp"
+#include "tune/race/race.hpp"
+
+namespace flockfit::tune {
+namespace {
+
+/// Rows with the same key give each other away: those of a group, and a series' forecasts of one value.
+double relative_key(const data::Samples& samples, std::size_t row) {
+  if (!samples.times.empty()) return samples.times[row];
+  return static_cast<double>(samples.groups.empty() ? row : samples.groups[row]);
+}
+
+std::set<double> relative_keys(const data::Samples& samples, const Indices& rows) {
+  std::set<double> keys;
+  for (const std::size_t row : rows) keys.insert(relative_key(samples, row));
+  return keys;
+}
+
+Indices unrelated_rows(const data::Samples& samples, const Indices& seen) {
+  const std::set<double> keys = relative_keys(samples, seen);
+  Indices rows = data::positions(0, samples.size());
+  std::erase_if(rows, [&](std::size_t row) { return keys.contains(relative_key(samples, row)); });
+  return rows;
+}
+
+bool chooses_anything(const FitPlan& plan) {
+  return plan.selection || plan.trials.size() > 1 || plan.trials.front().design.parameters.searched() > 0;
+}
+
+/// Each fold's `train` is searched, and its `held` rows give errors.
+std::vector<data::Fold> calibration_folds(const FitPlan& plan, const data::Validation& validation) {
+  const data::Samples& samples = plan.dataset().train;
+  std::vector<data::Fold> folds;
+  if (data::train_on_first_rows(validation.folds)) {
+    // One search serves the earlier half of the rolling folds, and another the later half.
+    for (std::size_t k = 0; k < validation.folds.size(); ++k) {
+      if (k == 0 || k == (validation.folds.size() + 1) / 2) folds.push_back({validation.folds[k].train});
+      std::ranges::copy(validation.folds[k].held, std::back_inserter(folds.back().held));
+    }
+  } else {
+    const std::size_t units = relative_keys(samples, data::positions(0, samples.size())).size();
+    const ValidationOptions options{ValidationMethod::kfold, std::min(policy::calibration_folds, units)};
+    const std::uint64_t seed = Random(plan.spec.seed, "calibration").bits();
+    folds = data::plan_validation(samples, options, plan.dataset().ordered, seed).folds;
+  }
+  // The last folds are kept, since in time order they are the most like the rows to come.
+  auto first = folds.end();
+  for (std::size_t rows = 0; first != folds.begin() && rows < policy::enough_held_out_rows;
+       rows += first->held.size()) {
+    --first;
+  }
+  folds.erase(folds.begin(), first);
+  for (data::Fold& fold : folds) fold.held = model::rows_to_hold_out(samples, validation, fold.held, plan.spec.seed);
+  return folds;
+}
+
+/// A local optimizer that can tune the plan's trials from their default starts, with the budget that it needs.
+std::pair<std::string, std::size_t> local_search(const FitPlan& plan) {
+  bool descends = std::ranges::all_of(plan.spec.search.encodings, [&](const std::string& label) {
+    return plan.catalog.resolve(PluginKind::encoding, label).plugin->extension(FLOCKFIT_ENCODING_GRADIENT) != nullptr;
+  });
+  std::size_t most_parameters = 0;
+  std::size_t by_simplex = 0;
+  std::size_t by_descent = 0;
+  for (const Trial& trial : plan.trials) {
+    const std::size_t parameters = trial.design.parameters.searched();
+    descends = descends && can_descend(*trial.design.kernel);
+    most_parameters = std::max(most_parameters, parameters);
+    by_simplex += simplex_evaluations(parameters);
+    by_descent += descent_evaluations(parameters);
+  }
+  if (descends && most_parameters > policy::most_simplex_parameters) return {policy::gradient_optimizer, by_descent};
+  return {policy::local_optimizer, by_simplex};
+}
+
+/// The repeats must not cost several times the search itself, which spent so many evaluations. A descent is cheap
+/// enough to repeat as it is. A swarm gives way to a local optimizer, and a selection gets a quarter of its budget.
+FitSpec repeat_spec(const FitPlan& plan, std::size_t spent, std::size_t fewest_units) {
+  FitSpec spec = plan.spec;
+  SearchOptions& search = spec.search;
+  spent = std::max(spent / std::exchange(search.repeats, 1), plan.trials.size());
+  if (plan.selection) {
+    constexpr std::size_t small_budget = 400;
+    search.limits = {.evaluations = std::max(spent / 4, std::min(spent, small_budget))};
+  } else if (const auto [optimizer, needed] = local_search(plan); !is_descent(plan.chain) && needed < spent) {
+    search.optimizer = optimizer;
+    search.limits = {.evaluations = needed};
+    spec.islands.reset();
+  }
+  search.limits.seconds = plan.spec.search.limits.seconds / (2 * policy::calibration_folds);
+  spec.validation.folds = std::clamp<std::size_t>(fewest_units - 1, 2, std::max<std::size_t>(spec.validation.folds, 2));
+  return spec;
+}
+
+/// The largest subset with at most so many features, or else the smallest.
+Choice subset_of_size(const Tuned& tuned, std::size_t features) {
+  const std::vector<Subset>& subsets = tuned.front.subsets;
+  const auto larger = std::ranges::upper_bound(subsets.begin() + 1, subsets.end(), features, {}, &Subset::size);
+  return {tuned.best().trial, larger[-1].candidate, larger[-1].score};
+}
+
+}  // namespace
+
+Calibration::Calibration(const FitPlan& plan, const search::Context& context, const Tuned& tuned)
+    : plan_(&plan), validation_(plan.validation(plan.dataset().train)) {
+  const data::Samples& samples = plan.dataset().train;
+  const bool any_row_will_do = !plan.spec.validation.calibrate || !chooses_anything(plan);
+  rows_ = model::rows_to_hold_out(
+      samples, validation_, unrelated_rows(samples, any_row_will_do ? Indices() : tuned.seen_rows), plan.spec.seed);
+  if (any_row_will_do || rows_.size() >= policy::enough_held_out_rows) return;
+
+  rows_.clear();
+  was_interrupted_ = tuned.was_interrupted();
+  try {
+    if (!was_interrupted_) repeat_search(context, tuned);
+  } catch (const InputError&) {
+    // The rows are too few to be searched without a fold. The fit then has no intervals, and says so.
+    repeats_.clear();
+  }
+  if (was_interrupted_) repeats_.clear();
+  for (const Repeat& repeat : repeats_) rows_.insert(rows_.end(), repeat.held.begin(), repeat.held.end());
+  std::ranges::sort(rows_);
+}
+
+void Calibration::repeat_search(const search::Context& context, const Tuned& tuned) {
+  context.announce("Calibrating on rows that the search has not seen");
+  const std::vector<data::Fold> folds = calibration_folds(*plan_, validation_);
+  const std::size_t fewest_units = relative_keys(plan_->dataset().train, folds.front().train).size();
+  repeat_plan_ = std::make_unique<const FitPlan>(
+      resolve(repeat_spec(*plan_, tuned.search.evaluations.list.size(), fewest_units), plan_->catalog, plan_->forms));
+  repeats_.resize(folds.size());
+  search::Context quiet = context;
+  quiet.services.progress = nullptr;
+  const std::size_t rows = std::min(folds.back().train.size(), tuned.seen_rows.size());
+  for_each_search(*repeat_plan_, quiet, rows, folds.size(), [&](std::size_t k) {
+    repeats_[k] = {folds[k].held,
+                   tune(*repeat_plan_, quiet.part(fmt::format("calibration {}", k + 1)), folds[k].train)};
+  });
+  was_interrupted_ = std::ranges::any_of(repeats_, [](const Repeat& repeat) { return repeat.tuned.was_interrupted(); });
+}
+
+model::HeldOut Calibration::errors(model::HeldOut own, std::optional<std::size_t> features) const {
+  if (repeats_.empty()) return own;
+  const data::Samples& samples = plan_->dataset().train;
+  Matrix residuals = Matrix::Constant(samples.y.rows(), samples.y.cols(), data::no_value);
+  for_each_search(*plan_, {}, samples.size(), repeats_.size(), [&](std::size_t k) {
+    const auto& [held, tuned] = repeats_[k];
+    const std::vector<Choice> ranked = features ? std::vector{subset_of_size(tuned, *features)} : tuned.ranked;
+    with_first_that_trains(ranked, [&, &held = held](const Choice& choice) {
+      const model::HeldOut errors = model::train(choice.trial->design, choice.candidate, choice.trial->dataset->train,
+                                                 validation_, held, plan_->spec.seed)
+                                        .held_out;
+      residuals(errors.rows, Eigen::indexing::all) = errors.residuals;
+    });
+  });
+  model::HeldOut unseen{own.method, rows_};
+  std::erase_if(unseen.rows, [&](std::size_t row) { return residuals.row(row).hasNaN(); });
+  unseen.residuals = residuals(unseen.rows, Eigen::indexing::all);
+  // The search itself may have done worse than its repeats, and then its own errors are the larger ones.
+  const bool own_are_larger = own.residuals.squaredNorm() * static_cast<double>(unseen.rows.size()) >
+                              unseen.residuals.squaredNorm() * static_cast<double>(own.rows.size());
+  return own_are_larger ? own : unseen;
+}
+
+}  // namespace flockfit::tune

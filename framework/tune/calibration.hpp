@@ -1,0 +1,44 @@
+#pragma once
+
+#include "model/training.hpp"
+#include "tune/tuning.hpp"
+
+namespace flockfit::tune {
+
+/// The source of a fit's validation error and intervals. A model's errors on the rows that tuned it are too small, even
+/// when each row is left out of training. So the errors come from rows that had no part in the search.
+///
+/// A long table has enough such rows already. Otherwise the search is repeated without each of a few folds, and each
+/// repeat's model gives the errors of the fold that it never saw.
+class Calibration {
+ public:
+  /// Runs those repeats. `plan` must outlive it.
+  Calibration(const FitPlan& plan, const search::Context& context, const Tuned& tuned);
+
+  /// The training rows that the final model should hold out. Empty if there can be no honest errors.
+  [[nodiscard]] const Indices& rows() const { return rows_; }
+
+  /// The errors to report and to calibrate intervals on, given the final model's own on `rows()`. For a point of a
+  /// front other than the chosen one, `features` is its size.
+  [[nodiscard]] model::HeldOut errors(model::HeldOut own, std::optional<std::size_t> features = {}) const;
+
+  [[nodiscard]] bool was_interrupted() const { return was_interrupted_; }
+
+ private:
+  struct Repeat {
+    Indices held;
+    Tuned tuned;
+  };
+
+  void repeat_search(const search::Context& context, const Tuned& tuned);
+
+  const FitPlan* plan_;
+  data::Validation validation_;
+  Indices rows_;
+  /// What the repeats ran. Their candidates point into it.
+  std::unique_ptr<const FitPlan> repeat_plan_;
+  std::vector<Repeat> repeats_;
+  bool was_interrupted_ = false;
+};
+
+}  // namespace flockfit::tune

@@ -1,0 +1,77 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "data/dataset.hpp"
+#include "data/folds.hpp"
+#include "host/catalog.hpp"
+#include "model/design.hpp"
+#include "model/metric.hpp"
+#include "search/chain.hpp"
+
+namespace flockfit::tune {
+
+/// One of the families of models among which validation chooses: a kernel, a scaling and a form of the target.
+struct Trial {
+  const data::Dataset* dataset = nullptr;
+  model::Design design;
+  /// What sets it apart from the others; the kernel's label if it is the only one.
+  std::string name;
+  /// Also its weight when a budget is divided among the trials.
+  std::size_t default_evaluations = 0;
+};
+
+struct SelectionPlan {
+  /// Whether the count of features is an objective of its own. If not, each feature costs `feature_penalty`.
+  bool seeks_front = false;
+  double feature_penalty = 0;
+  /// The stages that follow the chain.
+  std::optional<host::Configured> moves;
+  std::optional<host::Configured> refine;
+};
+
+/// The same rows, with the target in each form that could be modelled. A series has two: its levels and its changes.
+using TargetForms = std::shared_ptr<const std::vector<data::Dataset>>;
+
+/// All that is decided before a search begins. Only `resolve` makes one, and nothing changes it afterwards.
+struct FitPlan {
+  /// With every default filled in and every plugin's options listed, so that it repeats the fit in later releases too.
+  FitSpec spec;
+  /// Knows the spec's labels.
+  host::Catalog catalog;
+  TargetForms forms;
+  model::Metric metric;
+  search::Chain chain;
+  /// Present if features are selected.
+  std::optional<SelectionPlan> selection;
+  std::vector<Trial> trials;
+
+  /// The first form, for questions about the rows.
+  [[nodiscard]] const data::Dataset& dataset() const { return forms->front(); }
+
+  /// The spec's folds for these samples, which are some or all of the rows.
+  [[nodiscard]] data::Validation validation(const data::Samples& samples) const {
+    return data::plan_validation(samples, spec.validation, dataset().ordered, spec.seed);
+  }
+};
+
+/// Fills in what the spec leaves open, from the training rows alone. Throws InputError if it cannot be run.
+/// `sharers` searches will divide the memory budget among them.
+[[nodiscard]] FitPlan resolve(FitSpec spec, const host::Catalog& installed, TargetForms forms, std::size_t sharers = 1);
+
+/// Whether the chain is a single optimizer that follows gradients.
+[[nodiscard]] bool is_descent(const search::Chain& chain);
+
+/// A descent's default budget. Its steps grow only slowly with the number of parameters.
+[[nodiscard]] std::size_t descent_evaluations(std::size_t parameters);
+
+/// The evaluations in which Nelder-Mead comes close to the optimum of a few parameters.
+[[nodiscard]] inline std::size_t simplex_evaluations(std::size_t parameters) {
+  return 1 + 20 * parameters;
+}
+
+/// Whether a gradient descent can tune all of the kernel's parameters.
+[[nodiscard]] bool can_descend(const host::Kernel& kernel);
+
+}  // namespace flockfit::tune

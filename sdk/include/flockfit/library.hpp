@@ -1,0 +1,113 @@
+// libflockfit: tunes an LS-SVM on arrays, or minimizes a function. Link with the CMake target flockfit::flockfit.
+//
+// Wrong input throws std::invalid_argument, and any other failure std::runtime_error. Calls share nothing, so any
+// number of them can run at once.
+#pragma once
+
+#include <filesystem>
+#include <flockfit/box.hpp>
+#include <flockfit/spec.hpp>
+#include <functional>
+#include <memory>
+#include <span>
+#include <stop_token>
+
+namespace flockfit {
+inline namespace library {
+
+/// What a call may use. No result depends on the number of threads.
+struct Runtime {
+  /// The calling thread is one of them. 0 means every core that the process may use.
+  std::size_t threads = 0;
+  /// On request a search ends, and the call returns the best that it has found.
+  std::stop_token stop;
+  Progress* progress = nullptr;
+  /// Searched for plugins before FLOCKFIT_PLUGIN_PATH and the installed ones.
+  std::vector<std::filesystem::path> plugin_folders;
+};
+
+/// Training rows. They are read during the call only.
+struct Samples {
+  /// One row after another, with NaN for a missing value.
+  std::span<const double> x;
+  std::span<const double> y;
+  /// Empty: x1, x2 and so on.
+  std::vector<std::string> feature_names;
+  std::string target_name = "y";
+  /// Empty, or a number for each row. Rows with equal numbers are held out together.
+  std::span<const std::size_t> groups;
+  /// If so, the oldest row comes first, and a row is validated only by models of earlier rows.
+  bool in_time_order = false;
+};
+
+/// A trained model. Copies share it, and it is safe on many threads.
+class Model {
+ public:
+  /// From the content of a model.json. The model must be of a table, not of a series.
+  [[nodiscard]] static Model from_json(std::string_view text, const Runtime& runtime = {});
+  [[nodiscard]] std::string to_json() const;
+
+  /// The columns that `predict` takes: those of training that the model kept. A category is the position of its level.
+  [[nodiscard]] std::vector<std::string> features() const;
+
+  /// `x` holds one row after another.
+  [[nodiscard]] std::vector<double> predict(std::span<const double> x, const Runtime& runtime = {}) const;
+
+  /// The prediction, less and plus this, holds a new row's target with probability `level`.
+  [[nodiscard]] double half_width(double level) const;
+
+  struct State;
+  explicit Model(std::shared_ptr<const State> state) : state_(std::move(state)) {}
+
+ private:
+  std::shared_ptr<const State> state_;
+};
+
+struct FitResult {
+  Model model;
+  /// What was asked, with every default filled in. It repeats the fit.
+  FitSpec spec;
+  std::string kernel;
+  std::map<std::string, double> parameters;
+  /// The positions, among the training columns, of those that the model kept.
+  std::vector<std::size_t> kept_features;
+  /// Each kept feature's share of the variation in the predictions.
+  std::map<std::string, double> importance;
+  /// Of rows that had no part in the search. NaN if there were too few rows, or if the search was stopped.
+  double validation_rmse = 0;
+  double validation_r2 = 0;
+  std::size_t evaluations = 0;
+  Stop stopped_by = Stop::evaluations;
+  std::vector<std::string> notes;
+  std::vector<std::string> warnings;
+};
+
+/// Tunes a model and trains it on every row. No row is held back for a test, and no column is screened out.
+[[nodiscard]] FitResult fit(const Samples& samples, const FitSpec& spec = {}, const Runtime& runtime = {});
+
+/// A function to minimize. NaN or infinity marks a point at which it fails, and an exception ends the search.
+struct Objective {
+  /// Writes the point's `count` values.
+  std::function<void(std::span<const double> point, std::span<double> values)> evaluate;
+  std::size_t count = 1;
+  /// Unless it is, only the calling thread evaluates it.
+  bool thread_safe = false;
+};
+
+struct ScoredPoint {
+  std::vector<double> x;
+  std::vector<double> values;
+};
+
+struct MinimizeResult {
+  /// The undominated points, by rising first value. With one objective it holds the best point alone.
+  std::vector<ScoredPoint> front;
+  std::size_t evaluations = 0;
+  Stop stopped_by = Stop::evaluations;
+};
+
+[[nodiscard]] MinimizeResult minimize(const Objective& objective, const sdk::Box& box, const MinimizeSpec& spec = {},
+                                      const Runtime& runtime = {});
+
+}  // namespace library
+}  // namespace flockfit

@@ -1,0 +1,152 @@
+// What can be asked of the library. Each field is the pipeline key of the same name, and the manual describes it there.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+namespace flockfit {
+
+enum class PluginKind { optimizer, kernel, encoding, problem };
+
+using OptionValue = std::variant<bool, std::int64_t, double, std::string, std::vector<std::string>>;
+using OptionValues = std::map<std::string, OptionValue, std::less<>>;
+
+/// A name for a plugin with some options set, as a [KIND.LABEL] table gives one.
+struct Label {
+  PluginKind kind = PluginKind::optimizer;
+  std::string name;
+  std::string plugin = name;
+  OptionValues options;
+};
+
+/// When a search ends. In each field, 0 means that it is not set.
+struct Limits {
+  std::size_t evaluations = 0;
+  /// The first optimizer's generations, not counting its first population.
+  std::size_t generations = 0;
+  std::size_t patience = 0;
+  double tolerance = 0;
+  double seconds = 0;
+};
+
+struct IslandOptions {
+  std::size_t count = 1;
+  std::size_t exchange_every = 5;
+  /// Dealt to the islands in turn, in place of the chain's first optimizer.
+  std::vector<std::string> optimizers;
+};
+
+/// Empty fields take defaults that depend on the data.
+struct SearchOptions {
+  /// Names or labels joined by +.
+  std::string optimizer;
+  std::vector<std::string> kernel;
+  std::vector<std::string> encodings;
+  std::vector<std::string> objectives;
+  Limits limits;
+  bool expand_bounds = false;
+  std::size_t repeats = 1;
+  /// The sizes of the subsamples on which the search's rounds run.
+  std::vector<std::size_t> rows;
+  /// The size of a last subsample, on which the remaining trials are compared but not searched.
+  std::optional<std::size_t> deciding_rows;
+  /// Whether rows that repeat another's features are left out of the search.
+  std::optional<bool> distinct;
+  /// The log-likelihood that each searched parameter has to add when trials are compared.
+  std::optional<double> parameter_penalty;
+
+  /// When features are selected with one objective: what a feature costs, as a share of the target's spread.
+  std::optional<double> feature_penalty;
+  /// The optimizers that finish the search for subsets, and that tune each subset's parameters.
+  std::string moves;
+  std::string refine;
+};
+
+enum class Scale { standard, minmax, power, none };
+
+enum class ValidationMethod { kfold, loo, holdout, rolling };
+
+struct ValidationOptions {
+  /// Unset: rolling for rows in time order, otherwise k-fold.
+  std::optional<ValidationMethod> method;
+  std::size_t folds = 5;
+  double holdout_fraction = 0.2;
+  bool scale_per_fold = true;
+  bool stratify = false;
+  /// 0: the whole search is not repeated in nested folds.
+  std::size_t outer_folds = 0;
+  /// Whether the validation error and the intervals come from rows that had no part in the search.
+  bool calibrate = true;
+  /// The column of a table that names each row's group.
+  std::string group;
+  /// Without groups: whether rows with equal features, or with one value of an identifier, stay together.
+  bool auto_group = true;
+};
+
+enum class Robust { none, huber, hampel };
+
+struct ModelOptions {
+  Robust robust = Robust::none;
+  /// Whether the saved model also learns the test rows, once the test figures are taken.
+  bool refit = false;
+  /// 0: 4, or three quarters of the container's memory if that is less.
+  double memory_gb = 0;
+  /// More rows than this, or than fit in memory, are learned approximately.
+  std::size_t exact_rows = 15000;
+};
+
+/// A fixed number has low == high.
+struct Range {
+  double low = 0;
+  double high = 0;
+};
+
+/// By name: "gamma", "rbf.sigma" for a part of a kernel, "sigma[cement]" for one feature's value.
+using Ranges = std::map<std::string, Range>;
+
+/// How to tune a model. Left as it is, it does what the command `fit` does.
+struct FitSpec {
+  std::uint64_t seed = 0;
+  /// Whether what `search` leaves open is chosen as the command `fit` chooses it, or by the plain defaults of `run`.
+  bool automatic = true;
+  /// With several, validation chooses.
+  std::vector<Scale> scale;
+  ValidationOptions validation;
+  SearchOptions search;
+  Ranges parameters;
+  ModelOptions model;
+  std::optional<IslandOptions> islands;
+  std::vector<Label> labels;
+  /// report.grid: the points on each side of an exact grid of scores over two searched parameters. 0 scores none.
+  std::size_t landscape_grid = 0;
+};
+
+/// How to minimize a function.
+struct MinimizeSpec {
+  std::uint64_t seed = 0;
+  /// Empty: "gwo+nelder-mead", or "nsga2" for several objectives.
+  std::string optimizer;
+  Limits limits;
+  std::optional<IslandOptions> islands;
+  std::vector<Label> labels;
+};
+
+/// Why a search ended.
+enum class Stop { evaluations, generations, patience, seconds, converged, interrupted, nothing_to_search };
+
+/// Hears how far the searches have come. It is called from any of the threads.
+class Progress {
+ public:
+  virtual ~Progress() = default;
+  /// Adds to the number of evaluations that are planned.
+  virtual void expect(std::int64_t /*evaluations*/) {}
+  virtual void advance(std::size_t evaluations, double best) = 0;
+  /// Names the next step, when that is not a search.
+  virtual void announce(const std::string& /*activity*/) {}
+};
+
+}  // namespace flockfit

@@ -1,0 +1,2 @@
+flockfit_add_tests(cli flockfit_cli)
+add_dependencies(test_cli plugins)

@@ -1,1 +1,0 @@
-flockfit_add_tests(read flockfit_data)

@@ -1,0 +1,1 @@
+flockfit_add_tests(library flockfit::flockfit)

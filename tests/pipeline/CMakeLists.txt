@@ -1,2 +1,0 @@
-flockfit_add_tests(pipeline flockfit_pipeline)
-add_dependencies(test_pipeline plugins)
