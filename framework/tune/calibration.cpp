@@ -46,7 +46,8 @@ std::vector<data::Fold> calibration_folds(const FitPlan& plan, const data::Valid
     }
   } else {
     const std::size_t units = relative_keys(samples, data::positions(0, samples.size())).size();
-    const ValidationOptions options{ValidationMethod::kfold, std::min(policy::calibration_folds, units)};
+    const std::size_t count = units >= policy::fewest_rows_to_halve ? 2 : std::min(policy::calibration_folds, units);
+    const ValidationOptions options{ValidationMethod::kfold, count};
     const std::uint64_t seed = Random(plan.spec.seed, "calibration").bits();
     folds = data::plan_validation(samples, options, plan.dataset().ordered, seed).folds;
   }

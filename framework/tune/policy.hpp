@@ -33,6 +33,8 @@ inline constexpr std::size_t fewest_rows_to_build_on = 1000;
 // Calibration.
 
 inline constexpr std::size_t calibration_folds = 4;
+/// From here on half of the rows tune a model almost as well as all, so two folds do, at a seventh of the arithmetic.
+inline constexpr std::size_t fewest_rows_to_halve = 1200;
 /// With this many errors, the coverage of a 90% interval has a standard deviation of one point.
 inline constexpr std::size_t enough_held_out_rows = 1000;
 /// For this many parameters Nelder-Mead is cheaper than L-BFGS, since only scores without gradients can be iterated.
