@@ -43,12 +43,12 @@ double memory_v1(const fs::path& group) {
   return read_limit(group / "memory.limit_in_bytes");
 }
 
-/// Above memory.high a process is not killed, but it all but stops.
+/// A process above memory.high is not killed, but is throttled so hard that it is a limit too.
 double memory_v2(const fs::path& group) {
   return std::min(read_limit(group / "memory.max"), read_limit(group / "memory.high"));
 }
 
-/// A container may see its own group at the mount point, though `group` is the path that its host sees.
+/// The lowest limit from the mount point down to `group`. In a container, the mount point may itself be the group.
 double lowest_limit(fs::path mount, const fs::path& group, double (*limit_of)(const fs::path&)) {
   double lowest = limit_of(mount);
   for (const fs::path& name : group.relative_path()) lowest = std::min(lowest, limit_of(mount /= name));
@@ -61,7 +61,7 @@ ContainerLimits read_container_limits(const fs::path& root) {
   const fs::path mounts = root / "sys/fs/cgroup";
   ContainerLimits limits;
   std::ifstream groups(root / "proc/self/cgroup");
-  // Each line is NUMBER:CONTROLLERS:GROUP. That of v2 lists no controllers.
+  // Each line is NUMBER:CONTROLLERS:GROUP. The line for v2 lists no controllers.
   for (std::string number, list, group;
        std::getline(groups, number, ':') && std::getline(groups, list, ':') && std::getline(groups, group);) {
     const auto lower = [&](double& limit, const fs::path& mount, double (*limit_of)(const fs::path&)) {

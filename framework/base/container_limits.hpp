@@ -15,7 +15,7 @@ struct ContainerLimits {
 /// The lowest limits of the process's groups and their ancestors, for cgroup v1 and v2. `root` holds proc and sys.
 [[nodiscard]] ContainerLimits read_container_limits(const std::filesystem::path& root);
 
-/// Those of this process, read once.
+/// The limits of this process. They are read once, so that every step of a fit plans with the same ones.
 [[nodiscard]] const ContainerLimits& container_limits();
 
 }  // namespace flockfit

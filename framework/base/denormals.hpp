@@ -6,7 +6,8 @@
 
 namespace flockfit {
 
-/// Narrow kernels are full of denormals, which are slow. Every thread must treat them alike for results to repeat.
+/// Flushes denormals to zero on this thread while it exists. A narrow kernel yields many, and they are slow. Results
+/// repeat only if every thread treats them alike.
 class [[maybe_unused]] FlushedDenormals {
 #if defined(__x86_64__)
  public:

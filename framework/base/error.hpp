@@ -15,7 +15,7 @@ class InputError : public std::invalid_argument {
       : std::invalid_argument(fmt::format(message, std::forward<Arguments>(arguments)...)) {}
 };
 
-/// Anything else that ends a command (exit status 1).
+/// Any other error (exit status 1).
 class Failure : public std::runtime_error {
  public:
   template <class... Arguments>

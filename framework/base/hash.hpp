@@ -9,7 +9,7 @@
 
 namespace flockfit {
 
-/// Notices accidental change, not tampering. Journals store these values, so unlike std::hash it can never change.
+/// A fast hash that is not cryptographic. Journals store its values, so the algorithm must never change.
 class Hash {
  public:
   Hash& add(std::uint64_t word) {

@@ -26,7 +26,7 @@ struct SharedLoop {
   const SharedLoop* const outer;
   std::atomic<std::size_t> next = 0;
   // Guarded by the pool's mutex.
-  std::size_t guests = 0;
+  std::size_t helpers = 0;
   std::size_t failed_index = SIZE_MAX;
   std::exception_ptr failure;
 
@@ -84,7 +84,7 @@ class Executor::Pool {
     });
     drain(loop);
     change([&] { std::erase(open_, &loop); });
-    help(&loop, [&] { return loop.guests == 0; });
+    help(&loop, [&] { return loop.helpers == 0; });
   }
 
   template <class Edit>
@@ -130,14 +130,14 @@ class Executor::Pool {
         continue;
       }
       SharedLoop& loop = **found;
-      ++loop.guests;
+      ++loop.helpers;
       lock.unlock();
       drain(loop);
-      change([&] { --loop.guests; });
+      change([&] { --loop.helpers; });
     }
   }
 
-  /// Waking a sleeping thread takes as long as a small factorization, so it stays awake for a moment first.
+  /// Waking a sleeping thread takes as long as a small factorization, so the thread spins for a moment first.
   void await_change(std::uint32_t seen) const {
     const auto until = std::chrono::steady_clock::now() + std::chrono::microseconds(200);
     while (version_ == seen && std::chrono::steady_clock::now() < until) std::this_thread::yield();

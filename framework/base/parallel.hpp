@@ -24,7 +24,7 @@ class Executor {
 /// Whether the executor's token asks for the work to end early, with the best result so far.
 [[nodiscard]] bool stop_requested();
 
-/// For estimates of memory. No result may depend on it.
+/// The executor's number of threads, for estimates of memory. No result may depend on it.
 [[nodiscard]] std::size_t thread_count();
 
 /// Calls body(0) to body(count - 1), starting them in that order, with denormals flushed. Throws the exception of the

@@ -1,13 +1,37 @@
+// How a command is declared, and how a command line is parsed against that declaration.
 #pragma once
 
+#include <filesystem>
+#include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
-#include "cli/invocation.hpp"
+#include "host/catalog.hpp"
 
 namespace flockfit::cli {
 
-struct Option {
+/// A command line that has been checked against its command's declaration.
+struct Invocation {
+  std::string command;
+  std::vector<std::string> operands;
+  /// By long name, with a value for each time that the option was given. A flag's value is empty.
+  std::map<std::string, std::vector<std::string>> options;
+
+  [[nodiscard]] bool has(const std::string& option) const { return options.contains(option); }
+  [[nodiscard]] std::vector<std::string> all(const std::string& option) const;
+  [[nodiscard]] std::string text(const std::string& option, const std::string& fallback = "") const;
+
+  /// Each throws InputError, naming the option, for a value of another form.
+  [[nodiscard]] std::optional<double> number(const std::string& option) const;
+  [[nodiscard]] std::optional<std::size_t> count(const std::string& option) const;
+
+  [[nodiscard]] std::vector<std::filesystem::path> plugin_folders() const;
+  /// A catalog that also looks in the folders of --plugin-dir.
+  [[nodiscard]] host::Catalog catalog() const { return host::Catalog(plugin_folders(), "--plugin-dir"); }
+};
+
+struct CommandOption {
   std::string name;
   /// What the help calls its value; empty for a flag.
   std::string value;
@@ -23,27 +47,20 @@ struct Command {
   std::vector<std::string> operands;
   std::string summary;
   /// Besides --threads, --plugin-dir, --quiet and --help, which every command takes.
-  std::vector<Option> options;
+  std::vector<CommandOption> options;
   /// Returns the exit status.
   int (*run)(const Invocation&);
   /// For commands that only the program itself calls.
   bool hidden = false;
 };
 
-[[nodiscard]] std::vector<Command> all_commands();
-
 /// A command's own options, and those that all take.
-[[nodiscard]] std::vector<Option> options_of(const Command& command);
+[[nodiscard]] std::vector<CommandOption> options_of(const Command& command);
 
-/// --set, for each command that reads a table.
-[[nodiscard]] Option set_option();
+/// "flockfit predict MODEL DATA".
+[[nodiscard]] std::string usage(const Command& command);
 
-// Each group is declared in the source file of its name.
-[[nodiscard]] std::vector<Command> study_commands();
-[[nodiscard]] std::vector<Command> model_commands();
-[[nodiscard]] std::vector<Command> series_commands();
-[[nodiscard]] std::vector<Command> inspect_commands();
-[[nodiscard]] std::vector<Command> plugin_commands();
-[[nodiscard]] std::vector<Command> manual_commands();
+/// `arguments` are those after the command's name. Throws InputError if they do not fit its declaration.
+[[nodiscard]] Invocation parse_arguments(const Command& command, const std::vector<std::string>& arguments);
 
 }  // namespace flockfit::cli

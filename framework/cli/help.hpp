@@ -1,3 +1,4 @@
+// The help, the man page and shell completion. All are generated from the commands' declarations.
 #pragma once
 
 #include <string>
@@ -7,13 +8,9 @@
 
 namespace flockfit::cli {
 
-/// "flockfit predict MODEL DATA".
-[[nodiscard]] std::string usage(const Command& command);
-
-/// "--out DIR".
-[[nodiscard]] std::string usage(const Option& option);
-
 [[nodiscard]] std::string general_help(const std::vector<Command>& commands);
 [[nodiscard]] std::string command_help(const Command& command);
+[[nodiscard]] std::string man_page(const std::vector<Command>& commands);
+[[nodiscard]] std::string bash_completion(const std::vector<Command>& commands);
 
 }  // namespace flockfit::cli

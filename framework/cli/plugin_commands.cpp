@@ -1,16 +1,14 @@
-#include "cli/command.hpp"
+#include "cli/commands.hpp"
 #include "cli/console.hpp"
-#include "devtools/bench.hpp"
 #include "devtools/description.hpp"
-#include "devtools/plugin_check/plugin_check.hpp"
-#include "devtools/scaffold.hpp"
+#include "devtools/devtools.hpp"
 
 namespace flockfit::cli {
 namespace {
 
 int list_plugins(const Invocation& invocation) {
   Notes warnings;
-  const devtools::Plugins plugins = devtools::all_plugins(host::Catalog(invocation.plugin_folders()), warnings);
+  const devtools::Plugins plugins = devtools::all_plugins(invocation.catalog(), warnings);
   print_result(invocation.has("markdown") ? devtools::plugin_reference(plugins) : devtools::plugin_listing(plugins));
   flush_results();
   print_warnings(warnings);
@@ -18,14 +16,14 @@ int list_plugins(const Invocation& invocation) {
 }
 
 int show_plugin(const Invocation& invocation) {
-  print_result(devtools::plugin_details(*host::Catalog(invocation.plugin_folders()).load(invocation.operands[0])));
+  print_result(devtools::plugin_details(*invocation.catalog().load(invocation.operands[0])));
   return 0;
 }
 
 int new_plugin(const Invocation& invocation) {
   const devtools::NewPlugin request{invocation.operands[0], invocation.operands[1], invocation.text("out"),
                                     invocation.has("force")};
-  print_result(devtools::create_plugin_project(request, host::Catalog(invocation.plugin_folders())));
+  print_result(devtools::create_plugin_project(request, invocation.catalog()));
   return 0;
 }
 
@@ -54,7 +52,7 @@ int bench_plugins(const Invocation& invocation) {
   request.evaluations = invocation.count("evaluations").value_or(request.evaluations);
   request.repeats = invocation.count("repeats").value_or(request.repeats);
   request.seed = invocation.count("seed").value_or(request.seed);
-  print_result(devtools::bench_optimizers(request, host::Catalog(invocation.plugin_folders())));
+  print_result(devtools::bench_optimizers(request, invocation.catalog()));
   return 0;
 }
 

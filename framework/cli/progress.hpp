@@ -1,15 +1,15 @@
 #pragma once
 
+#include <flockfit/spec.hpp>
 #include <limits>
 #include <mutex>
 #include <string>
 
-#include "base/keys.hpp"
 #include "base/stopwatch.hpp"
 
 namespace flockfit::cli {
 
-/// Shows a study's progress on standard error: a bar on a terminal, and ever rarer plain lines elsewhere.
+/// Shows a study's progress on standard error: a bar on a terminal, and elsewhere plain lines at growing intervals.
 class ProgressBar final : public Progress {
  public:
   /// `seconds` is the search's time limit, or 0.

@@ -8,7 +8,7 @@
 #include <cstring>
 #include <tuple>
 
-#include "host/plugin_call.hpp"
+#include "host/plugin.hpp"
 
 namespace flockfit::cli {
 namespace {
@@ -19,7 +19,7 @@ std::atomic<bool> interrupts_deferred = false;
 std::stop_source interrupt_source;
 std::atomic_flag crash_reported;
 
-/// By signal. A sanitizer's handler, if there is one, still has its turn after ours.
+/// The handlers that ours replaced, by signal number. One from a sanitizer still runs after ours.
 std::array<struct sigaction, NSIG> earlier_actions;
 
 [[noreturn]] void die_by(int signal) {

@@ -11,8 +11,8 @@ void name_crashing_plugins();
 /// From now on, Ctrl-C and SIGTERM end the process, even the first one of a container.
 void catch_interrupts();
 
-/// From now on, the first of those only stops `interrupt_token`, so that a search can save its best model. A second
-/// Ctrl-C ends the process at once.
+/// From now on, the first Ctrl-C or SIGTERM only stops `interrupt_token`, so that a search can save its best model. A
+/// second Ctrl-C ends the process at once.
 void defer_interrupts();
 
 [[nodiscard]] std::stop_token interrupt_token();

@@ -1,5 +1,3 @@
-#include "devtools/bench.hpp"
-
 #include <algorithm>
 #include <numeric>
 
@@ -7,6 +5,7 @@
 #include "base/parallel.hpp"
 #include "base/text.hpp"
 #include "devtools/description.hpp"
+#include "devtools/devtools.hpp"
 #include "experiments/compare/statistics.hpp"
 #include "report/text_table.hpp"
 #include "search/chain.hpp"
@@ -15,7 +14,7 @@
 namespace flockfit::devtools {
 namespace {
 
-/// Lower scores count as 0, as in the CEC competitions: a race for the last digits says nothing of an optimizer.
+/// Lower scores count as 0, as in the CEC competitions: the last digits say nothing about an optimizer.
 constexpr double solved_below = 1e-8;
 
 std::vector<host::Configured> test_functions(const host::Catalog& catalog, bool with_gradients) {

@@ -33,7 +33,7 @@ std::string reference_entry(const host::Plugin& plugin) {
 
   report::TextTable options{{{"Option", "Default", "Takes", "Meaning"}}};
   for (const host::Option& option : plugin.options) {
-    options.rows.push_back({option.name, host::to_text(option.preset), option.accepts(), option.help});
+    options.rows.push_back({option.name, host::to_text(option.default_value), option.accepts(), option.help});
   }
   return text + '\n' + report::markdown_table(options);
 }
@@ -72,8 +72,8 @@ std::string plugin_details(const host::Plugin& plugin) {
 
   text += fmt::format("\n[{}.{}]\n", kind, plugin.name);
   for (const host::Option& option : plugin.options) {
-    text +=
-        fmt::format("# {} ({})\n{} = {}\n", option.help, option.accepts(), option.name, host::to_text(option.preset));
+    text += fmt::format("# {} ({})\n{} = {}\n", option.help, option.accepts(), option.name,
+                        host::to_text(option.default_value));
   }
   return text;
 }

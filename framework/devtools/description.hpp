@@ -10,13 +10,13 @@ namespace flockfit::devtools {
 
 using Plugins = std::vector<std::shared_ptr<const host::Plugin>>;
 
-/// By kind, then by name. A library that cannot be loaded adds to `warnings`.
+/// Loads every plugin, sorted by kind and then by name. A library that cannot be loaded adds to `warnings`.
 [[nodiscard]] Plugins all_plugins(const host::Catalog& catalog, Notes& warnings);
 
-/// A line for each.
+/// A table with a line for each plugin.
 [[nodiscard]] std::string plugin_listing(const Plugins& plugins);
 
-/// All that one declares, with its options as a pipeline would set them.
+/// All that a plugin declares, with its options as a pipeline would set them.
 [[nodiscard]] std::string plugin_details(const host::Plugin& plugin);
 
 /// The manual's page of plugins, in Markdown.

@@ -1,5 +1,3 @@
-#include "devtools/scaffold.hpp"
-
 #include <algorithm>
 #include <boost/algorithm/string/replace.hpp>
 #include <map>
@@ -7,6 +5,7 @@
 #include "base/error.hpp"
 #include "base/installation.hpp"
 #include "base/names.hpp"
+#include "devtools/devtools.hpp"
 #include "io/files.hpp"
 
 namespace flockfit::devtools {

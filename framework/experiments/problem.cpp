@@ -9,7 +9,7 @@
 namespace flockfit::experiments {
 namespace {
 
-void take_points(tune::SearchResult& result, const std::string& trial, search::History history) {
+void add_repeat(tune::SearchResult& result, const std::string& label, search::History history) {
   if (history.size() > 0 && history.score(history.best) < result.score) {
     result.score = history.score(history.best);
     result.parameters.clear();
@@ -17,7 +17,7 @@ void take_points(tune::SearchResult& result, const std::string& trial, search::H
       result.parameters.push_back({result.evaluations.parameters[j], history.point(history.best)[j]});
     }
   }
-  tune::Evaluations more = tune::scores_of(trial, history);
+  tune::Evaluations more = tune::scores_of(label, history);
   more.parameters = result.evaluations.parameters;
   more.values = std::move(history.points);
   tune::append_evaluations(result.evaluations, std::move(more));
@@ -25,7 +25,7 @@ void take_points(tune::SearchResult& result, const std::string& trial, search::H
 
 /// The reference point lies a tenth of the front's extent beyond its worst values, so that its ends count too.
 void measure_front(ProblemResult& result) {
-  // The time that it takes grows as the front's size to the power of the number of objectives, less one.
+  // The hypervolume of n points in k objectives takes time of the order n^(k - 1).
   constexpr std::size_t most_objectives = 3;
   const std::vector<std::vector<double>>& front = result.front.values();
   if (front.empty() || front.front().size() > most_objectives) return;
@@ -61,9 +61,9 @@ ProblemResult search_problem(const ProblemPlan& plan, std::size_t repeats, const
     if (is_last && std::isinf(result.search.score))
       search::require_finite_score(history, "problem '" + plan.name + "'");
     for (const std::size_t index : history.objectives > 1 ? search::undominated(history) : Indices()) {
-      result.front.offer(history.values_of(index), {history.point(index).begin(), history.point(index).end()});
+      result.front.offer(history.values_of(index), history.copy_of_point(index));
     }
-    take_points(result.search, repeats > 1 ? fmt::format("repeat {}", repeat + 1) : plan.name, std::move(history));
+    add_repeat(result.search, repeats > 1 ? fmt::format("repeat {}", repeat + 1) : plan.name, std::move(history));
   }
   measure_front(result);
   if (box.dimensions() == 2) {

@@ -24,7 +24,7 @@ struct ProblemResult {
   tune::SearchResult search;
   /// Empty with one objective.
   search::ParetoArchive<search::Point> front;
-  /// What the front dominates, up to `reference`.
+  /// The volume that the front dominates, up to `reference`.
   double hypervolume = 0;
   std::vector<double> reference;
   Notes notes;

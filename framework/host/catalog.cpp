@@ -21,7 +21,8 @@ std::vector<std::string> runnable_levels() {
 
 }  // namespace
 
-Catalog::Catalog(std::vector<std::filesystem::path> folders) : folders_(std::move(folders)) {
+Catalog::Catalog(std::vector<std::filesystem::path> folders, std::string setting)
+    : folders_(std::move(folders)), setting_(std::move(setting)) {
   for (const auto& folder : folders_) {
     if (!std::filesystem::is_directory(folder))
       throw InputError("the plugin folder {} does not exist", folder.string());
@@ -67,8 +68,8 @@ std::shared_ptr<const Plugin> Catalog::load(const std::string& name) const {
 
 std::shared_ptr<const Plugin> Catalog::load_as(PluginKind kind, const std::string& name) const {
   if (auto plugin = find(name); plugin && plugin->kind == kind) return plugin;
-  throw InputError("there is no {} '{}'. {} Plugins of your own need --plugin-dir, or FLOCKFIT_PLUGIN_PATH.",
-                   name_of(kind), name, suggest(name, names_of_kind(kind)));
+  throw InputError("there is no {} '{}'. {} Plugins of your own need {}, or FLOCKFIT_PLUGIN_PATH.", name_of(kind), name,
+                   suggest(name, names_of_kind(kind)), setting_);
 }
 
 std::vector<std::string> Catalog::names_of_kind(PluginKind kind) const {
@@ -80,7 +81,7 @@ std::vector<std::string> Catalog::names_of_kind(PluginKind kind) const {
     try {
       if (load(name)->kind == kind) found.insert(name);
     } catch (const InputError&) {
-      continue;  // A broken library is no suggestion.
+      continue;  // A library that cannot be loaded is not worth suggesting.
     }
   }
   return {found.begin(), found.end()};

@@ -12,12 +12,13 @@
 
 namespace flockfit::host {
 
-/// Finds plugins by name, and knows what some labels stand for. Copies share the loaded libraries but not the labels.
-/// Its const functions are safe on many threads.
+/// Finds plugins by name, and resolves the labels that were defined in it. Copies share the loaded libraries but not
+/// the labels. Its const functions are safe on many threads.
 class Catalog {
  public:
   /// Looks in `folders`, then in FLOCKFIT_PLUGIN_PATH, then among the installed plugins.
-  explicit Catalog(std::vector<std::filesystem::path> folders = {});
+  /// `setting` is how the user gives `folders`, for the message about a missing plugin.
+  explicit Catalog(std::vector<std::filesystem::path> folders = {}, std::string setting = "Runtime::plugin_folders");
 
   /// The names of all plugin files, sorted. Loads none.
   [[nodiscard]] std::vector<std::string> names() const;
@@ -41,7 +42,7 @@ class Catalog {
     return labels_.contains({kind, label});
   }
 
-  /// Each with a value for every option.
+  /// The defined labels, each with a value for every option.
   [[nodiscard]] std::vector<Label> labels() const;
 
  private:
@@ -56,6 +57,7 @@ class Catalog {
   [[nodiscard]] std::vector<std::string> names_of_kind(PluginKind kind) const;
 
   std::vector<std::filesystem::path> folders_;
+  std::string setting_;
   std::shared_ptr<Libraries> libraries_ = std::make_shared<Libraries>();
   std::map<std::pair<PluginKind, std::string>, Configured> labels_;
 };

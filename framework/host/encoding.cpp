@@ -31,21 +31,21 @@ void Encoding::decode(std::span<const double> coordinates, std::span<double> par
                       std::span<double> weights) const {
   const flockfit_candidate candidate{sizeof(flockfit_candidate), parameters.data(), weights.data()};
   instance_.call(instance_.functions().decode, coordinates.data(), &candidate);
-  require_numbers(parameters);
-  require_numbers(weights);
+  require_finite(parameters);
+  require_finite(weights);
 }
 
 void Encoding::encode(std::span<double> parameters, std::span<double> weights, std::span<double> coordinates) const {
   const flockfit_candidate candidate{sizeof(flockfit_candidate), parameters.data(), weights.data()};
   instance_.call(instance_.functions().encode, &candidate, coordinates.data());
-  confine(coordinates);
+  clamp_to_box(coordinates);
 }
 
 void Encoding::propose_start(Random& random, std::span<double> coordinates) const {
   if (!starts_) return;
   const flockfit_random stream = random_view(random);
   instance_.call(starts_->draw, &stream, coordinates.data());
-  confine(coordinates);
+  clamp_to_box(coordinates);
 }
 
 void Encoding::pull_back(std::span<const double> coordinates, std::span<const double> parameters,
@@ -54,14 +54,14 @@ void Encoding::pull_back(std::span<const double> coordinates, std::span<const do
                  by_coordinate.data());
 }
 
-void Encoding::require_numbers(std::span<const double> values) const {
+void Encoding::require_finite(std::span<const double> values) const {
   if (std::ranges::all_of(values, [](double value) { return std::isfinite(value); })) return;
   raise(configured(), FLOCKFIT_FAILED, "it returned NaN or infinity");
 }
 
 // Rounding can leave the encoding of a bound just outside the box.
-void Encoding::confine(std::span<double> coordinates) const {
-  require_numbers(coordinates);
+void Encoding::clamp_to_box(std::span<double> coordinates) const {
+  require_finite(coordinates);
   for (std::size_t j = 0; j < coordinates.size(); ++j)
     coordinates[j] = std::clamp(coordinates[j], box_.lower[j], box_.upper[j]);
 }

@@ -22,7 +22,7 @@ struct EncodingTask {
 
 [[nodiscard]] bool decodes_features(const Configured& encoding);
 
-/// Safe on many threads. The ABI header explains each function's arguments.
+/// An instance of an encoding plugin. Safe on many threads. The ABI header explains each function's arguments.
 class Encoding {
  public:
   Encoding(Configured plugin, const EncodingTask& task);
@@ -42,8 +42,8 @@ class Encoding {
                  std::span<double> by_parameter, std::span<double> by_coordinate) const;
 
  private:
-  void require_numbers(std::span<const double> values) const;
-  void confine(std::span<double> coordinates) const;
+  void require_finite(std::span<const double> values) const;
+  void clamp_to_box(std::span<double> coordinates) const;
 
   Instance<flockfit_encoding> instance_;
   sdk::Box box_;

@@ -11,7 +11,6 @@
 
 #include "base/random.hpp"
 #include "host/plugin.hpp"
-#include "host/plugin_call.hpp"
 
 namespace flockfit::host {
 
@@ -23,11 +22,11 @@ namespace flockfit::host {
 /// Throws InputError or Failure, by `status`, with a message that names the plugin.
 [[noreturn]] void raise(const Configured& plugin, flockfit_status status, const std::string& reason);
 
-/// Throws unless the box is whole, and has finite bounds in the right order.
+/// Throws unless the struct is complete, and has finite bounds in the right order.
 [[nodiscard]] sdk::Box checked_box(const Configured& plugin, const flockfit_box* box);
 
 /// Owns an object inside a plugin, and turns the failures of calls to it into exceptions. It copies each struct of
-/// functions, so a field that the plugin's header did not have yet is null.
+/// functions, so a function that was added to the ABI after the plugin was built is null.
 template <class Functions>
 class Instance {
  public:
@@ -45,14 +44,14 @@ class Instance {
 
   template <class Task>
   void create(const Task& task) {
-    call_free(functions_.create, &task, &object_);
+    call_checked(functions_.create, &task, &object_);
     created_ = true;
   }
 
   /// Calls function(object, arguments..., error).
   template <class Function, class... Arguments>
   void call(Function function, Arguments... arguments) const {
-    call_free(function, object_, arguments...);
+    call_checked(function, object_, arguments...);
   }
 
   /// Returns function(object, arguments...), for the functions that have no status.
@@ -69,7 +68,7 @@ class Instance {
     return sdk::copy_of(found);
   }
 
-  /// A plugin calls its parts without the host, so a crash in its calls may be theirs.
+  /// Names the part in crash messages too, since a plugin calls its parts without going through the host.
   void add_part(const Instance& part) { title_ += ", or its part " + part.title_; }
 
   [[nodiscard]] const Functions& functions() const { return functions_; }
@@ -84,13 +83,13 @@ class Instance {
     try {
       return function(arguments...);
     } catch (const std::exception& escaped) {
-      // The ABI forbids it, but the message should still name the plugin.
+      // The ABI forbids a plugin to throw, but the message should still name the plugin.
       raise(configured_, FLOCKFIT_FAILED, escaped.what());
     }
   }
 
   template <class Function, class... Arguments>
-  void call_free(Function function, Arguments... arguments) const {
+  void call_checked(Function function, Arguments... arguments) const {
     std::string reason;
     const flockfit_writer error = writer_view(reason);
     const flockfit_status status = enter(function, arguments..., &error);

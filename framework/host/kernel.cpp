@@ -11,11 +11,11 @@ namespace flockfit::host {
 
 /// Serves a plugin's requests for other kernels while it is being created.
 struct Kernel::PartFinder {
-  Kernel& whole;
+  Kernel& parent;
   const Catalog& catalog;
   DataShape shape;
-  /// The labels from the outermost kernel down to `whole`.
-  std::vector<std::string> wholes;
+  /// The labels from the outermost kernel down to `parent`.
+  std::vector<std::string> ancestors;
   std::exception_ptr failure;
 
   static const flockfit_kernel_part* find(void* self, const char* name) {
@@ -23,16 +23,16 @@ struct Kernel::PartFinder {
     constexpr std::size_t most_parts = 16;
     PartFinder& finder = *static_cast<PartFinder*>(self);
     try {
-      if (std::ranges::find(finder.wholes, name) != finder.wholes.end()) {
+      if (std::ranges::find(finder.ancestors, name) != finder.ancestors.end()) {
         throw InputError("kernel '{}' has itself among its parts; give the part a label of its own", name);
       }
-      if (finder.wholes.size() >= deepest || finder.whole.parts_.size() >= most_parts) {
-        throw InputError("kernel '{}' is too large: the limits are {} parts and {} levels", finder.wholes.front(),
+      if (finder.ancestors.size() >= deepest || finder.parent.parts_.size() >= most_parts) {
+        throw InputError("kernel '{}' is too large: the limits are {} parts and {} levels", finder.ancestors.front(),
                          most_parts, deepest);
       }
       const auto& part =
-          finder.whole.parts_.emplace_back(new Kernel(finder.catalog, name, finder.shape, finder.wholes));
-      finder.whole.instance_.add_part(part->instance_);
+          finder.parent.parts_.emplace_back(new Kernel(finder.catalog, name, finder.shape, finder.ancestors));
+      finder.parent.instance_.add_part(part->instance_);
       return &part->as_part_;
     } catch (...) {
       finder.failure = std::current_exception();
@@ -43,10 +43,10 @@ struct Kernel::PartFinder {
 
 Kernel::Kernel(const Catalog& catalog, const std::string& label, DataShape shape) : Kernel(catalog, label, shape, {}) {}
 
-Kernel::Kernel(const Catalog& catalog, const std::string& label, DataShape shape, std::vector<std::string> wholes)
+Kernel::Kernel(const Catalog& catalog, const std::string& label, DataShape shape, std::vector<std::string> ancestors)
     : instance_(catalog.resolve(PluginKind::kernel, label)) {
-  wholes.push_back(label);
-  PartFinder finder{*this, catalog, shape, std::move(wholes), nullptr};
+  ancestors.push_back(label);
+  PartFinder finder{*this, catalog, shape, std::move(ancestors), nullptr};
   try {
     instance_.create(flockfit_kernel_task{sizeof(flockfit_kernel_task), instance_.settings(), shape.columns,
                                           shape.spread, &finder, PartFinder::find});
@@ -80,11 +80,11 @@ void Kernel::read_parameters() {
   }
 }
 
-std::vector<Configured> Kernel::recipe() const {
+std::vector<Configured> Kernel::components() const {
   std::vector<Configured> all{configured()};
   for (const auto& part : parts_) {
-    for (Configured& ingredient : part->recipe()) {
-      if (std::ranges::count(all, ingredient.label, &Configured::label) == 0) all.push_back(std::move(ingredient));
+    for (Configured& component : part->components()) {
+      if (std::ranges::count(all, component.label, &Configured::label) == 0) all.push_back(std::move(component));
     }
   }
   return all;

@@ -12,7 +12,7 @@ namespace flockfit::host {
 
 class Catalog;
 
-/// What default ranges follow; the fields are those of flockfit_kernel_task.
+/// The facts about the data from which a kernel sets its default ranges. The fields are those of flockfit_kernel_task.
 struct DataShape {
   std::size_t columns = 1;
   double spread = 1;
@@ -34,12 +34,12 @@ class Kernel {
   [[nodiscard]] const Configured& configured() const { return instance_.configured(); }
   [[nodiscard]] const std::vector<Parameter>& parameters() const { return parameters_; }
 
-  /// This kernel and all that it is made of. Defining these in a catalog is enough to make it again.
-  [[nodiscard]] std::vector<Configured> recipe() const;
+  /// This kernel and its parts, at any depth. Defining these in a catalog is enough to create it again.
+  [[nodiscard]] std::vector<Configured> components() const;
 
   void fill(Values values, const flockfit_rows& a, const flockfit_rows& b, double* tile, std::size_t stride) const;
 
-  /// Empty if the plugin gives none.
+  /// The kernel as a formula for the reader, or empty if the plugin gives none.
   [[nodiscard]] std::string formula(Values values, std::size_t columns) const;
 
   [[nodiscard]] bool has_gradient() const { return gradient_.has_value(); }
@@ -59,10 +59,10 @@ class Kernel {
  private:
   struct PartFinder;
 
-  Kernel(const Catalog& catalog, const std::string& label, DataShape shape, std::vector<std::string> wholes);
+  Kernel(const Catalog& catalog, const std::string& label, DataShape shape, std::vector<std::string> ancestors);
   void read_parameters();
 
-  // Before the instance, which uses them until it is destroyed.
+  // Declared before the instance, which uses the parts until it is destroyed.
   std::vector<std::unique_ptr<const Kernel>> parts_;
   Instance<flockfit_kernel> instance_;
   flockfit_kernel_part as_part_{};

@@ -1,9 +1,9 @@
 #include "host/optimizer.hpp"
 
+#include <fmt/format.h>
+
 #include <cmath>
 #include <numeric>
-
-#include "base/error.hpp"
 
 namespace flockfit::host {
 

@@ -32,7 +32,7 @@ struct OptimizerTask {
 class Optimizer {
  public:
   struct Batch {
-    /// One after another; valid until the next call. Empty when the optimizer has finished.
+    /// Concatenated, and valid until the next call. Empty when the optimizer has finished.
     std::span<const double> points;
     bool ends_generation;
   };
@@ -53,7 +53,7 @@ class Optimizer {
   flockfit_random random_view_;
   flockfit_box box_view_;
   flockfit_optimizer_task task_view_{};
-  /// From `propose_start`, held back while the plugin's code is on the stack.
+  /// An exception from `propose_start`. It must not unwind through the plugin, so `ask` throws it later.
   std::exception_ptr failure_;
   Instance<flockfit_optimizer> instance_;
 };

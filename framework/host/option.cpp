@@ -18,7 +18,7 @@ std::vector<std::string> items_of(const char* text) {
   return text == nullptr || *text == '\0' ? std::vector<std::string>{} : split(text, ',');
 }
 
-OptionValue preset_of(const flockfit_option& declared) {
+OptionValue default_of(const flockfit_option& declared) {
   switch (declared.type) {
     case FLOCKFIT_OPTION_FLAG:
       return declared.default_number != 0;
@@ -27,7 +27,7 @@ OptionValue preset_of(const flockfit_option& declared) {
     case FLOCKFIT_OPTION_REAL:
       return declared.default_number;
     case FLOCKFIT_OPTION_TEXT:
-      return std::string(declared.default_text == nullptr ? "" : declared.default_text);
+      return text_or_empty(declared.default_text);
     case FLOCKFIT_OPTION_LIST:
       return items_of(declared.default_text);
     default:
@@ -57,14 +57,14 @@ std::string to_text(const OptionValue& value) {
 
 Option::Option(const flockfit_option& declared)
     : name(declared.name),
-      help(declared.help == nullptr ? "" : declared.help),
-      preset(preset_of(declared)),
+      help(text_or_empty(declared.help)),
+      default_value(default_of(declared)),
       minimum(declared.minimum),
       maximum(declared.maximum),
       choices(items_of(declared.choices)) {}
 
 std::string Option::accepts() const {
-  switch (preset.index()) {
+  switch (default_value.index()) {
     case FLOCKFIT_OPTION_FLAG:
       return "true or false";
     case FLOCKFIT_OPTION_INTEGER:
@@ -79,7 +79,7 @@ std::string Option::accepts() const {
 }
 
 OptionValue Option::checked(OptionValue value, const std::string& key) const {
-  const std::size_t type = preset.index();
+  const std::size_t type = default_value.index();
   if (type == FLOCKFIT_OPTION_REAL && value.index() == FLOCKFIT_OPTION_INTEGER) value = number_in(value);
   if (type == FLOCKFIT_OPTION_LIST && value.index() == FLOCKFIT_OPTION_TEXT) {
     value = std::vector<std::string>{std::get<std::string>(value)};

@@ -4,15 +4,17 @@
 
 #include <flockfit/spec.hpp>
 
-#include <cstdint>
-#include <map>
 #include <string>
-#include <variant>
 #include <vector>
 
 namespace flockfit::host {
 
-/// As a pipeline file would spell it.
+/// A plugin may give a null pointer in place of an empty text.
+[[nodiscard]] inline std::string text_or_empty(const char* text) {
+  return text == nullptr ? "" : text;
+}
+
+/// The value as a pipeline file would spell it.
 [[nodiscard]] std::string to_text(const OptionValue& value);
 
 /// An option as a plugin declares it.
@@ -22,7 +24,7 @@ struct Option {
   std::string name;
   std::string help;
   /// Its type is the option's type.
-  OptionValue preset;
+  OptionValue default_value;
   double minimum;
   double maximum;
   std::vector<std::string> choices;
@@ -34,7 +36,7 @@ struct Option {
   [[nodiscard]] OptionValue checked(OptionValue value, const std::string& key) const;
 };
 
-/// The view that a plugin reads. It lasts as long as `values`.
+/// The ABI's view of the options, which is valid as long as `values` is.
 [[nodiscard]] flockfit_settings settings_view(const OptionValues& values);
 
 }  // namespace flockfit::host

@@ -6,7 +6,6 @@
 #include "base/error.hpp"
 #include "base/installation.hpp"
 #include "base/names.hpp"
-#include "host/plugin_call.hpp"
 
 namespace flockfit::host {
 namespace {
@@ -59,10 +58,6 @@ flockfit_descriptor load_descriptor(const std::filesystem::path& library) {
   return sdk::copy_of(descriptor);
 }
 
-std::string text_or_empty(const char* text) {
-  return text == nullptr ? "" : text;
-}
-
 }  // namespace
 
 Plugin::Plugin(const std::filesystem::path& library) try
@@ -78,7 +73,7 @@ Plugin::Plugin(const std::filesystem::path& library) try
       throw InputError("one of its options lacks a size or a name");
     }
     const Option& option = options.emplace_back(sdk::copy_of(*declared));
-    static_cast<void>(option.checked(option.preset, "the default of " + option.name));
+    static_cast<void>(option.checked(option.default_value, "the default of " + option.name));
   }
 } catch (const std::exception& problem) {
   throw InputError("{} is not a usable flockfit plugin: {}", library.string(), problem.what());
@@ -95,7 +90,8 @@ Configured::Configured(std::string name, std::shared_ptr<const Plugin> loaded, c
   std::vector<std::string> declared;
   for (const Option& option : plugin->options) {
     const auto found = given.find(option.name);
-    options[option.name] = found == given.end() ? option.preset : option.checked(found->second, table + option.name);
+    options[option.name] =
+        found == given.end() ? option.default_value : option.checked(found->second, table + option.name);
     declared.push_back(option.name);
   }
   for (const auto& [key, value] : given) {

@@ -6,6 +6,8 @@
 #include <flockfit/sizes.hpp>
 #include <memory>
 #include <string>
+#include <string_view>
+#include <utility>
 #include <vector>
 
 #include "host/option.hpp"
@@ -18,7 +20,7 @@ struct Plugin {
   explicit Plugin(const std::filesystem::path& library);
 
   std::filesystem::path path;
-  /// A copy, in which the fields that the plugin's header did not have yet are zero.
+  /// A copy, in which fields that were added to the ABI after the plugin was built are zero.
   flockfit_descriptor descriptor;
   PluginKind kind;
   std::string name;
@@ -33,7 +35,7 @@ struct Plugin {
     return sdk::copy_of(static_cast<const Functions*>(descriptor.functions));
   }
 
-  /// Null unless some instance can have this extension.
+  /// Null if no instance of the plugin offers this extension, whatever its options.
   [[nodiscard]] const void* extension(const char* extension_name) const;
 };
 
@@ -50,7 +52,25 @@ struct Configured {
   [[nodiscard]] std::string title() const;
 };
 
-/// Whether a text can be a plugin's name, and so cannot be a path.
+/// Whether the text is a valid name for a plugin. A path never is.
 [[nodiscard]] bool is_plugin_name(std::string_view name);
+
+/// Marks the time that this thread spends in a plugin's code, so that a program can name the plugin after a crash.
+class PluginCall {
+ public:
+  /// `title` must outlive this object.
+  explicit PluginCall(const std::string& title) : outer_(std::exchange(innermost, &title)) {}
+  ~PluginCall() { innermost = outer_; }
+  PluginCall(const PluginCall&) = delete;
+  PluginCall& operator=(const PluginCall&) = delete;
+
+  /// The title of the plugin that this thread is in, or null. A signal handler may call it.
+  [[nodiscard]] static const char* current() { return innermost == nullptr ? nullptr : innermost->c_str(); }
+
+ private:
+  static inline thread_local const std::string* innermost = nullptr;
+
+  const std::string* outer_;
+};
 
 }  // namespace flockfit::host

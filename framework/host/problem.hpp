@@ -8,7 +8,7 @@
 
 namespace flockfit::host {
 
-/// Safe on many threads. Points, values and gradients are listed one after another.
+/// Safe on many threads. Points, values and gradients of a batch are concatenated.
 class Problem {
  public:
   /// With 0 dimensions, the problem chooses.

@@ -14,3 +14,7 @@ set_target_properties(flockfit_library PROPERTIES
   LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 add_dependencies(flockfit_library plugins)
 install(TARGETS flockfit_library LIBRARY DESTINATION lib)
+
+# flockfit.pc has the flags of a plugin, which must not link the library, so the library has a file of its own.
+configure_file(libflockfit.pc.in ${PROJECT_BINARY_DIR}/lib/pkgconfig/libflockfit.pc @ONLY)
+install(FILES ${PROJECT_BINARY_DIR}/lib/pkgconfig/libflockfit.pc DESTINATION lib/pkgconfig)

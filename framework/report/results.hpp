@@ -1,7 +1,7 @@
 // The results that this layer describes.
 #pragma once
 
-#include "experiments/backtest/result.hpp"
+#include "experiments/backtest/backtest.hpp"
 #include "experiments/compare/comparison.hpp"
 #include "experiments/problem.hpp"
 #include "tune/results.hpp"

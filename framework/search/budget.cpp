@@ -8,7 +8,7 @@ namespace flockfit::search {
 Limits Budget::share(std::size_t parts, std::size_t whole) const {
   Limits share = limits_;
   share.evaluations = std::min(left(), std::max<std::size_t>(1, left() * parts / whole));
-  // A step whose time is up gets a limit that has already passed, since 0 would mean none. It must still begin,
+  // A step whose time is up gets a tiny limit, since 0 would mean no limit. It must still begin,
   // because MPI ranks have different clocks but have to take the same steps.
   constexpr double no_time = 1e-9;
   if (limits_.seconds > 0) {

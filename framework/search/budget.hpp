@@ -23,7 +23,7 @@ class Budget {
   /// The share of turn `index` among `count` equal turns, rounded up. It divides the generations too.
   [[nodiscard]] Limits turn(std::size_t index, std::size_t count) const;
 
-  /// This budget, less the fraction 1 / divisor of what it began with.
+  /// A copy that holds back 1 / divisor of the original limits.
   [[nodiscard]] Budget reserving(std::size_t divisor) const;
 
   /// The remaining evaluations in proportion to the weights, at least 1 each. Zeros if evaluations are not limited.

@@ -1,10 +1,10 @@
 #include "search/chain.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
-#include "base/error.hpp"
 #include "base/text.hpp"
-#include "host/optimizer.hpp"
 #include "search/budget.hpp"
 
 namespace flockfit::search {
@@ -12,16 +12,16 @@ namespace {
 
 constexpr std::size_t last_stage_divisor = 5;
 
-/// The budget of a chain whose first stage was given in generations: as if that had run them all, and each later
-/// stage had a quarter of those before it.
-std::size_t implied_budget(std::size_t spent, std::size_t reached, std::size_t generations, std::size_t stages) {
+/// Converts a limit in generations to evaluations, once the first stage has spent `spent` to reach generation
+/// `reached`. That cost is extrapolated to all the generations, and each later stage adds a quarter to the total.
+std::size_t implied_evaluations(std::size_t spent, std::size_t reached, std::size_t generations, std::size_t stages) {
   std::size_t budget = spent * (generations + 1) / (reached + 1);
   for (std::size_t stage = 1; stage < stages; ++stage)
     budget += (budget + last_stage_divisor - 2) / (last_stage_divisor - 1);
   return budget;
 }
 
-std::string with_variant(const host::Configured& optimizer) {
+std::string label_with_variant(const host::Configured& optimizer) {
   if (optimizer.plugin->extension(FLOCKFIT_OPTIMIZER_VARIANTS) == nullptr) return optimizer.label;
   for (const host::Option& option : optimizer.plugin->options) {
     const auto* variant = std::get_if<std::string>(&optimizer.options.at(option.name));
@@ -48,17 +48,8 @@ Chain::Chain(const host::Catalog& catalog, const std::string& text, const Island
   }
 }
 
-bool Chain::needs_gradients() const {
-  return std::ranges::any_of(
-      stages, [](const Stage& stage) { return std::ranges::any_of(stage.optimizers, host::needs_gradients); });
-}
-
 void Chain::require_abilities(const Objective& objective) const {
-  for (const Stage& stage : stages) {
-    for (const host::Configured& optimizer : stage.optimizers) {
-      if (host::needs_gradients(optimizer)) require_gradients(objective, optimizer);
-    }
-  }
+  for (const Stage& stage : stages) stage.require_abilities(objective);
 }
 
 std::string Chain::title() const {
@@ -66,7 +57,7 @@ std::string Chain::title() const {
   for (const Stage& stage : stages) {
     std::vector<std::string> names;
     for (const host::Configured& optimizer : stage.optimizers) {
-      std::string name = with_variant(optimizer);
+      std::string name = label_with_variant(optimizer);
       if (std::ranges::find(names, name) == names.end()) names.push_back(std::move(name));
     }
     const std::size_t islands = stage.optimizers.size();
@@ -87,22 +78,22 @@ Stop run_stages(Search& search, const Chain& chain, const Limits& limits, const 
   const History& history = search.history();
   const std::size_t first = history.size();
   Budget budget(limits);
-  bool counted = limits.evaluations > 0;
+  bool limits_evaluations = limits.evaluations > 0;
   Stop stop = Stop::evaluations;
   for (std::size_t position = 0; position < chain.stages.size(); ++position) {
     const std::size_t later = chain.stages.size() - 1 - position;
     Stage stage = chain.stages[position];
     stage.limits = later == 0 ? budget.share(1, 1) : budget.reserving(last_stage_divisor).share(1, later);
-    if (position > 0 || (counted && stage.limits.evaluations == 0)) stage.limits.generations = 0;
+    if (position > 0 || (limits_evaluations && stage.limits.evaluations == 0)) stage.limits.generations = 0;
 
     const std::size_t before = history.size();
     stop = run(std::move(stage));
     budget.spend(history.size() - before);
     if (stop == Stop::interrupted || stop == Stop::nothing_to_search) return stop;
-    if (!counted && history.size() > first) {
+    if (!limits_evaluations && history.size() > first) {
       const std::size_t reached = stop == Stop::generations ? limits.generations : history.origins.back().generation;
-      budget.limit_to(implied_budget(history.size() - first, reached, limits.generations, chain.stages.size()));
-      counted = true;
+      budget.limit_to(implied_evaluations(history.size() - first, reached, limits.generations, chain.stages.size()));
+      limits_evaluations = true;
     }
   }
   return limits.evaluations == 0 && stop == Stop::evaluations ? Stop::generations : stop;
@@ -126,8 +117,7 @@ Stop run_chain(Search& search, const Chain& chain, const Limits& limits, const s
   const std::size_t first = history.size();
   return run_stages(search, chain, limits, [&](Stage stage) {
     stage.starts = starts;
-    if (history.size() > first)
-      stage.starts = {Point(history.point(history.best).begin(), history.point(history.best).end())};
+    if (history.size() > first) stage.starts = {history.copy_of_point(history.best)};
     return search.run(stage);
   });
 }

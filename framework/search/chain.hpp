@@ -15,10 +15,10 @@ struct Chain {
   /// `text` is names or labels joined by +. Throws InputError with the nearest name.
   Chain(const host::Catalog& catalog, const std::string& text, const IslandOptions& islands = {});
 
-  /// Their optimizers; `run_chain` sets the rest.
+  /// Only their optimizers are set. `run_chain` adds the limits and starts.
   std::vector<Stage> stages;
 
-  [[nodiscard]] bool needs_gradients() const;
+  [[nodiscard]] bool needs_gradients() const { return std::ranges::any_of(stages, &Stage::needs_gradients); }
 
   /// Throws InputError if an optimizer needs what the objective lacks.
   void require_abilities(const Objective& objective) const;
@@ -30,8 +30,8 @@ struct Chain {
 /// The chain of `text`, whose optimizers are then defined in `catalog` with the values of their options.
 Chain use_chain(host::Catalog& catalog, const std::string& text, const std::optional<IslandOptions>& islands);
 
-/// The last stage is sure of a fifth of the budget, and every stage inherits what earlier ones leave. The first
-/// begins with `starts`, if there are any.
+/// Runs the stages in order. A fifth of the budget is reserved for the last, and each inherits what earlier ones did
+/// not use. The first begins with `starts`, if there are any.
 Stop run_chain(Search& search, const Chain& chain, const Limits& limits, const std::vector<Point>& starts = {});
 
 /// Shares the limits out as `run_chain` does, and leaves it to `run` to give each stage its starts and run it.

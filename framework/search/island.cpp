@@ -23,10 +23,10 @@ Island::Island(const Objective& objective, const Stage& stage, const Subspace& s
       stage_(stage),
       space_(space),
       needs_gradients_(host::needs_gradients(stage.optimizers[index])),
-      told_(!stage.scalarize && host::takes_several_objectives(stage.optimizers[index]) ? objective.count() : 1),
+      value_count_(!stage.scalarize && host::takes_several_objectives(stage.optimizers[index]) ? objective.count() : 1),
       budget_(island_budget(stage, index)),
-      lowest_(told_, failed_value),
-      marks_(told_, failed_value) {
+      lowest_(value_count_, failed_value),
+      lowest_at_last_gain_(value_count_, failed_value) {
   for (std::size_t k = 0; k < objective.count(); ++k) units_.push_back(objective.unit(k));
   if (budget_ == 0) {
     stopped_by_ = Stop::evaluations;
@@ -37,7 +37,7 @@ Island::Island(const Objective& objective, const Stage& stage, const Subspace& s
 
 host::OptimizerTask Island::task() const {
   host::OptimizerTask task{.box = space_.box(),
-                           .objectives = told_,
+                           .objectives = value_count_,
                            .evaluations = stage_.limits.generations > 0 ? 0 : budget_,
                            .generations = stage_.limits.generations,
                            .guess = space_.project(stage_.starts.empty() ? objective_.guess() : stage_.starts.front()),
@@ -72,19 +72,19 @@ std::size_t Island::ask(std::vector<double>& points) {
 
 void Island::tell(std::span<const double> values, std::span<const double> gradients) {
   if (stopped_by_) return;
-  translate(values, gradients);
+  convert_scores(values, gradients);
   admit_migrant();
-  note_best();
+  update_best();
   if (ends_generation_) end_generation();
   if (!stopped_by_) optimizer_->tell(points_, values_, progress(), gradients_);
 }
 
-void Island::translate(std::span<const double> values, std::span<const double> gradients) {
+void Island::convert_scores(std::span<const double> values, std::span<const double> gradients) {
   values_.clear();
   Point in_units(stage_.scalarize ? units_.size() : 0);
   for (std::size_t first = 0; first < values.size(); first += units_.size()) {
     if (!stage_.scalarize || values[first] == failed_value) {
-      for (std::size_t k = 0; k < told_; ++k) values_.push_back(values[first + k] / units_[k]);
+      for (std::size_t k = 0; k < value_count_; ++k) values_.push_back(values[first + k] / units_[k]);
       continue;
     }
     for (std::size_t k = 0; k < units_.size(); ++k) in_units[k] = values[first + k] / units_[k];
@@ -96,43 +96,44 @@ void Island::translate(std::span<const double> values, std::span<const double> g
   for (double& slope : gradients_) slope /= units_.front();
 }
 
-void Island::welcome(const Migrant& migrant) {
-  // A migrant carries no gradient.
-  if (!needs_gradients_ && migrant.values.size() == told_) arrival_ = migrant;
+void Island::receive_migrant(const Migrant& migrant) {
+  // A migrant carries no gradient, so an optimizer that needs them takes none.
+  if (!needs_gradients_ && migrant.values.size() == value_count_) immigrant_ = migrant;
 }
 
 void Island::admit_migrant() {
-  if (!arrival_) return;
+  if (!immigrant_) return;
   std::size_t worst = 0;
-  for (std::size_t i = 1; i * told_ < values_.size(); ++i) {
-    if (values_[i * told_] > values_[worst * told_]) worst = i;
+  for (std::size_t i = 1; i * value_count_ < values_.size(); ++i) {
+    if (values_[i * value_count_] > values_[worst * value_count_]) worst = i;
   }
-  if (arrival_->values.front() < values_[worst * told_]) {
-    std::ranges::copy(arrival_->values, values_.begin() + worst * told_);
-    std::ranges::copy(arrival_->point, points_.begin() + worst * arrival_->point.size());
+  if (immigrant_->values.front() < values_[worst * value_count_]) {
+    std::ranges::copy(immigrant_->values, values_.begin() + worst * value_count_);
+    std::ranges::copy(immigrant_->point, points_.begin() + worst * immigrant_->point.size());
   }
-  arrival_.reset();
+  immigrant_.reset();
 }
 
-void Island::note_best() {
+void Island::update_best() {
   const std::size_t dimensions = space_.box().dimensions();
-  for (std::size_t i = 0; i * told_ < values_.size(); ++i) {
-    const auto values = values_.begin() + i * told_;
+  for (std::size_t i = 0; i * value_count_ < values_.size(); ++i) {
+    const auto values = values_.begin() + i * value_count_;
     if (values[0] < lowest_[0]) {
       best_.point.assign(points_.begin() + i * dimensions, points_.begin() + (i + 1) * dimensions);
-      best_.values.assign(values, values + told_);
+      best_.values.assign(values, values + value_count_);
     }
-    for (std::size_t k = 0; k < told_; ++k) lowest_[k] = std::min(lowest_[k], values[k]);
+    for (std::size_t k = 0; k < value_count_; ++k) lowest_[k] = std::min(lowest_[k], values[k]);
   }
 }
 
 void Island::end_generation() {
   const Limits& limits = stage_.limits;
   ++idle_generations_;
-  for (std::size_t k = 0; k < told_; ++k) {
-    const double needed = marks_[k] == failed_value ? 0 : limits.tolerance * std::abs(marks_[k]);
-    if (lowest_[k] < marks_[k] - needed) {
-      marks_[k] = lowest_[k];
+  for (std::size_t k = 0; k < value_count_; ++k) {
+    const double needed =
+        lowest_at_last_gain_[k] == failed_value ? 0 : limits.tolerance * std::abs(lowest_at_last_gain_[k]);
+    if (lowest_[k] < lowest_at_last_gain_[k] - needed) {
+      lowest_at_last_gain_[k] = lowest_[k];
       idle_generations_ = 0;
     }
   }

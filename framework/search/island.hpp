@@ -27,20 +27,21 @@ class Island {
   /// Takes that batch's values, in the objective's units, and its gradients if any island needs them.
   void tell(std::span<const double> values, std::span<const double> gradients);
 
-  /// Its best point, if a generation has just ended after which islands exchange.
+  /// Its best point if a migration is due, and otherwise null.
   [[nodiscard]] const Migrant* emigrant() const;
 
-  /// It takes the place of the next batch's worst point, if it is better.
-  void welcome(const Migrant& migrant);
+  /// The migrant replaces the next batch's worst point, if it is better.
+  void receive_migrant(const Migrant& migrant);
 
   [[nodiscard]] std::size_t generation() const { return generation_; }
   [[nodiscard]] std::optional<Stop> stopped_by() const { return stopped_by_; }
 
  private:
   [[nodiscard]] host::OptimizerTask task() const;
-  void translate(std::span<const double> values, std::span<const double> gradients);
+  /// Turns the objective's scores into those that the optimizer is told: divided by their units, and scalarized.
+  void convert_scores(std::span<const double> values, std::span<const double> gradients);
   void admit_migrant();
-  void note_best();
+  void update_best();
   void end_generation();
   [[nodiscard]] double progress() const;
 
@@ -49,7 +50,7 @@ class Island {
   const Subspace& space_;
   bool needs_gradients_;
   /// How many values the optimizer is told for a point.
-  std::size_t told_;
+  std::size_t value_count_;
   std::size_t budget_;
   std::vector<double> units_;
 
@@ -64,10 +65,10 @@ class Island {
   bool ends_generation_ = false;
 
   Migrant best_;
-  std::optional<Migrant> arrival_;
-  /// Each told value's lowest so far, and what that was at the last gain that counted.
+  std::optional<Migrant> immigrant_;
+  /// For each value of a point: the lowest so far, and the lowest when it last fell by more than the tolerance.
   std::vector<double> lowest_;
-  std::vector<double> marks_;
+  std::vector<double> lowest_at_last_gain_;
   std::size_t idle_generations_ = 0;
 
   std::optional<host::Optimizer> optimizer_;

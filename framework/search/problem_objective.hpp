@@ -5,10 +5,10 @@
 
 namespace flockfit::search {
 
-/// A problem plugin as something to search.
+/// A problem plugin as an objective.
 class ProblemObjective : public Objective {
  public:
-  /// With 0 dimensions, the problem chooses. `seed` settles its shifts and rotations.
+  /// With 0 dimensions, the problem chooses. `seed` determines its shifts and rotations.
   ProblemObjective(host::Configured plugin, std::size_t dimensions, std::uint64_t seed)
       : problem_(std::move(plugin), dimensions, Random(seed, "problem")) {}
 

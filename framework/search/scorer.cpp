@@ -9,14 +9,13 @@
 #include "base/hash.hpp"
 #include "base/parallel.hpp"
 #include "search/cluster.hpp"
-#include "search/score_store.hpp"
 
 namespace flockfit::search {
 namespace {
 
 /// Less work than this is not worth handing to another thread.
-constexpr double seconds_a_block = 25e-6;
-/// Cheaper scores are computed again sooner than they are read back.
+constexpr double seconds_per_block = 25e-6;
+/// A score that takes less time is not recorded, since computing it again is quicker than looking it up.
 constexpr double seconds_worth_recording = 5e-6;
 
 }  // namespace
@@ -27,7 +26,7 @@ Scorer::Scorer(const Objective& objective, std::string_view name, Services servi
       services_(services),
       dimensions_(objective.box().dimensions()),
       objectives_(objective.count()) {
-  // Searches that run side by side would reach their exchanges in another order on each rank.
+  // Searches that run in parallel cannot use the cluster: each rank would reach their exchanges in another order.
   if (inside_parallel_loop()) services_.cluster = nullptr;
 }
 
@@ -48,8 +47,9 @@ const Scorer::Scores& Scorer::score(std::span<const double> points, std::size_t 
   }
 
   scores_.count = std::ranges::find_if(states_, [](double state) { return state != scored; }) - states_.begin();
-  scores_.cut.reset();
-  if (scores_.count < count) scores_.cut = std::ranges::max(states_) == cancelled ? Stop::interrupted : Stop::seconds;
+  scores_.stopped_by.reset();
+  if (scores_.count < count)
+    scores_.stopped_by = std::ranges::max(states_) == cancelled ? Stop::interrupted : Stop::seconds;
   has_any_score_ = has_any_score_ || scores_.count > 0;
   mark_failures();
   return scores_;
@@ -58,22 +58,22 @@ const Scorer::Scores& Scorer::score(std::span<const double> points, std::size_t 
 void Scorer::score_here(std::size_t first, std::size_t step, const Deadline& deadline) {
   if (first >= states_.size()) return;
   const std::size_t count = (states_.size() - first + step - 1) / step;
-  const bool one_by_one = step > 1 || seconds_a_point_ >= seconds_worth_recording;
-  const std::size_t block = one_by_one ? 1 : static_cast<std::size_t>(seconds_a_block / seconds_a_point_);
+  const bool one_by_one = step > 1 || seconds_per_point_ >= seconds_worth_recording;
+  const std::size_t block = one_by_one ? 1 : static_cast<std::size_t>(seconds_per_block / seconds_per_point_);
   const Stopwatch watch;
-  std::atomic<bool> recalled = false;
+  std::atomic<bool> looked_up = false;
   parallel_blocks(count, block, [&](std::size_t offset, std::size_t size) {
     const std::size_t index = first + offset * step;
-    if (one_by_one && recall(index)) {
-      recalled = true;
+    if (one_by_one && look_up(index)) {
+      looked_up = true;
       return;
     }
     score_block(index, size, deadline);
-    if (one_by_one && states_[index] == scored) remember(index);
+    if (one_by_one && states_[index] == scored) record(index);
   });
-  // The estimate falls slowly, since a batch of points that were looked up says little about the next.
+  // The estimate falls slowly, since a batch that the objective had cached says little about the next.
   const double measured = watch.seconds() / static_cast<double>(count);
-  if (!recalled) seconds_a_point_ = std::max({1e-9, measured, has_any_score_ ? 0.9 * seconds_a_point_ : 0});
+  if (!looked_up) seconds_per_point_ = std::max({1e-9, measured, has_any_score_ ? 0.9 * seconds_per_point_ : 0});
 }
 
 void Scorer::score_block(std::size_t first, std::size_t size, const Deadline& deadline) {
@@ -88,20 +88,23 @@ void Scorer::score_block(std::size_t first, std::size_t size, const Deadline& de
 
 void Scorer::exchange() {
   Cluster& cluster = *services_.cluster;
+  // The batch's hash goes first, to detect ranks that are not scoring the same points.
   const auto batch = static_cast<double>(Hash().add(name_hash_).add(points_).add(states_.size()).value() >> 11);
   std::vector<double> mine{batch};
   for (std::size_t index = cluster.rank(); index < states_.size(); index += cluster.size()) {
     mine.push_back(states_[index]);
     pack(index, mine);
   }
-  const auto shares = cluster.share(mine);
-  for (std::size_t rank = 0; rank < shares.size(); ++rank) {
-    if (shares[rank].empty() || shares[rank].front() != batch) {
+  const auto gathered = cluster.all_gather({reinterpret_cast<const char*>(mine.data()), mine.size() * sizeof(double)});
+  for (std::size_t rank = 0; rank < gathered.size(); ++rank) {
+    std::vector<double> theirs(gathered[rank].size() / sizeof(double));
+    std::copy_n(gathered[rank].data(), theirs.size() * sizeof(double), reinterpret_cast<char*>(theirs.data()));
+    if (theirs.empty() || theirs.front() != batch) {
       throw Failure("ranks {} and {} disagree. All need the same files, plugins and kind of processor.", rank,
                     cluster.rank());
     }
-    const double* numbers = shares[rank].data() + 1;
-    for (std::size_t index = rank; index < states_.size(); index += shares.size()) {
+    const double* numbers = theirs.data() + 1;
+    for (std::size_t index = rank; index < states_.size(); index += gathered.size()) {
       states_[index] = *numbers;
       numbers = unpack(index, numbers + 1);
     }
@@ -125,7 +128,7 @@ void Scorer::check_older_scores() {
   }
 }
 
-bool Scorer::recall(std::size_t index) {
+bool Scorer::look_up(std::size_t index) {
   if (services_.store == nullptr || services_.store->empty()) return false;
   const ScoreStore::Entry entry = services_.store->find(key_of(index));
   if (entry.numbers.size() != objectives_ + gradient_size_) return false;
@@ -135,7 +138,7 @@ bool Scorer::recall(std::size_t index) {
   return true;
 }
 
-void Scorer::remember(std::size_t index) {
+void Scorer::record(std::size_t index) {
   if (services_.store == nullptr) return;
   std::vector<double> numbers;
   pack(index, numbers);

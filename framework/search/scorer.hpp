@@ -7,7 +7,8 @@
 #include <vector>
 
 #include "base/stopwatch.hpp"
-#include "search/search.hpp"
+#include "search/context.hpp"
+#include "search/objective.hpp"
 
 namespace flockfit::search {
 
@@ -19,22 +20,22 @@ struct Deadline {
   [[nodiscard]] bool passed() const { return seconds > 0 && watch.seconds() >= seconds; }
 };
 
-/// Gets a batch its scores: from the journal, from this process's threads or from other ranks.
+/// Scores batches of points, from the journal, on this process's threads or on other ranks.
 class Scorer {
  public:
-  /// What became of the last batch. Only its first `count` points have scores.
+  /// The result for a batch. Only its first `count` points have scores.
   struct Scores {
     std::size_t count = 0;
     /// Why the others have none.
-    std::optional<Stop> cut;
-    /// A failure has infinity throughout.
+    std::optional<Stop> stopped_by;
+    /// A failed point has infinity throughout.
     std::vector<double> values;
     std::vector<double> gradients;
   };
 
   Scorer(const Objective& objective, std::string_view name, Services services);
 
-  /// The result is valid until the next call. A search's very first point is scored however late it is.
+  /// The result is valid until the next call. A search's very first point is scored even after the deadline.
   const Scores& score(std::span<const double> points, std::size_t count, bool with_gradients, const Deadline& deadline);
 
  private:
@@ -48,8 +49,8 @@ class Scorer {
   void score_block(std::size_t first, std::size_t size, const Deadline& deadline);
   void exchange();
   void check_older_scores();
-  [[nodiscard]] bool recall(std::size_t index);
-  void remember(std::size_t index);
+  [[nodiscard]] bool look_up(std::size_t index);
+  void record(std::size_t index);
   void mark_failures();
 
   [[nodiscard]] std::uint64_t key_of(std::size_t index) const;
@@ -71,8 +72,8 @@ class Scorer {
   bool has_any_score_ = false;
   std::size_t checks_left_ = older_scores_to_check;
   bool older_scores_hold_ = true;
-  /// Decides how work is handed out and what is worth recording, never a result.
-  double seconds_a_point_ = 1;
+  /// An estimate that sets the block size and whether scores are recorded. No result depends on it.
+  double seconds_per_point_ = 1;
 };
 
 }  // namespace flockfit::search

@@ -4,7 +4,7 @@
 
 namespace flockfit::search {
 
-Subspace::Subspace(const Box& whole) : held_(whole.lower) {
+Subspace::Subspace(const Box& whole) : fixed_(whole.lower) {
   for (std::size_t j = 0; j < whole.dimensions(); ++j) {
     if (whole.width(j) == 0) continue;
     free_.push_back(j);
@@ -13,18 +13,18 @@ Subspace::Subspace(const Box& whole) : held_(whole.lower) {
 }
 
 void Subspace::expand(std::span<const double> free, std::vector<double>& out) const {
-  if (free_.size() == held_.size()) {
+  if (free_.size() == fixed_.size()) {
     out.insert(out.end(), free.begin(), free.end());
     return;
   }
   for (auto value = free.begin(); value != free.end();) {
-    const auto point = out.insert(out.end(), held_.begin(), held_.end());
+    const auto point = out.insert(out.end(), fixed_.begin(), fixed_.end());
     for (const std::size_t j : free_) point[j] = *value++;
   }
 }
 
 void Subspace::reduce(std::span<const double> whole, std::vector<double>& out) const {
-  for (std::size_t first = 0; first < whole.size(); first += held_.size()) {
+  for (std::size_t first = 0; first < whole.size(); first += fixed_.size()) {
     for (const std::size_t j : free_) out.push_back(whole[first + j]);
   }
 }

@@ -14,15 +14,16 @@ class Subspace {
 
   [[nodiscard]] const Box& box() const { return box_; }
 
-  /// Each appends to `out`, for one point or for several that follow each other.
+  /// Appends the points to `out`, with the fixed coordinates inserted.
   void expand(std::span<const double> free, std::vector<double>& out) const;
+  /// Appends the points to `out`, without the fixed coordinates.
   void reduce(std::span<const double> whole, std::vector<double>& out) const;
 
   /// The nearest point of this subspace.
   [[nodiscard]] Point project(std::span<const double> whole) const;
 
  private:
-  Point held_;
+  Point fixed_;
   std::vector<std::size_t> free_;
   Box box_;
 };

@@ -64,7 +64,7 @@ void add_trials(FitPlan& plan, std::size_t sharers) {
         if (spec.scale.size() > 1) trial.name += ", " + name_of(scale);
         if (plan.forms->size() > 1) trial.name += ", " + form.form;
         trial.default_evaluations = default_evaluations(plan, trial.design);
-        for (const host::Configured& part : trial.design.kernel->recipe())
+        for (const host::Configured& part : trial.design.kernel->components())
           plan.catalog.use(PluginKind::kernel, part.label);
       }
     }

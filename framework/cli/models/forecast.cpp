@@ -1,8 +1,9 @@
-#include "cli/models/forecast.hpp"
-
 #include "base/error.hpp"
 #include "base/text.hpp"
+#include "cli/commands.hpp"
+#include "cli/models/saved_model.hpp"
 #include "data/series/sampling.hpp"
+#include "io/pipeline/reader.hpp"
 #include "io/prepare/encoding.hpp"
 #include "io/prepare/timed_table.hpp"
 #include "io/table/csv_writer.hpp"
@@ -13,7 +14,7 @@
 namespace flockfit::cli {
 namespace {
 
-// A file that begins where the training rows end has their last values for its first lags.
+// If the file begins right after the training rows, the model's last values supply its first lags.
 data::History history_in(const data::TimedTable& timed, const data::SeriesLayout& layout, Notes& notes,
                          Notes& warnings) {
   const data::History& recent = layout.recent;
@@ -30,12 +31,16 @@ void forecast_one_step(const model::Model& model, const data::History& history, 
 
 }  // namespace
 
-Outcome forecast(const model::Model& model, const std::filesystem::path& history, std::optional<std::size_t> steps,
-                 std::optional<double> level) {
+int forecast_command(const Invocation& invocation) {
+  model::Model model = load_model(invocation);
+  model.schema.read = pipeline::with_settings(model.schema.read, invocation.all("set"));
+  const std::filesystem::path history = invocation.operands[1];
+  const std::optional<std::size_t> steps = invocation.count("steps");
   if (!model.schema.is_series()) {
     throw InputError("This model is not of a series. Use `flockfit predict`, or train one with a [series] table.");
   }
   if (steps == 0) throw InputError("--steps is 0. Give the number of steps to forecast, at least 1.");
+  const std::optional<double> level = interval_level(invocation, model);
   const data::SeriesLayout& layout = *model.schema.series;
   const data::Table table = data::read_table(history, model.schema.read, model.schema.known_columns());
   Outcome outcome{.notes = table.notes};
@@ -56,7 +61,8 @@ Outcome forecast(const model::Model& model, const std::filesystem::path& history
     csv.end_row();
   }
   outcome.text = csv.text();
-  return outcome;
+  print_outcome(invocation, outcome);
+  return 0;
 }
 
 RowForecasts forecast_rows(const model::Model& model, const std::filesystem::path& path, std::optional<double> level) {

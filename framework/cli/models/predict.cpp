@@ -1,16 +1,14 @@
-#include "cli/models/predict.hpp"
-
 #include <cmath>
 #include <set>
 #include <utility>
 
-#include "cli/models/forecast.hpp"
-#include "io/files.hpp"
+#include "cli/commands.hpp"
+#include "cli/models/saved_model.hpp"
+#include "io/pipeline/reader.hpp"
 #include "io/prepare/encoding.hpp"
 #include "io/table/csv_rows.hpp"
 #include "io/table/read_table.hpp"
 #include "model/extrapolation.hpp"
-#include "model/file/model_file.hpp"
 
 namespace flockfit::cli {
 namespace {
@@ -18,9 +16,8 @@ namespace {
 /// Turns pieces of a table into CSV. Nothing is written before the first piece has been understood.
 class PredictionStream {
  public:
-  PredictionStream(const model::Model& model, std::optional<double> level, const PredictionOutput& output)
+  PredictionStream(const model::Model& model, std::optional<double> level)
       : model_(model),
-        output_(output),
         watch_(model),
         empty_columns_(model.schema),
         header_(level ? "predicted,lower,upper\n" : "predicted\n") {
@@ -32,7 +29,7 @@ class PredictionStream {
     const Matrix x = data::encode_rows(model_.schema.features, piece, data::positions(0, piece.rows()), warnings);
     warn(warnings);
     empty_columns_.look_at(piece);
-    output_.warn(watch_.look_at(x));
+    print_warnings(watch_.look_at(x));
     write(model_.predict(x), Vector::Constant(x.rows(), half_width_.value_or(0)));
   }
 
@@ -42,32 +39,33 @@ class PredictionStream {
   }
 
   void finish() {
-    output_.warn(watch_.total());
-    output_.warn(empty_columns_.warnings());
+    print_warnings(watch_.total());
+    print_warnings(empty_columns_.warnings());
   }
 
  private:
   void write(const Vector& predicted, const Vector& half_widths) {
-    output_.write(std::exchange(header_, "") +
-                  data::csv_rows(predicted.size(), [&](data::CsvWriter& csv, std::size_t row) {
-                    const double value = predicted[row];
-                    // Readers of CSV skip an empty line, which would shift every later row.
-                    std::isfinite(value) ? csv.cell(value) : csv.cell("NaN");
-                    if (half_width_) csv.cell(value - half_widths[row]).cell(value + half_widths[row]);
-                    csv.end_row();
-                  }));
+    print_result(std::exchange(header_, "") +
+                 data::csv_rows(predicted.size(), [&](data::CsvWriter& csv, std::size_t row) {
+                   const double value = predicted[row];
+                   // Readers of CSV skip an empty line, which would shift every later row.
+                   std::isfinite(value) ? csv.cell(value) : csv.cell("NaN");
+                   if (half_width_) csv.cell(value - half_widths[row]).cell(value + half_widths[row]);
+                   csv.end_row();
+                 }));
+    // A program at the other end of a pipe may wait for its answer before it sends more.
+    flush_results();
   }
 
   /// Gives each warning once, and a limited number in all, since a stream may never end.
   void warn(const Notes& warnings) {
     constexpr std::size_t most_warnings = 20;
     for (const std::string& warning : warnings) {
-      if (said_.size() < most_warnings && said_.insert(warning).second) output_.warn({warning});
+      if (said_.size() < most_warnings && said_.insert(warning).second) print_warnings({warning});
     }
   }
 
   const model::Model& model_;
-  const PredictionOutput& output_;
   model::ExtrapolationWatch watch_;
   data::EmptyColumnWatch empty_columns_;
   std::string header_;
@@ -77,18 +75,21 @@ class PredictionStream {
 
 }  // namespace
 
-model::Model load_model(const std::filesystem::path& path, host::Catalog& catalog) {
-  return model::parse_model(read_file(path), path.string(), catalog);
-}
-
-void predict(const model::Model& model, const std::filesystem::path& path, std::optional<double> level,
-             const PredictionOutput& output) {
-  PredictionStream stream(model, level, output);
-  // Lags go by time, so no row of a series can be answered before all have been read.
-  if (model.schema.is_series()) return stream.consume(forecast_rows(model, path, level));
+int predict_command(const Invocation& invocation) {
+  model::Model model = load_model(invocation);
+  model.schema.read = pipeline::with_settings(model.schema.read, invocation.all("set"));
+  const std::filesystem::path path = invocation.operands[1];
+  const std::optional<double> level = interval_level(invocation, model);
+  PredictionStream stream(model, level);
+  // Lags are found by time, so no row of a series can be answered before all have been read.
+  if (model.schema.is_series()) {
+    stream.consume(forecast_rows(model, path, level));
+    return 0;
+  }
   data::stream_table(path, model.schema.read, model.schema.known_columns(),
                      [&](const data::Table& piece) { stream.consume(piece); });
   stream.finish();
+  return 0;
 }
 
 }  // namespace flockfit::cli

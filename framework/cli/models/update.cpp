@@ -1,14 +1,15 @@
-#include "cli/models/update.hpp"
-
 #include <algorithm>
 #include <cmath>
 
 #include "base/error.hpp"
 #include "base/text.hpp"
+#include "cli/commands.hpp"
+#include "cli/models/saved_model.hpp"
 #include "data/equal_rows.hpp"
 #include "data/series/sampling.hpp"
 #include "data/times.hpp"
 #include "io/files.hpp"
+#include "io/pipeline/reader.hpp"
 #include "io/prepare/plain_dataset.hpp"
 #include "io/prepare/timed_table.hpp"
 #include "io/table/read_table.hpp"
@@ -21,9 +22,9 @@ namespace {
 // The Cholesky factor of this many samples takes 3.6 GB.
 constexpr std::size_t most_updated_samples = 30'000;
 
-// Values after a gap cannot be learned until enough follow them, and their times may be mistyped. So they stay in the
-// model's memory only while no earlier value arrives.
-data::History trusted_memory(const model::Model& model, const data::TimedTable& timed) {
+// The recent values that the model stores. Those after a gap are not learned yet, and their times may be mistyped, so
+// they are dropped if the table brings an earlier value.
+data::History recent_values_to_keep(const model::Model& model, const data::TimedTable& timed) {
   const data::SeriesLayout& layout = *model.schema.series;
   data::History memory = layout.recent;
   if (layout.time.empty() || model.times.empty()) return memory;
@@ -39,8 +40,9 @@ data::History trusted_memory(const model::Model& model, const data::TimedTable& 
   return memory;
 }
 
-// Once rows of a mistyped year were learned, every true row would be older than the model and be passed over.
-void require_no_leap_of_years(const model::Model& model, const data::History& history, std::size_t known,
+// Refuses a jump of about a year or more. If a mistyped year were learned, later updates would skip every correct row
+// as too old.
+void require_no_mistyped_year(const model::Model& model, const data::History& history, std::size_t known,
                               const data::Table& table) {
   if (!history.grid.spacing.is_dated()) return;
   constexpr double most_of_a_year = 300 * data::seconds_per_day;
@@ -59,8 +61,8 @@ void require_no_leap_of_years(const model::Model& model, const data::History& hi
   }
 }
 
-// The lags of the last value that was learned, and everything after it.
-data::Schema remembering_since(data::Schema schema, const data::History& history, data::Slot learned) {
+// Stores in the schema the lags of the last learned value, and every value after it.
+data::Schema with_values_since(data::Schema schema, const data::History& history, data::Slot learned) {
   const data::Track& target = history.target;
   data::SeriesLayout layout = *schema.series;
   learned = std::clamp(learned, target.slots.front(), target.slots.back());
@@ -70,16 +72,16 @@ data::Schema remembering_since(data::Schema schema, const data::History& history
   return schema;
 }
 
-// Moves the schema's memory on to the table's end.
+// Also moves the schema's recent values on to the end of the table.
 data::Samples new_series_samples(const model::Model& model, data::Schema& schema, const data::Table& table,
                                  Outcome& outcome) {
   const data::SeriesLayout& layout = *model.schema.series;
   const data::TimedTable timed(table, layout, schema.target);
-  const data::History memory = trusted_memory(model, timed);
+  const data::History memory = recent_values_to_keep(model, timed);
   const data::History history = timed.continuing(memory, layout, outcome.notes, outcome.warnings);
   const data::Track& target = history.target;
   const std::size_t known = memory.target.size();
-  require_no_leap_of_years(model, history, known, table);
+  require_no_mistyped_year(model, history, known, table);
   if (const data::Track& before = layout.recent.target; known < before.size()) {
     outcome.notes.push_back(
         fmt::format("Forgot {} from {} on. The model had not learned them, and these rows are earlier.",
@@ -103,7 +105,7 @@ data::Samples new_series_samples(const model::Model& model, data::Schema& schema
   }
   data::Samples samples = data::samples_of(schema, history, data::training_leaps(layout, target, known, target.size()));
   const std::vector<double>& times = samples.times.empty() ? model.times : samples.times;
-  schema = remembering_since(
+  schema = with_values_since(
       schema, history, layout.time.empty() || times.empty() ? target.slots.back() : history.grid.slot_of(times.back()));
   return samples;
 }
@@ -141,8 +143,7 @@ std::string update_summary(const model::Model& updated, std::size_t learned, std
                      updated.schema.time_text(updated.times.back()));
 }
 
-}  // namespace
-
+// Throws InputError unless `out` is a new file or the model itself, or `force` is set.
 void require_model_destination(const std::filesystem::path& out, const std::filesystem::path& model, bool force) {
   if (out.empty()) throw InputError("`update` needs --out FILE, where the updated model goes.");
   if (std::filesystem::is_directory(out) ||
@@ -154,8 +155,18 @@ void require_model_destination(const std::filesystem::path& out, const std::file
   throw InputError("{} exists. Name another file with --out, or add --force to replace it.", out.string());
 }
 
-Outcome update(const model::Model& model, const std::filesystem::path& path, const data::ReadOptions& read,
-               const std::filesystem::path& out) {
+}  // namespace
+
+int update_command(const Invocation& invocation) {
+  const std::filesystem::path path = invocation.operands[1];
+  const std::filesystem::path out = invocation.text("out");
+  if (is_same_file(path, out)) {
+    throw InputError("--out is {}, which this update reads. Name another file for the model.", out.string());
+  }
+  require_model_destination(out, invocation.operands[0], invocation.has("force"));
+  const model::Model model = load_model(invocation);
+  // --set applies to this table alone, and is not saved with the model.
+  const data::ReadOptions read = pipeline::with_settings(model.schema.read, invocation.all("set"));
   if (model.targets.size() == 0) {
     throw InputError(
         "This model approximates a large table and does not hold its training rows, so it cannot be "
@@ -183,7 +194,8 @@ Outcome update(const model::Model& model, const std::filesystem::path& path, con
   write_file(out, model::to_text(updated));
 
   outcome.text = update_summary(updated, samples.size(), all, out);
-  return outcome;
+  print_outcome(invocation, outcome);
+  return 0;
 }
 
 }  // namespace flockfit::cli

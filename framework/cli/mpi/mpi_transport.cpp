@@ -19,7 +19,7 @@ class MpiCluster final : public flockfit::search::Cluster {
   [[nodiscard]] std::size_t rank() const override { return rank_; }
   [[nodiscard]] std::size_t size() const override { return size_; }
 
-  std::vector<std::string> share_bytes(std::string_view mine) override {
+  std::vector<std::string> all_gather(std::string_view mine) override {
     const int count = static_cast<int>(mine.size());
     std::vector<int> counts(size_);
     MPI_Allgather(&count, 1, MPI_INT, counts.data(), 1, MPI_INT, MPI_COMM_WORLD);

@@ -10,10 +10,10 @@ tune::FitPlan plan_target(Job& job, const data::Tables& tables, const std::vecto
                           const std::string& target) {
   pipeline::Pipeline& pipeline = job.pipeline;
   auto forms = std::make_shared<const std::vector<data::Dataset>>(data::prepare(tables, job.recipe(), target));
-  // A name that was made up from a position, or a block of hours, is no column that a pipeline could name.
+  // The saved pipeline can name the target only if it is a column: not a generated name, nor a block of columns.
   if (tables.main.find(target) != nullptr) {
     pipeline.data.target = {target};
-    // No target is a feature of another, in the saved pipeline either.
+    // The saved pipeline must not use the other targets as features either.
     std::ranges::remove_copy(targets, std::back_inserter(pipeline.data.ignore), target);
   }
   if (const data::Schema& schema = forms->front().schema; schema.is_series()) {

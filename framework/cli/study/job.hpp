@@ -2,7 +2,8 @@
 
 #include <filesystem>
 
-#include "cli/outcome.hpp"
+#include "cli/console.hpp"
+#include "cli/study/journal_format.hpp"
 #include "experiments/problem.hpp"
 #include "io/pipeline/pipeline.hpp"
 #include "io/prepare/prepare.hpp"
@@ -40,5 +41,9 @@ struct Job {
                                         const std::string& target);
 
 [[nodiscard]] experiments::ProblemPlan plan_problem(Job& job);
+
+/// What must be unchanged for the job's journal to be resumed. `tables` is null for a problem. In a cluster every rank
+/// calls it, and it throws InputError, naming what differs, unless all have the same fingerprint.
+Fingerprint checked_fingerprint(const Job& job, std::string_view command, const data::Tables* tables);
 
 }  // namespace flockfit::cli

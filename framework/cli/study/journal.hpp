@@ -11,11 +11,11 @@
 #include "base/stopwatch.hpp"
 #include "cli/study/journal_format.hpp"
 #include "io/files.hpp"
-#include "search/score_store.hpp"
+#include "search/context.hpp"
 
 namespace flockfit::cli {
 
-/// The scores that a study has paid for, on disk. A search depends on its seed and its scores alone, so a resumed
+/// A study's scores, on disk. A search depends on its seed and its scores alone, so a resumed
 /// study simply starts again and finds them here. Safe on many threads.
 class Journal final : public search::ScoreStore {
  public:
@@ -25,17 +25,17 @@ class Journal final : public search::ScoreStore {
   [[nodiscard]] static std::string file_name(std::size_t rank);
   [[nodiscard]] static bool is_file_name(std::string_view name);
 
-  /// The journals of all ranks. A file that only has such a name is none.
+  /// The journals of all ranks. A file with such a name but other content is left out.
   [[nodiscard]] static std::vector<std::filesystem::path> files_in(const std::filesystem::path& folder);
 
-  /// Takes in what every rank has recorded. Throws InputError, naming what changed, if a fingerprint differs. Another
+  /// Loads what every rank has recorded. Throws InputError, naming what changed, if a fingerprint differs. Another
   /// release resolves pipelines in its own way, so of its fingerprint only the command and the data count.
   void resume();
 
   [[nodiscard]] bool empty() const override { return entries_.empty(); }
   [[nodiscard]] Entry find(std::uint64_t key) const override;
 
-  /// Reaches the disk with the first record that follows a tenth of a second after the last write, or with `flush`.
+  /// Entries are buffered. A call writes them if the last write was at least a tenth of a second ago, as does `flush`.
   void record(std::uint64_t key, std::span<const double> numbers) override;
   void flush();
 
@@ -45,7 +45,7 @@ class Journal final : public search::ScoreStore {
   std::filesystem::path path_;
   Fingerprint fingerprint_;
   JournalEntries entries_;
-  /// Not 0 if another release began the journal. New keys are then mixed with it, which tells them from that release's.
+  /// Nonzero if another release began the journal. It is mixed into new keys, to distinguish them from that release's.
   std::uint64_t salt_ = 0;
 
   std::mutex mutex_;

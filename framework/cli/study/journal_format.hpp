@@ -13,7 +13,7 @@
 
 namespace flockfit::cli {
 
-/// Hashes of all that a journal's scores depend on, by the name that a message calls it, with - for a space.
+/// Hashes of all that a journal's scores depend on. A key is the part's name in messages, with - for a space.
 using Fingerprint = std::map<std::string, std::uint64_t>;
 
 /// The name, for a message, of the first part of `stored` that differs in `now`. Empty if there is none. Parts that

@@ -1,5 +1,4 @@
-#include "cli/study/owned_files.hpp"
-
+// The record of which files in a folder were written by a run. Only these are ever replaced or removed.
 #include <algorithm>
 #include <fstream>
 #include <nlohmann/json.hpp>
@@ -8,6 +7,7 @@
 #include "base/json.hpp"
 #include "base/text.hpp"
 #include "cli/study/journal.hpp"
+#include "cli/study/results_folder.hpp"
 #include "io/files.hpp"
 
 namespace flockfit::cli {

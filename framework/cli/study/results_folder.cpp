@@ -15,8 +15,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// A folder is whole while it has one of these, so it is the first file to go and the last to arrive.
-bool marks_whole_results(const fs::path& name) {
+/// These files mark a folder's results as complete, so they are removed first and written last.
+bool marks_complete_results(const fs::path& name) {
   return name == "result.json" || name == "comparison.json";
 }
 
@@ -56,7 +56,7 @@ std::size_t last_run_number(const fs::path& source) {
 ResultsFolder::ResultsFolder(const Destination& destination, const Needs& needs) : path_(destination.folder) {
   create_and_lock(destination);
   owned_ = read_owned_files(path_);
-  for (const fs::path& input : needs.inputs) require_spared(input);
+  for (const fs::path& input : needs.inputs) require_not_replaced(input);
   FileNames journals;
   for (std::size_t rank = 0; rank < needs.journals; ++rank) journals.insert(Journal::file_name(rank));
   for (const FileNames& names : {needs.outputs, journals})
@@ -88,7 +88,7 @@ void ResultsFolder::publish(const std::function<void(const fs::path&)>& write) {
   const fs::path staging = path_ / ".flockfit-partial";
   fs::remove_all(staging);
   fs::create_directory(staging);
-  // A private file's successor must not be readable while it waits here. Some file systems have no modes.
+  // A file that will replace a private one must not be readable meanwhile. Some file systems have no modes.
   std::error_code no_modes;
   fs::permissions(staging, fs::perms::group_all | fs::perms::others_all, fs::perm_options::remove, no_modes);
   try {
@@ -106,7 +106,7 @@ void ResultsFolder::publish(const std::function<void(const fs::path&)>& write) {
 std::string ResultsFolder::subfolder_for(const std::string& target, std::set<std::string>& taken) {
   constexpr std::size_t longest = 200;
   std::string name = target.size() <= longest ? target : "target";
-  // Without a dot, the only files that it could be named like are journals.
+  // Dots are replaced too, so the name can clash with no file of ours but a journal.
   const auto unsafe = [](unsigned char letter) { return letter < 128 && std::isalnum(letter) == 0 && letter != '-'; };
   std::ranges::replace_if(name, unsafe, '_');
   while (is_journal(name) || !taken.insert(lowercase(name)).second) name.insert(0, "_");
@@ -135,7 +135,7 @@ void ResultsFolder::create_and_lock(const Destination& destination) {
   }
 }
 
-void ResultsFolder::require_spared(const fs::path& input) const {
+void ResultsFolder::require_not_replaced(const fs::path& input) const {
   if (std::ranges::none_of(owned_, [&](const fs::path& name) { return is_same_file(input, path_ / name); })) return;
   throw InputError("results in {} would replace {}, which this run reads. Choose another folder with --out.",
                    path_.string(), input.string());
@@ -189,13 +189,13 @@ void ResultsFolder::move_into_place(const fs::path& staging, const FileNames& na
   own(names);
   for (const fs::path& name : names) copy_access(path_ / name, staging / name);
   for (const fs::path& name : owned_) {
-    if (!marks_whole_results(name) || !fs::is_regular_file(path_ / name)) continue;
+    if (!marks_complete_results(name) || !fs::is_regular_file(path_ / name)) continue;
     fs::remove(names.contains(name) ? follow_links(path_ / name) : path_ / name);
   }
   remove_owned(outdated);
 
   std::vector<fs::path> in_order(names.begin(), names.end());
-  std::ranges::stable_sort(in_order, {}, marks_whole_results);
+  std::ranges::stable_sort(in_order, {}, marks_complete_results);
   for (const fs::path& name : in_order) {
     fs::create_directories((path_ / name).parent_path());
     move_file(staging / name, follow_links(path_ / name));

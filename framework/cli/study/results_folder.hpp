@@ -8,10 +8,19 @@
 #include <vector>
 
 #include "cli/study/job.hpp"
-#include "cli/study/owned_files.hpp"
 #include "io/files.hpp"
 
 namespace flockfit::cli {
+
+/// Relative to their folder.
+using FileNames = std::set<std::filesystem::path>;
+
+/// The files that runs recorded as their own, and that still exist.
+/// Release 0.1.0 kept no record, so its files are inferred from its results.
+[[nodiscard]] FileNames read_owned_files(const std::filesystem::path& folder);
+
+/// With no names, removes the record.
+void record_owned_files(const std::filesystem::path& folder, const FileNames& names);
 
 /// A folder that this process alone writes results to. It replaces and removes only the files that a run recorded as
 /// its own, and those stay as they were until the new results are whole.
@@ -44,7 +53,7 @@ class ResultsFolder {
 
  private:
   void create_and_lock(const Destination& destination);
-  void require_spared(const std::filesystem::path& input) const;
+  void require_not_replaced(const std::filesystem::path& input) const;
   void require_replaceable(const Destination& destination) const;
   void require_free(const FileNames& names, std::string_view advice) const;
   void own(const FileNames& names);

@@ -2,13 +2,11 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <set>
 
 #include "base/parallel.hpp"
 #include "base/text.hpp"
 #include "cli/signals.hpp"
-#include "cli/study/fingerprint.hpp"
 #include "io/pipeline/unused_keys.hpp"
 #include "io/pipeline/writer.hpp"
 #include "search/cluster.hpp"
@@ -34,12 +32,6 @@ ResultsFolder::Needs needs_of_session(const Job& job) {
   needs.journals = job.services.cluster == nullptr ? 1 : job.services.cluster->size();
   needs.outputs = {saved_pipeline};
   return needs;
-}
-
-Fingerprint agreed_fingerprint(const Job& job, std::string_view command, const data::Tables* tables) {
-  Fingerprint fingerprint = fingerprint_of(command, job.pipeline, job.catalog, tables);
-  if (job.services.cluster != nullptr) require_same_on_all_ranks(fingerprint, *job.services.cluster);
-  return fingerprint;
 }
 
 Outcome in_session(const Job& job, std::string_view command, const data::Tables* tables, Stopwatch watch,
@@ -68,20 +60,20 @@ void add_outcome(Outcome& all, const Outcome& one, const std::string& target) {
 
 }  // namespace
 
-Session::Place::Place(const Job& job, const ResultsFolder::Needs& needs) {
+Session::SharedFolder::SharedFolder(const Job& job, const ResultsFolder::Needs& needs) {
   search::Cluster* const cluster = job.services.cluster;
   if (rank_in(cluster) == 0) path = owned.emplace(job.destination, needs).path();
   if (cluster == nullptr) return;
-  path = cluster->share_bytes(path.native()).front();
+  path = cluster->all_gather(path.native()).front();
   std::filesystem::create_directories(path);
 }
 
 Session::Session(const Job& job, std::string_view command, const data::Tables* tables, Stopwatch watch)
     : watch_(watch),
       pipeline_text_(pipeline::to_toml(job.pipeline, job.catalog)),
-      fingerprint_(agreed_fingerprint(job, command, tables)),
-      place_(job, needs_of_session(job)),
-      journal_(place_.path, rank_in(job.services.cluster), fingerprint_),
+      fingerprint_(checked_fingerprint(job, command, tables)),
+      folder_(job, needs_of_session(job)),
+      journal_(folder_.path, rank_in(job.services.cluster), fingerprint_),
       context_{"", job.pipeline.seed, {&journal_, job.services.cluster, job.services.progress}} {
   if (job.destination.resume) journal_.resume();
 }
@@ -89,9 +81,9 @@ Session::Session(const Job& job, std::string_view command, const data::Tables* t
 void Session::publish(const std::function<void(const std::filesystem::path&)>& write) {
   journal_.flush();
   published_ = true;
-  if (!place_.owned) return;
+  if (!folder_.owned) return;
   context_.announce("Writing the results");
-  place_.owned->publish([&](const std::filesystem::path& folder) {
+  folder_.owned->publish([&](const std::filesystem::path& folder) {
     write_file(folder / saved_pipeline, pipeline_text_);
     write(folder);
   });
@@ -101,7 +93,7 @@ Outcome study_targets(const Job& job, std::string_view command, const TableStudy
   const Stopwatch watch;
   const data::Tables tables = data::read_tables(job.pipeline.data);
   // Ranks with different tables might not even find the same targets.
-  if (job.services.cluster != nullptr) agreed_fingerprint(job, command, &tables);
+  if (job.services.cluster != nullptr) checked_fingerprint(job, command, &tables);
   const std::vector<std::string> targets = data::target_names(tables, job.recipe());
   const auto study_target = [&](Job single, const std::string& target, Stopwatch since) {
     const tune::FitPlan plan = plan_target(single, tables, targets, target);
@@ -109,7 +101,7 @@ Outcome study_targets(const Job& job, std::string_view command, const TableStudy
   };
   if (targets.size() == 1) return study_target(job, targets.front(), watch);
 
-  Session::Place parent(job, needs_of_parent(job));
+  Session::SharedFolder parent(job, needs_of_parent(job));
   Outcome all;
   std::set<std::string> subfolders;
   for (const std::string& target : targets) {

@@ -4,7 +4,6 @@
 #include <functional>
 #include <optional>
 #include <string>
-#include <vector>
 
 #include "base/stopwatch.hpp"
 #include "cli/study/job.hpp"
@@ -20,9 +19,9 @@ class Session {
   Session(const Job& job, std::string_view command, const data::Tables* tables, Stopwatch watch);
 
   [[nodiscard]] const search::Context& context() const { return context_; }
-  [[nodiscard]] const std::filesystem::path& folder() const { return place_.path; }
+  [[nodiscard]] const std::filesystem::path& folder() const { return folder_.path; }
 
-  /// Since the command began to read its data.
+  /// The time since the command began to read its data.
   [[nodiscard]] double seconds() const { return watch_.seconds(); }
 
   /// Calls `write` with a folder for the results, which then replace earlier ones together, with pipeline.toml. Of
@@ -31,9 +30,9 @@ class Session {
   [[nodiscard]] std::size_t reused_scores() const { return journal_.reused; }
   [[nodiscard]] bool has_published() const { return published_; }
 
-  /// The first rank takes the folder, and tells the others which it is.
-  struct Place {
-    Place(const Job& job, const ResultsFolder::Needs& needs);
+  /// The results folder of all ranks. The first rank locks it, and sends its path to the others.
+  struct SharedFolder {
+    SharedFolder(const Job& job, const ResultsFolder::Needs& needs);
 
     std::optional<ResultsFolder> owned;
     std::filesystem::path path;
@@ -42,9 +41,9 @@ class Session {
  private:
   Stopwatch watch_;
   std::string pipeline_text_;
-  /// Before the folder, so that ranks which disagree leave it untouched.
+  /// Declared before the folder, so that ranks which disagree throw before they touch it.
   Fingerprint fingerprint_;
-  Place place_;
+  SharedFolder folder_;
   Journal journal_;
   search::Context context_;
   bool published_ = false;

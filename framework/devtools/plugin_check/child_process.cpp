@@ -39,7 +39,7 @@ pid_t spawn_self(std::vector<std::string>& arguments, int answer_pipe) {
 }
 
 /// Waits a moment for more of the answer.
-void listen_briefly(int pipe_end, std::string& answer) {
+void read_available(int pipe_end, std::string& answer) {
   constexpr int milliseconds = 2;
   std::array<char, 4096> buffer{};
   pollfd watched{pipe_end, POLLIN, 0};
@@ -52,31 +52,31 @@ void listen_briefly(int pipe_end, std::string& answer) {
 
 }  // namespace
 
-ChildOutcome run_child(std::vector<std::string> arguments, double seconds) {
+ChildResult run_child(std::vector<std::string> arguments, double seconds) {
   std::array<int, 2> ends{};
   if (pipe2(ends.data(), O_CLOEXEC) != 0) throw Failure("cannot open a pipe: {}", std::strerror(errno));
   const pid_t child = spawn_self(arguments, ends[1]);
 
-  // The pipe stays open on this side too: it is the child's end that counts, not that of its answer.
-  ChildOutcome outcome;
+  // The loop waits for the child to exit, not for the pipe to close, so the writing end can stay open here too.
+  ChildResult result;
   const Stopwatch watch;
   int status = 0;
   while (waitpid(child, &status, WNOHANG) == 0) {
-    outcome.timed_out = watch.seconds() > seconds;
-    if (outcome.timed_out) kill(child, SIGKILL);
-    listen_briefly(ends[0], outcome.answer);
+    result.timed_out = watch.seconds() > seconds;
+    if (result.timed_out) kill(child, SIGKILL);
+    read_available(ends[0], result.answer);
   }
-  listen_briefly(ends[0], outcome.answer);
+  read_available(ends[0], result.answer);
   for (const int end : ends) close(end);
 
-  if (outcome.timed_out) {
-    outcome.mishap = fmt::format("it hangs: no answer in {} s. If it is only slow, raise --seconds", seconds);
+  if (result.timed_out) {
+    result.failure = fmt::format("it hangs: no answer in {} s. If it is only slow, raise --seconds", seconds);
   } else if (WIFSIGNALED(status)) {
-    outcome.mishap = fmt::format("it crashed: {}", strsignal(WTERMSIG(status)));
-  } else if (WEXITSTATUS(status) != 0 || outcome.answer.empty()) {
-    outcome.mishap = fmt::format("it ended the process, with status {}", WEXITSTATUS(status));
+    result.failure = fmt::format("it crashed: {}", strsignal(WTERMSIG(status)));
+  } else if (WEXITSTATUS(status) != 0 || result.answer.empty()) {
+    result.failure = fmt::format("it ended the process, with status {}", WEXITSTATUS(status));
   }
-  return outcome;
+  return result;
 }
 
 void bind_to_parent() {

@@ -7,16 +7,16 @@
 
 namespace flockfit::devtools {
 
-struct ChildOutcome {
+struct ChildResult {
   /// What the child gave to `answer_parent`.
   std::string answer;
-  /// Empty if it answered and ended well. Otherwise how it ended: "it crashed: Segmentation fault".
-  std::string mishap;
+  /// Empty if it answered and exited with status 0. Otherwise how it ended: "it crashed: Segmentation fault".
+  std::string failure;
   bool timed_out = false;
 };
 
 /// Kills the child after `seconds`. What it prints goes to standard error.
-[[nodiscard]] ChildOutcome run_child(std::vector<std::string> arguments, double seconds);
+[[nodiscard]] ChildResult run_child(std::vector<std::string> arguments, double seconds);
 
 /// For the child: it ends if its parent does, and leaves no core file.
 void bind_to_parent();

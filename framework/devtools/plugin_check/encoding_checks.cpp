@@ -3,23 +3,22 @@
 
 #include "base/error.hpp"
 #include "devtools/plugin_check/check.hpp"
-#include "devtools/plugin_check/tools.hpp"
 #include "host/encoding.hpp"
 
 namespace flockfit::devtools {
 namespace {
 
 /// An encoding for a parameter of every sort, and a small table in which one feature has two columns.
-class EncodingBench {
+class EncodingFixture {
  public:
   struct Decoded {
     std::vector<double> parameters;
     std::vector<double> weights;
   };
 
-  explicit EncodingBench(const Specimen& specimen) : encoding(specimen.plugin, task()) {}
+  explicit EncodingFixture(const PluginUnderTest& tested) : encoding(tested.plugin, task()) {}
 
-  [[nodiscard]] Decoded fresh() const {
+  [[nodiscard]] Decoded initial() const {
     Decoded candidate{{}, std::vector<double>(features_.size(), 1)};
     for (const host::Parameter& parameter : parameters) candidate.parameters.push_back(parameter.start);
     return candidate;
@@ -29,7 +28,7 @@ class EncodingBench {
     encoding.decode(point, candidate.parameters, candidate.weights);
     return candidate;
   }
-  [[nodiscard]] Decoded decoded(const std::vector<double>& point) const { return decoded(point, fresh()); }
+  [[nodiscard]] Decoded decoded(const std::vector<double>& point) const { return decoded(point, initial()); }
 
   /// Two corners, then uniform points and the encoding's own starts in turn.
   [[nodiscard]] std::vector<std::vector<double>> points() const {
@@ -68,18 +67,18 @@ class EncodingBench {
   std::vector<double> targets_;
 
  public:
-  /// Last, since it is made from the members above.
+  /// Declared last, since it is made from the members above.
   const host::Encoding encoding;
 };
 
-std::string decodes_within_range(const Specimen& specimen) {
-  const EncodingBench bench(specimen);
+std::string decodes_within_range(const PluginUnderTest& tested) {
+  const EncodingFixture fixture(tested);
   // An encoding of features may adapt a parameter beyond its searched range.
-  const bool adapts = host::decodes_features(specimen.plugin);
-  for (const auto& point : bench.points()) {
-    const auto [values, weights] = bench.decoded(point);
+  const bool adapts = host::decodes_features(tested.plugin);
+  for (const auto& point : fixture.points()) {
+    const auto [values, weights] = fixture.decoded(point);
     for (std::size_t k = 0; k < values.size(); ++k) {
-      const host::Parameter& p = bench.parameters[k];
+      const host::Parameter& p = fixture.parameters[k];
       const double low = adapts && !p.is_fixed() ? p.minimum : p.low;
       const double high = adapts && !p.is_fixed() ? p.maximum : p.high;
       if (values[k] < low || values[k] > high) {
@@ -96,15 +95,15 @@ std::string decodes_within_range(const Specimen& specimen) {
 }
 
 /// Many points may decode alike, so it is the decoded values that must come back.
-std::string makes_round_trip(const Specimen& specimen) {
-  const EncodingBench bench(specimen);
-  for (auto point : bench.points()) {
-    const auto first = bench.decoded(point);
+std::string makes_round_trip(const PluginUnderTest& tested) {
+  const EncodingFixture fixture(tested);
+  for (auto point : fixture.points()) {
+    const auto first = fixture.decoded(point);
     auto undone = first;
     std::ranges::fill(point, 0.0);
-    bench.encoding.encode(undone.parameters, undone.weights, point);
-    undone.weights = bench.fresh().weights;
-    const auto second = bench.decoded(point, host::decodes_features(specimen.plugin) ? undone : bench.fresh());
+    fixture.encoding.encode(undone.parameters, undone.weights, point);
+    undone.weights = fixture.initial().weights;
+    const auto second = fixture.decoded(point, host::decodes_features(tested.plugin) ? undone : fixture.initial());
     for (std::size_t k = 0; k < first.parameters.size(); ++k) {
       require_agreement({&first.parameters[k], 1}, {&second.parameters[k], 1}, 1e-9,
                         "a parameter changes when it is encoded and decoded again");
@@ -114,31 +113,32 @@ std::string makes_round_trip(const Specimen& specimen) {
   return "what is decoded, encoded and decoded again stays the same";
 }
 
-std::string decodes_on_threads(const Specimen& specimen) {
-  const EncodingBench bench(specimen);
-  const auto points = bench.points();
+std::string decodes_on_threads(const PluginUnderTest& tested) {
+  const EncodingFixture fixture(tested);
+  const auto points = fixture.points();
   return require_thread_safety([&](std::size_t index) {
-    auto [values, weights] = bench.decoded(points[index]);
+    auto [values, weights] = fixture.decoded(points[index]);
     values.insert(values.end(), weights.begin(), weights.end());
     return values;
   });
 }
 
-/// For the objective that is the k-th decoded parameter.
-void require_encoding_slopes(const EncodingBench& bench, const std::vector<double>& point, std::size_t k, bool adapts) {
-  const sdk::Box& box = bench.encoding.box();
-  const std::vector<double> values = bench.decoded(point).parameters;
+/// Checks the derivatives of the k-th decoded parameter.
+void require_encoding_slopes(const EncodingFixture& fixture, const std::vector<double>& point, std::size_t k,
+                             bool adapts) {
+  const sdk::Box& box = fixture.encoding.box();
+  const std::vector<double> values = fixture.decoded(point).parameters;
   std::vector<double> by_parameter(values.size());
   std::vector<double> by_coordinate(point.size());
   by_parameter[k] = 1;
-  bench.encoding.pull_back(point, values, by_parameter, by_coordinate);
+  fixture.encoding.pull_back(point, values, by_parameter, by_coordinate);
 
-  const double magnitude = 10 * (std::abs(values[k]) + std::abs(bench.parameters[k].low));
+  const double magnitude = 10 * (std::abs(values[k]) + std::abs(fixture.parameters[k].low));
   if (adapts) {
     const auto from_other_input = [&](double step) {
-      auto input = bench.fresh();
+      auto input = fixture.initial();
       input.parameters[k] += step;
-      return bench.decoded(point, input).parameters[k];
+      return fixture.decoded(point, input).parameters[k];
     };
     require_slope(by_parameter[k], from_other_input, magnitude, "a parameter that it adapts");
     return;
@@ -147,26 +147,26 @@ void require_encoding_slopes(const EncodingBench& bench, const std::vector<doubl
     const auto from_moved_point = [&](double step) {
       auto moved = point;
       moved[j] += step * box.width(j);
-      return bench.decoded(moved).parameters[k];
+      return fixture.decoded(moved).parameters[k];
     };
     require_slope(by_coordinate[j] * box.width(j), from_moved_point, magnitude, fmt::format("coordinate {}", j + 1));
   }
 }
 
-std::string has_true_encoding_gradient(const Specimen& specimen) {
-  const EncodingBench bench(specimen);
-  if (!bench.encoding.has_gradient()) return offers_no_gradient;
-  const sdk::Box& box = bench.encoding.box();
+std::string has_true_encoding_gradient(const PluginUnderTest& tested) {
+  const EncodingFixture fixture(tested);
+  if (!fixture.encoding.has_gradient()) return offers_no_gradient;
+  const sdk::Box& box = fixture.encoding.box();
   sdk::Box inner;
   for (std::size_t j = 0; j < box.dimensions(); ++j) {
     inner.add(box.lower[j] + 0.01 * box.width(j), box.upper[j] - 0.01 * box.width(j));
   }
   Random random(0, "points");
-  for (int trial = 0; trial < 10; ++trial) {
+  for (int repeat = 0; repeat < 10; ++repeat) {
     const auto point = uniform_point(inner, random);
-    for (std::size_t k = 0; k < bench.parameters.size(); ++k) {
-      if (bench.parameters[k].has(FLOCKFIT_WHOLE) || bench.parameters[k].is_fixed()) continue;
-      require_encoding_slopes(bench, point, k, host::decodes_features(specimen.plugin));
+    for (std::size_t k = 0; k < fixture.parameters.size(); ++k) {
+      if (fixture.parameters[k].has(FLOCKFIT_WHOLE) || fixture.parameters[k].is_fixed()) continue;
+      require_encoding_slopes(fixture, point, k, host::decodes_features(tested.plugin));
     }
   }
   return gradient_agrees;

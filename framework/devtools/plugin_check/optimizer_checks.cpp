@@ -6,7 +6,6 @@
 
 #include "base/error.hpp"
 #include "devtools/plugin_check/check.hpp"
-#include "devtools/plugin_check/tools.hpp"
 #include "experiments/compare/statistics.hpp"
 #include "search/search.hpp"
 
@@ -17,10 +16,11 @@ using search::Box;
 using search::History;
 using search::Point;
 
-/// The squared distance from `centre`, in widths of the box. A second objective is that from the box's lower corner.
-struct Bowl : search::Objective {
-  Bowl(Box space, Point bottom) : bounds(std::move(space)), centre(std::move(bottom)) {}
-  explicit Bowl(std::size_t dimensions) : Bowl(Box(dimensions, -1, 1), Point(dimensions, 0.3)) {}
+/// The squared distance from `centre`, in widths of the box. A second objective is the distance from the box's lower
+/// corner.
+struct Sphere : search::Objective {
+  Sphere(Box space, Point bottom) : bounds(std::move(space)), centre(std::move(bottom)) {}
+  explicit Sphere(std::size_t dimensions) : Sphere(Box(dimensions, -1, 1), Point(dimensions, 0.3)) {}
 
   Box bounds;
   Point centre;
@@ -51,11 +51,11 @@ struct Bowl : search::Objective {
   }
 };
 
-/// The host itself refuses a point that is NaN or outside the box.
-History descend(const Specimen& specimen, const Bowl& bowl, Limits limits, std::uint64_t seed = 0,
-                std::vector<Point> starts = {}) {
-  search::Search search(bowl, {"check", seed, {}});
-  search.run({.optimizers = {specimen.plugin}, .limits = limits, .starts = std::move(starts)});
+/// Runs the optimizer. The host throws if it proposes a point that is NaN or outside the box.
+History search_on(const PluginUnderTest& tested, const Sphere& sphere, Limits limits, std::uint64_t seed = 0,
+                  std::vector<Point> starts = {}) {
+  search::Search search(sphere, {"check", seed, {}});
+  search.run({.optimizers = {tested.plugin}, .limits = limits, .starts = std::move(starts)});
   if (search.history().size() == 0) throw Failure("it ends without proposing any point");
   return search.take_history();
 }
@@ -64,113 +64,113 @@ double lowest_of(const History& history) {
   return history.score(history.best);
 }
 
-std::string stays_in_bounds(const Specimen& specimen) {
+std::string stays_in_bounds(const PluginUnderTest& tested) {
   Box lopsided;
   lopsided.add(-1e6, -10);
   lopsided.add(0, 1e-6);
   lopsided.add(3, 9, FLOCKFIT_INTEGER);
   lopsided.add(-1, 1, FLOCKFIT_SWITCH, 0.5);
-  Bowl beyond(lopsided, {1e5, -1e-6, 12, -3});
-  descend(specimen, beyond, {.evaluations = 600});
-  descend(specimen, beyond, {.evaluations = 200}, 1, {lopsided.upper, lopsided.lower});
+  Sphere beyond(lopsided, {1e5, -1e-6, 12, -3});
+  search_on(tested, beyond, {.evaluations = 600});
+  search_on(tested, beyond, {.evaluations = 200}, 1, {lopsided.upper, lopsided.lower});
   beyond.objectives = 2;
-  descend(specimen, beyond, {.evaluations = 200});
+  search_on(tested, beyond, {.evaluations = 200});
   return "every point is inside a lopsided box, with the minimum outside it";
 }
 
-std::string keeps_to_budgets(const Specimen& specimen) {
+std::string keeps_to_budgets(const PluginUnderTest& tested) {
   constexpr std::size_t generations = 5;
   constexpr std::size_t endless = 100'000;
-  Bowl bowl(3);
-  for (const std::size_t tiny : {1, 2, 7}) descend(specimen, bowl, {.evaluations = tiny});
-  const std::size_t used = descend(specimen, bowl, {.evaluations = 1000}).size();
+  Sphere sphere(3);
+  for (const std::size_t tiny : {1, 2, 7}) search_on(tested, sphere, {.evaluations = tiny});
+  const std::size_t used = search_on(tested, sphere, {.evaluations = 1000}).size();
 
   std::atomic<std::size_t> scored = 0;
-  bowl.filter = [&](std::span<const double>, double value) {
+  sphere.filter = [&](std::span<const double>, double value) {
     if (++scored < endless) return value;
     throw Failure("{} generations are not over after {} evaluations; a batch must end each one", generations, endless);
   };
-  descend(specimen, bowl, {.generations = generations});
+  search_on(tested, sphere, {.generations = generations});
   return used == 1000 ? "it takes budgets of 1 to 1000 evaluations, and one in generations"
                       : fmt::format("it takes any budget, and ends by itself after {} of 1000 evaluations", used);
 }
 
-std::string repeats_itself(const Specimen& specimen) {
+std::string repeats_itself(const PluginUnderTest& tested) {
   const Limits limits{.evaluations = 200};
-  const Bowl bowl(4);
-  const History first = descend(specimen, bowl, limits);
-  if (descend(specimen, bowl, limits).points != first.points) {
+  const Sphere sphere(4);
+  const History first = search_on(tested, sphere, limits);
+  if (search_on(tested, sphere, limits).points != first.points) {
     throw Failure("one seed gives two different searches; draw from the host's random stream only");
   }
-  Bowl disturbed(4);
+  Sphere disturbed(4);
   std::atomic<std::size_t> scored = 0;
   disturbed.filter = [&](std::span<const double>, double value) {
-    if (++scored == 1) descend(specimen, Bowl(3), {.evaluations = 90}, 1);
+    if (++scored == 1) search_on(tested, Sphere(3), {.evaluations = 90}, 1);
     return value;
   };
-  if (descend(specimen, disturbed, limits).points != first.points) {
+  if (search_on(tested, disturbed, limits).points != first.points) {
     throw Failure("a search changes when another runs meanwhile; keep no state in static or global variables");
   }
-  return descend(specimen, bowl, limits, 1).points != first.points
+  return search_on(tested, sphere, limits, 1).points != first.points
              ? "a seed gives the same search, also beside another one"
              : "it gives the same search for every seed";
 }
 
-std::string survives_failures(const Specimen& specimen) {
+std::string survives_failures(const PluginUnderTest& tested) {
   constexpr double not_a_number = std::numeric_limits<double>::quiet_NaN();
   constexpr double infinity = std::numeric_limits<double>::infinity();
-  Bowl bowl(3);
-  bowl.filter = [&](std::span<const double> x, double value) {
+  Sphere sphere(3);
+  sphere.filter = [&](std::span<const double> x, double value) {
     if (x[0] < -0.2) return not_a_number;
     return x[1] > 0.4 ? infinity : value;
   };
-  if (std::isinf(lowest_of(descend(specimen, bowl, {.evaluations = 400})))) {
+  if (std::isinf(lowest_of(search_on(tested, sphere, {.evaluations = 400})))) {
     throw Failure("it finds no point outside the part of the box that fails");
   }
   for (const double everywhere : {not_a_number, 0.0, -1.0}) {
-    bowl.filter = [&](std::span<const double>, double) { return everywhere; };
-    descend(specimen, bowl, {.evaluations = 200});
+    sphere.filter = [&](std::span<const double>, double) { return everywhere; };
+    search_on(tested, sphere, {.evaluations = 200});
   }
   return "it goes on after NaN and infinite scores, and when all scores are equal";
 }
 
-std::string takes_any_dimensions(const Specimen& specimen) {
-  for (const std::size_t dimensions : {1, 200}) descend(specimen, Bowl(dimensions), {.evaluations = 300});
+std::string takes_any_dimensions(const PluginUnderTest& tested) {
+  for (const std::size_t dimensions : {1, 200}) search_on(tested, Sphere(dimensions), {.evaluations = 300});
   return "it runs in 1 and in 200 dimensions";
 }
 
-std::string beats_random_search(const Specimen& specimen) {
-  if (specimen.plugin.plugin->extension(FLOCKFIT_OPTIMIZER_BLIND) != nullptr) {
+std::string beats_random_search(const PluginUnderTest& tested) {
+  if (tested.plugin.plugin->extension(FLOCKFIT_OPTIMIZER_BLIND) != nullptr) {
     return "not expected: it declares that it never looks at scores";
   }
-  // Another random search wins so often in one check of 270.
-  constexpr std::size_t trials = 15;
+  // An optimizer that is no better than random search passes by chance once in 270 checks.
+  constexpr std::size_t spheres = 15;
   constexpr std::size_t needed = 13;
   constexpr std::size_t evaluations = 2000;
   std::size_t wins = 0;
-  for (std::size_t seed = 0; seed < trials; ++seed) {
+  for (std::size_t seed = 0; seed < spheres; ++seed) {
     Random random(seed, "check");
-    const Bowl bowl(Box(6, -1, 1), uniform_point(Box(6, -0.8, 0.8), random));
+    const Sphere sphere(Box(6, -1, 1), uniform_point(Box(6, -0.8, 0.8), random));
     double by_chance = std::numeric_limits<double>::infinity();
     for (std::size_t i = 0; i < evaluations; ++i) {
-      by_chance = std::min(by_chance, bowl.distance(uniform_point(bowl.bounds, random), bowl.centre));
+      by_chance = std::min(by_chance, sphere.distance(uniform_point(sphere.bounds, random), sphere.centre));
     }
-    if (lowest_of(descend(specimen, bowl, {.evaluations = evaluations}, seed)) < by_chance) ++wins;
+    if (lowest_of(search_on(tested, sphere, {.evaluations = evaluations}, seed)) < by_chance) ++wins;
   }
-  std::string tally = fmt::format("it beats random search on {} of {} shifted spheres", wins, trials);
+  std::string tally = fmt::format("it beats random search on {} of {} shifted spheres", wins, spheres);
   if (wins < needed) throw Failure("{}, and should on {}", tally, needed);
   return tally;
 }
 
-/// Moves the box together with the minimum, which changes nothing for an optimizer that has no favourite point.
-std::string measures_origin_bias(const Specimen& specimen) {
+/// Moves the box together with the minimum, which changes nothing for an optimizer that has no bias towards the origin.
+std::string measures_origin_bias(const PluginUnderTest& tested) {
   const auto typical_score = [&](double offset) {
     // Below this, rounding alone favours the origin.
     constexpr double solved = 1e-24;
-    const Bowl bowl(Box(10, offset - 0.7, offset + 1.3), Point(10, offset));
+    const Sphere sphere(Box(10, offset - 0.7, offset + 1.3), Point(10, offset));
     std::vector<double> scores(9);
     for (std::size_t seed = 0; seed < scores.size(); ++seed) {
-      scores[seed] = std::max(solved, lowest_of(descend(specimen, bowl, {.evaluations = 2000}, seed)));
+      scores[seed] = std::max(solved, lowest_of(search_on(tested, sphere, {.evaluations = 2000}, seed)));
     }
     return experiments::spread_of(scores).median;
   };

@@ -1,10 +1,9 @@
-#include "devtools/plugin_check/plugin_check.hpp"
-
 #include <algorithm>
 #include <array>
 
 #include "base/error.hpp"
 #include "base/names.hpp"
+#include "devtools/devtools.hpp"
 #include "devtools/plugin_check/check.hpp"
 #include "devtools/plugin_check/child_process.hpp"
 
@@ -27,9 +26,9 @@ std::vector<Check> checks_for(PluginKind kind) {
 std::vector<OptionValues> other_choices(const host::Plugin& plugin) {
   std::vector<OptionValues> all;
   for (const host::Option& option : plugin.options) {
-    if (const auto* on = std::get_if<bool>(&option.preset)) all.push_back({{option.name, !*on}});
+    if (const auto* on = std::get_if<bool>(&option.default_value)) all.push_back({{option.name, !*on}});
     for (const std::string& choice : option.choices) {
-      if (OptionValue(choice) != option.preset) all.push_back({{option.name, choice}});
+      if (OptionValue(choice) != option.default_value) all.push_back({{option.name, choice}});
     }
   }
   return all;
@@ -63,7 +62,7 @@ std::string probe(const PluginCheckRequest& request, const std::string& name) {
     if (library.extension() != ".so") throw InputError("{} must be named {}.so", request.library, plugin_name);
     folders.insert(folders.begin(), library.parent_path());
   }
-  host::Catalog catalog(folders);
+  host::Catalog catalog(folders, "--plugin-dir");
   const auto plugin = catalog.load(plugin_name);
   if (name == loading_check) {
     return fmt::format("{} {} {}, from {}", name_of(plugin->kind), plugin->name, plugin->version,
@@ -75,7 +74,7 @@ std::string probe(const PluginCheckRequest& request, const std::string& name) {
   return run_check(catalog, *plugin, *check);
 }
 
-ChildOutcome probe_in_child(const PluginCheckRequest& request, const std::string& check) {
+ChildResult probe_in_child(const PluginCheckRequest& request, const std::string& check) {
   std::vector<std::string> arguments{"plugin", "probe", "--threads", "1"};
   for (const auto& folder : request.plugin_folders) arguments.push_back("--plugin-dir=" + folder.string());
   arguments.insert(arguments.end(), {"--", request.library, check});
@@ -86,8 +85,8 @@ ChildOutcome probe_in_child(const PluginCheckRequest& request, const std::string
 
 bool check_plugin(const PluginCheckRequest& request, const std::function<void(const std::string&)>& print) {
   if (!(request.seconds > 0)) throw InputError("--seconds is {}, but must be above 0", request.seconds);
-  const ChildOutcome loaded = probe_in_child(request, loading_check);
-  if (!loaded.mishap.empty()) throw Failure("{} cannot be loaded: {}", request.library, loaded.mishap);
+  const ChildResult loaded = probe_in_child(request, loading_check);
+  if (!loaded.failure.empty()) throw Failure("{} cannot be loaded: {}", request.library, loaded.failure);
   const std::string title = loaded.answer.substr(1);
   if (loaded.answer.front() == failed_mark) throw InputError("{}", title);
   print(title);
@@ -95,12 +94,12 @@ bool check_plugin(const PluginCheckRequest& request, const std::function<void(co
   const std::vector<Check> checks = checks_for(value_named<PluginKind>(title.substr(0, title.find(' '))));
   std::size_t passed = 0;
   for (const Check& check : checks) {
-    const ChildOutcome outcome = probe_in_child(request, check.name);
-    const bool ok = outcome.mishap.empty() && outcome.answer.front() == passed_mark;
+    const ChildResult result = probe_in_child(request, check.name);
+    const bool ok = result.failure.empty() && result.answer.front() == passed_mark;
     passed += ok ? 1 : 0;
     print(fmt::format("  {:<6}  {:<12}  {}", ok ? "ok" : "FAILED", check.name,
-                      outcome.mishap.empty() ? outcome.answer.substr(1) : outcome.mishap));
-    if (outcome.timed_out) break;  // Each of the others would most likely take as long.
+                      result.failure.empty() ? result.answer.substr(1) : result.failure));
+    if (result.timed_out) break;  // Each of the others would most likely take as long.
   }
   print(fmt::format("{} of {} checks passed.", passed, checks.size()));
   return passed == checks.size();

@@ -5,26 +5,25 @@
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "devtools/plugin_check/check.hpp"
-#include "devtools/plugin_check/tools.hpp"
 #include "host/problem.hpp"
 
 namespace flockfit::devtools {
 namespace {
 
-struct ProblemBench {
-  explicit ProblemBench(const Specimen& specimen) : problem(specimen.plugin, 0, Random(0, "problem")) {
+struct ProblemFixture {
+  explicit ProblemFixture(const PluginUnderTest& tested) : problem(tested.plugin, 0, Random(0, "problem")) {
     Random random(0, "points");
     while (points.size() < 12) points.push_back(uniform_point(problem.box(), random));
   }
 
-  /// Of one point, or of several that are listed one after another.
+  /// The values of one point, or of several concatenated ones.
   [[nodiscard]] std::vector<double> values_at(const std::vector<double>& batch) const {
     std::vector<double> values(batch.size() / problem.box().dimensions() * problem.objectives(), NAN);
     problem.evaluate(batch, values);
     return values;
   }
 
-  [[nodiscard]] bool solves(const std::vector<double>& point) const {
+  [[nodiscard]] bool is_finite_at(const std::vector<double>& point) const {
     return std::ranges::all_of(values_at(point), [](double value) { return std::isfinite(value); });
   }
 
@@ -32,55 +31,55 @@ struct ProblemBench {
   std::vector<std::vector<double>> points;
 };
 
-std::string has_values(const Specimen& specimen) {
-  const ProblemBench bench(specimen);
+std::string has_values(const PluginUnderTest& tested) {
+  const ProblemFixture fixture(tested);
   // Optimizers clip to the box, so its corners must not throw, though they may fail.
-  for (const auto& corner : {bench.problem.box().lower, bench.problem.box().upper}) {
-    static_cast<void>(bench.values_at(corner));
+  for (const auto& corner : {fixture.problem.box().lower, fixture.problem.box().upper}) {
+    static_cast<void>(fixture.values_at(corner));
   }
   Random random(0, "points");
   constexpr std::size_t most = 1000;
   for (std::size_t tried = 0; tried < most; ++tried) {
-    if (!bench.solves(uniform_point(bench.problem.box(), random))) continue;
-    return fmt::format("finite, with {} and {}", counted(bench.problem.box().dimensions(), "dimension"),
-                       counted(bench.problem.objectives(), "objective"));
+    if (!fixture.is_finite_at(uniform_point(fixture.problem.box(), random))) continue;
+    return fmt::format("finite, with {} and {}", counted(fixture.problem.box().dimensions(), "dimension"),
+                       counted(fixture.problem.objectives(), "objective"));
   }
   throw Failure("it gives NaN or infinity at all of {} random points", most);
 }
 
-std::string depends_on_point_alone(const Specimen& specimen) {
-  const ProblemBench bench(specimen);
-  const ProblemBench twin(specimen);
+std::string depends_on_point_alone(const PluginUnderTest& tested) {
+  const ProblemFixture fixture(tested);
+  const ProblemFixture twin(tested);
   std::vector<double> batch;
   std::vector<double> one_by_one;
-  for (const auto& point : bench.points) {
+  for (const auto& point : fixture.points) {
     batch.insert(batch.end(), point.begin(), point.end());
-    for (const double value : bench.values_at(point)) one_by_one.push_back(value);
+    for (const double value : fixture.values_at(point)) one_by_one.push_back(value);
   }
-  require_agreement(one_by_one, bench.values_at(batch), 0, "a point's value changes with time or with its batch");
+  require_agreement(one_by_one, fixture.values_at(batch), 0, "a point's value changes with time or with its batch");
   require_agreement(one_by_one, twin.values_at(batch), 0, "one seed gives two different problems");
   return "a value depends on its point and the seed alone";
 }
 
-std::string evaluates_on_threads(const Specimen& specimen) {
-  const ProblemBench bench(specimen);
-  return require_thread_safety([&](std::size_t index) { return bench.values_at(bench.points[index]); });
+std::string evaluates_on_threads(const PluginUnderTest& tested) {
+  const ProblemFixture fixture(tested);
+  return require_thread_safety([&](std::size_t index) { return fixture.values_at(fixture.points[index]); });
 }
 
-std::string has_true_problem_gradient(const Specimen& specimen) {
-  const ProblemBench bench(specimen);
-  if (!bench.problem.has_gradient()) return offers_no_gradient;
-  const sdk::Box& box = bench.problem.box();
-  for (const auto& point : std::span(bench.points).first(3)) {
-    if (!bench.solves(point)) continue;
+std::string has_true_problem_gradient(const PluginUnderTest& tested) {
+  const ProblemFixture fixture(tested);
+  if (!fixture.problem.has_gradient()) return offers_no_gradient;
+  const sdk::Box& box = fixture.problem.box();
+  for (const auto& point : std::span(fixture.points).first(3)) {
+    if (!fixture.is_finite_at(point)) continue;
     std::vector<double> gradient(point.size());
-    bench.problem.differentiate(point, gradient);
-    const double magnitude = std::abs(bench.values_at(point)[0]);
+    fixture.problem.differentiate(point, gradient);
+    const double magnitude = std::abs(fixture.values_at(point)[0]);
     for (std::size_t j = 0; j < point.size(); ++j) {
       const auto along = [&](double step) {
         auto moved = point;
         moved[j] = std::clamp(point[j] + step * box.width(j), box.lower[j], box.upper[j]);
-        return bench.values_at(moved)[0];
+        return fixture.values_at(moved)[0];
       };
       require_slope(gradient[j] * box.width(j), along, magnitude, fmt::format("coordinate {}", j + 1));
     }

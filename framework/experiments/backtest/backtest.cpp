@@ -14,7 +14,7 @@
 namespace flockfit::experiments {
 namespace {
 
-// A step's cost grows with the window's square.
+// The cost of sliding by one row grows with the square of the window.
 constexpr std::size_t widest_default_window = 2000;
 
 std::size_t backtest_window(const FitSpec& spec, const data::Series& series, Notes& notes) {

@@ -1,9 +1,51 @@
 #pragma once
 
-#include "experiments/backtest/result.hpp"
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <vector>
+
 #include "tune/plan.hpp"
+#include "tune/results.hpp"
 
 namespace flockfit::experiments {
+
+/// One search of a backtest, on the window that ends at `origin`.
+struct Retuning {
+  double origin = 0;
+  std::string kernel;
+  /// "level" or "change".
+  std::string form;
+  tune::SearchResult search;
+};
+
+struct BacktestResult {
+  /// The model after it has learned the last row.
+  model::Model model;
+  /// The number of values in the series.
+  std::size_t rows = 0;
+  std::size_t train_rows = 0;
+  std::size_t test_rows = 0;
+  std::size_t window = 0;
+  /// Each forecast's row, time, origin, step and actual value, by origin and then by step. It has no features.
+  data::Samples forecasts;
+  Vector predicted;
+  /// The half-width of each forecast's interval, or NaN where validation left too few errors for one.
+  Vector half_widths;
+  double level = 0.9;
+  /// The share of the actual values that lie in their intervals.
+  double coverage = 0;
+  model::Errors test;
+  /// For each step of the horizon.
+  std::vector<model::Errors> by_step;
+  /// Ridge regression and the mean learn from the training rows only.
+  std::vector<tune::Baseline> baselines;
+  /// At least one.
+  std::vector<Retuning> retunings;
+  Notes notes;
+  Notes warnings;
+  double seconds = 0;
+};
 
 /// Forecasts from each origin of a series' test period with a model of the window before it. The search is repeated
 /// after every `retune_every` values, or never for 0. Absent after a stop request.

@@ -3,7 +3,7 @@
 #include <optional>
 
 #include "data/series/sampling.hpp"
-#include "experiments/backtest/result.hpp"
+#include "experiments/backtest/backtest.hpp"
 #include "tune/final_model.hpp"
 
 namespace flockfit::experiments {
@@ -13,20 +13,20 @@ struct Forecasts {
   std::vector<data::Leap> leaps;
   std::vector<double> predicted;
   std::vector<double> half_widths;
-  /// If they reach the series' end, the model that has learned up to there.
+  /// The model after the last value, if the forecasts reach the end of the series.
   std::optional<model::Model> last_model;
 
   void append(Forecasts later);
 };
 
-/// The part of a backtest that one search serves: the target's values `first` to `end`.
+/// The part of a backtest between two retunings: the target's values from `first` up to `end`.
 class Period {
  public:
   /// Searches and calibrates on the window that ends before `first`.
   Period(const tune::FitPlan& whole, const search::Context& context, std::size_t first, std::size_t end,
          std::size_t window);
 
-  /// If so, `forecast` must not be called.
+  /// After an interruption, `forecast` must not be called.
   [[nodiscard]] bool was_interrupted() const { return tuned_.was_interrupted() || calibration_.was_interrupted(); }
 
   /// Forecasts from the origin before each value, and then learns that value. The best candidate that can be solved in

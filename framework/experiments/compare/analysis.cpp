@@ -1,19 +1,18 @@
-#include "experiments/compare/analysis.hpp"
-
+// The figures and statistical tests of a comparison, from its attempts.
 #include <algorithm>
 #include <cmath>
 #include <limits>
 
-#include "experiments/compare/front_score.hpp"
+#include "base/parallel.hpp"
+#include "experiments/compare/compare.hpp"
 #include "experiments/compare/statistics.hpp"
+#include "search/pareto/archive.hpp"
 
 namespace flockfit::experiments {
 namespace {
 
-using AttemptsByRepeat = std::vector<std::vector<Attempt>>;
-
-constexpr double near_share = 0.001;
-constexpr double stable_share = 0.05;
+constexpr double near_best_fraction = 0.001;
+constexpr double stable_fraction = 0.05;
 constexpr double significance = 0.05;
 
 std::vector<std::size_t> checkpoints_up_to(std::size_t evaluations) {
@@ -24,8 +23,8 @@ std::vector<std::size_t> checkpoints_up_to(std::size_t evaluations) {
 }
 
 double best_after(const Attempt& attempt, std::size_t evaluations) {
-  const auto later = std::ranges::upper_bound(attempt.advances, evaluations, {}, &Advance::evaluation);
-  return later == attempt.advances.begin() ? std::numeric_limits<double>::infinity() : later[-1].values.front();
+  const auto later = std::ranges::upper_bound(attempt.improvements, evaluations, {}, &Improvement::evaluation);
+  return later == attempt.improvements.begin() ? std::numeric_limits<double>::infinity() : later[-1].values.front();
 }
 
 template <class Figure>
@@ -44,15 +43,16 @@ std::optional<model::Errors> mean_test_errors(const std::vector<Repeat>& repeats
   return model::mean_errors(errors);
 }
 
-void summarize(Comparison& comparison, std::size_t index, const AttemptsByRepeat& rounds, double best, double floor) {
-  const double near_enough = best + std::max(near_share * std::abs(best), floor);
+void summarize(Comparison& comparison, std::size_t index, const AttemptsByRepeat& repeats, double best, double floor) {
+  const double near_enough = best + std::max(near_best_fraction * std::abs(best), floor);
   Contender& contender = comparison.contenders[index];
   std::vector<double> needed;
-  for (const auto& round : rounds) {
-    const auto& advances = round[index].advances;
-    Repeat& repeat = contender.repeats.emplace_back(round[index].repeat);
-    const auto near = std::ranges::find_if(advances, [&](const Advance& a) { return a.values.front() <= near_enough; });
-    if (near == advances.end()) continue;
+  for (const auto& of_repeat : repeats) {
+    const auto& improvements = of_repeat[index].improvements;
+    Repeat& repeat = contender.repeats.emplace_back(of_repeat[index].repeat);
+    const auto near =
+        std::ranges::find_if(improvements, [&](const Improvement& a) { return a.values.front() <= near_enough; });
+    if (near == improvements.end()) continue;
     repeat.reached_after = near->evaluation;
     needed.push_back(static_cast<double>(near->evaluation));
   }
@@ -61,23 +61,65 @@ void summarize(Comparison& comparison, std::size_t index, const AttemptsByRepeat
   contender.score = spread_over(contender.repeats, &Repeat::score);
   contender.seconds = spread_over(contender.repeats, &Repeat::seconds).mean;
   contender.test = mean_test_errors(contender.repeats);
-  contender.stable =
-      contender.score.deviation <= floor || contender.score.deviation < stable_share * std::abs(contender.score.mean);
+  contender.stable = contender.score.deviation <= floor ||
+                     contender.score.deviation < stable_fraction * std::abs(contender.score.mean);
 
   for (const std::size_t checkpoint : comparison.checkpoints) {
-    std::vector<double> so_far(rounds.size());
-    std::ranges::transform(rounds, so_far.begin(),
-                           [&](const auto& round) { return best_after(round[index], checkpoint); });
+    std::vector<double> so_far(repeats.size());
+    std::ranges::transform(repeats, so_far.begin(),
+                           [&](const auto& of_repeat) { return best_after(of_repeat[index], checkpoint); });
     contender.convergence.push_back(spread_of(std::move(so_far)));
   }
 }
 
-/// A function of ordinary size is computed to about 1e-14. One whose first values are all small has a finer floor.
+/// A noise floor of 1e-12, a little above the rounding error of values near 1. It is lower if the first scores are.
 double floor_from_first_scores(const std::vector<Attempt*>& attempts) {
   std::vector<double> sizes(attempts.size());
   std::ranges::transform(attempts, sizes.begin(),
-                         [](const Attempt* attempt) { return std::abs(attempt->advances.front().values.front()); });
+                         [](const Attempt* attempt) { return std::abs(attempt->improvements.front().values.front()); });
   return 1e-12 * std::min(1.0, spread_of(std::move(sizes)).median);
+}
+
+using Archive = search::ParetoArchive<std::size_t>;
+
+sdk::Box bounding_box(const std::vector<Attempt*>& attempts) {
+  constexpr double infinity = std::numeric_limits<double>::infinity();
+  sdk::Box box(attempts.front()->improvements.front().values.size(), infinity, -infinity);
+  for (const Attempt* attempt : attempts) {
+    Archive front;
+    for (const Improvement& improvement : attempt->improvements)
+      front.offer(improvement.values, improvement.evaluation);
+    for (const auto& member : front.values()) {
+      for (std::size_t k = 0; k < member.size(); ++k) {
+        box.lower[k] = std::min(box.lower[k], member[k]);
+        box.upper[k] = std::max(box.upper[k], member[k]);
+      }
+    }
+  }
+  // Without a margin, the ends of a front would count for nothing.
+  for (std::size_t k = 0; k < box.dimensions(); ++k) box.upper[k] += box.width(k) > 0 ? box.width(k) / 10 : 1;
+  return box;
+}
+
+/// Gives searches with several objectives one score: the share of a box that their front leaves undominated, which is
+/// 1 less the normalized hypervolume. The box spans the final fronts of all the attempts and a tenth more. Each
+/// attempt's improvements become that score at the checkpoints.
+void score_fronts(const std::vector<Attempt*>& attempts, const std::vector<std::size_t>& checkpoints) {
+  const sdk::Box box = bounding_box(attempts);
+  const double whole = search::hypervolume({box.lower}, box.upper);
+  parallel_for(attempts.size(), [&](std::size_t index) {
+    Attempt& attempt = *attempts[index];
+    std::vector<Improvement> scores;
+    Archive front;
+    auto next = attempt.improvements.begin();
+    for (const std::size_t checkpoint : checkpoints) {
+      for (; next != attempt.improvements.end() && next->evaluation <= checkpoint; ++next)
+        front.offer(next->values, next->evaluation);
+      scores.push_back({checkpoint, {1 - search::hypervolume(front.values(), box.upper) / whole}});
+    }
+    attempt.repeat.score = scores.back().values.front();
+    attempt.improvements = std::move(scores);
+  });
 }
 
 std::vector<PairTest> test_pairs(const std::vector<std::vector<double>>& scores) {
@@ -88,10 +130,10 @@ std::vector<PairTest> test_pairs(const std::vector<std::vector<double>>& scores)
     for (std::size_t b = a + 1; b < scores.front().size(); ++b) {
       PairTest& pair = pairs.emplace_back(PairTest{a, b});
       std::vector<double> differences;
-      for (const auto& round : scores) {
-        differences.push_back(round[a] - round[b]);
-        pair.wins += round[a] < round[b] ? 1 : 0;
-        pair.losses += round[a] > round[b] ? 1 : 0;
+      for (const auto& of_repeat : scores) {
+        differences.push_back(of_repeat[a] - of_repeat[b]);
+        pair.wins += of_repeat[a] < of_repeat[b] ? 1 : 0;
+        pair.losses += of_repeat[a] > of_repeat[b] ? 1 : 0;
       }
       const SignedRanks ranks = wilcoxon(differences);
       pair.t_p = paired_t_p(differences);
@@ -109,35 +151,35 @@ std::vector<PairTest> test_pairs(const std::vector<std::vector<double>>& scores)
 
 }  // namespace
 
-void analyse(Comparison& comparison, AttemptsByRepeat rounds, std::optional<double> noise_floor) {
+void analyse(Comparison& comparison, AttemptsByRepeat repeats, std::optional<double> noise_floor) {
   std::vector<Attempt*> attempts;
-  for (auto& round : rounds) {
-    for (Attempt& attempt : round) {
+  for (auto& of_repeat : repeats) {
+    for (Attempt& attempt : of_repeat) {
       attempts.push_back(&attempt);
       comparison.evaluations = std::max(comparison.evaluations, attempt.repeat.evaluations);
     }
   }
   comparison.checkpoints = checkpoints_up_to(comparison.evaluations);
-  if (attempts.front()->advances.front().values.size() > 1) {
+  if (attempts.front()->improvements.front().values.size() > 1) {
     comparison.objective = "1 - hypervolume";
     score_fronts(attempts, comparison.checkpoints);
     noise_floor.reset();
   }
   const double floor = noise_floor.value_or(floor_from_first_scores(attempts));
 
-  std::vector<std::vector<double>> scores(rounds.size());
+  std::vector<std::vector<double>> scores(repeats.size());
   double best = std::numeric_limits<double>::infinity();
-  for (std::size_t r = 0; r < rounds.size(); ++r) {
-    for (const Attempt& attempt : rounds[r]) best = std::min(best, scores[r].emplace_back(attempt.repeat.score));
+  for (std::size_t r = 0; r < repeats.size(); ++r) {
+    for (const Attempt& attempt : repeats[r]) best = std::min(best, scores[r].emplace_back(attempt.repeat.score));
     scores[r] = without_rounding_noise(std::move(scores[r]), floor);
   }
   const Ranking ranking = rank_within(scores);
   comparison.friedman_p = ranking.friedman_p;
   for (std::size_t index = 0; index < comparison.contenders.size(); ++index) {
-    summarize(comparison, index, rounds, best, floor);
+    summarize(comparison, index, repeats, best, floor);
     comparison.contenders[index].mean_rank = ranking.mean_ranks[index];
   }
-  if (rounds.size() > 1) comparison.pairs = test_pairs(scores);
+  if (repeats.size() > 1) comparison.pairs = test_pairs(scores);
 }
 
 }  // namespace flockfit::experiments

@@ -3,24 +3,50 @@
 #include <algorithm>
 #include <atomic>
 #include <map>
+#include <nlohmann/json.hpp>
 
 #include "base/parallel.hpp"
-#include "experiments/compare/analysis.hpp"
 #include "search/cluster.hpp"
 
+// How an attempt travels between ranks. `Repeat::reached_after` is set later, by the analysis.
+namespace flockfit::model {
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Errors, rmse, mae, r2, mape)
+}  // namespace flockfit::model
+
 namespace flockfit::experiments {
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Improvement, evaluation, values)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Repeat, seed, evaluations, score, seconds, parameters)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Attempt, repeat, improvements, warnings)
+
 namespace {
 
-/// The packed attempts, a repeat after another, on every rank. One that was interrupted is empty.
-std::vector<std::vector<double>> run_attempts(const Contest& contest, const search::Context& context) {
+/// CBOR keeps NaN, infinity and every bit of the other numbers, which JSON text does not.
+std::string to_bytes(const Attempt& attempt) {
+  nlohmann::json fields = attempt;
+  if (attempt.repeat.test) fields["test"] = *attempt.repeat.test;
+  std::string bytes;
+  nlohmann::json::to_cbor(fields, bytes);
+  return bytes;
+}
+
+Attempt from_bytes(const std::string& bytes) {
+  const auto fields = nlohmann::json::from_cbor(bytes);
+  auto attempt = fields.get<Attempt>();
+  if (fields.contains("test")) attempt.repeat.test = fields["test"].get<model::Errors>();
+  return attempt;
+}
+
+/// Every contender's attempt in the first repeat, then in the second, and so on. One that was not finished is absent.
+using Attempts = std::vector<std::optional<Attempt>>;
+
+/// Runs the attempts at positions `rank`, `rank + ranks` and so on.
+Attempts run_attempts(const Contest& contest, const search::Context& context, std::size_t rank, std::size_t ranks) {
   const std::vector<Contender>& contenders = contest.comparison.contenders;
   const std::size_t count = contest.repeats * contenders.size();
-  search::Cluster* const cluster = context.services.cluster;
-  const std::size_t rank = cluster == nullptr ? 0 : cluster->rank();
-  const std::size_t ranks = cluster == nullptr ? 1 : cluster->size();
   context.expect((count + ranks - 1) / ranks * contest.evaluations);
 
-  std::vector<std::vector<double>> results(count);
+  Attempts attempts(count);
   std::atomic<std::size_t> next = rank;
   parallel_for(contest.at_once, [&](std::size_t) {
     for (std::size_t index; (index = next.fetch_add(ranks)) < count && !stop_requested();) {
@@ -31,7 +57,7 @@ std::vector<std::vector<double>> run_attempts(const Contest& contest, const sear
       try {
         Attempt attempt = contest.attempt(contender, own);
         attempt.repeat.seed = own.seed;
-        if (!stop_requested()) results[index] = packed(attempt);
+        if (!stop_requested()) attempts[index] = std::move(attempt);
       } catch (...) {
         next = count;
         // A search that is cut short may have solved nothing yet, which is no error.
@@ -39,27 +65,38 @@ std::vector<std::vector<double>> run_attempts(const Contest& contest, const sear
       }
     }
   });
-  for (std::size_t first = 0; cluster != nullptr && first < count; first += ranks) {
-    auto shares = cluster->share(first + rank < count ? results[first + rank] : std::vector<double>());
-    std::move(shares.begin(), shares.begin() + std::min(ranks, count - first), results.begin() + first);
-  }
-  return results;
+  return attempts;
 }
 
-/// For each repeat that every contender finished, their attempts.
-std::vector<std::vector<Attempt>> finished_repeats(const Contest& contest, const search::Context& context) {
-  const std::vector<std::vector<double>> results = run_attempts(contest, context);
+/// Runs this rank's attempts, and receives those of the other ranks.
+Attempts run_attempts_on(search::Cluster& cluster, const Contest& contest, const search::Context& context) {
+  Attempts attempts = run_attempts(contest, context, cluster.rank(), cluster.size());
+  for (std::size_t first = 0; first < attempts.size(); first += cluster.size()) {
+    const std::size_t own = first + cluster.rank();
+    const auto gathered = cluster.all_gather(own < attempts.size() && attempts[own] ? to_bytes(*attempts[own]) : "");
+    for (std::size_t rank = 0; rank < gathered.size(); ++rank) {
+      if (!gathered[rank].empty()) attempts[first + rank] = from_bytes(gathered[rank]);
+    }
+  }
+  return attempts;
+}
+
+/// The attempts of the repeats, up to the first repeat that some contender did not finish.
+AttemptsByRepeat finished_repeats(const Contest& contest, const search::Context& context) {
+  search::Cluster* const cluster = context.services.cluster;
+  Attempts attempts =
+      cluster == nullptr ? run_attempts(contest, context, 0, 1) : run_attempts_on(*cluster, contest, context);
   const std::size_t contenders = contest.comparison.contenders.size();
-  std::vector<std::vector<Attempt>> repeats;
-  for (std::size_t first = 0; first < results.size(); first += contenders) {
-    const auto of_repeat = std::span(results).subspan(first, contenders);
-    if (std::ranges::any_of(of_repeat, [](const auto& numbers) { return numbers.empty(); })) break;
-    std::ranges::transform(of_repeat, std::back_inserter(repeats.emplace_back()), unpacked);
+  const std::size_t finished =
+      std::ranges::find_if_not(attempts, [](const auto& each) { return each.has_value(); }) - attempts.begin();
+  AttemptsByRepeat repeats(finished / contenders);
+  for (std::size_t index = 0; index < repeats.size() * contenders; ++index) {
+    repeats[index / contenders].push_back(std::move(attempts[index]).value());
   }
   return repeats;
 }
 
-void gather_warnings(Comparison& comparison, const std::vector<std::vector<Attempt>>& repeats) {
+void gather_warnings(Comparison& comparison, const AttemptsByRepeat& repeats) {
   std::map<std::string, std::size_t> counts;
   for (const auto& of_repeat : repeats) {
     for (const Attempt& attempt : of_repeat) {

@@ -45,7 +45,7 @@ double noise_floor_of(model::Metric metric, const Vector& actual) {
   return model::Task(actual).loss(metric, precision * deviations).value;
 }
 
-/// A search validates its trials with at least one system each, and then trains a model on all rows to test it.
+/// The least memory that one search needs: a linear system for each trial, or the final model on all rows if larger.
 double least_bytes_of_a_search(const tune::FitPlan& plan, const Indices& scored_rows) {
   double validating = 0;
   double training = 0;
@@ -59,6 +59,16 @@ double least_bytes_of_a_search(const tune::FitPlan& plan, const Indices& scored_
   }
   return std::max(static_cast<double>(plan.trials.size()) * validating, training);
 }
+
+/// Is given a search's evaluations in order, and keeps the improvements.
+struct ImprovementLog {
+  void add(std::size_t evaluation, std::span<const double> values) {
+    if (front.offer(values, evaluation)) improvements.push_back({evaluation, {values.begin(), values.end()}});
+  }
+
+  search::ParetoArchive<std::size_t> front;
+  std::vector<Improvement> improvements;
+};
 
 Attempt attempt_table(const tune::FitPlan& plan, const std::vector<std::string>& columns,
                       const search::Context& context) {
@@ -74,13 +84,13 @@ Attempt attempt_table(const tune::FitPlan& plan, const std::vector<std::string>&
     const auto named = std::ranges::find(found, column, &tune::Named::name);
     repeat.parameters.push_back(named == found.end() ? std::nan("") : named->value);
   }
-  AdvanceLog log;
+  ImprovementLog log;
   for (std::size_t index = 0; index < evaluations.size(); ++index) {
     if (evaluations[index].rows != tuned.scored_rows.size()) continue;
     const double values[] = {evaluations[index].score, static_cast<double>(evaluations[index].feature_count)};
     log.add(index + 1, {values, plan.spec.search.objectives.size()});
   }
-  return {std::move(repeat), log.take(), tune::diagnose(plan, tuned)};
+  return {std::move(repeat), std::move(log.improvements), tune::diagnose(plan, tuned)};
 }
 
 Attempt attempt_problem(const ProblemPlan& plan, const search::Context& context) {
@@ -88,12 +98,11 @@ Attempt attempt_problem(const ProblemPlan& plan, const search::Context& context)
   const search::History history = search::minimize(*plan.objective, plan.search, context).history;
   const double seconds = watch.seconds();
   search::require_finite_score(history, fmt::format("under {}, problem '{}'", plan.search.chain.title(), plan.name));
-  AdvanceLog log;
+  ImprovementLog log;
   for (std::size_t index = 0; index < history.size(); ++index) log.add(index + 1, history.values_of(index));
   Attempt attempt{{.evaluations = history.size(), .score = history.score(history.best), .seconds = seconds},
-                  log.take()};
-  const auto best = history.point(history.best);
-  if (history.objectives == 1) attempt.repeat.parameters.assign(best.begin(), best.end());
+                  std::move(log.improvements)};
+  if (history.objectives == 1) attempt.repeat.parameters = history.copy_of_point(history.best);
   return attempt;
 }
 
@@ -104,14 +113,14 @@ Contest table_contest(const tune::FitPlan& plan, const std::vector<std::string>&
   const std::vector<std::string>& objectives = plan.spec.search.objectives;
   const tune::Rounds rounds(plan.spec, dataset.train, data::positions(0, dataset.train.size()));
   const Indices& scored_rows = rounds.rows(rounds.count() - 1);
-  const double fit_in_memory = model::budget_bytes(plan.spec.model) / least_bytes_of_a_search(plan, scored_rows);
+  const double searches_that_fit = model::budget_bytes(plan.spec.model) / least_bytes_of_a_search(plan, scored_rows);
   Contest contest{
       .comparison = {.subject = dataset.schema.target,
                      .objective = objectives.front(),
                      .parameters = parameter_columns(plan)},
       .repeats = repeats,
       .evaluations = plan.spec.search.limits.evaluations,
-      .at_once = std::clamp<std::size_t>(fit_in_memory, 1, std::min(thread_count(), repeats * optimizers.size())),
+      .at_once = std::clamp<std::size_t>(searches_that_fit, 1, std::min(thread_count(), repeats * optimizers.size())),
       .noise_floor = noise_floor_of(plan.metric, dataset.train.actual())};
 
   Comparison& comparison = contest.comparison;

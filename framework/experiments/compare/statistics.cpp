@@ -33,8 +33,8 @@ struct Ranks {
   double ties = 0;
 };
 
-/// The chance that these ranks, each counted or not by the toss of a coin, sum to `most` or less. Shared ranks end in a
-/// half, so sums are counted in halves.
+/// The exact null probability that the signed-rank statistic is at most `most`. Tied ranks can end in a half, so sums
+/// are counted in halves.
 double signed_rank_tail(const std::vector<double>& ranks, double most) {
   std::vector<double> ways(static_cast<std::size_t>(2 * most) + 1);
   ways[0] = 1;
@@ -104,15 +104,11 @@ SignedRanks wilcoxon(std::span<const double> differences) {
   return {2 * cdf(boost::math::normal(total / 2, deviation), smaller), mostly_negative};
 }
 
-double rounding_noise(double score, double floor) {
-  return floor + 1e-11 * std::abs(score);
-}
-
 std::vector<double> without_rounding_noise(std::vector<double> scores, double floor) {
   const std::vector<std::size_t> order = rising_order(scores);
   for (std::size_t k = 1; k < order.size(); ++k) {
     const double below = scores[order[k - 1]];
-    if (scores[order[k]] - below <= rounding_noise(below, floor)) scores[order[k]] = below;
+    if (scores[order[k]] - below <= floor + 1e-11 * std::abs(below)) scores[order[k]] = below;
   }
   return scores;
 }

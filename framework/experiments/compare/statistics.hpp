@@ -8,10 +8,10 @@
 
 namespace flockfit::experiments {
 
-/// Quartiles are interpolated linearly. There must be a value.
+/// Quartiles are interpolated linearly. `values` must not be empty.
 [[nodiscard]] Spread spread_of(std::vector<double> values);
 
-/// Student's test of paired differences. There must be two.
+/// The p-value of Student's paired t-test. It needs at least two differences.
 [[nodiscard]] double paired_t_p(std::span<const double> differences);
 
 struct SignedRanks {
@@ -21,13 +21,11 @@ struct SignedRanks {
 };
 
 /// Wilcoxon's signed-rank test. Zeros are dropped, and tied sizes share the mean of their ranks. It is exact, ties
-/// included, for up to 500 other differences; beyond that the normal approximation is corrected for ties.
+/// included, for up to 500 nonzero differences; beyond that the normal approximation is corrected for ties.
 [[nodiscard]] SignedRanks wilcoxon(std::span<const double> differences);
 
-/// How far apart two scores can lie through rounding alone: a share of their size, plus `floor` for scores near zero.
-[[nodiscard]] double rounding_noise(double score, double floor);
-
-/// Scores that differ by no more than rounding noise become the lowest among them.
+/// Scores that differ by rounding alone become the lowest among them. That is a difference of at most 1e-11 of their
+/// size, plus `floor` for scores near zero.
 [[nodiscard]] std::vector<double> without_rounding_noise(std::vector<double> scores, double floor);
 
 /// Holm's step-down correction, in the order given.
@@ -40,7 +38,7 @@ struct Ranking {
   std::optional<double> friedman_p;
 };
 
-/// Each block has a score for every contender.
+/// Ranks the scores within each block. A block has a score for every contender.
 [[nodiscard]] Ranking rank_within(const std::vector<std::vector<double>>& blocks);
 
 }  // namespace flockfit::experiments

@@ -90,7 +90,7 @@ Labels named_labels(const Pipeline& pipeline) {
 std::vector<std::string> possible_parts(const std::string& kernel, const host::Catalog& catalog) {
   std::vector<std::string> parts;
   try {
-    for (const host::Configured& part : host::Kernel(catalog, kernel, {}).recipe()) parts.push_back(part.label);
+    for (const host::Configured& part : host::Kernel(catalog, kernel, {}).components()) parts.push_back(part.label);
   } catch (const std::exception&) {
     for (const Label& label : catalog.labels()) parts.push_back(label.name);
   }

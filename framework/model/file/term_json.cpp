@@ -13,7 +13,7 @@ namespace {
 
 Json recipe_json(const host::Kernel& kernel) {
   Json recipe = Json::array();
-  for (const host::Configured& part : kernel.recipe()) {
+  for (const host::Configured& part : kernel.components()) {
     Json options = Json::object();
     for (const auto& option : part.options) {
       std::visit([&](const auto& value) { options[option.first] = value; }, option.second);

@@ -19,9 +19,9 @@ double hypervolume(std::vector<std::vector<double>> points, std::vector<double> 
   double volume = 0;
   std::vector<std::vector<double>> below;
   for (std::size_t i = 0; i < points.size(); ++i) {
-    const std::vector<double> shadow(points[i].begin(), points[i].end() - 1);
-    std::erase_if(below, [&](const std::vector<double>& other) { return sdk::covers(shadow, other); });
-    below.push_back(shadow);
+    const std::vector<double> projected(points[i].begin(), points[i].end() - 1);
+    std::erase_if(below, [&](const std::vector<double>& other) { return sdk::covers(projected, other); });
+    below.push_back(projected);
     const double height = (i + 1 < points.size() ? points[i + 1].back() : top) - points[i].back();
     if (height > 0) volume += height * hypervolume(below, reference);
   }

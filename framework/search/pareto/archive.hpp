@@ -42,7 +42,7 @@ class ParetoArchive {
   std::vector<Item> items_;
 };
 
-/// The positions of a history's undominated candidates.
+/// The positions of a history's undominated points.
 [[nodiscard]] std::vector<std::size_t> undominated(const History& history);
 
 /// The volume that the points dominate, up to `reference`.

@@ -5,10 +5,11 @@
 
 namespace flockfit::search {
 
-/// An optimizer for one objective is started afresh for each of several scalarizations, which share the limits.
+/// Runs one stage to improve the front. A single-objective optimizer is restarted for each of several scalarizations,
+/// which share the limits.
 Stop run_front_stage(Search& search, Stage stage);
 
-/// Lowers the stage's own `scalarize`.
+/// Runs one stage to minimize its own `scalarize`.
 Stop run_scalarized_stage(Search& search, Stage stage);
 
 /// `run_front_stage` for each stage of a chain.

@@ -1,4 +1,4 @@
-#include "devtools/plugin_check/tools.hpp"
+#include "devtools/plugin_check/check.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -24,18 +24,19 @@ double largest_magnitude(std::span<const double> values) {
 }
 
 void require_agreement(std::span<const double> expected, std::span<const double> got, double tolerance,
-                       const std::string& complaint) {
+                       const std::string& message) {
   constexpr double negligible = 1e-290;
   const double allowed = tolerance * std::max(largest_magnitude(expected), largest_magnitude(got)) + negligible;
   for (std::size_t i = 0; i < expected.size(); ++i) {
     if (std::abs(expected[i] - got[i]) <= allowed || (!std::isfinite(expected[i]) && !std::isfinite(got[i]))) continue;
-    throw Failure("{}: {} against {}", complaint, got[i], expected[i]);
+    throw Failure("{}: {} against {}", message, got[i], expected[i]);
   }
 }
 
 void require_slope(double slope, const std::function<double(double)>& function, double magnitude,
                    const std::string& by_what) {
-  // A long step suffers from curvature and kinks, and a short one from rounding. One that agrees is enough.
+  // A long step suffers from curvature and kinks, and a short one from rounding. So agreement at any one step is
+  // enough.
   double measured = 0;
   for (const double step : {1e-4, 1e-8, 1e-6}) {
     measured = (function(step) - function(-step)) / (2 * step);
