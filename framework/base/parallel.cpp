@@ -183,6 +183,19 @@ void parallel_for(std::size_t count, const std::function<void(std::size_t)>& bod
   }
 }
 
+void parallel_for_at_most(std::size_t count, std::size_t at_once, const std::function<void(std::size_t)>& body) {
+  if (at_once >= thread_count()) return parallel_for(count, body);
+  std::atomic<std::size_t> next = 0;
+  parallel_for(std::max<std::size_t>(at_once, 1), [&](std::size_t) {
+    try {
+      for (std::size_t index = next++; index < count; index = next++) body(index);
+    } catch (...) {
+      next = count;
+      throw;
+    }
+  });
+}
+
 void parallel_blocks(std::size_t count, std::size_t block_size,
                      const std::function<void(std::size_t, std::size_t)>& body) {
   parallel_for((count + block_size - 1) / block_size, [&](std::size_t block) {

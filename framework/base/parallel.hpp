@@ -34,6 +34,9 @@ class Executor {
 /// own loop joins only loops started inside it, so a body's thread_local buffers are safe across an inner loop.
 void parallel_for(std::size_t count, const std::function<void(std::size_t)>& body);
 
+/// The same, with at most `at_once` of the calls running at a time. That bounds the memory that they take together.
+void parallel_for_at_most(std::size_t count, std::size_t at_once, const std::function<void(std::size_t)>& body);
+
 /// Whether the caller is the body of a loop over several indices, however many threads there are.
 [[nodiscard]] bool inside_parallel_loop();
 

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "base/text.hpp"
 #include "data/series/series.hpp"
 
 namespace flockfit::data {

@@ -1,8 +1,6 @@
 #pragma once
 
-#include <cstdint>
 #include <memory>
-#include <optional>
 #include <string>
 #include <vector>
 
@@ -17,7 +15,7 @@ struct Series;
 
 /// What a rule that needs no model predicts for the test samples; NaN where it cannot.
 struct NaiveForecast {
-  /// It repeats the latest usable value that lies a multiple of so many steps back.
+  /// The forecast is the latest known value a whole number of seasons before its target. 1 is the naive forecast.
   std::size_t season = 1;
   Vector predicted;
 };
@@ -30,7 +28,7 @@ inline std::vector<std::string> names_of(SplitKind) {
 /// How the test rows were chosen.
 struct Split {
   SplitKind kind = SplitKind::none;
-  /// Sentences that say how, why, and which keys change it.
+  /// For the user: how the rows were split, why, and which keys change that.
   std::string reason;
   /// The columns whose values group the rows. Empty if only equal rows are grouped, or none.
   std::vector<std::string> identifiers;
@@ -50,14 +48,14 @@ struct Dataset {
   std::vector<NaiveForecast> naive;
   Notes notes;
   Notes warnings;
-  /// All of the series that the samples come from; null for a plain table.
+  /// The whole series that the samples were cut from; null for a plain table.
   std::shared_ptr<const Series> series;
 };
 
-/// With the test rows among the training rows, for a model that is to learn everything.
+/// Moves the test rows into the training rows, to refit a model on all the data.
 [[nodiscard]] Dataset with_test_rows(const Dataset& dataset);
 
-/// Adds a warning for those of the suspected features that all but equal the samples' target.
+/// Warns of target leakage: any of the `suspects` that is almost perfectly correlated with the target.
 void warn_of_leaks(const std::vector<Feature>& features, const Indices& suspects, const Samples& samples,
                    Notes& warnings);
 

@@ -1,27 +1,28 @@
-#include "data/drift.hpp"
-
 #include <algorithm>
 #include <cmath>
 #include <span>
 #include <vector>
 
+#include "data/groups.hpp"
+#include "data/no_value.hpp"
+
 namespace flockfit::data {
 namespace {
 
 using Values = std::vector<double>;
-using Cells = std::span<const double>;
+using ValueSpan = std::span<const double>;
 
 // On fewer values, chance alone can look smooth.
 constexpr std::size_t fewest_values = 30;
-// Correlations between neighbouring rows. A smooth target needs only a smooth feature. A noisy one needs a very smooth
-// feature, because tables that were collected in batches show the lower values too.
+// Thresholds on the lag-1 autocorrelation. The less smooth the target, the smoother a feature must be, because tables
+// collected in batches reach the lower thresholds too.
 constexpr double noisy_target = 0.3;
 constexpr double smooth_target = 0.75;
 constexpr double smooth_feature = 0.8;
 constexpr double very_smooth_feature = 0.95;
 
-// Ranks keep outliers and skew from deciding. Taking them among a sample of the values spares a full sort.
-Vector ranks_of(Cells values) {
+// Ranks are robust to outliers and skew. Each value is ranked within a subsample, which avoids a full sort.
+Vector ranks_of(ValueSpan values) {
   Values sample;
   for (std::size_t place = 0; place < values.size(); place += values.size() / 1024 + 1) sample.push_back(values[place]);
   std::ranges::sort(sample);
@@ -48,20 +49,20 @@ double neighbour_correlation(const Vector& ranks) {
 
 // Over four rows, a random walk's differences have four times the variance that they have over one. Noise around a
 // trend, which is what sorting by a related column leaves, has the same variance over both.
-bool wanders(const Vector& ranks) {
+bool is_random_walk(const Vector& ranks) {
   return variance_of(differences(ranks, 4)) > 2 * variance_of(differences(ranks, 1));
 }
 
 // The values without gaps and immediate repeats, so that a setting that is held for many rows does not look smooth.
-Values changes_of(Cells cells) {
+Values without_repeats(ValueSpan column) {
   Values values;
-  for (const double cell : cells) {
-    if (!std::isnan(cell) && (values.empty() || cell != values.back())) values.push_back(cell);
+  for (const double value : column) {
+    if (!std::isnan(value) && (values.empty() || value != values.back())) values.push_back(value);
   }
   return values;
 }
 
-// Sorted, either throughout or in long sweeps.
+// Whether at least 90% of the steps go in the same direction, as in a sorted column or long sweeps.
 bool runs_one_way(const Values& values) {
   if (values.size() < 3) return false;
   std::size_t rises = 0;
@@ -70,8 +71,8 @@ bool runs_one_way(const Values& values) {
   return 10 * std::max(rises, steps - rises) >= 9 * steps;
 }
 
-// Whether one sequence is gone through at least twice. The longest proper prefix that is also a suffix, as in the
-// Knuth-Morris-Pratt search, gives the shortest period.
+// Whether the values are periodic, with at least two whole periods. The Knuth-Morris-Pratt prefix function gives the
+// shortest period.
 bool cycles(const Values& values) {
   Indices borders(values.size());
   for (std::size_t place = 1; place < values.size(); ++place) {
@@ -83,39 +84,39 @@ bool cycles(const Values& values) {
 }
 
 // A clock advances by nearly the same step in every row, and never starts again.
-bool is_clock(Cells cells) {
-  Values steps(cells.size() - 1);
-  for (std::size_t place = 0; place < steps.size(); ++place) steps[place] = cells[place + 1] - cells[place];
-  if (std::ranges::any_of(steps, [](double step) { return std::isnan(step); })) return false;
+bool is_clock(ValueSpan column) {
+  Values steps(column.size() - 1);
+  for (std::size_t place = 0; place < steps.size(); ++place) steps[place] = column[place + 1] - column[place];
+  if (std::ranges::any_of(steps, is_nan)) return false;
   const auto middle = steps.begin() + std::ssize(steps) / 2;
   std::ranges::nth_element(steps, middle);
   const double usual = *middle;
   const auto regular =
       std::ranges::count_if(steps, [&](double step) { return std::abs(step - usual) < 0.1 * std::abs(usual); });
-  return 10 * regular >= 9 * std::ssize(steps) && 2 * (cells.back() - cells.front()) / usual >= cells.size();
+  return 10 * regular >= 9 * std::ssize(steps) && 2 * (column.back() - column.front()) / usual >= column.size();
 }
 
 }  // namespace
 
 bool rows_drift(const Matrix& x, const Vector& y) {
-  const Cells target(y.data(), y.size());
+  const ValueSpan target(y.data(), y.size());
   if (target.size() < fewest_values) return false;
   const double of_target = neighbour_correlation(ranks_of(target));
   if (!(of_target >= std::max(noisy_target, 3 / std::sqrt(target.size())))) return false;
 
-  std::vector<Cells> features;
+  std::vector<ValueSpan> features;
   features.reserve(x.cols());
   for (const auto column : x.colwise()) features.emplace_back(column.data(), column.size());
   // Sorting by one column makes every related column look smooth, so a sorted table has to show more.
-  const bool sorted = runs_one_way(changes_of(target)) || std::ranges::any_of(features, [](Cells cells) {
-                        return runs_one_way(changes_of(cells)) && !is_clock(cells);
+  const bool sorted = runs_one_way(without_repeats(target)) || std::ranges::any_of(features, [](ValueSpan column) {
+                        return runs_one_way(without_repeats(column)) && !is_clock(column);
                       });
   const double needed = of_target >= smooth_target && !sorted ? smooth_feature : very_smooth_feature;
-  return std::ranges::any_of(features, [&](Cells cells) {
-    const Values values = changes_of(cells);
+  return std::ranges::any_of(features, [&](ValueSpan column) {
+    const Values values = without_repeats(column);
     if (values.size() < fewest_values || runs_one_way(values) || cycles(values)) return false;
     const Vector ranks = ranks_of(values);
-    return neighbour_correlation(ranks) >= needed && (!sorted || wanders(ranks));
+    return neighbour_correlation(ranks) >= needed && (!sorted || is_random_walk(ranks));
   });
 }
 

@@ -6,13 +6,12 @@
 
 #include "base/error.hpp"
 #include "base/random.hpp"
-#include "data/equal_rows.hpp"
 #include "data/groups.hpp"
 
 namespace flockfit::data {
 namespace {
 
-/// What is dealt to folds whole: a group, or without groups a sample. Numbered in order of appearance.
+/// The units that are assigned to folds: groups, or single samples if there are none. Numbered in order of appearance.
 struct FoldUnits {
   Indices of_sample;
   Indices sizes;
@@ -47,9 +46,9 @@ Indices shuffled_units(const FoldUnits& units, bool by_target, Random& random) {
   return order;
 }
 
-// Each unit in turn goes to the fold with the fewest samples. So neighbours by target end up in different folds, and
-// without that order the large groups go first, while there are small ones left to even the folds out.
-Indices deal_units(const FoldUnits& units, std::size_t folds, bool stratify, Random& random) {
+// Each unit goes to the fold that is smallest so far. Stratifying takes them in order of target, which spreads similar
+// targets over the folds. Otherwise large groups go first, so that the small ones can even out the sizes.
+Indices assign_folds(const FoldUnits& units, std::size_t folds, bool stratify, Random& random) {
   Indices order = shuffled_units(units, stratify, random);
   if (!stratify && units.count() < units.of_sample.size()) {
     std::ranges::stable_sort(order, std::greater{}, [&](std::size_t unit) { return units.sizes[unit]; });
@@ -66,7 +65,7 @@ Indices deal_units(const FoldUnits& units, std::size_t folds, bool stratify, Ran
   return fold_of_unit;
 }
 
-// Fold 0 for units that are spread evenly over the order, and a number beyond the folds for the others.
+// Gives 0 to `held` units at even intervals of the shuffled or stratified order, and 1 to the training units.
 Indices hold_out_units(const FoldUnits& units, std::size_t held, bool stratify, Random& random) {
   const Indices order = shuffled_units(units, stratify, random);
   Indices fold_of_unit(units.count(), 1);
@@ -75,7 +74,7 @@ Indices hold_out_units(const FoldUnits& units, std::size_t held, bool stratify, 
   return fold_of_unit;
 }
 
-// The last `held` units in consecutive blocks, and a number beyond the folds for those before them.
+// Divides the last `held` units into consecutive folds. Earlier units get the number `folds`, and are never held out.
 Indices block_units(const FoldUnits& units, std::size_t held, std::size_t folds) {
   Indices fold_of_unit(units.count(), folds);
   for (std::size_t place = 0; place < held; ++place) fold_of_unit[units.count() - held + place] = place * folds / held;
@@ -113,17 +112,39 @@ void require_units_for_folds(const FoldUnits& units, std::size_t folds, bool rol
   }
 }
 
-Fold numbered_fold(const Samples& samples, const Indices& fold_of_sample, std::size_t number, bool looks_back_only) {
+Fold numbered_fold(const Samples& samples, const Indices& fold_of_sample, std::size_t number, bool trains_on_past) {
   Fold fold;
   for (std::size_t sample = 0; sample < samples.size(); ++sample) {
     if (fold_of_sample[sample] == number) {
       fold.held.push_back(sample);
-    } else if (!looks_back_only) {
+    } else if (!trains_on_past) {
       fold.train.push_back(sample);
     }
   }
-  if (looks_back_only) fold.train = known_before(samples, fold.held);
+  if (trains_on_past) fold.train = known_before(samples, fold.held);
   return fold;
+}
+
+// The place nearest to `cut`, and within `reach` of it, where the rows' labels change. Both parts keep a row.
+template <class Label>
+std::size_t nearest_boundary(const Indices& rows, const std::vector<Label>& labels, std::size_t cut,
+                             std::size_t reach) {
+  const auto is_boundary = [&](std::size_t place) {
+    return place > 0 && place < rows.size() && labels[rows[place - 1]] != labels[rows[place]];
+  };
+  for (std::size_t distance = 0; distance <= reach; ++distance) {
+    if (is_boundary(cut + distance)) return cut + distance;
+    if (distance < cut && is_boundary(cut - distance)) return cut - distance;
+  }
+  return cut;
+}
+
+std::size_t test_row_count(std::size_t rows, double fraction) {
+  if (!(fraction >= 0 && fraction < 1)) {
+    throw InputError("data.test_fraction is {}. Give a share from 0 up to, but not including, 1.", fraction);
+  }
+  if (fraction == 0 || rows < 2) return 0;
+  return std::clamp<std::size_t>(std::llround(fraction * static_cast<double>(rows)), 1, rows - 1);
 }
 
 }  // namespace
@@ -152,8 +173,8 @@ Validation plan_validation(const Samples& samples, const ValidationOptions& opti
     folds = 1;
     fold_of_unit = ordered ? block_units(units, held, 1) : hold_out_units(units, held, options.stratify, random);
   } else {
-    if (plan.method ==
-        ValidationMethod::loo) {  // A group's other rows would give the row away, so the group is left out.
+    // A group's other rows would give the row away, so the group is left out.
+    if (plan.method == ValidationMethod::loo) {
       plan.method = ValidationMethod::kfold;
       folds = std::max<std::size_t>(units.count(), 2);
     }
@@ -161,19 +182,19 @@ Validation plan_validation(const Samples& samples, const ValidationOptions& opti
     if (options.group.empty() && !samples.groups.empty() && folds <= samples.size()) {
       folds = std::min(folds, std::max<std::size_t>(units.count(), 3) - (rolling ? 1 : 0));
     }
-    // The default yields to a table with fewer rows than that.
+    // The default number of folds is lowered for a table with too few rows.
     if (options.group.empty() && folds == ValidationOptions{}.folds)
       folds = std::clamp<std::size_t>(units.count() - (rolling ? 1 : 0), 2, folds);
     require_units_for_folds(units, folds, rolling);
     // Rolling folds cover the later half: a model of the first few rows says little about the final one.
     fold_of_unit = ordered ? block_units(units, rolling ? std::max(folds, units.count() / 2) : units.count(), folds)
-                           : deal_units(units, folds, options.stratify, random);
+                           : assign_folds(units, folds, options.stratify, random);
   }
 
-  const bool looks_back_only = ordered && plan.method != ValidationMethod::kfold;
+  const bool trains_on_past = ordered && plan.method != ValidationMethod::kfold;
   const Indices fold_of_sample = picked(fold_of_unit, units.of_sample);
   for (std::size_t number = 0; number < folds; ++number) {
-    plan.folds.push_back(numbered_fold(samples, fold_of_sample, number, looks_back_only));
+    plan.folds.push_back(numbered_fold(samples, fold_of_sample, number, trains_on_past));
   }
   return plan;
 }
@@ -200,6 +221,43 @@ Indices subsample(std::size_t size, std::size_t count, std::uint64_t seed) {
   chosen.shrink_to_fit();
   std::ranges::sort(chosen);
   return chosen;
+}
+
+TestSplit split_at_random(const Indices& rows, const Indices& groups, double fraction, std::uint64_t seed) {
+  Random random(seed, "test split");
+  Indices shuffled = rows;
+  if (groups.empty()) {
+    random.shuffle(shuffled);
+  } else {
+    Indices turns = positions(0, groups.size());
+    random.shuffle(turns);
+    std::ranges::stable_sort(shuffled, {}, [&](std::size_t row) { return turns[groups[row]]; });
+  }
+  std::vector<bool> is_test(rows.empty() ? 0 : std::ranges::max(rows) + 1);
+  for (const std::size_t row : split_at_end(shuffled, groups, {}, fraction).test) is_test[row] = true;
+  TestSplit parts;
+  for (const std::size_t row : rows) (is_test[row] ? parts.test : parts.train).push_back(row);
+  return parts;
+}
+
+TestSplit split_at_end(const Indices& rows, const Indices& groups, const std::vector<double>& times, double fraction) {
+  const std::size_t held = test_row_count(rows.size(), fraction);
+  std::size_t cut = rows.size() - held;
+  if (held > 0 && !times.empty()) cut = nearest_boundary(rows, times, cut, std::min(held, cut) / 2);
+  if (held > 0 && !groups.empty()) cut = nearest_boundary(rows, groups, cut, rows.size());
+  return {{rows.begin(), rows.begin() + cut}, {rows.begin() + cut, rows.end()}};
+}
+
+void sort_by_time(Indices& rows, const std::vector<double>& times) {
+  const auto time_of = [&](std::size_t row) { return times[row]; };
+  if (!rows.empty() && time_of(rows.back()) < time_of(rows.front())) std::ranges::reverse(rows);
+  if (!std::ranges::is_sorted(rows, {}, time_of)) std::ranges::stable_sort(rows, {}, time_of);
+}
+
+void gather_groups(Indices& rows, const Indices& groups) {
+  Indices first_places(groups.size());
+  for (std::size_t place = rows.size(); place-- > 0;) first_places[groups[rows[place]]] = place;
+  std::ranges::stable_sort(rows, {}, [&](std::size_t row) { return first_places[groups[row]]; });
 }
 
 }  // namespace flockfit::data

@@ -1,6 +1,7 @@
-// Groups of rows that must stay together. A list of groups has a number for each row, which the rows of one group
-// share. Functions that make such a list number each group by the position of its first row. An empty list means that
-// no rows are grouped.
+// Rows that depend on each other: duplicates, groups and drift.
+//
+// A list of groups has a number for each row, which the rows of one group share. Functions that make such a list number
+// each group by the position of its first row. An empty list means that no rows are grouped.
 #pragma once
 
 #include <vector>
@@ -9,17 +10,38 @@
 
 namespace flockfit::data {
 
+/// For each row, the position of the first row with the same cells. A missing cell equals another missing cell.
+[[nodiscard]] Indices first_equal_rows(const Matrix& x);
+
+/// How many of the new rows have both the features and the target of an old row.
+[[nodiscard]] std::size_t count_known_rows(const Matrix& old_x, const Vector& old_y, const Matrix& new_x,
+                                           const Vector& new_y);
+
+/// Statistics of the rows that have the same features as an earlier row.
+struct Repeats {
+  Repeats(const Matrix& x, const Vector& y);
+
+  /// Whether at least 95% of the repeats also have the same target. Otherwise they are replicate measurements.
+  [[nodiscard]] bool are_copies() const { return count > 0 && copies * 20 >= count * 19; }
+
+  /// The result of `first_equal_rows`.
+  Indices firsts;
+  /// The number of rows that repeat an earlier one, and of those that also have its target.
+  std::size_t count = 0;
+  std::size_t copies = 0;
+};
+
 /// A group for each label. A row whose label is NaN is a group of its own.
 [[nodiscard]] Indices groups_of_labels(const std::vector<double>& labels);
 
-/// From the result of `first_equal_rows`. Features that more than a tenth of the rows share are a usual setting, which
-/// new rows will have too, so those rows are not grouped.
+/// Groups duplicates, given the result of `first_equal_rows`. Features that over a tenth of the rows share are not
+/// grouped: they are a common setting, which new rows will have too.
 [[nodiscard]] Indices groups_of_equal_rows(Indices firsts);
 
-/// The same for rows in time order. Only neighbours are grouped, since a state that returns later is a new observation.
+/// Groups duplicates among rows in time order. Only adjacent ones count, since a later return is a new observation.
 [[nodiscard]] Indices groups_of_equal_neighbours(const Indices& firsts);
 
-/// The smallest groups that hold those of both lists, each of which is numbered by first rows.
+/// Merges two groupings: rows that are together in either are together in the result. Both are numbered by first rows.
 [[nodiscard]] Indices joined_groups(const Indices& a, const Indices& b);
 
 /// The first row of each group, ascending.
@@ -41,5 +63,10 @@ namespace flockfit::data {
 
 /// Whether the groups leave enough rows on both sides of a split.
 [[nodiscard]] bool can_be_split(const Indices& groups);
+
+/// Whether the target and a measured feature both change smoothly from row to row. A model could then find a row's
+/// neighbours by that feature and copy their target, so the rows have to be treated as in time order. Columns that are
+/// sorted, swept or cycled, as the factors of an experiment are, do not count as measured. `x` may hold NaN.
+[[nodiscard]] bool rows_drift(const Matrix& x, const Vector& y);
 
 }  // namespace flockfit::data

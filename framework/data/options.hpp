@@ -18,7 +18,7 @@ struct DataOptions {
   std::vector<std::string> target;
   std::vector<std::string> features;
   std::vector<std::string> ignore;
-  /// Unset: if there is a date column, or the rows drift.
+  /// Whether the rows are in time order. Unset: true if there is a date column or the rows drift.
   std::optional<bool> ordered;
   std::filesystem::path test_path;
   double test_fraction = 0.2;
@@ -45,20 +45,21 @@ inline std::vector<std::string> names_of(Form) {
 
 struct SeriesOptions {
   std::vector<std::string> time;
-  /// Columns, or a "first:last" run, that hold one row's values in turn. Empty: if they are named like a day's hours.
+  /// The columns of a table with one row a day, as names or a "first:last" run. Empty: detected by names like hours.
   std::vector<std::string> block;
   /// A number means every lag up to it. Empty: the last few, and those of the series' seasons.
   std::variant<std::size_t, std::vector<std::size_t>> lags = std::vector<std::size_t>{};
   std::size_t horizon = 1;
   std::vector<std::string> known;
   bool calendar = true;
-  /// In steps. 0: as the spacing or the values suggest.
+  /// The season's length in steps. 0: detected from the spacing or the values.
   std::size_t season = 0;
   /// Unset: validation chooses.
   std::optional<Form> form;
-  /// 0: for a backtest, as many as there are training rows; for an update, no limit.
+  /// The length of the sliding training window. 0: the number of training rows in a backtest, and no limit in an
+  /// update.
   std::size_t window = 0;
-  /// 0: never.
+  /// The steps between searches in a backtest. 0: never tune again.
   std::size_t retune_every = 0;
 };
 

@@ -11,7 +11,7 @@ inline std::vector<std::string> names_of(ColumnType) {
   return {"number", "category", "time", "text"};
 }
 
-/// A column that training saw, so that new data is understood the same way however few rows it has.
+/// A column of the training table. New data is read with the same types, however few rows it has.
 struct KnownColumn {
   std::string name;
   ColumnType type = ColumnType::number;
@@ -19,7 +19,7 @@ struct KnownColumn {
   bool optional = false;
 };
 
-/// The keys of [data] that say how to read a file. Empty means "as the file shows".
+/// The keys of [data] that say how to read a file. An empty one is detected from the file.
 struct ReadOptions {
   std::optional<bool> header;
   /// Names for the columns of a file that has no header.
@@ -33,9 +33,9 @@ struct ReadOptions {
   std::optional<bool> quotes;
   /// Whether a header that is one name short lacks the first name, as R writes it, or the last.
   std::optional<bool> row_labels;
-  /// "." or ",": settles 1,234 and 1.234.
+  /// "." or ",": the decimal mark, which decides what 1,234 and 1.234 mean.
   std::string decimal;
-  /// "dmy", "mdy" or "ymd": settles 03/04/2020.
+  /// "dmy", "mdy" or "ymd", which decides what 03/04/2020 means.
   std::string date_order;
   std::string sheet;
   std::string range;
@@ -47,7 +47,8 @@ struct ReadOptions {
   std::vector<std::string> test_variables;
   /// True if each column of the file is a sample.
   std::optional<bool> transpose;
-  /// No key, but the features and targets that the user named. They can stand in for `variables`.
+  /// Not a key of [data]: the features and targets that the user named. They select the variables if `variables` is
+  /// empty.
   std::vector<std::string> wanted_columns;
 
   [[nodiscard]] bool locates_test_rows() const {

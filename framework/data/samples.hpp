@@ -15,7 +15,7 @@ struct Samples {
   Matrix y = Matrix(0, 1);
   /// The last known level when a series is modelled by its changes; otherwise zeros.
   Vector offset;
-  /// Where each target stands among its file's data rows, from 1.
+  /// The data row of the file that each target came from, counted from 1.
   Indices rows;
   /// Rows with the same number stay on one side of every split. Empty if no rows have to.
   Indices groups;
@@ -26,15 +26,15 @@ struct Samples {
 
   [[nodiscard]] std::size_t size() const { return y.rows(); }
   [[nodiscard]] Matrix actual() const { return y.colwise() + offset; }
-  /// Fewer than `size` for a series with a horizon, which forecasts each value several times.
+  /// The number of distinct target values. A series with a horizon has several samples for each.
   [[nodiscard]] std::size_t target_count() const;
   [[nodiscard]] Samples subset(const Indices& chosen) const;
 };
 
-/// From `first` up to, but without, `end`.
+/// The integers in [first, end).
 [[nodiscard]] Indices positions(std::size_t first, std::size_t end);
 
-/// The items at these positions. A list that is not in use, and so is empty, stays empty.
+/// The items at these positions. An empty list stays empty.
 template <class Item>
 [[nodiscard]] std::vector<Item> picked(const std::vector<Item>& items, const Indices& chosen) {
   std::vector<Item> part(items.empty() ? 0 : chosen.size());

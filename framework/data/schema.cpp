@@ -1,9 +1,9 @@
 #include "data/schema.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <nlohmann/json.hpp>
 
-#include <cmath>
 #include "base/error.hpp"
 #include "base/names.hpp"
 #include "data/samples.hpp"
@@ -12,22 +12,14 @@
 namespace flockfit::data {
 namespace {
 
+/// A read option as JSON holds it: an optional flag is stored as the flag itself.
 template <class Value>
-void write_read_option(Json& json, const char* key, const Value& value) {
-  if (!value.empty()) json[key] = value;
+Value stored_option(const Value& value) {
+  return value;
 }
 
-void write_read_option(Json& json, const char* key, const std::optional<bool>& value) {
-  if (value) json[key] = *value;
-}
-
-template <class Value>
-void load_read_option(const Json& json, Value& value) {
-  json.get_to(value);
-}
-
-void load_read_option(const Json& json, std::optional<bool>& value) {
-  value = json.get<bool>();
+bool stored_option(const std::optional<bool>& value) {
+  return value.value_or(false);
 }
 
 }  // namespace
@@ -59,12 +51,12 @@ std::string Schema::time_text(double time) const {
   return series->spacing.time_text(time, series->recent.grid.zone);
 }
 
-Schema Schema::keeping(const Indices& chosen) const {
+Schema Schema::with_features(const Indices& chosen) const {
   Indices in_order = chosen;
   std::ranges::sort(in_order);
   Schema kept = *this;
   kept.features = picked(features, in_order);
-  if (series) kept.series = std::make_shared<const SeriesLayout>(series->keeping(in_order));
+  if (series) kept.series = std::make_shared<const SeriesLayout>(series->with_inputs(in_order));
   return kept;
 }
 
@@ -93,7 +85,9 @@ void from_json(const Json& json, Feature& feature) {
 void to_json(Json& json, const Schema& schema) {
   json = {{"target", schema.target}, {"features", schema.features}, {"read", Json::object()}};
   ReadOptions read = schema.read;
-  list_keys(read, [&](const char* key, const auto& value) { write_read_option(json["read"], key, value); });
+  list_keys(read, [&]<class Value>(const char* key, const Value& value) {
+    if (value != Value{}) json["read"][key] = stored_option(value);
+  });
   if (schema.series) json["series"] = *schema.series;
 }
 
@@ -102,7 +96,7 @@ void from_json(const Json& json, Schema& schema) {
   if (schema.features.empty()) throw InputError("it has no features");
   const Json& read = json.at("read");
   list_keys(schema.read, [&](const char* key, auto& value) {
-    if (read.contains(key)) load_read_option(read.at(key), value);
+    if (read.contains(key)) value = read.at(key).get<decltype(stored_option(value))>();
   });
   if (!json.contains("series")) return;
   schema.series = std::make_shared<const SeriesLayout>(json.at("series").get<SeriesLayout>());

@@ -5,7 +5,6 @@
 #include <vector>
 
 #include "base/json.hpp"
-#include "base/text.hpp"
 #include "data/matrix.hpp"
 #include "data/read_options.hpp"
 
@@ -29,7 +28,7 @@ struct Feature {
 /// The feature that each column of the samples belongs to.
 [[nodiscard]] Indices column_features(const std::vector<Feature>& features);
 
-/// Turns cells, each a number or the position of a level, into the feature's columns of `x`, which start at `first`.
+/// Writes a feature into `x` from column `first` on: numbers as they are, and level positions one-hot coded.
 void write_feature(const Feature& feature, const std::vector<double>& cells, Matrix& x, std::size_t first);
 
 /// How a table becomes samples. A model keeps it, so that new data is treated exactly as its training rows were.
@@ -43,15 +42,15 @@ struct Schema {
 
   [[nodiscard]] bool is_series() const { return series != nullptr; }
 
-  /// A time of a series' sample, which is a date, a year or a row's number as the series has them.
+  /// Formats a time of the series as a date, a year or a row number.
   [[nodiscard]] std::string time_text(double time) const;
 
   [[nodiscard]] std::vector<std::string> feature_names() const;
 
-  /// With these features alone, in their old order.
-  [[nodiscard]] Schema keeping(const Indices& chosen) const;
+  /// A copy that has only these features, in their original order.
+  [[nodiscard]] Schema with_features(const Indices& chosen) const;
 
-  /// What to tell the reader of new data.
+  /// The columns to expect in new data, with their types.
   [[nodiscard]] std::vector<KnownColumn> known_columns() const;
 };
 

@@ -24,7 +24,7 @@ enum class TimeFormat {
 /// Seconds since 1970 in ISO 8601, with milliseconds if there are any. NaN gives an empty string.
 [[nodiscard]] std::string format_time(double seconds, TimeFormat format);
 
-/// In the shortest format for this time alone.
+/// Uses the shortest format that shows this time in full.
 [[nodiscard]] std::string format_time(double seconds);
 
 /// 2020-03-04 18:00:00+01:00, from a time in UTC and the seconds by which the local clock is ahead.

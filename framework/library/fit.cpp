@@ -4,7 +4,6 @@
 #include <set>
 #include "base/error.hpp"
 #include "base/parallel.hpp"
-#include "data/equal_rows.hpp"
 #include "data/groups.hpp"
 #include "model/file/model_file.hpp"
 #include "tune/fit.hpp"
@@ -29,7 +28,13 @@ Matrix matrix_of(std::span<const double> cells, std::size_t columns) {
 }
 
 Indices groups_of(const Samples& samples, const Matrix& x, const ValidationOptions& validation) {
-  if (!samples.groups.empty()) return data::groups_of_labels({samples.groups.begin(), samples.groups.end()});
+  if (!samples.groups.empty()) {
+    Indices groups = data::groups_of_labels({samples.groups.begin(), samples.groups.end()});
+    if (samples.in_time_order && !std::ranges::is_sorted(groups)) {
+      throw InputError("rows in time order must have each group's rows next to each other");
+    }
+    return groups;
+  }
   if (!validation.auto_group) return {};
   const Indices firsts = data::first_equal_rows(x);
   Indices groups =
@@ -71,6 +76,10 @@ data::Dataset dataset_of(const Samples& samples, const ValidationOptions& valida
   return dataset;
 }
 
+Model shared(model::Model model) {
+  return Model(std::make_shared<const Model::State>(Model::State{std::move(model)}));
+}
+
 std::map<std::string, double> by_name(const std::vector<tune::Named>& values) {
   std::map<std::string, double> named;
   for (const tune::Named& each : values) named[each.name] = each.value;
@@ -80,6 +89,7 @@ std::map<std::string, double> by_name(const std::vector<tune::Named>& values) {
 }  // namespace
 
 FitResult fit(const Samples& samples, const FitSpec& spec, const Runtime& runtime) {
+  if (spec.landscape_grid > 0) throw InputError("landscape_grid is for reports, which only the program writes");
   const Executor executor(runtime.threads, runtime.stop);
   auto forms = std::make_shared<std::vector<data::Dataset>>();
   forms->push_back(dataset_of(samples, spec.validation));
@@ -88,7 +98,11 @@ FitResult fit(const Samples& samples, const FitSpec& spec, const Runtime& runtim
   if (!samples.groups.empty()) asked.validation.group = "groups";
   const tune::FitPlan plan = tune::resolve(std::move(asked), host::Catalog(runtime.plugin_folders), std::move(forms));
   tune::FitResult result = tune::fit(plan, {.seed = spec.seed, .services = {.progress = runtime.progress}});
-  return {.model = Model(std::make_shared<const Model::State>(Model::State{std::move(result.model)})),
+  std::vector<FrontModel> front;
+  front.reserve(result.front.size());
+  for (tune::FrontPoint& point : result.front) front.push_back({shared(std::move(point.model)), point.score});
+  return {.model = shared(std::move(result.model)),
+          .front = std::move(front),
           .spec = plan.spec,
           .kernel = result.kernel,
           .parameters = by_name(result.search.parameters),
@@ -96,6 +110,7 @@ FitResult fit(const Samples& samples, const FitSpec& spec, const Runtime& runtim
           .importance = by_name(result.importance),
           .validation_rmse = result.held_out.rmse,
           .validation_r2 = result.held_out.r2,
+          .outer_rmse = result.outer.empty() ? data::no_value : model::mean_errors(result.outer).rmse,
           .evaluations = result.search.evaluations.list.size(),
           .stopped_by = result.search.stopped_by,
           .notes = result.notes,
@@ -106,7 +121,7 @@ Model Model::from_json(std::string_view text, const Runtime& runtime) {
   host::Catalog catalog(runtime.plugin_folders);
   model::Model model = model::parse_model(text, "the text", catalog);
   if (model.schema.is_series()) throw InputError("the model is of a series, which only the program can forecast");
-  return Model(std::make_shared<const State>(State{std::move(model)}));
+  return shared(std::move(model));
 }
 
 std::string Model::to_json() const {

@@ -8,7 +8,7 @@
 #include "base/error.hpp"
 #include "base/installation.hpp"
 #include "base/text.hpp"
-#include "data/power_transform.hpp"
+#include "data/scaling.hpp"
 #include "solve/bound_kernel.hpp"
 
 namespace flockfit::model {

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "data/power_transform.hpp"
+#include "data/scaling.hpp"
 #include "data/times.hpp"
 
 namespace flockfit::model {

@@ -9,7 +9,7 @@
 #include "base/names.hpp"
 #include "base/text.hpp"
 #include "io/files.hpp"
-#include "io/table/csv_rows.hpp"
+#include "io/table/csv_writer.hpp"
 #include "model/file/model_file.hpp"
 #include "report/json_text.hpp"
 #include "report/page.hpp"

@@ -8,7 +8,7 @@
 #include <map>
 
 #include "io/files.hpp"
-#include "io/table/csv_rows.hpp"
+#include "io/table/csv_writer.hpp"
 
 namespace flockfit::report {
 namespace {

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "data/equal_rows.hpp"
 #include "data/groups.hpp"
 #include "tune/plan.hpp"
 #include "tune/policy.hpp"

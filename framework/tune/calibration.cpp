@@ -1,9 +1,11 @@
 #include "tune/calibration.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <set>
 
 #include "base/error.hpp"
+#include "data/groups.hpp"
 #include "tune/final_model.hpp"
 #include "tune/policy.hpp"
 #include "tune/race/race.hpp"
@@ -12,21 +14,25 @@ namespace flockfit::tune {
 namespace {
 
 /// Rows with the same key give each other away: those of a group, and a series' forecasts of one value.
-double relative_key(const data::Samples& samples, std::size_t row) {
+double related_rows_key(const data::Samples& samples, std::size_t row) {
   if (!samples.times.empty()) return samples.times[row];
   return static_cast<double>(samples.groups.empty() ? row : samples.groups[row]);
 }
 
-std::set<double> relative_keys(const data::Samples& samples, const Indices& rows) {
+std::set<double> related_rows_keys(const data::Samples& samples, const Indices& rows) {
   std::set<double> keys;
-  for (const std::size_t row : rows) keys.insert(relative_key(samples, row));
+  for (const std::size_t row : rows) keys.insert(related_rows_key(samples, row));
   return keys;
 }
 
-Indices unrelated_rows(const data::Samples& samples, const Indices& seen) {
-  const std::set<double> keys = relative_keys(samples, seen);
+Indices unrelated_rows(const FitPlan& plan, Indices seen) {
+  const data::Samples& samples = plan.dataset().train;
+  // A search on distinct rows has seen their copies too.
+  if (plan.spec.search.distinct == true)
+    seen = model::with_their_groups({.y = samples.y, .groups = data::first_equal_rows(samples.x)}, seen);
+  const std::set<double> keys = related_rows_keys(samples, seen);
   Indices rows = data::positions(0, samples.size());
-  std::erase_if(rows, [&](std::size_t row) { return keys.contains(relative_key(samples, row)); });
+  std::erase_if(rows, [&](std::size_t row) { return keys.contains(related_rows_key(samples, row)); });
   return rows;
 }
 
@@ -39,13 +45,17 @@ std::vector<data::Fold> calibration_folds(const FitPlan& plan, const data::Valid
   const data::Samples& samples = plan.dataset().train;
   std::vector<data::Fold> folds;
   if (data::train_on_first_rows(validation.folds)) {
-    // One search serves the earlier half of the rolling folds, and another the later half.
-    for (std::size_t k = 0; k < validation.folds.size(); ++k) {
-      if (k == 0 || k == (validation.folds.size() + 1) / 2) folds.push_back({validation.folds[k].train});
-      std::ranges::copy(validation.folds[k].held, std::back_inserter(folds.back().held));
+    // One search serves the earlier half of the rolling folds, and another the later half. Folds that follow only a
+    // few rows are skipped, since a search on those says nothing of the final one.
+    const auto first = std::ranges::find_if(
+        validation.folds.begin(), validation.folds.end() - 1,
+        [&](const data::Fold& fold) { return fold.train.size() >= std::max<std::size_t>(3, samples.size() / 4); });
+    for (auto fold = first; fold != validation.folds.end(); ++fold) {
+      if (fold == first || fold == first + (validation.folds.end() - first + 1) / 2) folds.push_back({fold->train});
+      std::ranges::copy(fold->held, std::back_inserter(folds.back().held));
     }
   } else {
-    const std::size_t units = relative_keys(samples, data::positions(0, samples.size())).size();
+    const std::size_t units = related_rows_keys(samples, data::positions(0, samples.size())).size();
     const std::size_t count = units >= policy::fewest_rows_to_halve ? 2 : std::min(policy::calibration_folds, units);
     const ValidationOptions options{ValidationMethod::kfold, count};
     const std::uint64_t seed = Random(plan.spec.seed, "calibration").bits();
@@ -81,9 +91,9 @@ std::pair<std::string, std::size_t> local_search(const FitPlan& plan) {
   return {policy::local_optimizer, by_simplex};
 }
 
-/// The repeats must not cost several times the search itself, which spent so many evaluations. A descent is cheap
-/// enough to repeat as it is. A swarm gives way to a local optimizer, and a selection gets a quarter of its budget.
-FitSpec repeat_spec(const FitPlan& plan, std::size_t spent, std::size_t fewest_units) {
+/// The fold searches must not cost several times the search itself, which took `spent` evaluations. A descent is cheap
+/// enough to run as it is. A swarm gives way to a local optimizer, and a selection gets a quarter of its budget.
+FitSpec fold_search_spec(const FitPlan& plan, std::size_t spent, std::size_t fewest_units) {
   FitSpec spec = plan.spec;
   SearchOptions& search = spec.search;
   spent = std::max(spent / std::exchange(search.repeats, 1), plan.trials.size());
@@ -113,46 +123,47 @@ Calibration::Calibration(const FitPlan& plan, const search::Context& context, co
     : plan_(&plan), validation_(plan.validation(plan.dataset().train)) {
   const data::Samples& samples = plan.dataset().train;
   const bool any_row_will_do = !plan.spec.validation.calibrate || !chooses_anything(plan);
-  rows_ = model::rows_to_hold_out(
-      samples, validation_, unrelated_rows(samples, any_row_will_do ? Indices() : tuned.seen_rows), plan.spec.seed);
+  rows_ = model::rows_to_hold_out(samples, validation_,
+                                  unrelated_rows(plan, any_row_will_do ? Indices() : tuned.seen_rows), plan.spec.seed);
   if (any_row_will_do || rows_.size() >= policy::enough_held_out_rows) return;
 
   rows_.clear();
   was_interrupted_ = tuned.was_interrupted();
   try {
-    if (!was_interrupted_) repeat_search(context, tuned);
-  } catch (const InputError&) {
-    // The rows are too few to be searched without a fold. The fit then has no intervals, and says so.
-    repeats_.clear();
+    if (!was_interrupted_) search_folds(context, tuned);
+  } catch (const InputError& problem) {
+    // The model itself is sound, so it is kept.
+    obstacle_ = fmt::format("The search could not be run without some of the rows: {}", problem.what());
   }
-  if (was_interrupted_) repeats_.clear();
-  for (const Repeat& repeat : repeats_) rows_.insert(rows_.end(), repeat.held.begin(), repeat.held.end());
+  if (was_interrupted_) obstacle_ = "The run ended before calibration.";
+  if (!obstacle_.empty()) searches_.clear();
+  for (const FoldSearch& each : searches_) rows_.insert(rows_.end(), each.held.begin(), each.held.end());
   std::ranges::sort(rows_);
 }
 
-void Calibration::repeat_search(const search::Context& context, const Tuned& tuned) {
+void Calibration::search_folds(const search::Context& context, const Tuned& tuned) {
   context.announce("Calibrating on rows that the search has not seen");
   const std::vector<data::Fold> folds = calibration_folds(*plan_, validation_);
-  const std::size_t fewest_units = relative_keys(plan_->dataset().train, folds.front().train).size();
-  repeat_plan_ = std::make_unique<const FitPlan>(
-      resolve(repeat_spec(*plan_, tuned.search.evaluations.list.size(), fewest_units), plan_->catalog, plan_->forms));
-  repeats_.resize(folds.size());
+  const std::size_t fewest_units = related_rows_keys(plan_->dataset().train, folds.front().train).size();
+  fold_plan_ = std::make_unique<const FitPlan>(resolve(
+      fold_search_spec(*plan_, tuned.search.evaluations.list.size(), fewest_units), plan_->catalog, plan_->forms));
+  searches_.resize(folds.size());
   search::Context quiet = context;
   quiet.services.progress = nullptr;
   const std::size_t rows = std::min(folds.back().train.size(), tuned.seen_rows.size());
-  for_each_search(*repeat_plan_, quiet, rows, folds.size(), [&](std::size_t k) {
-    repeats_[k] = {folds[k].held,
-                   tune(*repeat_plan_, quiet.part(fmt::format("calibration {}", k + 1)), folds[k].train)};
+  for_each_search(*fold_plan_, quiet, rows, folds.size(), [&](std::size_t k) {
+    searches_[k] = {folds[k].held, tune(*fold_plan_, quiet.part(fmt::format("calibration {}", k + 1)), folds[k].train)};
   });
-  was_interrupted_ = std::ranges::any_of(repeats_, [](const Repeat& repeat) { return repeat.tuned.was_interrupted(); });
+  was_interrupted_ =
+      std::ranges::any_of(searches_, [](const FoldSearch& each) { return each.tuned.was_interrupted(); });
 }
 
 model::HeldOut Calibration::errors(model::HeldOut own, std::optional<std::size_t> features) const {
-  if (repeats_.empty()) return own;
+  if (searches_.empty()) return own;
   const data::Samples& samples = plan_->dataset().train;
   Matrix residuals = Matrix::Constant(samples.y.rows(), samples.y.cols(), data::no_value);
-  for_each_search(*plan_, {}, samples.size(), repeats_.size(), [&](std::size_t k) {
-    const auto& [held, tuned] = repeats_[k];
+  for_each_search(*plan_, {}, samples.size(), searches_.size(), [&](std::size_t k) {
+    const auto& [held, tuned] = searches_[k];
     const std::vector<Choice> ranked = features ? std::vector{subset_of_size(tuned, *features)} : tuned.ranked;
     with_first_that_trains(ranked, [&, &held = held](const Choice& choice) {
       const model::HeldOut errors = model::train(choice.trial->design, choice.candidate, choice.trial->dataset->train,
@@ -164,10 +175,13 @@ model::HeldOut Calibration::errors(model::HeldOut own, std::optional<std::size_t
   model::HeldOut unseen{own.method, rows_};
   std::erase_if(unseen.rows, [&](std::size_t row) { return residuals.row(row).hasNaN(); });
   unseen.residuals = residuals(unseen.rows, Eigen::indexing::all);
-  // The search itself may have done worse than its repeats, and then its own errors are the larger ones.
-  const bool own_are_larger = own.residuals.squaredNorm() * static_cast<double>(unseen.rows.size()) >
-                              unseen.residuals.squaredNorm() * static_cast<double>(own.rows.size());
-  return own_are_larger ? own : unseen;
+  // The search itself may have done worse than these, which shows in its own errors being the larger ones.
+  const auto mean_square = [](const Matrix& errors) {
+    return errors.squaredNorm() / static_cast<double>(errors.size());
+  };
+  const double excess = mean_square(own.residuals) / mean_square(unseen.residuals);
+  if (excess > 1 && std::isfinite(excess)) unseen.residuals *= std::sqrt(excess);
+  return unseen;
 }
 
 }  // namespace flockfit::tune

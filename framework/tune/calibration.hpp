@@ -8,11 +8,11 @@ namespace flockfit::tune {
 /// The source of a fit's validation error and intervals. A model's errors on the rows that tuned it are too small, even
 /// when each row is left out of training. So the errors come from rows that had no part in the search.
 ///
-/// A long table has enough such rows already. Otherwise the search is repeated without each of a few folds, and each
-/// repeat's model gives the errors of the fold that it never saw.
+/// A long table has enough such rows already. Otherwise the search is run again without each of a few folds, and each
+/// such fold search gives the errors of the fold that it never saw.
 class Calibration {
  public:
-  /// Runs those repeats. `plan` must outlive it.
+  /// Runs the fold searches. `plan` must outlive it.
   Calibration(const FitPlan& plan, const search::Context& context, const Tuned& tuned);
 
   /// The training rows that the final model should hold out. Empty if there can be no honest errors.
@@ -22,22 +22,26 @@ class Calibration {
   /// front other than the chosen one, `features` is its size.
   [[nodiscard]] model::HeldOut errors(model::HeldOut own, std::optional<std::size_t> features = {}) const;
 
+  /// If `rows()` is empty, a sentence that says why.
+  [[nodiscard]] const std::string& obstacle() const { return obstacle_; }
+
   [[nodiscard]] bool was_interrupted() const { return was_interrupted_; }
 
  private:
-  struct Repeat {
+  struct FoldSearch {
     Indices held;
     Tuned tuned;
   };
 
-  void repeat_search(const search::Context& context, const Tuned& tuned);
+  void search_folds(const search::Context& context, const Tuned& tuned);
 
   const FitPlan* plan_;
   data::Validation validation_;
   Indices rows_;
-  /// What the repeats ran. Their candidates point into it.
-  std::unique_ptr<const FitPlan> repeat_plan_;
-  std::vector<Repeat> repeats_;
+  /// What the fold searches ran. Their candidates point into it.
+  std::unique_ptr<const FitPlan> fold_plan_;
+  std::vector<FoldSearch> searches_;
+  std::string obstacle_;
   bool was_interrupted_ = false;
 };
 

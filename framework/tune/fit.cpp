@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/error.hpp"
+#include "base/parallel.hpp"
 #include "model/importance.hpp"
 #include "tune/baselines.hpp"
 #include "tune/evaluations.hpp"
@@ -71,13 +72,9 @@ void add_errors(const FinalModel& final, FitResult& result) {
   result.test = model::measure(dataset.test.actual(), result.test_predicted);
 }
 
-void add_validation_warnings(FitResult& result) {
+void add_validation_warnings(const Calibration& calibration, FitResult& result) {
   if (result.held_out_rows == 0) {
-    result.warnings.emplace_back(
-        result.search.stopped_by == Stop::interrupted
-            ? "The run ended before calibration, so the model has no validation error and no intervals."
-            : "The rows are too few to keep some out of the search, so the model has no validation error and no "
-              "intervals.");
+    result.warnings.push_back("The model has no validation error and no intervals. " + calibration.obstacle());
   }
   // Few test rows give a noisy error, so the margin grows as they get fewer.
   const auto test_rows = static_cast<double>(result.dataset->test.size());
@@ -132,7 +129,7 @@ FitResult fit(const FitPlan& plan, const search::Context& context) {
   append(result.warnings, final.trained.warnings);
   add_errors(final, result);
   result.calibrated = plan.spec.validation.calibrate;
-  add_validation_warnings(result);
+  add_validation_warnings(calibration, result);
   result.baselines = baselines_of(plan, result.notes);
   if (plan.selection && plan.selection->seeks_front) {
     context.announce("Training a model for each point of the front");
@@ -140,6 +137,8 @@ FitResult fit(const FitPlan& plan, const search::Context& context) {
   }
   result.model = std::move(final.model);
   add_outer_errors(plan, context, outer, result);
+  // A request that came after the search may still have cut training short.
+  if (stop_requested()) result.search.stopped_by = Stop::interrupted;
   return result;
 }
 

@@ -23,8 +23,9 @@ Tuned tune(const FitPlan& plan, const search::Context& context, const Indices& r
   RaceResult best = run_race(0);
   for (std::size_t repeat = 1; repeat < repeats && !best.winner.was_interrupted(); ++repeat) {
     const RaceResult next = run_race(repeat);
-    // Merits compare only within a round, and a later round has more rows.
-    if (next.round > best.round || (next.round == best.round && next.winner.merit < best.winner.merit)) best = next;
+    // Merits compare only between races that came equally far, and one that came further has seen more rows.
+    const auto reach = [](const RaceResult& result) { return std::pair(result.round, result.decided); };
+    if (reach(next) > reach(best) || (reach(next) == reach(best) && next.winner.merit < best.winner.merit)) best = next;
     if (next.winner.was_interrupted()) best.winner.stop = Stop::interrupted;
   }
 

@@ -14,7 +14,7 @@ class GridArchive {
         capacity_(search.options.count("archive")),
         divisions_(search.options.real("divisions")) {}
 
-  /// When it is full, members of crowded cells give way.
+  /// A full archive drops members of crowded cells.
   void admit(const Population& scored) {
     for (const Candidate& candidate : scored) {
       const auto is_as_good = [&](const Candidate& member) { return covers(values_of(member), values_of(candidate)); };

@@ -7,7 +7,7 @@ namespace flockfit::sdk {
 /// Positions of coordinates, ascending.
 using Subset = std::vector<std::size_t>;
 
-/// Tells a box's switches from its other coordinates.
+/// Separates a box's switches, which are on or off, from its other coordinates.
 class Switches {
  public:
   explicit Switches(const Box& box) : box_(box) {
@@ -22,7 +22,7 @@ class Switches {
     return on;
   }
 
-  /// Well past the threshold, so that a small step does not undo it.
+  /// Moves a switch well past its threshold, so that a small step does not undo it.
   void flip(Point& x, std::size_t j, Random& random) const {
     x[j] = std::lerp(is_on(x, j) ? box_.lower[j] : box_.upper[j], box_.thresholds[j], random.uniform(0, 0.5));
   }

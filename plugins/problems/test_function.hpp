@@ -58,7 +58,7 @@ class Placement {
     for (std::size_t i = 0; i < sum.size(); ++i) sum[i] += factor * column[i];
   }
 
-  /// Gram and Schmidt's process on normal columns makes every rotation or reflection equally likely.
+  /// Gram-Schmidt on normal columns makes every rotation or reflection equally likely.
   void draw_rotation(sdk::Random& random) {
     if (dimensions() > 1000) throw sdk::BadInput("it rotates at most 1000 dimensions; set its option rotate = false");
     while (columns_.size() < dimensions()) {
@@ -72,7 +72,7 @@ class Placement {
   }
 
   std::vector<double> offset_;
-  /// Of R. None if there is no rotation.
+  /// The columns of R, or none if there is no rotation.
   std::vector<std::vector<double>> columns_;
 };
 

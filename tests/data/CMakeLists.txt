@@ -1,1 +1,1 @@
-flockfit_add_tests(data flockfit_io)
+flockfit_add_tests(data flockfit_data)

@@ -84,6 +84,7 @@ def test_intervals_cover_their_share_of_new_rows(flockfit):
         inside = sum(float(got["lower"]) <= row["y"] <= float(got["upper"]) for got, row in zip(bounds, rows))
         assert inside / len(rows) == pytest.approx(level, abs=0.05)
     assert "0.9 for 90%" in flockfit.refusal("predict", run.model, table, "--interval", 90)
+    assert "--interval" in flockfit.refusal("predict", run.model, table, "--interval", 0)
     assert "600 held-out errors" in flockfit.refusal("predict", run.model, table, "--interval", 0.9999)
 
 

@@ -34,3 +34,10 @@ def test_the_library_exports_its_api_alone_and_neither_prints_nor_handles_signal
     assert all(name.startswith("flockfit::library::") for name in symbols("--defined-only"))
     forbidden = {"signal", "sigaction", "stdout", "stderr", "std::cout", "std::cerr", "exit", "csv_parse"}
     assert symbols("--undefined-only") & forbidden == set()
+
+
+def test_only_the_program_names_its_flags_in_messages(flockfit):
+    for layer in LIBRARY:
+        for path in (flockfit.project / "framework" / layer).rglob("*.[ch]pp"):
+            assert not re.search(r'"[^"\n]*--[a-z][^"\n]*"', path.read_text(encoding="utf-8")), path
+    assert "--plugin-dir" in flockfit.refusal("plugin", "bench", "absent")

@@ -36,3 +36,10 @@ def test_a_problem_holds_each_point_once(flockfit):
     with open(out / "evaluations.csv", encoding="utf-8") as lines:
         assert [line.partition(",")[0] for line in lines][1:] == [str(number + 1) for number in range(100_000)]
     (out / "evaluations.csv").unlink()
+
+
+def test_the_windows_of_a_backtest_share_the_budget(flockfit):
+    rows = [{"y": row["y"]} for row in flockfit.friedman(3600)]
+    file = flockfit.pipeline(rows, data={"test_fraction": 0.5}, model={"memory_gb": 0.05}, series={"lags": 3},
+                             search={"kernel": "rbf"}, parameters={"gamma": 1, "sigma": 1})
+    assert peak_megabytes(flockfit, "backtest", file, "--out", flockfit.fresh(), "--threads", 8) < 51 + 20

@@ -176,3 +176,9 @@ def test_a_backtest_without_noise_slides_a_model_that_can_be_solved(flockfit):
     search = {"kernel": ["linear", "polynomial"], "evaluations": 400, "expand_bounds": True}
     file = flockfit.pipeline(rows, series={"lags": 4, "retune_every": 30}, search=search)
     assert flockfit.run(file, command="backtest").json()["test"]["rmse"] < 1e-3
+
+
+def test_a_backtest_says_when_its_windows_are_too_short_for_intervals(flockfit):
+    rows = [{"y": row["y"]} for row in flockfit.friedman(80)]
+    file = flockfit.pipeline(rows, series={"lags": 2, "window": 12, "retune_every": 10}, search={"evaluations": 20})
+    assert "16 of the 16 forecasts have no interval" in flockfit.run(file, command="backtest").stderr

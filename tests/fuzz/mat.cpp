@@ -1,4 +1,4 @@
-#include "io/table/variables.hpp"
+#include "io/table/sheets.hpp"
 #include "workbook.hpp"
 
 // Each variable by itself, and then those that would be chosen.

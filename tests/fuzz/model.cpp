@@ -1,5 +1,5 @@
-#include "io/prepare/encoding.hpp"
 #include "model/model.hpp"
+#include "io/prepare/feature_matrix.hpp"
 
 #include "model/file/model_file.hpp"
 #include "plugins.hpp"
@@ -15,7 +15,7 @@ void try_input(std::string_view bytes) {
       row.columns.push_back({.name = known.name, .type = known.type, .values = {0}, .levels = {"a"}});
     }
     Notes warnings;
-    require(loaded.predict(data::encode_rows(loaded.schema.features, row, {0}, warnings)).size() == 1);
+    require(loaded.predict(data::feature_matrix(loaded.schema.features, row, {0}, warnings)).size() == 1);
   }
   const std::string saved = model::to_text(loaded);
   require_accepted(saved, [&] { return model::parse_model(saved, "saved.json", catalog); });

@@ -1,5 +1,5 @@
+#include "io/pipeline/pipeline.hpp"
 #include "io/pipeline/reader.hpp"
-#include "io/pipeline/writer.hpp"
 #include "plugins.hpp"
 
 // What is accepted can be written, and what is written is accepted.

@@ -4,7 +4,7 @@
 #include <set>
 
 #include "fuzz.hpp"
-#include "io/table/formats.hpp"
+#include "io/table/container.hpp"
 #include "io/table/read_table.hpp"
 
 namespace {

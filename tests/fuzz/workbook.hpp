@@ -4,10 +4,10 @@
 #include <filesystem>
 
 #include "fuzz.hpp"
-#include "io/table/formats.hpp"
+#include "io/table/container.hpp"
 #include "io/table/sheets.hpp"
 
-inline void require_finite_values(const flockfit::data::Grid& grid) {
+inline void require_finite_values(const flockfit::data::CellGrid& grid) {
   using namespace flockfit::data;
   for (std::size_t column = 0; column < grid.columns(); ++column) {
     grid.scan(column, 0, grid.rows(), [](std::size_t, const Cell& cell) {

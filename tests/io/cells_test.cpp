@@ -4,10 +4,10 @@
 
 #include "base/random.hpp"
 #include "data/times.hpp"
-#include "io/table/cell_range.hpp"
 #include "io/table/csv_writer.hpp"
 #include "io/table/dates.hpp"
 #include "io/table/numbers.hpp"
+#include "io/table/sheets.hpp"
 #include "io/table/spreadsheet.hpp"
 #include "io/table/table.hpp"
 #include "support/catch.hpp"

@@ -1,5 +1,5 @@
+#include "io/pipeline/pipeline.hpp"
 #include "io/pipeline/reader.hpp"
-#include "io/pipeline/writer.hpp"
 #include "support/catch.hpp"
 
 using namespace flockfit;

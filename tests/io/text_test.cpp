@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "io/table/time_names.hpp"
+#include "io/table/words.hpp"
 #include "reading.hpp"
 #include "support/catch.hpp"
 

@@ -57,7 +57,11 @@ TEST_CASE("a fit predicts new rows, and its spec and its saved model repeat it")
 
 TEST_CASE("a selection keeps the features that matter, and the model takes those alone") {
   const Table train(100);
-  const FitResult result = fit({train.x, train.y}, {.search = {.encodings = {"feature-weight"}}});
+  const FitResult result =
+      fit({train.x, train.y}, {.validation = {.outer_folds = 2},
+                               .search = {.encodings = {"feature-weight"}, .objectives = {"mse", "feature-count"}}});
+  CHECK(result.front.front().model.features() == std::vector<std::string>{"x1"});
+  CHECK(result.outer_rmse < 0.1);
   CHECK(result.kept_features == std::vector<std::size_t>{0, 2});
   CHECK(result.model.features() == std::vector<std::string>{"x1", "x3"});
   CHECK(std::abs(result.model.predict(std::vector{0.25, 0.5})[0] - std::sin(1) - 0.5) < 0.1);
@@ -88,6 +92,18 @@ TEST_CASE("two fits run at once, and stopping one disturbs neither the other nor
   CHECK(beside.model.to_json() == fit({table.x, table.y}, spec, {.threads = 1}).model.to_json());
 }
 
+TEST_CASE("a fit that is stopped while it trains says so") {
+  struct StopAtTraining : Stopper {
+    void advance(std::size_t /*evaluations*/, double /*best*/) override {}
+    void announce(const std::string& activity) override {
+      if (activity.starts_with("Training")) source.request_stop();
+    }
+  } stopper;
+  const Table table(60);
+  CHECK(fit({table.x, table.y}, {}, {.stop = stopper.source.get_token(), .progress = &stopper}).stopped_by ==
+        Stop::interrupted);
+}
+
 TEST_CASE("wrong input is an invalid argument that names its cause") {
   Table table(20);
   const auto message = [](const auto& call) {
@@ -104,6 +120,11 @@ TEST_CASE("wrong input is an invalid argument that names its cause") {
   CHECK(message([&] { return fit({table.x, table.y, {"a", "a", "b"}}); }).find("'a'") != npos);
   CHECK(message([&] { return minimize({bowl}, sdk::Box(2, 1, -1)); }).find("coordinate 1") != npos);
   CHECK(message([&] { return Model::from_json("{}"); }).find("not a model") != npos);
+  std::vector<std::size_t> interleaved(20);
+  for (std::size_t row = 0; row < 20; ++row) interleaved[row] = row % 10;
+  CHECK(message([&] {
+          return fit({.x = table.x, .y = table.y, .groups = interleaved, .in_time_order = true});
+        }).find("next to each other") != npos);
   table.y[3] = std::nan("");
   CHECK(message([&] { return fit({table.x, table.y}); }).find("NaN") != npos);
 }

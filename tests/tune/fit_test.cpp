@@ -67,6 +67,12 @@ TEST_CASE("the validation error says how it was made") {
   CHECK(ordered.held_out_rows == 40);
 }
 
+TEST_CASE("a few rows in time order, or many folds of them, still give a validation error") {
+  const auto [rows, folds] = GENERATE(std::pair(5, 5), std::pair(8, 5), std::pair(80, 79));
+  const FitSpec spec{.validation = {.folds = static_cast<std::size_t>(folds)}};
+  CHECK(tune::fit(plan_for(spec, draw_samples(rows, 2, wave, 0.1, 0), {}, true), {}).held_out_rows > 0);
+}
+
 TEST_CASE("training falls back on later choices, and then on a lower gamma within its range") {
   const FitSpec spec{.automatic = false, .parameters = {{"gamma", {1, 1e6}}}};
   const tune::FitPlan plan = plan_for(spec, draw_samples(20, 2, wave, 0.1, 0));

@@ -1,6 +1,7 @@
 #include <map>
 #include <set>
 
+#include "base/parallel.hpp"
 #include "support/catch.hpp"
 #include "tune/spec_check.hpp"
 #include "tune/tables.hpp"
@@ -58,6 +59,29 @@ TEST_CASE("the parameter penalty decides between a plain and a flexible trial") 
   };
   CHECK(winner(0) != "linear");
   CHECK(winner(200) == "linear");
+}
+
+TEST_CASE("a repeat that is stopped before the deciding rows does not displace a finished one") {
+  struct StopLater : Progress {
+    void advance(std::size_t evaluations, double /*best*/) override {
+      if ((done += evaluations) > 75) source.request_stop();
+    }
+    std::stop_source source;
+    std::size_t done = 0;
+  } stopper;
+  // In these units the evidence is far below the RMSE, so the two kinds of merit must not be compared.
+  const data::Samples samples = draw_samples(
+      60, 2, [](const Vector& x) { return 1e4 * wave(x); }, 1e3, 0);
+  FitSpec spec = three_kernels(60, {60});
+  spec.search.objectives = {"evidence"};
+  spec.search.deciding_rows = 60;
+  const tune::FitPlan once = plan_for(spec, samples);
+  const model::Candidate finished = tune::tune(once, {}).best().candidate;
+  spec.search.repeats = 2;
+  const Executor executor(1, stopper.source.get_token());
+  const tune::Tuned cut = tune::tune(plan_for(spec, samples), {.services = {.progress = &stopper}});
+  CHECK(cut.was_interrupted());
+  CHECK(cut.best().candidate == finished);
 }
 
 TEST_CASE("a search on some rows is blind to the targets of the others") {

@@ -2,9 +2,9 @@
 #include "base/text.hpp"
 #include "cli/commands.hpp"
 #include "cli/models/saved_model.hpp"
-#include "data/series/sampling.hpp"
+#include "data/series/series.hpp"
 #include "io/pipeline/reader.hpp"
-#include "io/prepare/encoding.hpp"
+#include "io/prepare/feature_matrix.hpp"
 #include "io/prepare/timed_table.hpp"
 #include "io/table/csv_writer.hpp"
 #include "io/table/read_table.hpp"
@@ -18,13 +18,13 @@ namespace {
 data::History history_in(const data::TimedTable& timed, const data::SeriesLayout& layout, Notes& notes,
                          Notes& warnings) {
   const data::History& recent = layout.recent;
-  const bool follows_on = !layout.time.empty() && timed.first_slot(recent.grid) == recent.target.slots.back() + 1;
+  const bool follows_on = !layout.time.empty() && timed.first_index(recent.grid) == recent.target.indices.back() + 1;
   return follows_on ? timed.continuing(recent, layout, notes, warnings) : timed.history(layout, notes, warnings);
 }
 
 void forecast_one_step(const model::Model& model, const data::History& history, const Indices& rows,
-                       const std::vector<data::Leap>& leaps, RowForecasts& forecasts) {
-  const data::Samples samples = data::samples_of(model.schema, history, leaps);
+                       const std::vector<data::ForecastCase>& cases, RowForecasts& forecasts) {
+  const data::Samples samples = data::samples_of(model.schema, history, cases);
   const Vector predicted = model.predict(samples.x) + samples.offset;
   for (std::size_t place = 0; place < rows.size(); ++place) forecasts.predicted[rows[place]] = predicted[place];
 }
@@ -47,7 +47,7 @@ int forecast_command(const Invocation& invocation) {
   const data::History past = history_in({table, layout, model.schema.target}, layout, outcome.notes, outcome.warnings);
   const model::Forecaster forecaster(model, past, steps.value_or(layout.horizon), history.string());
   append(outcome.warnings, forecaster.warnings());
-  const data::Leap first{forecaster.origin()};
+  const data::ForecastCase first{forecaster.origin()};
   append(outcome.warnings,
          model::ExtrapolationWatch(model).look_at(data::samples_of(model.schema, past, {&first, 1}).x));
 
@@ -76,27 +76,27 @@ RowForecasts forecast_rows(const model::Model& model, const std::filesystem::pat
   data::EmptyColumnWatch empty_columns(model.schema);
   empty_columns.look_at(table);
   for (const std::string& warning : empty_columns.warnings()) forecasts.warnings.push_back(warning);
-  const data::Slot last = history.target.slots.back();
+  const data::TimeIndex last = history.target.indices.back();
 
   Indices rows;
-  std::vector<data::Leap> leaps;
+  std::vector<data::ForecastCase> cases;
   Indices future_rows;
-  const auto slot_of = [&](std::size_t row) { return history.grid.slot_of(timed.times()[row]); };
+  const auto index_of = [&](std::size_t row) { return history.grid.index_of(timed.times()[row]); };
   for (const std::size_t row : timed.order()) {
-    if (slot_of(row) > last) {
+    if (index_of(row) > last) {
       future_rows.push_back(row);
-    } else if (data::is_usable_origin(layout, history.target, slot_of(row) - 1)) {
+    } else if (data::is_usable_origin(layout, history.target, index_of(row) - 1)) {
       rows.push_back(row);
-      leaps.push_back({slot_of(row) - 1});
+      cases.push_back({index_of(row) - 1});
     }
   }
-  forecast_one_step(model, history, rows, leaps, forecasts);
+  forecast_one_step(model, history, rows, cases, forecasts);
   if (!future_rows.empty()) {
-    const model::Forecaster forecaster(model, history, slot_of(future_rows.back()) - last, path.string());
+    const model::Forecaster forecaster(model, history, index_of(future_rows.back()) - last, path.string());
     const Vector widths = level ? forecaster.half_widths(*level) : Vector();
     for (const std::size_t row : future_rows) {
-      forecasts.predicted[row] = forecaster.predicted()[slot_of(row) - last - 1];
-      if (level) forecasts.half_widths[row] = widths[slot_of(row) - last - 1];
+      forecasts.predicted[row] = forecaster.predicted()[index_of(row) - last - 1];
+      if (level) forecasts.half_widths[row] = widths[index_of(row) - last - 1];
     }
   }
   if (const std::size_t without = count - rows.size() - future_rows.size(); without > 0) {

@@ -5,8 +5,8 @@
 #include "cli/commands.hpp"
 #include "cli/models/saved_model.hpp"
 #include "io/pipeline/reader.hpp"
-#include "io/prepare/encoding.hpp"
-#include "io/table/csv_rows.hpp"
+#include "io/prepare/feature_matrix.hpp"
+#include "io/table/csv_writer.hpp"
 #include "io/table/read_table.hpp"
 #include "model/extrapolation.hpp"
 
@@ -26,7 +26,7 @@ class PredictionStream {
 
   void consume(const data::Table& piece) {
     Notes warnings = piece.notes;
-    const Matrix x = data::encode_rows(model_.schema.features, piece, data::positions(0, piece.rows()), warnings);
+    const Matrix x = data::feature_matrix(model_.schema.features, piece, data::positions(0, piece.rows()), warnings);
     warn(warnings);
     empty_columns_.look_at(piece);
     print_warnings(watch_.look_at(x));

@@ -5,12 +5,12 @@
 #include "base/text.hpp"
 #include "cli/commands.hpp"
 #include "cli/models/saved_model.hpp"
-#include "data/equal_rows.hpp"
-#include "data/series/sampling.hpp"
+#include "data/groups.hpp"
+#include "data/series/series.hpp"
 #include "data/times.hpp"
 #include "io/files.hpp"
 #include "io/pipeline/reader.hpp"
-#include "io/prepare/plain_dataset.hpp"
+#include "io/prepare/prepare.hpp"
 #include "io/prepare/timed_table.hpp"
 #include "io/table/read_table.hpp"
 #include "model/file/model_file.hpp"
@@ -28,13 +28,13 @@ data::History recent_values_to_keep(const model::Model& model, const data::Timed
   const data::SeriesLayout& layout = *model.schema.series;
   data::History memory = layout.recent;
   if (layout.time.empty() || model.times.empty()) return memory;
-  data::Track& target = memory.target;
-  const data::Slot learned = std::max(memory.grid.slot_of(model.times.back()), target.slots.front());
+  data::Observations& target = memory.target;
+  const data::TimeIndex learned = std::max(memory.grid.index_of(model.times.back()), target.indices.front());
   memory.grid.zone = timed.zone();
   for (const std::size_t row : timed.order()) {
-    const data::Slot slot = memory.grid.slot_of(timed.times()[row]);
-    if (slot <= learned || std::isnan(timed.target().values[row]) || target.has(slot)) continue;
-    target = target.covering(target.slots.front(), slot);
+    const data::TimeIndex index = memory.grid.index_of(timed.times()[row]);
+    if (index <= learned || std::isnan(timed.target().values[row]) || target.has(index)) continue;
+    target = target.slice(target.indices.front(), index);
     break;
   }
   return memory;
@@ -49,25 +49,25 @@ void require_no_mistyped_year(const model::Model& model, const data::History& hi
   double longest = history.grid.spacing.seconds();
   for (std::size_t place = 1; place < model.times.size(); ++place)
     longest = std::max(longest, model.times[place] - model.times[place - 1]);
-  const std::vector<data::Slot>& slots = history.target.slots;
-  for (std::size_t place = known; place < slots.size(); ++place) {
-    const double gap = history.grid.time_of(slots[place]) - history.grid.time_of(slots[place - 1]);
+  const std::vector<data::TimeIndex>& indices = history.target.indices;
+  for (std::size_t place = known; place < indices.size(); ++place) {
+    const double gap = history.grid.time_of(indices[place]) - history.grid.time_of(indices[place - 1]);
     if (gap <= std::max(most_of_a_year, 4 * longest)) continue;
     throw InputError(
         "{}: data row {} is dated {}, but the value before it is of {}. If the year is mistyped, correct it. Otherwise "
         "give the rows in between too, or run the model's pipeline on all rows.",
-        table.path.string(), history.rows[place], history.grid.text_of(slots[place]),
-        history.grid.text_of(slots[place - 1]));
+        table.path.string(), history.rows[place], history.grid.text_of(indices[place]),
+        history.grid.text_of(indices[place - 1]));
   }
 }
 
 // Stores in the schema the lags of the last learned value, and every value after it.
-data::Schema with_values_since(data::Schema schema, const data::History& history, data::Slot learned) {
-  const data::Track& target = history.target;
+data::Schema with_values_since(data::Schema schema, const data::History& history, data::TimeIndex learned) {
+  const data::Observations& target = history.target;
   data::SeriesLayout layout = *schema.series;
-  learned = std::clamp(learned, target.slots.front(), target.slots.back());
-  layout.recent = layout.memory_of(history, learned, target.slots.back() - learned);
-  layout.recent.target = target.covering(layout.recent.target.slots.front(), target.slots.back());
+  learned = std::clamp(learned, target.indices.front(), target.indices.back());
+  layout.recent = layout.recent_history(history, learned, target.indices.back() - learned);
+  layout.recent.target = target.slice(layout.recent.target.indices.front(), target.indices.back());
   schema.series = std::make_shared<const data::SeriesLayout>(std::move(layout));
   return schema;
 }
@@ -79,34 +79,35 @@ data::Samples new_series_samples(const model::Model& model, data::Schema& schema
   const data::TimedTable timed(table, layout, schema.target);
   const data::History memory = recent_values_to_keep(model, timed);
   const data::History history = timed.continuing(memory, layout, outcome.notes, outcome.warnings);
-  const data::Track& target = history.target;
+  const data::Observations& target = history.target;
   const std::size_t known = memory.target.size();
   require_no_mistyped_year(model, history, known, table);
-  if (const data::Track& before = layout.recent.target; known < before.size()) {
+  if (const data::Observations& before = layout.recent.target; known < before.size()) {
     outcome.notes.push_back(
         fmt::format("Forgot {} from {} on. The model had not learned them, and these rows are earlier.",
-                    counted(before.size() - known, "value"), layout.recent.grid.text_of(before.slots[known])));
+                    counted(before.size() - known, "value"), layout.recent.grid.text_of(before.indices[known])));
   }
-  const std::string end = history.grid.text_of(target.slots[known - 1]);
+  const std::string end = history.grid.text_of(target.indices[known - 1]);
   if (target.size() == known) {
     outcome.warnings.push_back(
         fmt::format("{} has no value after {}, the last that the model has learned.", table.path.string(), end));
-  } else if (const data::Slot next = target.slots[known - 1] + 1;
-             target.slots[known] > next && history.grid.slot_of(timed.times()[timed.order().front()]) > next) {
+  } else if (const data::TimeIndex next = target.indices[known - 1] + 1;
+             target.indices[known] > next && history.grid.index_of(timed.times()[timed.order().front()]) > next) {
     outcome.warnings.push_back(fmt::format(
         "The model has learned up to {}, and the new rows begin at {}, so the first of them lack their lags. Give the "
         "rows in between too; the whole history will do.",
-        end, history.grid.text_of(target.slots[known])));
+        end, history.grid.text_of(target.indices[known])));
   } else if (layout.time.empty()) {
     outcome.notes.push_back(
         fmt::format("The series has no times. The last {} count as what follows value {}, the last "
                     "that the model has learned.",
                     counted(target.size() - known, "value"), end));
   }
-  data::Samples samples = data::samples_of(schema, history, data::training_leaps(layout, target, known, target.size()));
+  data::Samples samples = data::samples_of(schema, history, data::training_cases(layout, target, known, target.size()));
   const std::vector<double>& times = samples.times.empty() ? model.times : samples.times;
   schema = with_values_since(
-      schema, history, layout.time.empty() || times.empty() ? target.slots.back() : history.grid.slot_of(times.back()));
+      schema, history,
+      layout.time.empty() || times.empty() ? target.indices.back() : history.grid.index_of(times.back()));
   return samples;
 }
 

@@ -3,7 +3,7 @@
 #include "base/installation.hpp"
 #include "cli/study/job.hpp"
 #include "io/files.hpp"
-#include "io/pipeline/writer.hpp"
+#include "io/pipeline/pipeline.hpp"
 #include "numerics/instruction_level.hpp"
 #include "search/cluster.hpp"
 

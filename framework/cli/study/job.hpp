@@ -29,7 +29,7 @@ struct Job {
   Destination destination;
   search::Services services;
 
-  [[nodiscard]] data::Recipe recipe() const {
+  [[nodiscard]] data::DatasetSpec dataset_spec() const {
     return {pipeline.data, pipeline.validation, pipeline.series, pipeline.seed};
   }
 };

@@ -7,8 +7,8 @@
 #include "base/parallel.hpp"
 #include "base/text.hpp"
 #include "cli/signals.hpp"
+#include "io/pipeline/pipeline.hpp"
 #include "io/pipeline/unused_keys.hpp"
-#include "io/pipeline/writer.hpp"
 #include "search/cluster.hpp"
 
 namespace flockfit::cli {
@@ -39,10 +39,11 @@ Outcome in_session(const Job& job, std::string_view command, const data::Tables*
   Session session(job, command, tables, watch);
   defer_interrupts();
   Outcome outcome = study(session);
+  session.journal().flush();
   append(outcome.notes, pipeline::unused_plugin_tables(job.pipeline, job.catalog.with(job.pipeline.labels)));
   if (job.destination.resume) {
     outcome.notes.push_back(
-        fmt::format("Resumed with {} from the journal.", counted(session.reused_scores(), "score")));
+        fmt::format("Resumed with {} from the journal.", counted(session.journal().reused, "score")));
   }
   const std::filesystem::path page = session.folder() / "report.html";
   outcome.text += "\nResults: " + session.folder().string() + "\n";
@@ -94,7 +95,7 @@ Outcome study_targets(const Job& job, std::string_view command, const TableStudy
   const data::Tables tables = data::read_tables(job.pipeline.data);
   // Ranks with different tables might not even find the same targets.
   if (job.services.cluster != nullptr) checked_fingerprint(job, command, &tables);
-  const std::vector<std::string> targets = data::target_names(tables, job.recipe());
+  const std::vector<std::string> targets = data::target_names(tables, job.dataset_spec());
   const auto study_target = [&](Job single, const std::string& target, Stopwatch since) {
     const tune::FitPlan plan = plan_target(single, tables, targets, target);
     return in_session(single, command, &tables, since, [&](Session& session) { return study(session, plan); });

@@ -27,7 +27,7 @@ class Session {
   /// Calls `write` with a folder for the results, which then replace earlier ones together, with pipeline.toml. Of
   /// several ranks, only the first does.
   void publish(const std::function<void(const std::filesystem::path&)>& write);
-  [[nodiscard]] std::size_t reused_scores() const { return journal_.reused; }
+  [[nodiscard]] Journal& journal() { return journal_; }
   [[nodiscard]] bool has_published() const { return published_; }
 
   /// The results folder of all ranks. The first rank locks it, and sends its path to the others.

@@ -4,7 +4,7 @@
 #include "cli/study/session.hpp"
 #include "experiments/backtest/backtest.hpp"
 #include "experiments/compare/compare.hpp"
-#include "io/pipeline/writer.hpp"
+#include "io/pipeline/pipeline.hpp"
 #include "report/backtest_files.hpp"
 #include "report/comparison_files.hpp"
 #include "report/comparison_findings.hpp"
@@ -111,7 +111,7 @@ std::string describe_pipeline(const Job& job, bool as_json) {
     plans.push_back({pipeline::to_toml(single.pipeline, job.catalog)});
   } else {
     const data::Tables tables = data::read_tables(job.pipeline.data);
-    const std::vector<std::string> targets = data::target_names(tables, job.recipe());
+    const std::vector<std::string> targets = data::target_names(tables, job.dataset_spec());
     for (const std::string& target : targets) {
       Job single = job;
       tune::FitPlan plan = plan_target(single, tables, targets, target);

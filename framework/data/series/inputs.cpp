@@ -1,11 +1,9 @@
-#include "data/series/inputs.hpp"
-
 #include <array>
 #include <cmath>
 
 #include "base/error.hpp"
 #include "data/samples.hpp"
-#include "data/series/seasons.hpp"
+#include "data/series/layout.hpp"
 #include "data/times.hpp"
 
 namespace flockfit::data {
@@ -13,7 +11,7 @@ namespace {
 
 constexpr std::size_t most_lags = 2000;
 constexpr std::size_t fewest_series_samples = 6;
-// More origins for each target teach a short series more, but the time to train grows with their cube.
+// A short series gains from learning each target from several origins, but training time is cubic in the samples.
 constexpr std::size_t wanted_series_samples = 1500;
 
 Indices chosen_lags(const SeriesOptions& options) {
@@ -35,7 +33,7 @@ Indices chosen_lags(const SeriesOptions& options) {
   return lags;
 }
 
-// The last few values, and how the origin stood a season before. A single step finds its own season among the lags.
+// The last few lags, and the value one season before the origin. One-step forecasts also get the seasonal lag itself.
 Indices default_lags(const Indices& seasons, std::size_t horizon, std::size_t count) {
   const std::size_t few = seasons.empty() || seasons.front() <= 7 ? 7 : 3;
   Indices lags = positions(1, std::clamp<std::size_t>(count / 8, 2, few) + 1);
@@ -46,8 +44,9 @@ Indices default_lags(const Indices& seasons, std::size_t horizon, std::size_t co
   return lags;
 }
 
-Indices seasons_of(const SeriesLayout& layout, const SeriesOptions& options, const Track& target, std::size_t count) {
-  const std::size_t span = target.slots[count - 1] - target.slots.front() + 1;
+Indices seasons_of(const SeriesLayout& layout, const SeriesOptions& options, const Observations& target,
+                   std::size_t count) {
+  const std::size_t span = target.indices[count - 1] - target.indices.front() + 1;
   if (options.season >= span) {
     throw InputError("series.season is {}, but the training rows span {} steps. Give a shorter one.", options.season,
                      span);
@@ -59,7 +58,7 @@ Indices seasons_of(const SeriesLayout& layout, const SeriesOptions& options, con
   return seasons;
 }
 
-// A cycle is of use once the series has been through it twice.
+// The cycles that get sine and cosine features: those that the series spans at least twice.
 Indices calendar_cycles(const SeriesLayout& layout, double span) {
   if (!layout.spacing.is_dated()) return layout.block.empty() ? Indices{} : Indices{layout.block.size()};
   constexpr std::array<double, 3> days{1, 7, 365};
@@ -71,20 +70,21 @@ Indices calendar_cycles(const SeriesLayout& layout, double span) {
   return cycles;
 }
 
-// Whether the values end up somewhere else than they began, and so are likely to leave their range again.
-bool wanders(const Track& track, Slot last) {
-  const Eigen::Map<const Eigen::ArrayXd> values(track.values.data(),
-                                                static_cast<Eigen::Index>(track.count_until(last)));
+// Whether the first and last thirds have clearly different means. Such a covariate is likely to leave its training
+// range.
+bool changes_level(const Observations& observations, TimeIndex last) {
+  const Eigen::Map<const Eigen::ArrayXd> values(observations.values.data(),
+                                                static_cast<Eigen::Index>(observations.count_until(last)));
   const Eigen::Index third = values.size() / 3;
   return third > 0 && std::abs(values.tail(third).mean() - values.head(third).mean()) >
                           1.5 * std::sqrt((values - values.mean()).square().mean());
 }
 
-void add_covariate_inputs(SeriesLayout& layout, const History& history, Slot last) {
+void add_covariate_inputs(SeriesLayout& layout, const History& history, TimeIndex last) {
   for (std::size_t number = 0; number < layout.covariates.size(); ++number) {
     const Covariate& covariate = layout.covariates[number];
-    if (layout.changes && covariate.column.levels.empty() && wanders(history.covariates[number], last)) {
-      layout.inputs.push_back({Source::drift, number});
+    if (layout.changes && covariate.column.levels.empty() && changes_level(history.covariates[number], last)) {
+      layout.inputs.push_back({Source::change, number});
       continue;
     }
     if (covariate.known) layout.inputs.push_back({Source::at_target, number});
@@ -107,7 +107,7 @@ void require_rows_for(const SeriesLayout& layout, std::size_t count) {
 
 std::vector<SeriesLayout> plan_forms(SeriesLayout layout, const SeriesOptions& options, const History& history,
                                      std::size_t count) {
-  const Slot last = history.target.slots[count - 1];
+  const TimeIndex last = history.target.indices[count - 1];
   Indices seasons = seasons_of(layout, options, history.target, count);
   layout.season = seasons.empty() ? 1 : seasons.front();
   layout.horizon = options.horizon;
@@ -124,7 +124,7 @@ std::vector<SeriesLayout> plan_forms(SeriesLayout layout, const SeriesOptions& o
     for (const std::size_t season : seasons) layout.inputs.push_back({Source::season, season});
     layout.inputs.push_back({Source::step});
   }
-  const double span = history.grid.time_of(last) - history.grid.time_of(history.target.slots.front());
+  const double span = history.grid.time_of(last) - history.grid.time_of(history.target.indices.front());
   for (const std::size_t cycle : options.calendar ? calendar_cycles(layout, span) : Indices{}) {
     layout.inputs.insert(layout.inputs.end(), {{Source::sine, cycle}, {Source::cosine, cycle}});
   }
@@ -134,7 +134,8 @@ std::vector<SeriesLayout> plan_forms(SeriesLayout layout, const SeriesOptions& o
   if (options.form) forms.erase(forms.begin() + (options.form == Form::level ? 1 : 0));
   for (SeriesLayout& form : forms) {
     add_covariate_inputs(form, history, last);
-    // The base less itself is zero. Where nothing else is left, that constant gives the mean change.
+    // In differences the first lag is always zero, so it is dropped. If it is the only input it stays, and the model
+    // learns the mean change.
     if (form.changes && form.inputs.size() > 1) form.inputs.erase(form.inputs.begin());
   }
   return forms;

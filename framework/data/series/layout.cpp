@@ -2,14 +2,11 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <array>
-
-#include "data/samples.hpp"
 
 namespace flockfit::data {
 
-SeriesLayout SeriesLayout::keeping(const Indices& chosen) const {
+SeriesLayout SeriesLayout::with_inputs(const Indices& chosen) const {
   SeriesLayout kept = *this;
   kept.inputs = picked(inputs, chosen);
   Indices needed;
@@ -24,19 +21,20 @@ SeriesLayout SeriesLayout::keeping(const Indices& chosen) const {
   return kept;
 }
 
-History SeriesLayout::memory_of(const History& history, Slot last, std::size_t steps) const {
-  // With a few values at least, by which a file without times can be seen to repeat them.
-  const auto span = static_cast<Slot>(std::max<std::size_t>(reach() + horizon, 12));
+History SeriesLayout::recent_history(const History& history, TimeIndex last, std::size_t steps) const {
+  // At least 12 values are kept, so that a file without times can be matched against them.
+  const auto span = static_cast<TimeIndex>(std::max<std::size_t>(history_needed() + horizon, 12));
   // Where the clock goes back, lags by the local clock reach an hour further.
-  const Slot margin = history.grid.zone.empty() ? 0 : std::min(span, static_cast<Slot>(3600 / spacing.seconds()));
-  const Slot first = last - span - margin;
-  History memory{.grid = history.grid, .target = history.target.covering(first, last)};
-  for (const Track& track : history.covariates)
-    memory.covariates.push_back(track.covering(first, last + static_cast<Slot>(steps)));
+  const TimeIndex margin =
+      history.grid.zone.empty() ? 0 : std::min(span, static_cast<TimeIndex>(3600 / spacing.seconds()));
+  const TimeIndex first = last - span - margin;
+  History memory{.grid = history.grid, .target = history.target.slice(first, last)};
+  for (const Observations& observations : history.covariates)
+    memory.covariates.push_back(observations.slice(first, last + static_cast<TimeIndex>(steps)));
   return memory;
 }
 
-std::size_t SeriesLayout::reach() const {
+std::size_t SeriesLayout::history_needed() const {
   std::size_t steps = lags.back();
   for (const Input& input : inputs) {
     if (input.source == Source::season) steps = std::max(steps, lags.front() - 1 + input.number);
@@ -44,9 +42,9 @@ std::size_t SeriesLayout::reach() const {
   return steps;
 }
 
-Schema remembering(Schema schema, const History& history, std::size_t count) {
+Schema with_recent_history(Schema schema, const History& history, std::size_t count) {
   SeriesLayout layout = *schema.series;
-  layout.recent = layout.memory_of(history, history.target.slots[count - 1]);
+  layout.recent = layout.recent_history(history, history.target.indices[count - 1]);
   schema.series = std::make_shared<const SeriesLayout>(std::move(layout));
   return schema;
 }
@@ -54,7 +52,7 @@ Schema remembering(Schema schema, const History& history, std::size_t count) {
 Feature feature_of(const Input& input, const SeriesLayout& layout, const std::string& target) {
   if (input.is_covariate()) {
     Feature feature = layout.covariates[input.number].column;
-    if (input.source != Source::at_target) feature.name += input.source == Source::drift ? " change" : " lag 1";
+    if (input.source != Source::at_target) feature.name += input.source == Source::change ? " change" : " lag 1";
     return feature;
   }
   if (input.source == Source::step) return {"forecast step"};

@@ -12,25 +12,27 @@ namespace {
 // Far above any real series, and far enough below overflow for sums of them.
 constexpr std::size_t most_stored_steps = 100'000'000;
 
-Json track_json(const Track& track) {
-  return {{"slots", track.slots}, {"values", track.values}};
+Json observations_json(const Observations& observations) {
+  return {{"slots", observations.indices}, {"values", observations.values}};
 }
 
 void require_of_series(bool holds, std::string_view key) {
   if (!holds) throw InputError("the value of '{}' in its series is impossible", key);
 }
 
-Track stored_track(const Json& json, std::size_t levels) {
-  Track track{json.at("slots").get<std::vector<Slot>>(), json.at("values").get<std::vector<double>>()};
-  const auto is_near = [](Slot slot) { return std::abs(static_cast<double>(slot)) < 1e15; };
-  require_of_series(track.slots.size() == track.values.size() && std::ranges::all_of(track.slots, is_near) &&
-                        std::ranges::adjacent_find(track.slots, std::greater_equal{}) == track.slots.end(),
-                    "slots");
+Observations stored_observations(const Json& json, std::size_t levels) {
+  Observations observations{json.at("slots").get<std::vector<TimeIndex>>(),
+                            json.at("values").get<std::vector<double>>()};
+  const auto is_near = [](TimeIndex index) { return std::abs(static_cast<double>(index)) < 1e15; };
+  require_of_series(
+      observations.indices.size() == observations.values.size() && std::ranges::all_of(observations.indices, is_near) &&
+          std::ranges::adjacent_find(observations.indices, std::greater_equal{}) == observations.indices.end(),
+      "slots");
   const auto is_level = [&](double value) {
     return levels == 0 || (value >= 0 && value < static_cast<double>(levels));
   };
-  require_of_series(std::ranges::all_of(track.values, is_level), "values");
-  return track;
+  require_of_series(std::ranges::all_of(observations.values, is_level), "values");
+  return observations;
 }
 
 std::size_t stored_steps(const Json& json, std::string_view key) {
@@ -53,9 +55,9 @@ Input stored_input(const Json& json, const SeriesLayout& layout) {
 }
 
 OpeningHours stored_hours(const Json& json, const Spacing& spacing) {
-  OpeningHours hours{json.at("phase").get<double>(), json.at("steps").get<std::vector<Slot>>(),
-                     json.at("weekdays").get<std::vector<Slot>>()};
-  const auto rise_below = [](const std::vector<Slot>& places, double end) {
+  OpeningHours hours{json.at("phase").get<double>(), json.at("steps").get<std::vector<TimeIndex>>(),
+                     json.at("weekdays").get<std::vector<TimeIndex>>()};
+  const auto rise_below = [](const std::vector<TimeIndex>& places, double end) {
     return !places.empty() && places.front() >= 0 && static_cast<double>(places.back()) < end &&
            std::ranges::adjacent_find(places, std::greater_equal{}) == places.end();
   };
@@ -66,11 +68,11 @@ OpeningHours stored_hours(const Json& json, const Spacing& spacing) {
   return hours;
 }
 
-Zone stored_zone(const Json& json) {
+TimeZone stored_zone(const Json& json) {
   constexpr double largest_offset = 5 * seconds_per_day;
-  Zone zone;
+  TimeZone zone;
   for (const Json& entry : json) {
-    const Zone::Change change{entry.at(0).get<double>(), entry.at(1).get<double>()};
+    const TimeZone::Change change{entry.at(0).get<double>(), entry.at(1).get<double>()};
     require_of_series(
         std::abs(change.offset) < largest_offset && (zone.empty() || change.time > zone.changes.back().time),
         "offsets");
@@ -93,11 +95,11 @@ void to_json(Json& json, const SeriesLayout& layout) {
           {"origins_per_target", layout.origins_per_target},
           {"window", layout.window},
           {"changes", layout.changes},
-          {"recent", track_json(layout.recent.target)},
+          {"recent", observations_json(layout.recent.target)},
           {"covariates", Json::array()},
           {"inputs", Json::array()}};
   if (layout.keeps_offsets) json["offsets"] = Json::array();
-  for (const Zone::Change& change : layout.recent.grid.zone.changes)
+  for (const TimeZone::Change& change : layout.recent.grid.zone.changes)
     json["offsets"].push_back({change.time, change.offset});
   if (layout.spacing.is_local) json["local"] = true;
   if (const OpeningHours& hours = layout.spacing.hours; hours.ever_closes()) {
@@ -106,7 +108,7 @@ void to_json(Json& json, const SeriesLayout& layout) {
   for (std::size_t place = 0; place < layout.covariates.size(); ++place) {
     json["covariates"].push_back({{"column", layout.covariates[place].column},
                                   {"known", layout.covariates[place].known},
-                                  {"recent", track_json(layout.recent.covariates[place])}});
+                                  {"recent", observations_json(layout.recent.covariates[place])}});
   }
   for (const Input& input : layout.inputs) {
     json["inputs"].push_back({{"source", name_of(input.source)}, {"number", input.number}});
@@ -131,14 +133,15 @@ void from_json(const Json& json, SeriesLayout& layout) {
   layout.spacing.is_local = json.value("local", false);
   if (json.contains("open")) layout.spacing.hours = stored_hours(json.at("open"), layout.spacing);
   layout.recent = {{layout.spacing, json.at("anchor").get<double>(), stored_zone(json.value("offsets", Json::array()))},
-                   stored_track(json.at("recent"), 0)};
+                   stored_observations(json.at("recent"), 0)};
   require_of_series(layout.recent.grid.zone.empty() || (layout.spacing.is_dated() && layout.spacing.size > 1e-9),
                     "offsets");
   require_of_series(!layout.spacing.is_dated() || std::abs(layout.recent.grid.anchor) < 1e12, "anchor");
   require_of_series(layout.recent.target.size() > 0, "recent");
   for (const Json& entry : json.at("covariates")) {
     layout.covariates.push_back({entry.at("column").get<Feature>(), entry.at("known").get<bool>()});
-    layout.recent.covariates.push_back(stored_track(entry.at("recent"), layout.covariates.back().column.levels.size()));
+    layout.recent.covariates.push_back(
+        stored_observations(entry.at("recent"), layout.covariates.back().column.levels.size()));
   }
   for (const Json& entry : json.at("inputs")) layout.inputs.push_back(stored_input(entry, layout));
 }

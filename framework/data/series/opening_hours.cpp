@@ -1,10 +1,9 @@
-#include "data/series/opening_hours.hpp"
-
 #include <algorithm>
 #include <cmath>
 #include <numeric>
 #include <set>
 
+#include "data/series/time_grid.hpp"
 #include "data/times.hpp"
 
 namespace flockfit::data {
@@ -12,7 +11,7 @@ namespace {
 
 using Counts = std::vector<std::int64_t>;
 
-/// Whole cycles, rounded down, and the place within the next.
+/// The quotient and remainder of a floor division.
 struct InCycles {
   std::int64_t cycle;
   std::int64_t place;
@@ -34,8 +33,8 @@ InCycles day_and_step(double time, double size, double phase) {
   return steps;
 }
 
-/// The places in a cycle that these ascending counts reach. All places, unless the counts span enough cycles and have
-/// so few gaps that chance would hardly have missed one every time.
+/// The positions within a cycle at which these ascending counts occur. If the span is too short, or a position could be
+/// absent by chance, all positions are returned.
 Counts places_that_occur(Counts counts, std::int64_t length, std::int64_t shortest_span) {
   counts.erase(std::unique(counts.begin(), counts.end()), counts.end());
   std::set<std::int64_t> places;

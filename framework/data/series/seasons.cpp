@@ -1,8 +1,7 @@
-#include "data/series/seasons.hpp"
-
 #include <cmath>
 #include <limits>
 
+#include "data/series/layout.hpp"
 #include "data/times.hpp"
 
 namespace flockfit::data {
@@ -10,7 +9,7 @@ namespace {
 
 constexpr std::size_t fewest_repeats = 3;
 constexpr std::size_t longest_sought_season = 400;
-constexpr Slot most_steps_searched = 4000;
+constexpr TimeIndex most_steps_searched = 4000;
 
 // For each distance, the variance of the differences between values so far apart. A steady trend adds nothing to it.
 Vector variogram(const Vector& values, Eigen::Index longest) {
@@ -57,32 +56,32 @@ Indices plausible_seasons(const Spacing& spacing, std::size_t block_columns) {
   return seasons;
 }
 
-std::size_t repeating_season(const Track& target, std::size_t count) {
-  const Slot last = target.slots[count - 1];
-  const Slot first = std::max(target.slots.front(), last - most_steps_searched);
+std::size_t repeating_season(const Observations& target, std::size_t count) {
+  const TimeIndex last = target.indices[count - 1];
+  const TimeIndex first = std::max(target.indices.front(), last - most_steps_searched);
   Vector values(last - first + 1);
-  for (Slot slot = first; slot <= last; ++slot) values[slot - first] = target.bridged(slot);
+  for (TimeIndex index = first; index <= last; ++index) values[index - first] = target.interpolated(index);
   const auto longest = std::min<Eigen::Index>(values.size() / fewest_repeats + 1, longest_sought_season);
   if (longest < 3) return 1;
   const Vector variances = variogram(values, longest);
 
-  // A season is a dip to well below the variance at shorter distances. Its multiples dip as deep but for chance, so
-  // the first dip that is nearly the deepest wins.
+  // A season shows as a dip in the variogram, well below its earlier peak. Multiples of the season dip about as deep,
+  // so the first dip that is nearly the deepest is taken.
   const double clear_dip = values.size() < 100 ? 0.3 : 0.6;
   double deepest = HUGE_VAL;
-  double crest = 0;
+  double peak = 0;
   std::vector<std::pair<Eigen::Index, double>> dips;
   for (Eigen::Index distance = 2; distance < longest; ++distance) {
-    crest = std::max(crest, variances[distance - 1]);
+    peak = std::max(peak, variances[distance - 1]);
     const Eigen::Index from = distance - std::max<Eigen::Index>(distance / 4, 1);
     const Eigen::Index until = std::min(longest, 2 * distance - from);
     const double variance = variances[distance];
-    if (variance >= clear_dip * crest || variance > variances.segment(from, until - from + 1).minCoeff()) continue;
-    dips.emplace_back(distance, crest);
+    if (variance >= clear_dip * peak || variance > variances.segment(from, until - from + 1).minCoeff()) continue;
+    dips.emplace_back(distance, peak);
     deepest = std::min(deepest, variance);
   }
-  for (const auto& [distance, crest_before] : dips) {
-    if (variances[distance] - deepest <= 0.15 * (crest_before - deepest)) return distance;
+  for (const auto& [distance, peak_before] : dips) {
+    if (variances[distance] - deepest <= 0.15 * (peak_before - deepest)) return distance;
   }
   return 1;
 }

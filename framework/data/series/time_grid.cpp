@@ -49,8 +49,8 @@ double midnight_months_later(double time, double months) {
   return midnight_of(end.year() / end.month() / (at_end ? end.day() : std::min(date.day(), end.day())));
 }
 
-// Clocks jitter and decimals are rounded, so distances within a third of each other count as one. Their mean keeps
-// the grid from drifting away from the rows.
+// The mode of the distances. Those within a third of each other count as equal, since clocks jitter and decimals are
+// rounded. Their mean is returned, so that the grid does not drift away from the rows.
 double commonest_distance(std::vector<double> distances) {
   std::ranges::sort(distances);
   std::span<const double> cluster;
@@ -63,7 +63,7 @@ double commonest_distance(std::vector<double> distances) {
   return std::accumulate(cluster.begin(), cluster.end(), 0.0) / static_cast<double>(cluster.size());
 }
 
-// A week of Mondays to Fridays proves little, but two weekends without a row do.
+// Whether the times span at least two weeks and never fall on a weekend.
 bool skips_weekends(std::span<const double> times) {
   return times.back() - times.front() >= 14 * seconds_per_day &&
          std::ranges::all_of(times, [](double time) { return weekday_from_monday(time) < 5; });
@@ -95,27 +95,27 @@ Spacing commonest_spacing(std::span<const double> times, bool dated) {
   return {TimeUnit::second, distance};
 }
 
-std::vector<double> local_times(std::span<const double> times, const Zone& zone) {
+std::vector<double> local_times(std::span<const double> times, const TimeZone& zone) {
   std::vector<double> local(times.size());
   std::ranges::transform(times, local.begin(), [&](double time) { return zone.to_local(time); });
   if (!std::ranges::is_sorted(local)) std::ranges::sort(local);
   return local;
 }
 
-// In these three, times are by the clock on which the grid's steps are even.
-Slot slot_on(const Spacing& spacing, double anchor, double time) {
+// The next three functions take local times if `spacing.is_local`, and otherwise UTC.
+TimeIndex index_on(const Spacing& spacing, double anchor, double time) {
   if (spacing.hours.ever_closes()) return spacing.hours.number_of(time, spacing.size);
   const double start = units_until(anchor, spacing.unit);
-  // The margin keeps an anchor such as 0.3 in slot 3 at a spacing of 0.1.
-  const double slot =
+  // The margin keeps an anchor such as 0.3 in time index 3 at a spacing of 0.1.
+  const double index =
       std::floor(start / spacing.size + 1e-6) + std::round((units_until(time, spacing.unit) - start) / spacing.size);
-  if (!(std::abs(slot) < 1e15)) throw InputError("The time {} is too far from the series' others. Correct it.", time);
-  return static_cast<Slot>(slot);
+  if (!(std::abs(index) < 1e15)) throw InputError("The time {} is too far from the series' others. Correct it.", time);
+  return static_cast<TimeIndex>(index);
 }
 
-double time_on(const Spacing& spacing, double anchor, Slot slot) {
-  if (spacing.hours.ever_closes()) return spacing.hours.time_of(slot, spacing.size);
-  const double distance = static_cast<double>(slot - slot_on(spacing, anchor, anchor)) * spacing.size;
+double time_on(const Spacing& spacing, double anchor, TimeIndex index) {
+  if (spacing.hours.ever_closes()) return spacing.hours.time_of(index, spacing.size);
+  const double distance = static_cast<double>(index - index_on(spacing, anchor, anchor)) * spacing.size;
   const double clock = anchor - day_number(anchor) * seconds_per_day;
   if (spacing.unit == TimeUnit::month) return midnight_months_later(anchor, distance) + clock;
   if (spacing.unit != TimeUnit::weekday) return anchor + distance;
@@ -123,15 +123,48 @@ double time_on(const Spacing& spacing, double anchor, Slot slot) {
   return (weekdays + 2 * std::floor(weekdays / 5) - days_after_monday) * seconds_per_day + clock;
 }
 
-// The first row can be the odd one out, but hardly together with its neighbour.
+// The first time that is exactly one step before the next, since the very first may be off the grid.
 double anchor_among(std::span<const double> times, const Spacing& spacing) {
   const auto regular = std::ranges::adjacent_find(times, [&](double time, double next) {
-    return time_on(spacing, time, slot_on(spacing, time, time) + 1) == next;
+    return time_on(spacing, time, index_on(spacing, time, time) + 1) == next;
   });
   return regular == times.end() ? times.front() : *regular;
 }
 
 }  // namespace
+
+double TimeZone::offset_at(double time) const {
+  if (empty()) return 0;
+  return (std::ranges::upper_bound(changes.begin() + 1, changes.end(), time, {}, &Change::time) - 1)->offset;
+}
+
+double TimeZone::to_utc(double local) const {
+  if (empty()) return local;
+  const auto comes_before = [](double time, const Change& change) { return time < change.time + change.offset; };
+  return local - (std::upper_bound(changes.begin() + 1, changes.end(), local, comes_before) - 1)->offset;
+}
+
+TimeZone TimeZone::with_offsets(std::span<const double> times, std::span<const double> offsets,
+                                const Indices& rows) const {
+  TimeZone merged;
+  const auto add = [&](Change change) {
+    if (merged.empty() || (change.offset != merged.changes.back().offset && change.time > merged.changes.back().time)) {
+      merged.changes.push_back(change);
+    }
+  };
+  auto own = changes.begin();
+  bool has_begun = false;
+  for (const std::size_t row : rows) {
+    if (std::isnan(offsets[row])) continue;
+    for (; own != changes.end() && own->time <= times[row]; ++own) {
+      if (!has_begun && own->time < times[row]) add(*own);
+    }
+    has_begun = true;
+    add({times[row], offsets[row]});
+  }
+  std::for_each(own, changes.end(), add);
+  return merged;
+}
 
 double Spacing::seconds() const {
   return size * (unit == TimeUnit::month ? seconds_per_month : unit == TimeUnit::weekday ? seconds_per_day : 1);
@@ -152,44 +185,45 @@ std::string Spacing::text() const {
   return amount(size, "second");
 }
 
-std::string Spacing::time_text(double time, const Zone& zone) const {
+std::string Spacing::time_text(double time, const TimeZone& zone) const {
   if (!is_dated()) return fmt::format("{:.14g}", time);
   if (!zone.empty()) return format_time_with_offset(time, zone.offset_at(time));
   const bool whole_days = seconds() >= seconds_per_day && std::fmod(time, seconds_per_day) == 0;
   return format_time(time, whole_days ? TimeFormat::date : TimeFormat::date_and_time);
 }
 
-Spacing usual_spacing(std::span<const double> times, bool dated, const Zone& zone) {
+Spacing usual_spacing(std::span<const double> times, bool dated, const TimeZone& zone) {
   const std::vector<double> local = local_times(times, zone);
   Spacing spacing = commonest_spacing(local, dated);
   if (spacing.unit == TimeUnit::second) {
     spacing.hours = find_opening_hours(local, spacing.size, anchor_among(local, spacing));
   }
-  // Steps of up to an hour pass a clock change evenly. Longer ones keep to the local clock, unless the rows show
-  // otherwise.
+  // Steps of up to an hour are taken as even in UTC. Longer ones follow the local clock, unless only the UTC times are
+  // evenly spaced.
   const bool keeps_to_utc = spacing.unit == TimeUnit::second && !spacing.hours.ever_closes() &&
                             (spacing.size <= 3600 || (are_even(times, spacing.size) && !are_even(local, spacing.size)));
   spacing.is_local = !zone.empty() && !keeps_to_utc;
   return spacing;
 }
 
-Slot TimeGrid::slot_of(double time) const {
-  return slot_on(spacing, anchor, spacing.is_local ? zone.to_local(time) : time);
+TimeIndex TimeGrid::index_of(double time) const {
+  return index_on(spacing, anchor, spacing.is_local ? zone.to_local(time) : time);
 }
 
-double TimeGrid::time_of(Slot slot) const {
-  const double time = time_on(spacing, anchor, slot);
+double TimeGrid::time_of(TimeIndex index) const {
+  const double time = time_on(spacing, anchor, index);
   return spacing.is_local ? zone.to_utc(time) : time;
 }
 
-Slot TimeGrid::before(Slot slot, Slot steps) const {
+TimeIndex TimeGrid::before(TimeIndex index, TimeIndex steps) const {
   const double distance = static_cast<double>(steps) * spacing.size;
-  if (zone.changes.size() < 2 || spacing.is_local || distance < seconds_per_day) return slot - steps;
-  const double time = time_of(slot);
-  return slot - steps + static_cast<Slot>((zone.offset_at(time) - zone.offset_at(time - distance)) / spacing.size);
+  if (zone.changes.size() < 2 || spacing.is_local || distance < seconds_per_day) return index - steps;
+  const double time = time_of(index);
+  return index - steps +
+         static_cast<TimeIndex>((zone.offset_at(time) - zone.offset_at(time - distance)) / spacing.size);
 }
 
-TimeGrid grid_through(std::span<const double> times, const Spacing& spacing, const Zone& zone) {
+TimeGrid grid_through(std::span<const double> times, const Spacing& spacing, const TimeZone& zone) {
   return {spacing, spacing.is_local ? anchor_among(local_times(times, zone), spacing) : anchor_among(times, spacing),
           zone};
 }

@@ -29,16 +29,37 @@ std::size_t backtest_window(const FitSpec& spec, const data::Series& series, Not
         "for each fold.",
         window, 2 * layout.horizon + spec.validation.folds);
   }
-  const std::size_t samples = std::min(window, series.history.target.size()) * layout.origins_per_target;
-  model::require_memory(spec.model, 2 * model::triangle_bytes(samples), "Sliding series.window", samples);
   return window;
+}
+
+/// How many windows fit in the memory budget at once. Throws InputError if none does.
+std::size_t windows_in_memory(const FitSpec& spec, const data::Series& series, std::size_t window) {
+  const std::size_t samples =
+      std::min(window, series.history.target.size()) * series.forms.front().series->origins_per_target;
+  const double bytes = 2 * model::triangle_bytes(samples);
+  model::require_memory(spec.model, bytes, "Sliding series.window", samples);
+  return static_cast<std::size_t>(model::budget_bytes(spec.model) / bytes);
+}
+
+/// Each once, and how many forecasts lack an interval.
+void add_warnings(const std::deque<Period>& periods, BacktestResult& result) {
+  for (const Period& period : periods) {
+    for (const std::string& warning : period.warnings()) {
+      if (std::ranges::count(result.warnings, warning) == 0) result.warnings.push_back(warning);
+    }
+  }
+  if (const auto lacking = result.half_widths.array().isNaN().count(); lacking > 0) {
+    result.warnings.push_back(
+        fmt::format("{} of the {} have no interval, since their windows gave too few errors. Raise series.window.",
+                    lacking, counted(result.half_widths.size(), "forecast")));
+  }
 }
 
 void measure_forecasts(const data::Dataset& dataset, const Forecasts& all, std::uint64_t seed, BacktestResult& result) {
   const data::Series& series = *dataset.series;
   const data::SeriesLayout& layout = *series.forms.front().series;
-  const auto count = std::ssize(all.leaps);
-  result.forecasts = data::samples_of(series.forms.front().keeping({}), series.history, all.leaps);
+  const auto count = std::ssize(all.cases);
+  result.forecasts = data::samples_of(series.forms.front().with_features({}), series.history, all.cases);
   result.predicted = Eigen::Map<const Vector>(all.predicted.data(), count);
   result.half_widths = Eigen::Map<const Vector>(all.half_widths.data(), count);
   result.test_rows = result.forecasts.target_count();
@@ -49,12 +70,12 @@ void measure_forecasts(const data::Dataset& dataset, const Forecasts& all, std::
       static_cast<double>(((actual - result.predicted).array().abs() <= result.half_widths.array()).count()) /
       static_cast<double>(result.half_widths.array().isFinite().count());
   std::vector<Indices> of_step(layout.horizon);
-  for (std::size_t place = 0; place < all.leaps.size(); ++place) of_step[all.leaps[place].step - 1].push_back(place);
+  for (std::size_t place = 0; place < all.cases.size(); ++place) of_step[all.cases[place].step - 1].push_back(place);
   for (const Indices& places : of_step)
     result.by_step.push_back(model::measure(actual(places), result.predicted(places)));
 
-  result.baselines = tune::simple_baselines(dataset.train, data::samples_of(dataset.schema, series.history, all.leaps),
-                                            data::naive_forecasts(layout, series.history, all.leaps), seed);
+  result.baselines = tune::simple_baselines(dataset.train, data::samples_of(dataset.schema, series.history, all.cases),
+                                            data::naive_forecasts(layout, series.history, all.cases), seed);
 }
 
 const data::Series& tested_series(const data::Dataset& dataset) {
@@ -79,6 +100,7 @@ std::optional<BacktestResult> backtest(const tune::FitPlan& plan, std::size_t re
                         .notes = series.notes,
                         .warnings = plan.dataset().warnings};
   result.window = backtest_window(plan.spec, series, result.notes);
+  const std::size_t at_once = windows_in_memory(plan.spec, series, result.window);
   const std::size_t length = retune_every == 0 ? end : std::min(retune_every, end);
   const std::size_t count = (end - series.train_count + length - 1) / length;
   context.expect(count * plan.spec.search.repeats * plan.spec.search.limits.evaluations);
@@ -91,8 +113,8 @@ std::optional<BacktestResult> backtest(const tune::FitPlan& plan, std::size_t re
   }
   context.announce("Sliding the window");
   std::vector<Forecasts> of_periods(count);
-  parallel_for(count, [&](std::size_t k) {
-    if (!stop_requested()) of_periods[k] = periods[k].forecast();
+  parallel_for_at_most(count, at_once, [&](std::size_t k) {
+    if (!stop_requested()) of_periods[k] = periods[k].forecast(at_once / std::min(count, at_once));
   });
   if (stop_requested()) return {};
 
@@ -101,11 +123,11 @@ std::optional<BacktestResult> backtest(const tune::FitPlan& plan, std::size_t re
     all.append(std::move(of_periods[k]));
     result.retunings.push_back(periods[k].retuning());
   }
-  if (all.leaps.empty())
+  if (all.cases.empty())
     throw InputError("The test period's gaps leave no origin with its lags. Use fewer series.lags.");
   measure_forecasts(plan.dataset(), all, plan.spec.seed, result);
   result.model = std::move(*all.last_model);
-  append(result.warnings, periods.back().warnings());
+  add_warnings(periods, result);
   return result;
 }
 

@@ -9,13 +9,14 @@
 namespace flockfit::experiments {
 namespace {
 
-std::vector<data::Leap> leaps_from(const data::SeriesLayout& layout, const data::Track& target, data::Slot origin) {
-  std::vector<data::Leap> leaps;
-  if (!data::is_usable_origin(layout, target, origin)) return leaps;
-  for (data::Leap leap{origin}; leap.step <= layout.horizon; ++leap.step) {
-    if (target.has(leap.target())) leaps.push_back(leap);
+std::vector<data::ForecastCase> cases_from(const data::SeriesLayout& layout, const data::Observations& target,
+                                           data::TimeIndex origin) {
+  std::vector<data::ForecastCase> cases;
+  if (!data::is_usable_origin(layout, target, origin)) return cases;
+  for (data::ForecastCase forecast{origin}; forecast.step <= layout.horizon; ++forecast.step) {
+    if (target.has(forecast.target())) cases.push_back(forecast);
   }
-  return leaps;
+  return cases;
 }
 
 tune::TargetForms window_before(const data::Series& series, std::size_t cut, std::size_t window) {
@@ -26,7 +27,7 @@ tune::TargetForms window_before(const data::Series& series, std::size_t cut, std
 }  // namespace
 
 void Forecasts::append(Forecasts later) {
-  leaps.insert(leaps.end(), later.leaps.begin(), later.leaps.end());
+  cases.insert(cases.end(), later.cases.begin(), later.cases.end());
   predicted.insert(predicted.end(), later.predicted.begin(), later.predicted.end());
   half_widths.insert(half_widths.end(), later.half_widths.begin(), later.half_widths.end());
   last_model = std::move(later.last_model);
@@ -43,7 +44,7 @@ Period::Period(const tune::FitPlan& whole, const search::Context& context, std::
       calibration_(plan_, context, tuned_),
       warnings_(tune::diagnose(plan_, tuned_)) {}
 
-Forecasts Period::forecast() {
+Forecasts Period::forecast(std::size_t at_once) {
   // The pieces are long enough for their first factorization to cost little beside their steps. Their length does not
   // depend on the threads, so neither does the rounding.
   const std::size_t length = std::max<std::size_t>(128, std::min(window_, series_.history.target.size()) / 6);
@@ -57,12 +58,12 @@ Forecasts Period::forecast() {
           "raise model.exact_rows and model.memory_gb.",
           window_);
     }
-    parallel_blocks(end_ - first_, length, [&](std::size_t offset, std::size_t size) {
-      if (!stop_requested()) pieces[offset / length] = slide(start, first_ + offset, first_ + offset + size);
+    parallel_for_at_most(pieces.size(), at_once, [&](std::size_t k) {
+      if (!stop_requested()) pieces[k] = slide(start, first_ + k * length, std::min(first_ + (k + 1) * length, end_));
     });
   });
   if (position > 0) warnings_ = {tune::fallback_note(tuned_.best(), taken)};
-  retuning_ = {series_.history.grid.time_of(series_.history.target.slots[first_ - 1]),
+  retuning_ = {series_.history.grid.time_of(series_.history.target.indices[first_ - 1]),
                taken.trial->design.kernel->configured().label, taken.trial->dataset->form, tuned_.search};
   retuning_.search.parameters = tune::named_parameters(taken.trial->design, taken.candidate);
   retuning_.search.score = taken.score;
@@ -75,38 +76,38 @@ Forecasts Period::forecast() {
 Forecasts Period::slide(const tune::FinalModel& start, std::size_t first, std::size_t end) const {
   const data::Schema& schema = start.choice.trial->dataset->schema;
   const data::SeriesLayout& layout = *schema.series;
-  const data::Track& target = series_.history.target;
+  const data::Observations& target = series_.history.target;
   const model::Intervals& intervals = start.model.intervals;
-  const auto samples_at = [&](std::span<const data::Leap> leaps) {
-    data::Samples samples = data::samples_of(schema, series_.history, leaps);
+  const auto samples_at = [&](std::span<const data::ForecastCase> cases) {
+    data::Samples samples = data::samples_of(schema, series_.history, cases);
     samples.x = model::kept_columns(start.choice.trial->design, start.choice.candidate, samples.x);
     return samples;
   };
   model::SlidingModel sliding(start.model, window_);
   const auto learn = [&](std::size_t from, std::size_t until) {
-    const data::Samples samples = samples_at(data::training_leaps(layout, target, from, until));
+    const data::Samples samples = samples_at(data::training_cases(layout, target, from, until));
     sliding.learn(samples.x, samples.y, samples.times);
   };
   learn(first_, first);
 
   Forecasts forecasts;
   for (std::size_t next = first; next < end && !stop_requested(); ++next) {
-    const std::vector<data::Leap> leaps = leaps_from(layout, target, target.slots[next - 1]);
-    const data::Samples samples = samples_at(leaps);
+    const std::vector<data::ForecastCase> cases = cases_from(layout, target, target.indices[next - 1]);
+    const data::Samples samples = samples_at(cases);
     const Vector predicted = sliding.predict(samples.x) + samples.offset;
-    forecasts.leaps.insert(forecasts.leaps.end(), leaps.begin(), leaps.end());
+    forecasts.cases.insert(forecasts.cases.end(), cases.begin(), cases.end());
     forecasts.predicted.insert(forecasts.predicted.end(), predicted.begin(), predicted.end());
-    for (const data::Leap& leap : leaps) {
-      const bool has_interval = intervals.reach(model::usual_level, leap.step);
-      forecasts.half_widths.push_back(has_interval ? intervals.half_width(model::usual_level, leap.step)
+    for (const data::ForecastCase& forecast : cases) {
+      const bool has_interval = intervals.reach(model::usual_level, forecast.step);
+      forecasts.half_widths.push_back(has_interval ? intervals.half_width(model::usual_level, forecast.step)
                                                    : data::no_value);
     }
     if (next + 1 < end || end == target.size()) learn(next, next + 1);
   }
   sliding.verify();
   if (end == target.size()) {
-    forecasts.last_model =
-        sliding.model(data::remembering(schema, series_.history, end).keeping(start.choice.candidate.kept_features()));
+    forecasts.last_model = sliding.model(
+        data::with_recent_history(schema, series_.history, end).with_features(start.choice.candidate.kept_features()));
   }
   return forecasts;
 }

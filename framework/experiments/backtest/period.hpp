@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "data/series/sampling.hpp"
+#include "data/series/series.hpp"
 #include "experiments/backtest/backtest.hpp"
 #include "tune/final_model.hpp"
 
@@ -10,7 +10,7 @@ namespace flockfit::experiments {
 
 /// Forecasts from consecutive origins, by origin and then by step.
 struct Forecasts {
-  std::vector<data::Leap> leaps;
+  std::vector<data::ForecastCase> cases;
   std::vector<double> predicted;
   std::vector<double> half_widths;
   /// The model after the last value, if the forecasts reach the end of the series.
@@ -31,7 +31,8 @@ class Period {
 
   /// Forecasts from the origin before each value, and then learns that value. The best candidate that can be solved in
   /// every window is used, and `retuning` and `warnings` then describe it. A stop request cuts it short.
-  [[nodiscard]] Forecasts forecast();
+  /// At most `at_once` windows are held in memory together.
+  [[nodiscard]] Forecasts forecast(std::size_t at_once);
 
   [[nodiscard]] const Retuning& retuning() const { return retuning_; }
   [[nodiscard]] const Notes& warnings() const { return warnings_; }

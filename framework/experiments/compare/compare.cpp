@@ -1,11 +1,11 @@
 #include "experiments/compare/compare.hpp"
 
 #include <algorithm>
-#include <atomic>
 #include <map>
 #include <nlohmann/json.hpp>
 
 #include "base/parallel.hpp"
+#include "search/budget.hpp"
 #include "search/cluster.hpp"
 
 // How an attempt travels between ranks. `Repeat::reached_after` is set later, by the analysis.
@@ -47,22 +47,20 @@ Attempts run_attempts(const Contest& contest, const search::Context& context, st
   context.expect((count + ranks - 1) / ranks * contest.evaluations);
 
   Attempts attempts(count);
-  std::atomic<std::size_t> next = rank;
-  parallel_for(contest.at_once, [&](std::size_t) {
-    for (std::size_t index; (index = next.fetch_add(ranks)) < count && !stop_requested();) {
-      const std::size_t contender = index % contenders.size();
-      search::Context own = context.repeat(index / contenders.size());
-      own.name = fmt::format("{}/{}", contenders[contender].name, index / contenders.size());
-      own.services.cluster = nullptr;
-      try {
-        Attempt attempt = contest.attempt(contender, own);
-        attempt.repeat.seed = own.seed;
-        if (!stop_requested()) attempts[index] = std::move(attempt);
-      } catch (...) {
-        next = count;
-        // A search that is cut short may have solved nothing yet, which is no error.
-        if (!stop_requested()) throw;
-      }
+  parallel_for_at_most(search::equal_part(count, rank, ranks), contest.at_once, [&](std::size_t turn) {
+    if (stop_requested()) return;
+    const std::size_t index = turn * ranks + rank;
+    const std::size_t contender = index % contenders.size();
+    search::Context own = context.repeat(index / contenders.size());
+    own.name = fmt::format("{}/{}", contenders[contender].name, index / contenders.size());
+    own.services.cluster = nullptr;
+    try {
+      Attempt attempt = contest.attempt(contender, own);
+      attempt.repeat.seed = own.seed;
+      if (!stop_requested()) attempts[index] = std::move(attempt);
+    } catch (...) {
+      // A search that is cut short may have solved nothing yet, which is no error.
+      if (!stop_requested()) throw;
     }
   });
   return attempts;

@@ -6,6 +6,7 @@
 
 #include "base/keys.hpp"
 #include "data/options.hpp"
+#include "host/catalog.hpp"
 
 namespace flockfit::pipeline {
 
@@ -43,7 +44,7 @@ struct Pipeline : FitSpec {
   [[nodiscard]] FitSpec& spec() { return *this; }
 };
 
-/// A table's options, which are made if the table is absent.
+/// The options of an optional table, which are created if it is absent.
 template <class Options>
 Options& present(std::optional<Options>& options) {
   return options ? *options : options.emplace();
@@ -72,5 +73,8 @@ void list_tables(Pipeline& pipeline, Tables&& tables) {
   optional("islands", pipeline.islands);
   tables("report", true, [&](auto&& keys) { keys("grid", pipeline.landscape_grid); });
 }
+
+/// TOML that reads back as this pipeline from any folder, with a table for each of its labels.
+[[nodiscard]] std::string to_toml(Pipeline pipeline, const host::Catalog& catalog);
 
 }  // namespace flockfit::pipeline

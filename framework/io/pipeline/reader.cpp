@@ -2,14 +2,45 @@
 
 #include <cmath>
 
+#include "base/names.hpp"
+#include "base/text.hpp"
 #include "io/files.hpp"
-#include "io/pipeline/consistency.hpp"
-#include "io/pipeline/table_reader.hpp"
+#include "io/pipeline/toml_document.hpp"
+#include "tune/spec_check.hpp"
 
 namespace flockfit::pipeline {
 namespace {
 
-Range read_range(const Document& document, const toml::node& value, const std::string& key) {
+void require_problem_alone(const Pipeline& pipeline, const TomlDocument& document, const host::Catalog& catalog) {
+  if (pipeline.problem->name.empty()) throw tune::KeyError("problem", "needs a name, such as name = \"rastrigin\"");
+  tune::require_plugins("problem.name", {pipeline.problem->name}, PluginKind::problem, catalog);
+  for (const char* key :
+       {"data", "series", "validation", "model", "parameters", "search.kernel", "search.encodings", "search.objectives",
+        "search.rows", "search.deciding_rows", "search.distinct", "search.parameter_penalty"}) {
+    if (document.root().at_path(key)) throw tune::KeyError(key, "is for tables, and cannot go with [problem]");
+  }
+  if (pipeline.search.expand_bounds) {
+    throw tune::KeyError("search.expand_bounds", "is for tables: a problem sets its own box");
+  }
+}
+
+/// Throws InputError for an unknown plugin name, and for keys that contradict each other.
+void require_consistent(const Pipeline& pipeline, const TomlDocument& document, const host::Catalog& catalog) try {
+  if (pipeline.problem) {
+    require_problem_alone(pipeline, document, catalog);
+  } else if (pipeline.data.path.empty()) {
+    throw InputError("{} names no table. Add [data] with path = \"table.csv\", or [problem] with a name.",
+                     document.file().string());
+  }
+  tune::require_valid(pipeline, catalog);
+  if (pipeline.compare) {
+    tune::require_plugins("compare.optimizers", pipeline.compare->optimizers, PluginKind::optimizer, catalog);
+  }
+} catch (const tune::KeyError& error) {
+  document.refuse(*document.root().at_path(error.key).node(), error.key, error.complaint);
+}
+
+Range read_range(const TomlDocument& document, const toml::node& value, const std::string& key) {
   const toml::array* ends = value.as_array();
   const bool is_pair = ends != nullptr && ends->size() == 2;
   const Range range{(is_pair ? ends->front() : value).value_or(std::nan("")),
@@ -21,8 +52,8 @@ Range read_range(const Document& document, const toml::node& value, const std::s
   return range;
 }
 
-/// TOML takes rbf.sigma for a key inside a table. A key that is spelled whole, as --set spells it, wins.
-void read_ranges(const Document& document, const toml::table& table, const std::string& prefix, Ranges& ranges) {
+/// TOML reads rbf.sigma as the key sigma in a table rbf. A flat key "rbf.sigma", which --set writes, overrides it.
+void read_ranges(const TomlDocument& document, const toml::table& table, const std::string& prefix, Ranges& ranges) {
   for (const auto& [key, value] : table) {
     if (value.is_table()) read_ranges(document, *value.as_table(), prefix + std::string(key.str()) + ".", ranges);
   }
@@ -32,7 +63,7 @@ void read_ranges(const Document& document, const toml::table& table, const std::
   }
 }
 
-OptionValue read_option(const Document& document, const toml::node& value, const std::string& key) {
+OptionValue read_option(const TomlDocument& document, const toml::node& value, const std::string& key) {
   if (value.is_boolean()) return value.as_boolean()->get();
   if (value.is_integer()) return value.as_integer()->get();
   if (value.is_floating_point()) return value.as_floating_point()->get();
@@ -42,7 +73,7 @@ OptionValue read_option(const Document& document, const toml::node& value, const
   return items;
 }
 
-void define_labels(const Document& document, const toml::table& labels, PluginKind kind, host::Catalog& catalog) {
+void define_labels(const TomlDocument& document, const toml::table& labels, PluginKind kind, host::Catalog& catalog) {
   for (const auto& [label, table] : labels) {
     // [problem] has keys of its own beside its labels.
     if (kind == PluginKind::problem && !table.is_table()) continue;
@@ -69,14 +100,14 @@ void define_labels(const Document& document, const toml::table& labels, PluginKi
   }
 }
 
-Pipeline read_document(const Document& document, host::Catalog& catalog) {
+Pipeline read_document(const TomlDocument& document, host::Catalog& catalog) {
   Pipeline pipeline;
-  TableReader top(document, document.root(), "");
+  KeyReader top(document, document.root(), "");
   top("seed", pipeline.seed);
   list_tables(pipeline, [&](const std::string& name, bool /*is_present*/, const auto& list) {
     const toml::table* table = top.take_table(name);
     if (table == nullptr) return;
-    TableReader keys(document, *table, name + ".");
+    KeyReader keys(document, *table, name + ".");
     list(keys);
     for (const auto& [key, value] : *table) {
       if (name == "problem" && value.is_table()) keys.take(std::string(key.str()));
@@ -97,7 +128,7 @@ Pipeline read_document(const Document& document, host::Catalog& catalog) {
 
 Pipeline parse_pipeline(std::string_view text, const std::filesystem::path& file,
                         const std::vector<std::string>& settings, const host::Catalog& installed) {
-  Document document(text, file);
+  TomlDocument document(text, file);
   for (const std::string& setting : settings) document.set(setting);
   host::Catalog catalog = installed;
   Pipeline pipeline = read_document(document, catalog);
@@ -118,12 +149,12 @@ Pipeline pipeline_for_table(const std::filesystem::path& table, std::vector<std:
 
 data::ReadOptions with_settings(data::ReadOptions options, const std::vector<std::string>& settings) {
   if (settings.empty()) return options;
-  Document document("", {});
+  TomlDocument document("", {});
   for (const std::string& setting : settings) document.set(setting);
-  TableReader top(document, document.root(), "");
+  KeyReader top(document, document.root(), "");
   const toml::table* table = top.take_table("data");
   top.refuse_unknown_keys();
-  TableReader keys(document, *table, "data.");
+  KeyReader keys(document, *table, "data.");
   list_keys(options, keys);
   keys.refuse_unknown_keys();
   return options;

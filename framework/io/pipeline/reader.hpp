@@ -19,7 +19,7 @@ namespace flockfit::pipeline {
 [[nodiscard]] Pipeline parse_pipeline(std::string_view text, const std::filesystem::path& file,
                                       const std::vector<std::string>& settings, const host::Catalog& installed);
 
-/// The pipeline that names this table and says nothing else but `settings`.
+/// The default pipeline for this table, changed by `settings`.
 [[nodiscard]] Pipeline pipeline_for_table(const std::filesystem::path& table, std::vector<std::string> settings,
                                           const host::Catalog& installed);
 

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <set>
-#include <stdexcept>
 #include <string>
 #include <utility>
 #include <vector>
@@ -18,7 +17,7 @@ namespace {
 struct Rule {
   const char* key;
   bool is_set;
-  bool is_idle;
+  bool is_ignored;
   /// Ends the sentence "KEY has no effect".
   std::string reason;
 };
@@ -86,7 +85,7 @@ Labels named_labels(const Pipeline& pipeline) {
   return labels;
 }
 
-/// Only an instance of a kernel knows its parts. If none can be made without the table, any kernel may be one.
+/// The labels of a composite kernel's parts. If it cannot be built without the data, all labels count as used.
 std::vector<std::string> possible_parts(const std::string& kernel, const host::Catalog& catalog) {
   std::vector<std::string> parts;
   try {
@@ -103,7 +102,7 @@ Notes unused_keys(const Pipeline& pipeline, std::string_view command) {
   Notes notes;
   for (const std::vector<Rule>& rules : {rules_of_command(pipeline, command), rules_of_other_keys(pipeline)}) {
     for (const Rule& rule : rules) {
-      if (rule.is_set && rule.is_idle) notes.push_back(fmt::format("{} has no effect {}.", rule.key, rule.reason));
+      if (rule.is_set && rule.is_ignored) notes.push_back(fmt::format("{} has no effect {}.", rule.key, rule.reason));
     }
   }
   return notes;

@@ -1,4 +1,4 @@
-// Notes on what a pipeline says in vain. They are no errors, since one pipeline may serve several commands.
+// Notes on keys that have no effect. They are not errors, since one pipeline may serve several commands.
 #pragma once
 
 #include <string_view>
@@ -9,8 +9,8 @@
 
 namespace flockfit::pipeline {
 
-/// The keys that this command ignores, or that another key makes idle. A key at its default gets no note, since a
-/// saved pipeline spells out every default.
+/// The keys that this command ignores, or that another key overrides. A key at its default gets no note, since a saved
+/// pipeline spells out every default.
 [[nodiscard]] Notes unused_keys(const Pipeline& pipeline, std::string_view command);
 
 /// The [KIND.LABEL] tables that nothing names. `pipeline` has its defaults filled in.

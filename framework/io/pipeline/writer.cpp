@@ -1,10 +1,9 @@
-#include "io/pipeline/writer.hpp"
-
 #include <type_traits>
 
 #include "base/names.hpp"
 #include "base/text.hpp"
-#include "io/pipeline/document.hpp"
+#include "io/pipeline/pipeline.hpp"
+#include "io/pipeline/toml_document.hpp"
 
 namespace flockfit::pipeline {
 namespace {

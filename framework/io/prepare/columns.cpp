@@ -1,15 +1,90 @@
 #include "io/prepare/columns.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
+#include <string>
 
 #include "base/error.hpp"
-#include "io/prepare/encoding.hpp"
+#include "base/text.hpp"
+#include "data/samples.hpp"
+#include "io/prepare/feature_matrix.hpp"
 #include "io/prepare/row_times.hpp"
-#include "io/prepare/target_guess.hpp"
+#include "io/prepare/screening.hpp"
+#include "io/table/table.hpp"
+#include "io/table/words.hpp"
 
 namespace flockfit::data {
 namespace {
+
+using ColumnList = std::vector<const Column*>;
+
+constexpr std::ptrdiff_t fewest_wavelengths = 10;
+
+std::string without(std::string name, std::string_view characters) {
+  std::erase_if(name, [&](char character) { return characters.find(character) != std::string_view::npos; });
+  return name;
+}
+
+ColumnList named_like_targets(const Table& table, const ColumnList& candidates) {
+  constexpr std::array<std::string_view, 6> names{"target",      "targetvar", "targetvariable",
+                                                  "targetvalue", "label",     "response"};
+  ColumnList named;
+  ColumnList named_y;
+  for (const Column* column : candidates) {
+    if (column->hidden || column->type != ColumnType::number) continue;
+    const std::string name = without(lowercase(column->name), " _-.");
+    if (std::ranges::count(names, name) > 0) named.push_back(column);
+    if (name == "y") named_y.push_back(column);
+  }
+  // Beside an x, a y that is not last is more often a coordinate.
+  if (!named_y.empty() && named_y.back() != candidates.back() && table.find("x") != nullptr) named_y.clear();
+  return named.empty() ? named_y : named;
+}
+
+bool is_counter(const Table& table, const Column& column) {
+  return is_row_identifier(column, positions(0, table.rows()), table.has_header && column.name == "column_1");
+}
+
+// The last of many columns whose names differ only in a number, while another column could be the target.
+bool ends_spectrum(const Table& table, const ColumnList& candidates) {
+  const auto stem_of = [](const Column* column) { return without(column->name, "0123456789.,"); };
+  const std::string stem = stem_of(candidates.back());
+  const auto before = std::find_if(candidates.rbegin(), candidates.rend(),
+                                   [&](const Column* column) { return stem_of(column) != stem; });
+  return before - candidates.rbegin() >= fewest_wavelengths &&
+         std::any_of(before, candidates.rend(), [&](const Column* column) {
+           return column->type == ColumnType::number && !column->name.starts_with("column_") &&
+                  !is_counter(table, *column);
+         });
+}
+
+[[noreturn]] void ask_for_target(const Table& table, const std::string& doubt) {
+  throw InputError("{}: which column is to be predicted? {}. Name the target with --target or data.target.",
+                   table.path.string(), doubt);
+}
+
+/// The column to predict when none is named: the one that is named like a target, or else the last of `candidates`,
+/// which is not empty. Throws InputError, asking for a name, if that is unlikely to be meant.
+const Column& guess_target(const Table& table, const ColumnList& candidates) {
+  const Column& last = *candidates.back();
+  if (const ColumnList named = named_like_targets(table, candidates); !named.empty()) {
+    if (named.size() == 1 || named.back() == &last) return *named.back();
+    ask_for_target(table,
+                   fmt::format("Both {} and {} are named like one", quote(named[0]->name), quote(named[1]->name)));
+  }
+  const auto doubt_last = [&](std::string_view doubt) {
+    ask_for_target(table, fmt::format("The last one, {}, {}", quote(last.name), doubt));
+  };
+  if (last.hidden) doubt_last("is hidden");
+  if (candidates.size() > 1 && is_counter(table, last)) doubt_last("only numbers the rows");
+  const NameKind kind = name_kind(last.name);
+  if ((kind == NameKind::id || kind == NameKind::subject) && holds_labels(last, positions(0, table.rows()))) {
+    doubt_last("is an identifier");
+  }
+  if (ends_spectrum(table, candidates)) doubt_last("ends a run of numbered columns, such as a spectrum");
+  return last;
+}
 
 // A name can hold colons itself, as "08:00" does, so each colon is tried as the one between two names.
 std::pair<const Column*, const Column*> ends_of_run(const Table& table, std::string_view item, std::string_view key) {
@@ -24,27 +99,27 @@ std::pair<const Column*, const Column*> ends_of_run(const Table& table, std::str
   return {&table.at(item.substr(0, first_colon), key), &table.at(item.substr(first_colon + 1), key)};
 }
 
-std::vector<bool> column_marks(const Table& table, const std::vector<std::string>& list, std::string_view key) {
-  std::vector<bool> marks(table.columns.size());
-  for (const Offer& listed : listed_columns(table, list, key)) marks[listed.column - table.columns.data()] = true;
-  return marks;
+std::vector<bool> column_mask(const Table& table, const std::vector<std::string>& list, std::string_view key) {
+  std::vector<bool> mask(table.columns.size());
+  for (const ColumnRef& listed : listed_columns(table, list, key)) mask[listed.column - table.columns.data()] = true;
+  return mask;
 }
 
-std::vector<bool> set_aside_columns(const Table& table, const Recipe& recipe) {
-  std::vector<bool> marks = column_marks(table, recipe.data.ignore, "data.ignore");
-  if (!recipe.validation.group.empty()) {
-    marks[&table.at(recipe.validation.group, "validation.group") - table.columns.data()] = true;
+std::vector<bool> set_aside_columns(const Table& table, const DatasetSpec& spec) {
+  std::vector<bool> mask = column_mask(table, spec.data.ignore, "data.ignore");
+  if (!spec.validation.group.empty()) {
+    mask[&table.at(spec.validation.group, "validation.group") - table.columns.data()] = true;
   }
-  return marks;
+  return mask;
 }
 
-const Column& default_target(const Table& table, const Recipe& recipe) {
-  std::vector<const Column*> candidates = target_candidates(table, recipe);
+const Column& default_target(const Table& table, const DatasetSpec& spec) {
+  ColumnList candidates = target_candidates(table, spec);
   if (candidates.empty()) {
     throw InputError("{} has no column left to predict. Name one with data.target.", table.path.string());
   }
   // A column that is listed as a feature is no target, whatever its name.
-  const std::vector<bool> listed = column_marks(table, recipe.data.features, "data.features");
+  const std::vector<bool> listed = column_mask(table, spec.data.features, "data.features");
   const Column* last = candidates.back();
   std::erase_if(candidates,
                 [&](const Column* column) { return column != last && listed[column - table.columns.data()]; });
@@ -53,23 +128,23 @@ const Column& default_target(const Table& table, const Recipe& recipe) {
 
 }  // namespace
 
-std::vector<const Column*> target_candidates(const Table& table, const Recipe& recipe) {
-  std::vector<bool> taken = set_aside_columns(table, recipe);
-  if (recipe.series) {
-    const std::vector<bool> known = column_marks(table, recipe.series->known, "series.known");
-    const std::vector<bool> time = column_marks(table, recipe.series->time, "series.time");
+std::vector<const Column*> target_candidates(const Table& table, const DatasetSpec& spec) {
+  std::vector<bool> taken = set_aside_columns(table, spec);
+  if (spec.series) {
+    const std::vector<bool> known = column_mask(table, spec.series->known, "series.known");
+    const std::vector<bool> time = column_mask(table, spec.series->time, "series.time");
     for (std::size_t place = 0; place < taken.size(); ++place)
       taken[place] = taken[place] || known[place] || time[place];
   }
-  std::vector<const Column*> candidates;
+  ColumnList candidates;
   for (std::size_t place = 0; place < taken.size(); ++place) {
     if (!taken[place] && table.columns[place].type != ColumnType::time) candidates.push_back(&table.columns[place]);
   }
   return candidates;
 }
 
-std::vector<Offer> listed_columns(const Table& table, const std::vector<std::string>& list, std::string_view key) {
-  std::vector<Offer> offers;
+std::vector<ColumnRef> listed_columns(const Table& table, const std::vector<std::string>& list, std::string_view key) {
+  std::vector<ColumnRef> predictors;
   std::vector<bool> seen(table.columns.size());
   for (const std::string& item : list) {
     const auto [first, last] = ends_of_run(table, item, key);
@@ -77,17 +152,18 @@ std::vector<Offer> listed_columns(const Table& table, const std::vector<std::str
       throw InputError("{}: the run '{}' goes backwards. Write '{}:{}'.", key, item, last->name, first->name);
     }
     for (const Column* column = first; column <= (last != nullptr ? last : first); ++column) {
-      if (!seen[column - table.columns.data()]) offers.push_back({column, last == nullptr});
+      if (!seen[column - table.columns.data()]) predictors.push_back({column, last == nullptr});
       seen[column - table.columns.data()] = true;
     }
   }
-  return offers;
+  return predictors;
 }
 
-std::vector<const Column*> target_columns(const Table& table, const Recipe& recipe) {
+std::vector<const Column*> target_columns(const Table& table, const DatasetSpec& spec) {
   std::vector<const Column*> targets;
-  for (const Offer& listed : listed_columns(table, recipe.data.target, "data.target")) targets.push_back(listed.column);
-  if (targets.empty()) targets.push_back(&default_target(table, recipe));
+  for (const ColumnRef& listed : listed_columns(table, spec.data.target, "data.target"))
+    targets.push_back(listed.column);
+  if (targets.empty()) targets.push_back(&default_target(table, spec));
   for (const Column* target : targets) {
     if (target->type == ColumnType::number) continue;
     throw InputError("{}: the target '{}' holds {}, and only numbers can be predicted. Name another with data.target.",
@@ -96,26 +172,27 @@ std::vector<const Column*> target_columns(const Table& table, const Recipe& reci
   return targets;
 }
 
-std::vector<Offer> offered_columns(const Table& table, const Recipe& recipe) {
-  std::vector<Offer> offers = listed_columns(table, recipe.data.features, "data.features");
-  if (offers.empty()) {
-    for (const Column& column : table.columns) offers.push_back({&column});
+std::vector<ColumnRef> predictor_columns(const Table& table, const DatasetSpec& spec) {
+  std::vector<ColumnRef> predictors = listed_columns(table, spec.data.features, "data.features");
+  if (predictors.empty()) {
+    for (const Column& column : table.columns) predictors.push_back({&column});
   }
-  std::vector<bool> taken = set_aside_columns(table, recipe);
-  for (const Column* target : target_columns(table, recipe)) {
-    if (std::ranges::any_of(offers, [&](const Offer& offer) { return offer.named && offer.column == target; }) &&
-        recipe.data.target.empty()) {
+  std::vector<bool> taken = set_aside_columns(table, spec);
+  for (const Column* target : target_columns(table, spec)) {
+    if (std::ranges::any_of(
+            predictors, [&](const ColumnRef& predictor) { return predictor.named && predictor.column == target; }) &&
+        spec.data.target.empty()) {
       throw InputError("data.features names '{}', which is the target by default. Name the target with data.target.",
                        target->name);
     }
     taken[target - table.columns.data()] = true;
   }
-  std::erase_if(offers, [&](const Offer& offer) { return taken[offer.column - table.columns.data()]; });
-  return offers;
+  std::erase_if(predictors, [&](const ColumnRef& predictor) { return taken[predictor.column - table.columns.data()]; });
+  return predictors;
 }
 
-bool is_unnamed_date(const Offer& offer) {
-  return !offer.named && offer.column->type == ColumnType::time && !is_time_of_day(*offer.column);
+bool is_unnamed_date(const ColumnRef& predictor) {
+  return !predictor.named && predictor.column->type == ColumnType::time && !is_time_of_day(*predictor.column);
 }
 
 bool cells_vary(std::span<const double> cells) {

@@ -1,15 +1,11 @@
-#include "io/prepare/plain_dataset.hpp"
-
-#include <algorithm>
 #include <cmath>
-#include <iterator>
 
 #include "base/error.hpp"
 #include "base/text.hpp"
-#include "data/equal_rows.hpp"
+#include "data/folds.hpp"
 #include "data/groups.hpp"
-#include "data/test_split.hpp"
-#include "io/prepare/encoding.hpp"
+#include "io/prepare/feature_matrix.hpp"
+#include "io/prepare/prepare.hpp"
 #include "io/prepare/row_split.hpp"
 #include "io/prepare/row_times.hpp"
 #include "io/prepare/screening.hpp"
@@ -32,7 +28,7 @@ Indices rows_with_target(const Table& table, const Column& target, Notes& notes)
   return rows;
 }
 
-// Numbered after those of the training file. Without the identifier's column, each row is a group.
+// The groups of the test file, numbered after the training file's. If it lacks the identifier, each row is a group.
 Indices test_file_groups(const Tables& tables, const Split& split, const Samples& samples) {
   const Column* column = split.identifiers.empty() ? nullptr : tables.test->find(split.identifiers.front());
   Indices rows = samples.rows;
@@ -44,7 +40,7 @@ Indices test_file_groups(const Tables& tables, const Split& split, const Samples
 
 Samples samples_of_rows(const Schema& schema, const Table& table, const Indices& rows, Notes& warnings) {
   const Column& target = trained_column(table, schema.target);
-  Samples samples{.x = encode_rows(schema.features, table, rows, warnings),
+  Samples samples{.x = feature_matrix(schema.features, table, rows, warnings),
                   .y = Vector(rows.size()),
                   .offset = Vector::Zero(rows.size()),
                   .rows = rows};
@@ -55,27 +51,29 @@ Samples samples_of_rows(const Schema& schema, const Table& table, const Indices&
   return samples;
 }
 
-void leave_out_dates(std::vector<Offer>& offers, Notes& notes) {
-  std::erase_if(offers, [&](const Offer& offer) {
-    const bool leaves = is_unnamed_date(offer);
+void leave_out_dates(std::vector<ColumnRef>& predictors, Notes& notes) {
+  std::erase_if(predictors, [&](const ColumnRef& predictor) {
+    const bool leaves = is_unnamed_date(predictor);
     if (leaves) {
       notes.push_back(fmt::format("The dates in '{}' are not a feature. [series] makes lags and calendar features.",
-                                  offer.column->name));
+                                  predictor.column->name));
     }
     return leaves;
   });
 }
 
 // A model is judged on values of an identifier that it has not seen, so it cannot use them.
-void leave_out_identifiers(std::vector<Offer>& offers, const Split& split, Notes& notes) {
+void leave_out_identifiers(std::vector<ColumnRef>& predictors, const Split& split, Notes& notes) {
   for (const std::string& name : split.identifiers) {
-    if (std::erase_if(offers, [&](const Offer& offer) { return offer.column->name == name; }) == 0) continue;
+    if (std::erase_if(predictors, [&](const ColumnRef& predictor) { return predictor.column->name == name; }) == 0)
+      continue;
     notes.push_back(
         fmt::format("{} groups the rows, and is no feature. To use it as one, name it in data.features.", quote(name)));
   }
 }
 
-// Real tables repeat some rows. Most of them means a table pasted twice, or test rows that were never taken out.
+// A few test rows may equal training rows by chance. If most do, the table was pasted twice or the test rows were left
+// in.
 void warn_of_copied_test_rows(Dataset& dataset) {
   const std::size_t copies = count_known_rows(dataset.train.x, dataset.train.y, dataset.test.x, dataset.test.y);
   if (2 * copies <= dataset.test.size()) return;
@@ -98,19 +96,19 @@ void warn_of_early_test_rows(const Tables& tables, const std::vector<const Colum
 
 }  // namespace
 
-Dataset plain_dataset(const Tables& tables, const Recipe& recipe, const Column& target) {
+Dataset plain_dataset(const Tables& tables, const DatasetSpec& spec, const Column& target) {
   const Table& table = tables.main;
   Dataset dataset{.schema = {.target = target.name, .read = table.new_data_options}, .notes = tables.notes()};
-  std::vector<Offer> offers = offered_columns(table, recipe);
+  std::vector<ColumnRef> predictors = predictor_columns(table, spec);
   const auto [parts, groups, ordered, description] =
-      split_rows(tables, recipe, target, offers, rows_with_target(table, target, dataset.notes));
+      split_rows(tables, spec, target, predictors, rows_with_target(table, target, dataset.notes));
   dataset.ordered = ordered;
   dataset.split = description;
-  leave_out_identifiers(offers, dataset.split, dataset.notes);
-  if (dataset.ordered) leave_out_dates(offers, dataset.notes);
+  leave_out_identifiers(predictors, dataset.split, dataset.notes);
+  if (dataset.ordered) leave_out_dates(predictors, dataset.notes);
 
   require_varying_target(picked(target.values, parts.train), table, target.name);
-  dataset.schema.features = screen_features(offers, parts.train, Use::alone, dataset.notes);
+  dataset.schema.features = screen_features(predictors, parts.train, Use::alone, dataset.notes);
   if (dataset.schema.features.empty()) {
     throw InputError(
         "{} has no column to predict '{}' from. {} To forecast it from its own past, add a [series] table.",
@@ -138,7 +136,7 @@ Samples plain_samples(const Schema& schema, const Table& table, bool ordered, No
   }
   EmptyColumnWatch watch(schema);
   watch.look_at(table);
-  std::ranges::move(watch.warnings(), std::back_inserter(warnings));
+  append(warnings, watch.warnings());
   return samples_of_rows(schema, table, rows, warnings);
 }
 

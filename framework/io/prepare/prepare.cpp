@@ -2,13 +2,11 @@
 
 #include "base/error.hpp"
 #include "base/text.hpp"
-#include "io/prepare/block.hpp"
 #include "io/prepare/columns.hpp"
-#include "io/prepare/plain_dataset.hpp"
-#include "io/prepare/prepare_series.hpp"
+#include "io/prepare/hour_block.hpp"
 #include "io/prepare/row_split.hpp"
-#include "io/table/cell_range.hpp"
 #include "io/table/read_table.hpp"
+#include "io/table/sheets.hpp"
 #include "io/table/words.hpp"
 
 namespace flockfit::data {
@@ -58,21 +56,21 @@ Tables read_tables(const DataOptions& options) {
 
 Notes Tables::notes() const {
   Notes all = main.notes;
-  if (test) all.insert(all.end(), test->notes.begin(), test->notes.end());
+  if (test) append(all, test->notes);
   return all;
 }
 
-std::vector<std::string> target_names(const Tables& tables, const Recipe& recipe) {
-  if (!find_block(tables.main, recipe).empty()) return {block_target(recipe)};
+std::vector<std::string> target_names(const Tables& tables, const DatasetSpec& spec) {
+  if (!find_block(tables.main, spec).empty()) return {block_target(spec)};
   std::vector<std::string> names;
-  for (const Column* target : target_columns(tables.main, recipe)) names.push_back(target->name);
+  for (const Column* target : target_columns(tables.main, spec)) names.push_back(target->name);
   return names;
 }
 
-std::vector<Dataset> prepare(const Tables& tables, const Recipe& recipe, const std::string& target) {
+std::vector<Dataset> prepare(const Tables& tables, const DatasetSpec& spec, const std::string& target) {
   std::vector<Dataset> forms;
-  if (is_series(tables, recipe)) {
-    const auto series = std::make_shared<const Series>(prepare_series(tables, recipe, target));
+  if (is_series(tables, spec)) {
+    const auto series = std::make_shared<const Series>(prepare_series(tables, spec, target));
     forms = series_datasets(*series, 0, series->train_count, series->history.target.size());
     for (Dataset& form : forms) {
       form.series = series;
@@ -80,10 +78,10 @@ std::vector<Dataset> prepare(const Tables& tables, const Recipe& recipe, const s
                                   "in time order, as a series always is (data.test_fraction moves the cut).");
     }
   } else {
-    forms.push_back(plain_dataset(tables, recipe, tables.main.at(target, "data.target")));
+    forms.push_back(plain_dataset(tables, spec, tables.main.at(target, "data.target")));
   }
-  if (recipe.data.target.empty() && find_block(tables.main, recipe).empty() &&
-      target_candidates(tables.main, recipe).size() > 1) {
+  if (spec.data.target.empty() && find_block(tables.main, spec).empty() &&
+      target_candidates(tables.main, spec).size() > 1) {
     const std::string note =
         fmt::format("No target was named, so {} is a guess. Name the column to predict with --target or data.target.",
                     quote(target));

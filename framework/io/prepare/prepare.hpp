@@ -5,6 +5,7 @@
 
 #include "data/dataset.hpp"
 #include "data/options.hpp"
+#include "data/series/series.hpp"
 #include "io/table/table.hpp"
 
 namespace flockfit::data {
@@ -20,8 +21,8 @@ struct Tables {
 
 [[nodiscard]] Tables read_tables(const DataOptions& options);
 
-/// All that decides the samples and their split.
-struct Recipe {
+/// The options that decide the samples and their split.
+struct DatasetSpec {
   DataOptions data;
   ValidationOptions validation;
   std::optional<SeriesOptions> series;
@@ -29,10 +30,24 @@ struct Recipe {
 };
 
 /// The names of the targets: at least one.
-[[nodiscard]] std::vector<std::string> target_names(const Tables& tables, const Recipe& recipe);
+[[nodiscard]] std::vector<std::string> target_names(const Tables& tables, const DatasetSpec& spec);
 
-/// The forms in which a target can be modelled, among which validation chooses. There is at least one, and all have
-/// the same rows. Throws InputError.
-[[nodiscard]] std::vector<Dataset> prepare(const Tables& tables, const Recipe& recipe, const std::string& target);
+/// A dataset for each form of the target: one for a plain table, and up to two for a series. All have the same rows.
+/// Throws InputError.
+[[nodiscard]] std::vector<Dataset> prepare(const Tables& tables, const DatasetSpec& spec, const std::string& target);
+
+/// A sample for each row that has a target. Throws InputError.
+[[nodiscard]] Dataset plain_dataset(const Tables& tables, const DatasetSpec& spec, const Column& target);
+
+/// The samples of a test table for a plain model. If `ordered`, they are sorted by the table's dates.
+[[nodiscard]] Samples plain_samples(const Schema& schema, const Table& table, bool ordered, Notes& notes,
+                                    Notes& warnings);
+
+/// Whether [series] is given, the table is a block, or it holds only the target and perhaps dates. In a dated table,
+/// columns that cannot be features, such as a row index, are disregarded.
+[[nodiscard]] bool is_series(const Tables& tables, const DatasetSpec& spec);
+
+/// Reads the target's history, and chooses its test period and inputs. Throws InputError.
+[[nodiscard]] Series prepare_series(const Tables& tables, const DatasetSpec& spec, const std::string& target);
 
 }  // namespace flockfit::data

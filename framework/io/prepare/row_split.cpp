@@ -5,11 +5,8 @@
 
 #include "base/error.hpp"
 #include "base/text.hpp"
-#include "data/drift.hpp"
-#include "data/equal_rows.hpp"
 #include "data/groups.hpp"
-#include "io/prepare/encoding.hpp"
-#include "io/prepare/identifiers.hpp"
+#include "io/prepare/feature_matrix.hpp"
 #include "io/prepare/row_times.hpp"
 #include "io/prepare/screening.hpp"
 #include "io/table/words.hpp"
@@ -24,12 +21,12 @@ constexpr std::size_t fewest_ids = 10;
 enum class Order { none, declined, dates, drift, declared, rolling };
 
 /// Groups that come from the values of columns. They are numbered by position among the rows being split.
-struct Labelled {
+struct ColumnGroups {
   std::vector<std::string> columns;
   Indices groups;
 };
 
-Labelled named_groups(const Table& table, const std::string& name, const Indices& rows) {
+ColumnGroups named_groups(const Table& table, const std::string& name, const Indices& rows) {
   const Column& column = table.at(name, "validation.group");
   Indices groups = groups_of_labels(picked(column.values, rows));
   if (largest_group(groups) == rows.size()) {
@@ -40,28 +37,28 @@ Labelled named_groups(const Table& table, const std::string& name, const Indices
 }
 
 // Ignored columns count too: leaving a patient's number out does not make that patient's rows independent.
-Labelled repeated_identifiers(const Table& table, const Column& target, const std::vector<Offer>& offers,
-                              const Indices& rows) {
+ColumnGroups repeated_identifiers(const Table& table, const Column& target, const std::vector<ColumnRef>& predictors,
+                                  const Indices& rows) {
   const auto is_wanted_as_feature = [&](const Column& column) {
-    const auto offer = std::ranges::find(offers, &column, &Offer::column);
-    return offer != offers.end() && (offer->named || offers.size() == 1);
+    const auto predictor = std::ranges::find(predictors, &column, &ColumnRef::column);
+    return predictor != predictors.end() && (predictor->named || predictors.size() == 1);
   };
-  std::vector<std::pair<const Column*, Naming>> candidates;
+  std::vector<std::pair<const Column*, NameKind>> candidates;
   for (const Column& column : table.columns) {
-    const Naming naming = naming_of(column.name);
-    if ((naming == Naming::id || naming == Naming::subject) && &column != &target && !is_wanted_as_feature(column) &&
+    const NameKind kind = name_kind(column.name);
+    if ((kind == NameKind::id || kind == NameKind::subject) && &column != &target && !is_wanted_as_feature(column) &&
         holds_labels(column, rows)) {
-      candidates.emplace_back(&column, naming);
+      candidates.emplace_back(&column, kind);
     }
   }
-  // Identifiers that cross, such as patient and drug, cannot both be kept whole, and then the subject matters more.
+  // Crossed identifiers, such as patient and drug, cannot both be kept whole, so subjects are tried first.
   std::stable_partition(candidates.begin(), candidates.end(),
-                        [](const auto& candidate) { return candidate.second == Naming::subject; });
-  Labelled found;
-  for (const auto& [column, naming] : candidates) {
+                        [](const auto& candidate) { return candidate.second == NameKind::subject; });
+  ColumnGroups found;
+  for (const auto& [column, kind] : candidates) {
     const Indices own = groups_of_labels(picked(column->values, rows));
     const std::size_t values = first_rows(own).size();
-    if (values == rows.size() || (naming == Naming::id && values < fewest_ids)) continue;
+    if (values == rows.size() || (kind == NameKind::id && values < fewest_ids)) continue;
     if (Indices joined = joined_groups(found.groups, own); can_be_split(joined)) {
       found.columns.push_back(column->name);
       found.groups = std::move(joined);
@@ -70,8 +67,8 @@ Labelled repeated_identifiers(const Table& table, const Column& target, const st
   return found;
 }
 
-// Whether groups follow each other, as batches do. Stores that report every day cannot be kept whole by a split in
-// time.
+// Whether each group covers a short stretch of the rows, as batches do. Groups that span the whole period, such as
+// stores that report daily, cannot be kept whole by a split in time.
 bool are_short_lived(const Indices& groups) {
   std::size_t ages = 0;
   for (std::size_t row = 0; row < groups.size(); ++row) ages += row - groups[row];
@@ -86,7 +83,7 @@ Matrix cells_of(const std::vector<const Column*>& columns, const Indices& rows) 
   return cells;
 }
 
-// One row stands for each group, since the likeness within a group is no drift.
+// Tests for drift on one row of each group, since similar rows within a group would look like drift.
 bool groups_drift(const std::vector<const Column*>& features, const Matrix& x, const Vector& y, const Indices& groups) {
   Indices numbers = positions(0, features.size());
   std::erase_if(numbers, [&](std::size_t feature) { return has_levels(*features[feature]); });
@@ -95,10 +92,9 @@ bool groups_drift(const std::vector<const Column*>& features, const Matrix& x, c
   return rows_drift(x(rows, numbers), y(rows));
 }
 
-Order stated_order(const Recipe& recipe, bool has_dates) {
-  if (recipe.data.ordered != false)
-    return has_dates ? Order::dates : recipe.data.ordered ? Order::declared : Order::none;
-  if (recipe.validation.method == ValidationMethod::rolling) {
+Order stated_order(const DatasetSpec& spec, bool has_dates) {
+  if (spec.data.ordered != false) return has_dates ? Order::dates : spec.data.ordered ? Order::declared : Order::none;
+  if (spec.validation.method == ValidationMethod::rolling) {
     throw InputError(
         "validation.method = \"rolling\" needs rows in time order, but data.ordered is false. Leave one out.");
   }
@@ -126,10 +122,10 @@ std::string order_text(Order order, const std::vector<const Column*>& dates) {
   }
 }
 
-std::string groups_text(const ValidationOptions& options, const Labelled& labelled, const Indices& groups) {
+std::string groups_text(const ValidationOptions& options, const ColumnGroups& by_column, const Indices& groups) {
   if (groups.empty()) return " No rows are kept together (validation.group names a column that groups them).";
-  std::vector<std::string> names(labelled.columns.size());
-  std::ranges::transform(labelled.columns, names.begin(), [](const std::string& name) { return quote(name); });
+  std::vector<std::string> names(by_column.columns.size());
+  std::ranges::transform(by_column.columns, names.begin(), [](const std::string& name) { return quote(name); });
   const std::string which = names.empty() ? fmt::format("The {} rows that share their features with another",
                                                         groups.size() - lone_rows(groups).size())
                                           : fmt::format("Rows with the same {}", join(names, " or "));
@@ -138,50 +134,50 @@ std::string groups_text(const ValidationOptions& options, const Labelled& labell
                      options.group.empty() ? "validation.auto_group = false parts them" : "validation.group");
 }
 
-/// What relates the rows to each other.
+/// The dependence between rows: time order and groups.
 struct Relations {
   Order order = Order::none;
-  Labelled labelled;
-  /// The labelled groups joined with those of equal rows. Empty if every row is alone.
+  ColumnGroups by_column;
+  /// The groups from columns, merged with the groups of equal rows. Empty if every row is alone.
   Indices groups;
 
   [[nodiscard]] bool ordered() const { return order != Order::none && order != Order::declined; }
 };
 
-Relations find_relations(const Table& table, const Recipe& recipe, const Column& target, std::vector<Offer> offers,
-                         const Indices& rows, Order order) {
-  const bool named = !recipe.validation.group.empty();
-  const bool automatic = !named && recipe.validation.auto_group;
+Relations find_relations(const Table& table, const DatasetSpec& spec, const Column& target,
+                         std::vector<ColumnRef> predictors, const Indices& rows, Order order) {
+  const bool named = !spec.validation.group.empty();
+  const bool automatic = !named && spec.validation.auto_group;
   Relations found{order};
-  if (named) found.labelled = named_groups(table, recipe.validation.group, rows);
-  if (automatic) found.labelled = repeated_identifiers(table, target, offers, rows);
+  if (named) found.by_column = named_groups(table, spec.validation.group, rows);
+  if (automatic) found.by_column = repeated_identifiers(table, target, predictors, rows);
 
-  std::erase_if(offers, [&](const Offer& offer) {
-    return std::ranges::count(found.labelled.columns, offer.column->name) > 0 ||
-           (found.ordered() && is_unnamed_date(offer));
+  std::erase_if(predictors, [&](const ColumnRef& predictor) {
+    return std::ranges::count(found.by_column.columns, predictor.column->name) > 0 ||
+           (found.ordered() && is_unnamed_date(predictor));
   });
-  const std::vector<const Column*> features = usable_columns(offers, rows);
+  const std::vector<const Column*> features = usable_columns(predictors, rows);
   const Matrix x = cells_of(features, rows);
   const Vector y = cells_of({&target}, rows);
   const Repeats repeats(x, y);
   const Indices equal = groups_of_equal_rows(repeats.firsts);
   const Indices neighbours = groups_of_equal_neighbours(repeats.firsts);
-  // A stretch of rows that was pasted twice belongs where it first stands.
+  // Exact copies are grouped wherever they are. Other repeats are grouped only if they are adjacent.
   const Indices& equal_in_drift = repeats.are_copies() ? equal : neighbours;
 
   // Drift is looked for even with rolling folds, which the saved pipeline of a drifting table asks for.
-  if (order == Order::none && groups_drift(features, x, y, joined_groups(found.labelled.groups, equal_in_drift))) {
+  if (order == Order::none && groups_drift(features, x, y, joined_groups(found.by_column.groups, equal_in_drift))) {
     found.order = Order::drift;
-  } else if (order == Order::none && recipe.validation.method == ValidationMethod::rolling) {
+  } else if (order == Order::none && spec.validation.method == ValidationMethod::rolling) {
     found.order = Order::rolling;
   }
   const bool by_drift = found.order == Order::drift;
-  if (automatic && found.ordered() && !by_drift && !found.labelled.groups.empty() &&
-      !are_short_lived(found.labelled.groups)) {
-    found.labelled = {};
+  if (automatic && found.ordered() && !by_drift && !found.by_column.groups.empty() &&
+      !are_short_lived(found.by_column.groups)) {
+    found.by_column = {};
   }
 
-  found.groups = found.labelled.groups;
+  found.groups = found.by_column.groups;
   if (!automatic || repeats.count == 0) return found;
   Indices joined = joined_groups(found.groups, by_drift ? equal_in_drift : found.ordered() ? neighbours : equal);
   if (largest_group(joined) > 1 && can_be_split(joined)) found.groups = std::move(joined);
@@ -190,14 +186,14 @@ Relations find_relations(const Table& table, const Recipe& recipe, const Column&
 
 }  // namespace
 
-RowSplit split_rows(const Tables& tables, const Recipe& recipe, const Column& target, const std::vector<Offer>& offers,
-                    Indices rows) {
+RowSplit split_rows(const Tables& tables, const DatasetSpec& spec, const Column& target,
+                    const std::vector<ColumnRef>& predictors, Indices rows) {
   const Table& table = tables.main;
   const std::vector<const Column*> dates = date_columns(table, &target);
-  const Order stated = stated_order(recipe, !dates.empty());
+  const Order stated = stated_order(spec, !dates.empty());
   const std::vector<double> times = stated == Order::dates ? times_of_rows(table, dates) : std::vector<double>{};
   if (!times.empty()) sort_by_time(rows, times);
-  const Relations relations = find_relations(table, recipe, target, offers, rows, stated);
+  const Relations relations = find_relations(table, spec, target, predictors, rows, stated);
 
   RowSplit split{.ordered = relations.ordered()};
   if (!relations.groups.empty()) {
@@ -205,15 +201,15 @@ RowSplit split_rows(const Tables& tables, const Recipe& recipe, const Column& ta
     for (std::size_t place = 0; place < rows.size(); ++place) split.groups[rows[place]] = rows[relations.groups[place]];
     if (split.ordered) gather_groups(rows, split.groups);
   }
-  const double fraction = tables.test ? 0 : recipe.data.test_fraction;
+  const double fraction = tables.test ? 0 : spec.data.test_fraction;
   split.parts = split.ordered ? split_at_end(rows, split.groups, times, fraction)
-                              : split_at_random(rows, split.groups, fraction, recipe.seed);
+                              : split_at_random(rows, split.groups, fraction, spec.seed);
 
-  const SplitKind unordered = relations.labelled.columns.empty() ? SplitKind::random : SplitKind::grouped;
+  const SplitKind unordered = relations.by_column.columns.empty() ? SplitKind::random : SplitKind::grouped;
   split.description = describe_split(
       tables, !split.parts.test.empty(), split.ordered ? SplitKind::ordered : unordered,
-      order_text(relations.order, dates) + groups_text(recipe.validation, relations.labelled, relations.groups));
-  split.description.identifiers = relations.labelled.columns;
+      order_text(relations.order, dates) + groups_text(spec.validation, relations.by_column, relations.groups));
+  split.description.identifiers = relations.by_column.columns;
   return split;
 }
 

@@ -3,7 +3,7 @@
 
 #include <vector>
 
-#include "data/test_split.hpp"
+#include "data/folds.hpp"
 #include "io/prepare/columns.hpp"
 
 namespace flockfit::data {
@@ -18,14 +18,14 @@ struct RowSplit {
 };
 
 /// Splits these rows of the main table. With a test file, all of them are for training. Throws InputError.
-[[nodiscard]] RowSplit split_rows(const Tables& tables, const Recipe& recipe, const Column& target,
-                                  const std::vector<Offer>& offers, Indices rows);
+[[nodiscard]] RowSplit split_rows(const Tables& tables, const DatasetSpec& spec, const Column& target,
+                                  const std::vector<ColumnRef>& predictors, Indices rows);
 
 /// Each row's time. A row without a date takes that of the row above it, as under a merged cell. Empty without dates.
 [[nodiscard]] std::vector<double> times_of_rows(const Table& table, const std::vector<const Column*>& dates);
 
-/// Puts a split into words. `manner` continues "Rows are split", and `kind` is what it is called if the test rows come
-/// from the main table.
+/// Describes a split to the user. `manner` completes the sentence "Rows are split". `kind` is reported unless the test
+/// rows come from a file or there are none.
 [[nodiscard]] Split describe_split(const Tables& tables, bool has_test_rows, SplitKind kind, const std::string& manner);
 
 }  // namespace flockfit::data

@@ -7,16 +7,17 @@
 #include <span>
 
 #include "base/error.hpp"
+#include "data/no_value.hpp"
 #include "data/times.hpp"
 #include "io/prepare/columns.hpp"
-#include "io/prepare/encoding.hpp"
+#include "io/prepare/feature_matrix.hpp"
 #include "io/table/dates.hpp"
-#include "io/table/time_names.hpp"
+#include "io/table/words.hpp"
 
 namespace flockfit::data {
 namespace {
 
-// Taken for plain numbers, packed dates would have a gap at the end of each month.
+// Numbers such as 20200304 or 202003 are read as dates. As plain numbers they would jump at each month's end.
 RowTimes leading_times(const Column& column) {
   if (column.type == ColumnType::time) return {column.values, true, column.offsets};
   RowTimes packed{column.values, true};
@@ -66,21 +67,20 @@ void add_clock_part(const Table& table, const Column& part, double unit, double 
 }
 
 bool mostly_present(const Column& column) {
-  return 2 * std::ranges::count_if(column.values, [](double cell) { return std::isnan(cell); }) <
-         std::ssize(column.values);
+  return 2 * std::ranges::count_if(column.values, is_nan) < std::ssize(column.values);
 }
 
-// A column of whole numbers within these limits whose name means this.
+// The column of whole numbers in [least, most] whose name has this meaning, or null.
 const Column* named_part(const Table& table, TimeWord meaning, double least, double most) {
-  const auto is_stray = [&](double cell) { return cell < least || cell > most || cell > std::floor(cell); };
+  const auto is_invalid = [&](double cell) { return cell < least || cell > most || cell > std::floor(cell); };
   const auto found = std::ranges::find_if(table.columns, [&](const Column& column) {
     return column.type == ColumnType::number && time_word(column.name) == meaning && mostly_present(column) &&
-           std::ranges::none_of(column.values, is_stray);
+           std::ranges::none_of(column.values, is_invalid);
   });
   return found == table.columns.end() ? nullptr : &*found;
 }
 
-// Adds what the table has of the time within the day.
+// Appends the table's time-of-day column, or else its hour and minute columns, if it has them.
 std::vector<const Column*> with_clock(const Table& table, std::vector<const Column*> parts) {
   const auto clock = std::ranges::find_if(
       table.columns, [](const Column& column) { return is_time_of_day(column) && mostly_present(column); });
@@ -93,7 +93,7 @@ std::vector<const Column*> with_clock(const Table& table, std::vector<const Colu
   return parts;
 }
 
-// Where years recur or come in any order, as years of construction do, they describe the rows and do not date them.
+// Whether the years strictly rise or fall. Otherwise they are an attribute, such as the year of construction.
 bool runs_through_years(const Column& column) {
   const std::vector<double>& years = column.values;
   const auto always = [&](auto in_order) {

@@ -18,7 +18,7 @@ struct RowTimes {
   std::vector<double> values;
   /// Whether they are seconds since 1970.
   bool dated = false;
-  /// As in `Column`.
+  /// Each row's offset from UTC in seconds, or NaN. Empty if no time states one.
   std::vector<double> offsets;
 };
 

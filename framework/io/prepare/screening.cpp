@@ -1,17 +1,52 @@
 #include "io/prepare/screening.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <map>
 
 #include "base/error.hpp"
 #include "base/text.hpp"
-#include "io/prepare/encoding.hpp"
-#include "io/prepare/identifiers.hpp"
+#include "data/groups.hpp"
+#include "data/no_value.hpp"
+#include "data/samples.hpp"
+#include "io/prepare/feature_matrix.hpp"
 #include "io/table/words.hpp"
 
 namespace flockfit::data {
 namespace {
+
+constexpr std::size_t fewest_rows_of_a_counter = 10;
+
+bool names_quantity(const std::string& name, const std::vector<std::string>& words) {
+  const auto is_position = [](const std::string& word) { return word == "x" || word.starts_with("depth"); };
+  return mentions_time(name) || std::ranges::any_of(words, is_position);
+}
+
+// The noun alone or with an ending, however the two are joined: "Patient", "patient no." or "patientid".
+bool names_subject(const std::vector<std::string>& words) {
+  constexpr std::array<std::string_view, 17> nouns{
+      "patient", "subject", "participant", "person", "individual", "animal", "donor", "specimen", "sample",
+      "batch",   "lot",     "患者",        "病人",   "样品",       "样本",   "试样",  "批次"};
+  constexpr std::array<std::string_view, 11> endings{"",    "id",   "no", "nr", "number", "code",
+                                                     "key", "name", "#",  "号", "编号"};
+  const std::string joined = join(words, "");
+  return std::ranges::any_of(nouns, [&](std::string_view noun) {
+    return joined.starts_with(noun) && std::ranges::count(endings, std::string_view(joined).substr(noun.size())) > 0;
+  });
+}
+
+// Whether at least 80% of the steps match the change in row number, all upwards or all downwards.
+bool counts_rows(const std::vector<double>& cells, const Indices& rows) {
+  std::size_t up = 0;
+  std::size_t down = 0;
+  for (std::size_t place = 1; place < rows.size(); ++place) {
+    const double distance = static_cast<double>(rows[place]) - static_cast<double>(rows[place - 1]);
+    up += cells[place] - cells[place - 1] == distance ? 1 : 0;
+    down += cells[place] - cells[place - 1] == -distance ? 1 : 0;
+  }
+  return rows.size() >= fewest_rows_of_a_counter && 5 * std::max(up, down) >= 4 * (rows.size() - 1);
+}
 
 // Each level costs a column of the samples.
 constexpr std::size_t most_levels = 50;
@@ -19,7 +54,7 @@ constexpr std::size_t most_named_columns = 8;
 // Products of two sums of squares have to stay finite, and above zero.
 constexpr double largest_magnitude = 1e70;
 
-enum class Verdict { keep, constant, identifier, free_text };
+enum class Screening { keep, constant, identifier, free_text };
 
 void require_workable_magnitude(std::span<const double> cells, const std::string& name) {
   double extreme = 0;
@@ -52,20 +87,20 @@ Indices levels_by_frequency(const Column& column, const std::vector<double>& cel
   return levels;
 }
 
-Verdict verdict_on(const Offer& offer, const std::vector<Offer>& offers, const std::vector<double>& cells,
-                   const Indices& rows, Use use) {
-  const Column& column = *offer.column;
-  if (!cells_vary(cells)) return Verdict::constant;
-  if (offer.named) return Verdict::keep;
+Screening screen_column(const ColumnRef& predictor, const std::vector<ColumnRef>& predictors,
+                        const std::vector<double>& cells, const Indices& rows, Use use) {
+  const Column& column = *predictor.column;
+  if (!cells_vary(cells)) return Screening::constant;
+  if (predictor.named) return Screening::keep;
   if (has_levels(column)) {
     const std::size_t levels = levels_by_frequency(column, cells).size();
     const std::size_t present = std::ranges::count_if(cells, [](double cell) { return !std::isnan(cell); });
-    return is_free_text(levels, present) ? Verdict::free_text : Verdict::keep;
+    return is_free_text(levels, present) ? Screening::free_text : Screening::keep;
   }
-  if (offers.size() == 1 && use == Use::alone) return Verdict::keep;
-  const auto has_heading = [](const Offer& other) { return !other.column->name.starts_with("column_"); };
-  const bool unheaded = column.name == "column_1" && std::ranges::any_of(offers, has_heading);
-  return numbers_rows(column, rows, unheaded) ? Verdict::identifier : Verdict::keep;
+  if (predictors.size() == 1 && use == Use::alone) return Screening::keep;
+  const auto has_heading = [](const ColumnRef& other) { return !other.column->name.starts_with("column_"); };
+  const bool unheaded = column.name == "column_1" && std::ranges::any_of(predictors, has_heading);
+  return is_row_identifier(column, rows, unheaded) ? Screening::identifier : Screening::keep;
 }
 
 std::vector<std::string> learned_levels(const Column& column, const std::vector<double>& cells, Notes& notes) {
@@ -82,17 +117,54 @@ std::vector<std::string> learned_levels(const Column& column, const std::vector<
 
 }  // namespace
 
-std::vector<Feature> screen_features(const std::vector<Offer>& offers, const Indices& rows, Use use, Notes& notes) {
+NameKind name_kind(const std::string& name) {
+  constexpr std::array<std::string_view, 6> endings{"no", "nr", "number", "key", "code", "#"};
+  constexpr std::array<std::string_view, 8> whole{"index",  "idx",    "row", "unnamed 0",
+                                                  "serial", "record", "obs", "case"};
+  const std::vector<std::string> words = words_of_name(name);
+  if (words.empty()) return NameKind::other;
+  if (names_subject(words)) return NameKind::subject;
+  if (names_quantity(name, words)) return NameKind::quantity;
+  if (words.back() == "id" || words.back() == "uuid" || name.ends_with("编号")) return NameKind::id;
+  const bool is_number = name.ends_with("号") || std::ranges::count(endings, words.back()) > 0 ||
+                         std::ranges::count(whole, join(words, " ")) > 0;
+  return is_number ? NameKind::number : NameKind::other;
+}
+
+bool holds_labels(const Column& column, const Indices& rows) {
+  const auto has_fraction = [&](std::size_t row) { return column.values[row] > std::floor(column.values[row]); };
+  return column.type != ColumnType::time && std::ranges::none_of(rows, has_fraction);
+}
+
+bool is_row_identifier(const Column& column, const Indices& rows, bool is_unheaded_first) {
+  if (column.type != ColumnType::number || !holds_labels(column, rows)) return false;
+  const NameKind kind = name_kind(column.name);
+  if (kind == NameKind::quantity) return false;
+  const std::vector<double> cells = picked(column.values, rows);
+  // pandas and R save a table's row numbers under an empty heading, and shuffled ones give away the earlier order.
+  const bool named = kind != NameKind::other || is_unheaded_first;
+  const bool counts = counts_rows(cells, rows);
+  if (!named && !counts) return false;
+  // A factor that is swept again and again steps like a counter, but repeats its values. A measurement with a name like
+  // "octane number" may well have few repeats, so such a name alone allows none.
+  const std::size_t repeats = cells.size() - first_rows(groups_of_labels(cells)).size();
+  if (counts || kind == NameKind::id || kind == NameKind::subject) return 10 * repeats <= cells.size();
+  return repeats == 0 && std::ranges::none_of(cells, is_nan);
+}
+
+std::vector<Feature> screen_features(const std::vector<ColumnRef>& predictors, const Indices& rows, Use use,
+                                     Notes& notes) {
   std::vector<Feature> features;
-  std::map<Verdict, std::vector<std::string>> left_out;
+  std::map<Screening, std::vector<std::string>> left_out;
   std::vector<std::string> gaps;
-  for (const Offer& offer : offers) {
-    const Column& column = *offer.column;
+  for (const ColumnRef& predictor : predictors) {
+    const Column& column = *predictor.column;
     const std::vector<double> cells = picked(column.values, rows);
-    const std::size_t missing = std::ranges::count_if(cells, [](double cell) { return std::isnan(cell); });
+    const std::size_t missing = std::ranges::count_if(cells, is_nan);
     Feature feature{.name = column.name, .is_time = column.type == ColumnType::time};
-    if (const Verdict verdict = verdict_on(offer, offers, cells, rows, use); verdict != Verdict::keep) {
-      left_out[verdict].push_back(quote(column.name));
+    if (const Screening screening = screen_column(predictor, predictors, cells, rows, use);
+        screening != Screening::keep) {
+      left_out[screening].push_back(quote(column.name));
       continue;
     }
     if (has_levels(column)) feature.levels = learned_levels(column, cells, notes);
@@ -100,12 +172,12 @@ std::vector<Feature> screen_features(const std::vector<Offer>& offers, const Ind
     if (missing > 0) gaps.push_back(fmt::format("{} in {}", missing, quote(column.name)));
     features.push_back(std::move(feature));
   }
-  for (const auto& [verdict, names] : left_out) {
-    notes.push_back(verdict == Verdict::constant
+  for (const auto& [screening, names] : left_out) {
+    notes.push_back(screening == Screening::constant
                         ? fmt::format("Left out as constant or empty in the training rows: {}.",
                                       first_few(names, most_named_columns))
                         : fmt::format("Left out as {}: {}. To use such a column, name it in data.features.",
-                                      verdict == Verdict::identifier ? "identifiers" : "free text or identifiers",
+                                      screening == Screening::identifier ? "identifiers" : "free text or identifiers",
                                       first_few(names, most_named_columns)));
   }
   if (!gaps.empty()) {
@@ -116,11 +188,12 @@ std::vector<Feature> screen_features(const std::vector<Offer>& offers, const Ind
   return features;
 }
 
-std::vector<const Column*> usable_columns(const std::vector<Offer>& offers, const Indices& rows) {
+std::vector<const Column*> usable_columns(const std::vector<ColumnRef>& predictors, const Indices& rows) {
   std::vector<const Column*> columns;
-  for (const Offer& offer : offers) {
-    if (verdict_on(offer, offers, picked(offer.column->values, rows), rows, Use::alone) == Verdict::keep) {
-      columns.push_back(offer.column);
+  for (const ColumnRef& predictor : predictors) {
+    if (screen_column(predictor, predictors, picked(predictor.column->values, rows), rows, Use::alone) ==
+        Screening::keep) {
+      columns.push_back(predictor.column);
     }
   }
   return columns;

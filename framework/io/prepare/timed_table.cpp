@@ -6,28 +6,28 @@
 
 #include "base/error.hpp"
 #include "base/text.hpp"
-#include "data/test_split.hpp"
+#include "data/folds.hpp"
 #include "data/times.hpp"
-#include "io/prepare/block.hpp"
-#include "io/prepare/encoding.hpp"
+#include "io/prepare/feature_matrix.hpp"
+#include "io/prepare/hour_block.hpp"
 #include "io/prepare/row_times.hpp"
 
 namespace flockfit::data {
 namespace {
 
-// Adds the cells that lie after `last`. Those of one slot are averaged, or for a category the last one counts.
+// Appends the cells after index `last`. Cells at the same index are averaged, or for a category the last one is kept.
 // Returns the position of each new value's first cell.
-Indices extend_track(Track& track, Slot last, const std::vector<Slot>& slots, const std::vector<double>& cells,
-                     bool averages) {
+Indices extend_observations(Observations& observations, TimeIndex last, const std::vector<TimeIndex>& indices,
+                            const std::vector<double>& cells, bool averages) {
   Indices firsts;
   double repeats = 0;
   for (std::size_t place = 0; place < cells.size(); ++place) {
-    if (std::isnan(cells[place]) || slots[place] <= last) continue;
-    if (!firsts.empty() && track.slots.back() == slots[place]) {
-      double& value = track.values.back();
+    if (std::isnan(cells[place]) || indices[place] <= last) continue;
+    if (!firsts.empty() && observations.indices.back() == indices[place]) {
+      double& value = observations.values.back();
       value = averages ? value + (cells[place] - value) / ++repeats : cells[place];
     } else {
-      track.append(slots[place], cells[place]);
+      observations.append(indices[place], cells[place]);
       firsts.push_back(place);
       repeats = 1;
     }
@@ -35,38 +35,38 @@ Indices extend_track(Track& track, Slot last, const std::vector<Slot>& slots, co
   return firsts;
 }
 
-// What to add to the numbers of these rows for them to carry a track on. They may be the whole series again, or repeat
-// the track's end, though a few values or a run of zeros can recur by chance. New rows of a block start a new day.
-Slot shift_to_follow(const Track& earlier, const std::vector<double>& values, std::size_t width) {
-  constexpr std::size_t fewest_telling_values = 6;
-  const auto repeats_at = [&](Slot shift) {
+// The shift that turns the row numbers of a file without times into indices that continue `earlier`. The file may hold
+// the whole series again, overlap its end, or be all new. An overlap counts only if the values are varied enough not to
+// match by chance. New rows of a block start a new day.
+TimeIndex continuation_shift(const Observations& earlier, const std::vector<double>& values, std::size_t width) {
+  constexpr std::size_t fewest_distinct_values = 6;
+  const auto repeats_at = [&](TimeIndex shift) {
     for (std::size_t place = 0; place < earlier.size(); ++place) {
-      const Slot row = earlier.slots[place] - shift - 1;
+      const TimeIndex row = earlier.indices[place] - shift - 1;
       if (row < 0 || row >= std::ssize(values) || values[row] != earlier.values[place]) return false;
     }
     return true;
   };
   if (repeats_at(0)) return 0;
-  const bool telling = std::set(earlier.values.begin(), earlier.values.end()).size() >= fewest_telling_values;
-  for (Slot row = 0; telling && row < std::ssize(values); ++row) {
-    if (const Slot shift = earlier.slots.front() - row - 1; repeats_at(shift)) return shift;
+  const bool is_distinctive = std::set(earlier.values.begin(), earlier.values.end()).size() >= fewest_distinct_values;
+  for (TimeIndex row = 0; is_distinctive && row < std::ssize(values); ++row) {
+    if (const TimeIndex shift = earlier.indices.front() - row - 1; repeats_at(shift)) return shift;
   }
-  const auto day = static_cast<Slot>(width);
-  return (earlier.slots.back() + day - 1) / day * day;
+  const auto day = static_cast<TimeIndex>(width);
+  return (earlier.indices.back() + day - 1) / day * day;
 }
 
 bool is_trained(const SeriesLayout& layout) {
   return layout.recent.target.size() > 0;
 }
 
-// Rows that are irregular in one way, with the first of them.
+// Counts rows with one kind of irregularity, and keeps the time index of the first.
 struct OddRows {
   std::size_t count = 0;
-  Slot first = 0;
+  TimeIndex first = 0;
 
-  void add(Slot slot, std::size_t rows = 1) {
-    if (count == 0) first = slot;
-    count += rows;
+  void add(TimeIndex index) {
+    if (count++ == 0) first = index;
   }
 };
 
@@ -97,30 +97,32 @@ TimedTable::TimedTable(const Table& table, const SeriesLayout& layout, const std
   order_ = positions(0, times_.size());
   timeless_ = std::erase_if(order_, [&](std::size_t row) { return std::isnan(times_[row]); });
   sort_by_time(order_, times_);
-  if (layout.keeps_offsets && dated_) settle_zone(layout, times.offsets);
+  if (layout.keeps_offsets && dated_) apply_time_zone(layout, times.offsets);
   leave_out_closed(layout.spacing);
 }
 
-void TimedTable::settle_zone(const SeriesLayout& layout, const std::vector<double>& offsets) {
+void TimedTable::apply_time_zone(const SeriesLayout& layout, const std::vector<double>& offsets) {
   zone_ = layout.recent.grid.zone;
   if (offsets.empty() && zone_.empty()) return;
-  // Hours that are added to a date are those of the local clock, and so is all that a model without offsets knows.
-  const bool goes_local = layout.time.size() > 1 || !layout.block.empty() || (is_trained(layout) && zone_.empty());
-  if (!goes_local && !offsets.empty()) zone_ = zone_.amended(times_, offsets, order_);
+  // Times are local if hours from other columns are added to a date, or if the model was trained without offsets.
+  const bool uses_local_clock =
+      layout.time.size() > 1 || !layout.block.empty() || (is_trained(layout) && zone_.empty());
+  if (!uses_local_clock && !offsets.empty()) zone_ = zone_.with_offsets(times_, offsets, order_);
   for (const std::size_t row : order_) {
     if (offsets.empty() || std::isnan(offsets[row])) {
       times_[row] = zone_.to_utc(times_[row]);
-    } else if (goes_local) {
+    } else if (uses_local_clock) {
       times_[row] += offsets[row];
     }
   }
   sort_by_time(order_, times_);
   if (!is_trained(layout) || zone_.empty() || order_.empty()) return;
-  // The calendar would move by the difference. After the model's last row, the clock may have changed by an hour.
+  // A different offset would shift the calendar features. After the training period, one hour is allowed for daylight
+  // saving.
   const TimeGrid& trained = layout.recent.grid;
   const double first = times_[order_.front()];
   const bool has_seen =
-      first >= trained.zone.changes.front().time && first <= trained.time_of(layout.recent.target.slots.back());
+      first >= trained.zone.changes.front().time && first <= trained.time_of(layout.recent.target.indices.back());
   if (std::abs(zone_.offset_at(first) - trained.zone.offset_at(first)) <= (has_seen ? 0 : 3600)) return;
   throw InputError("{} begins at {}, which the training rows would call {}. Write its times in their time zone.",
                    file_->path.string(), layout.spacing.time_text(first, zone_),
@@ -136,9 +138,9 @@ void TimedTable::leave_out_closed(const Spacing& spacing) {
   });
 }
 
-Slot TimedTable::first_slot(TimeGrid grid) const {
+TimeIndex TimedTable::first_index(TimeGrid grid) const {
   grid.zone = zone_;
-  return grid.slot_of(times_[observed().front()]);
+  return grid.index_of(times_[observed().front()]);
 }
 
 Indices TimedTable::observed() const {
@@ -159,67 +161,71 @@ Indices TimedTable::observed() const {
 History TimedTable::history(const SeriesLayout& layout, Notes& notes, Notes& warnings) const {
   History empty{.grid = grid_through(picked(times_, observed()), layout.spacing, zone_)};
   empty.covariates.resize(layout.covariates.size());
-  const std::vector<Slot> slots = slots_on(empty.grid);
-  return extended(std::move(empty), slots, layout, notes, warnings);
+  const std::vector<TimeIndex> indices = indices_on(empty.grid);
+  return extended(std::move(empty), indices, layout, notes, warnings);
 }
 
 History TimedTable::continuing(History earlier, const SeriesLayout& layout, Notes& notes, Notes& warnings) const {
   earlier.grid.zone = zone_;
-  std::vector<Slot> slots = slots_on(earlier.grid);
+  std::vector<TimeIndex> indices = indices_on(earlier.grid);
   if (numbered_) {
-    const Slot shift = shift_to_follow(earlier.target, target().values, std::max<std::size_t>(layout.block.size(), 1));
-    for (Slot& slot : slots) slot += shift;
+    const TimeIndex shift =
+        continuation_shift(earlier.target, target().values, std::max<std::size_t>(layout.block.size(), 1));
+    for (TimeIndex& index : indices) index += shift;
   }
   earlier.rows.resize(earlier.target.size());
-  return extended(std::move(earlier), slots, layout, notes, warnings);
+  return extended(std::move(earlier), indices, layout, notes, warnings);
 }
 
-std::vector<Slot> TimedTable::slots_on(const TimeGrid& grid) const {
+std::vector<TimeIndex> TimedTable::indices_on(const TimeGrid& grid) const {
   if (dated_ != grid.spacing.is_dated()) {
     throw InputError("{} gives its times as {}, and the training rows did not. Write them as in the training file.",
                      file_->path.string(), dated_ ? "dates" : "numbers");
   }
-  std::vector<Slot> slots(order_.size());
-  std::ranges::transform(order_, slots.begin(), [&](std::size_t row) { return grid.slot_of(times_[row]); });
-  return slots;
+  std::vector<TimeIndex> indices(order_.size());
+  std::ranges::transform(order_, indices.begin(), [&](std::size_t row) { return grid.index_of(times_[row]); });
+  return indices;
 }
 
-History TimedTable::extended(History history, const std::vector<Slot>& slots, const SeriesLayout& layout, Notes& notes,
-                             Notes& warnings) const {
-  const Slot last = history.target.slots.empty() ? std::numeric_limits<Slot>::min() : history.target.slots.back();
+History TimedTable::extended(History history, const std::vector<TimeIndex>& indices, const SeriesLayout& layout,
+                             Notes& notes, Notes& warnings) const {
+  const TimeIndex last =
+      history.target.indices.empty() ? std::numeric_limits<TimeIndex>::min() : history.target.indices.back();
   const std::size_t width = std::max<std::size_t>(layout.block.size(), 1);
-  for (const std::size_t place : extend_track(history.target, last, slots, picked(target().values, order_), true)) {
+  for (const std::size_t place :
+       extend_observations(history.target, last, indices, picked(target().values, order_), true)) {
     history.rows.push_back(order_[place] / width + 1);
   }
   for (std::size_t place = 0; place < layout.covariates.size(); ++place) {
     const Feature& column = layout.covariates[place].column;
-    Track& track = history.covariates[place];
-    track = track.covering(std::numeric_limits<Slot>::min(), last);
-    extend_track(track, last, slots, feature_cells(column, table(), order_, warnings), column.levels.empty());
+    Observations& observations = history.covariates[place];
+    observations = observations.slice(std::numeric_limits<TimeIndex>::min(), last);
+    extend_observations(observations, last, indices, feature_cells(column, table(), order_, warnings),
+                        column.levels.empty());
   }
-  report_rows(history.grid, slots, notes, warnings);
+  report_rows(history.grid, indices, notes, warnings);
   return history;
 }
 
-void TimedTable::report_rows(const TimeGrid& grid, const std::vector<Slot>& slots, Notes& notes,
+void TimedTable::report_rows(const TimeGrid& grid, const std::vector<TimeIndex>& indices, Notes& notes,
                              Notes& warnings) const {
   OddRows repeats;
   OddRows gaps;
-  OddRows strays;
+  OddRows off_grid;
   std::size_t missing_steps = 0;
-  std::optional<Slot> previous;
-  const bool may_stray = !numbered_ && grid.spacing.unit != TimeUnit::month;
-  for (std::size_t place = 0; place < slots.size(); ++place) {
+  std::optional<TimeIndex> previous;
+  const bool may_be_off_grid = !numbered_ && grid.spacing.unit != TimeUnit::month;
+  for (std::size_t place = 0; place < indices.size(); ++place) {
     if (std::isnan(target().values[order_[place]])) continue;
-    const Slot slot = slots[place];
-    if (previous == slot) repeats.add(slot);
-    if (previous && slot > *previous + 1) {
+    const TimeIndex index = indices[place];
+    if (previous == index) repeats.add(index);
+    if (previous && index > *previous + 1) {
       gaps.add(*previous + 1);
-      missing_steps += slot - *previous - 1;
+      missing_steps += index - *previous - 1;
     }
-    if (may_stray && std::abs(times_[order_[place]] - grid.time_of(slot)) > grid.spacing.seconds() / 10)
-      strays.add(slot);
-    previous = slot;
+    if (may_be_off_grid && std::abs(times_[order_[place]] - grid.time_of(index)) > grid.spacing.seconds() / 10)
+      off_grid.add(index);
+    previous = index;
   }
   const std::string file = file_->path.filename().string();
   if (timeless_ > 0) notes.push_back(fmt::format("Dropped {} of {} without a time.", counted(timeless_, "row"), file));
@@ -235,18 +241,18 @@ void TimedTable::report_rows(const TimeGrid& grid, const std::vector<Slot>& slot
                     counted(gaps.count, "gap"), counted(missing_steps, "missing value"), grid.text_of(gaps.first)));
   }
   if (repeats.count > 0) {
-    warnings.push_back(
-        fmt::format("{} has {} with a repeated time, the first at {}. Values of one time are averaged.{}", file,
-                    counted(repeats.count, "row"), grid.text_of(repeats.first),
-                    2 * repeats.count >= slots.size() ? " If another column holds the hour, add it to series.time; if "
-                                                        "it names a site or product, give each a column or a file."
-                                                      : ""));
+    warnings.push_back(fmt::format(
+        "{} has {} with a repeated time, the first at {}. Values of one time are averaged.{}", file,
+        counted(repeats.count, "row"), grid.text_of(repeats.first),
+        2 * repeats.count >= indices.size() ? " If another column holds the hour, add it to series.time; if "
+                                              "it names a site or product, give each a column or a file."
+                                            : ""));
   }
-  if (strays.count > 0) {
+  if (off_grid.count > 0) {
     warnings.push_back(
         fmt::format("{} has {} off the series' spacing of {}, the first near {}. Each counts at the "
                     "nearest regular time.",
-                    file, counted(strays.count, "row"), grid.spacing.text(), grid.text_of(strays.first)));
+                    file, counted(off_grid.count, "row"), grid.spacing.text(), grid.text_of(off_grid.first)));
   }
 }
 

@@ -17,32 +17,32 @@ class TimedTable {
   [[nodiscard]] const Table& table() const { return unrolled_ ? *unrolled_ : *file_; }
   [[nodiscard]] const Column& target() const { return table().columns[target_]; }
   [[nodiscard]] bool is_dated() const { return dated_; }
-  [[nodiscard]] const Zone& zone() const { return zone_; }
+  [[nodiscard]] const TimeZone& zone() const { return zone_; }
   /// NaN for a row without one. In UTC, unless the zone is empty.
   [[nodiscard]] const std::vector<double>& times() const { return times_; }
   /// The rows that have a time at which the series is open, the oldest first.
   [[nodiscard]] const Indices& order() const { return order_; }
-  /// Those of them that have a target too. There is at least one.
+  /// The rows of `order` that have a target. Throws InputError if there is none.
   [[nodiscard]] Indices observed() const;
 
-  /// Leaves out the rows at times that this spacing has no slot for.
+  /// Leaves out the rows at times that this spacing has no time index for.
   void leave_out_closed(const Spacing& spacing);
 
-  /// The slot on this grid of the first row with a target.
-  [[nodiscard]] Slot first_slot(TimeGrid grid) const;
+  /// The time index on this grid of the first row with a target.
+  [[nodiscard]] TimeIndex first_index(TimeGrid grid) const;
 
-  /// The series that it holds. Adds notes and warnings on missing, repeated and irregular times.
+  /// The table's history. Adds notes and warnings on missing, repeated and irregular times.
   [[nodiscard]] History history(const SeriesLayout& layout, Notes& notes, Notes& warnings) const;
 
-  /// `earlier`, and then what this holds after its end. Numbered rows follow on from it, unless they repeat its end.
+  /// Extends `earlier` by this table's later rows. Rows without times follow its end, after any overlap with it.
   [[nodiscard]] History continuing(History earlier, const SeriesLayout& layout, Notes& notes, Notes& warnings) const;
 
  private:
-  void settle_zone(const SeriesLayout& layout, const std::vector<double>& offsets);
-  [[nodiscard]] std::vector<Slot> slots_on(const TimeGrid& grid) const;
-  [[nodiscard]] History extended(History history, const std::vector<Slot>& slots, const SeriesLayout& layout,
+  void apply_time_zone(const SeriesLayout& layout, const std::vector<double>& offsets);
+  [[nodiscard]] std::vector<TimeIndex> indices_on(const TimeGrid& grid) const;
+  [[nodiscard]] History extended(History history, const std::vector<TimeIndex>& indices, const SeriesLayout& layout,
                                  Notes& notes, Notes& warnings) const;
-  void report_rows(const TimeGrid& grid, const std::vector<Slot>& slots, Notes& notes, Notes& warnings) const;
+  void report_rows(const TimeGrid& grid, const std::vector<TimeIndex>& indices, Notes& notes, Notes& warnings) const;
 
   const Table* file_;
   std::optional<Table> unrolled_;
@@ -50,7 +50,7 @@ class TimedTable {
   bool dated_ = false;
   bool numbered_;
   std::vector<double> times_;
-  Zone zone_;
+  TimeZone zone_;
   Indices order_;
   /// The rows with a target that `leave_out_closed` took out of the order.
   Indices closed_;

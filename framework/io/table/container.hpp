@@ -4,14 +4,16 @@
 
 #include <cmath>
 #include <cstddef>
+#include <filesystem>
 #include <functional>
+#include <memory>
 #include <set>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "io/table/cell.hpp"
-#include "io/table/grid.hpp"
+#include "io/table/cell_grid.hpp"
 
 namespace flockfit::data {
 
@@ -24,11 +26,11 @@ struct ContainerPart {
   std::size_t columns = 0;
   bool single_precision = false;
   /// For a variable that may hold samples but cannot be read: what it is and what to do, as the end of "X is ...".
-  std::string obstacle;
+  std::string why_unreadable;
 };
 
-/// What a sheet says about its cells besides their values.
-struct SheetMarks {
+/// The formatting of a sheet that affects how its cells are read.
+struct SheetFormatting {
   std::vector<CellRange> merged;
   std::set<std::size_t> hidden_rows;
   std::vector<CellRange> hidden_columns;
@@ -57,12 +59,21 @@ class Container {
   Container& operator=(const Container&) = delete;
 
   [[nodiscard]] virtual const std::vector<ContainerPart>& parts() const = 0;
-  /// The marks are complete only if the sink takes every cell. Variables have none.
-  virtual SheetMarks read(std::size_t part, const CellSink& sink) = 0;
+  /// The formatting is complete only if the sink takes every cell. MATLAB variables have none.
+  virtual SheetFormatting read(std::size_t part, const CellSink& sink) = 0;
 
   /// Swaps the rows and columns of a variable, which may have more columns than a table can.
-  virtual void turn(std::size_t /*part*/) {}
+  virtual void transpose(std::size_t /*part*/) {}
 };
+
+enum class FileFormat { text, xlsx, xls, mat };
+
+/// Goes by a file's first bytes, since exports often bear the wrong extension. Throws InputError, with what to do, for
+/// a well-known format that cannot be read.
+[[nodiscard]] FileFormat format_of(std::string_view first_bytes, const std::filesystem::path& path);
+
+/// Loads the module for a format other than text.
+[[nodiscard]] std::unique_ptr<Container> open_container(FileFormat format, const std::filesystem::path& path);
 
 }  // namespace flockfit::data
 

@@ -1,12 +1,16 @@
 #include "io/table/conversions.hpp"
 
-#include <algorithm>
+#include <fmt/format.h>
+
 #include <array>
 #include <cmath>
 #include <unordered_map>
+#include <utility>
 
+#include "base/text.hpp"
+#include "data/no_value.hpp"
 #include "data/times.hpp"
-#include "io/table/cell_content.hpp"
+#include "io/table/cell.hpp"
 #include "io/table/numbers.hpp"
 #include "io/table/spreadsheet.hpp"
 #include "io/table/table.hpp"
@@ -26,22 +30,22 @@ double choose_reading(const NumberReadings& readings, char decimal_mark, std::si
     return readings.with_comma;
   }
   const bool has_comma = std::abs(readings.with_point) > std::abs(readings.with_comma);
-  if (!result.two_faced || (has_comma && !result.two_faced_comma)) {
-    result.two_faced = index;
-    result.two_faced_comma = has_comma;
+  if (!result.ambiguous || (has_comma && !result.ambiguous_has_comma)) {
+    result.ambiguous = index;
+    result.ambiguous_has_comma = has_comma;
   }
   return decimal_mark == ',' ? readings.with_comma : readings.with_point;
 }
 
-struct OpenDate {
+struct AmbiguousDate {
   std::size_t index;
   DateReadings readings;
 };
 
-void settle_order(const std::vector<OpenDate>& dates, std::optional<DateOrder> preferred, bool binding,
-                  TimeConversion& result) {
+void choose_date_order(const std::vector<AmbiguousDate>& dates, std::optional<DateOrder> preferred, bool binding,
+                       TimeConversion& result) {
   std::array<std::size_t, std::tuple_size_v<DateReadings>> fitting{};
-  for (const OpenDate& date : dates) {
+  for (const AmbiguousDate& date : dates) {
     for (std::size_t order = 0; order < fitting.size(); ++order)
       fitting[order] += std::isnan(date.readings[order]) ? 0 : 1;
   }
@@ -53,13 +57,16 @@ void settle_order(const std::vector<OpenDate>& dates, std::optional<DateOrder> p
   result.order = best;
   for (std::size_t rival = best + 1; rival < fitting.size(); ++rival) {
     if (fitting[rival] < fitting[best]) continue;
-    const auto differs = [&](const OpenDate& date) { return std::abs(date.readings[rival] - date.readings[best]) > 0; };
-    if (const auto found = std::ranges::find_if(dates, differs); found != dates.end()) result.two_faced = found->index;
+    const auto differs = [&](const AmbiguousDate& date) {
+      return std::abs(date.readings[rival] - date.readings[best]) > 0;
+    };
+    if (const auto found = std::ranges::find_if(dates, differs); found != dates.end()) result.ambiguous = found->index;
   }
 }
 
-/// "2020-03-04 08:00-09:00" reads as a time with an offset. It is a period if the offsets follow the clock.
-void take_offsets_for_ends(TimeConversion& times) {
+/// "2020-03-04 08:00-09:00" parses as a time with the offset -09:00. If the offsets move with the times, they are
+/// really the ends of periods, and the start times are restored.
+void read_offsets_as_period_ends(TimeConversion& times) {
   std::optional<std::size_t> first;
   bool offsets_vary = false;
   const auto length = [&](std::size_t row) { return -times.offsets[row] - (times.values[row] + times.offsets[row]); };
@@ -95,6 +102,36 @@ constexpr std::array<TimeCode, 4> time_codes{
 
 }  // namespace
 
+MissingValues::MissingValues(const std::vector<std::string>& marks, std::vector<std::string> exempt)
+    : exempt_(std::move(exempt)) {
+  for (const std::string& mark : marks) {
+    keys_.insert(name_key(mark));
+    if (const NumberReadings readings = read_number(trimmed(mark)); readings.any())
+      numbers_.push_back(readings.either());
+  }
+}
+
+bool MissingValues::has(const Cell& cell) const {
+  if (keys_.empty()) return false;
+  return keys_.contains(name_key(text_of(cell))) || has(read_number(cell.text).either());
+}
+
+bool ColumnCells::is_missing(const Cell& cell) const {
+  return (cell.kind == CellKind::text && means_no_value(cell.text)) || missing->has(cell);
+}
+
+std::string ColumnCells::name_cell(std::size_t index) const {
+  const std::size_t row = first_row + index;
+  return fmt::format("{} in row {}", quote(text_of(grid->at(row, column))), grid->place(row).number);
+}
+
+std::string ColumnCells::name_cells(const CellTally& tally) const {
+  std::vector<std::string> names(tally.first_indices.size());
+  std::ranges::transform(tally.first_indices, names.begin(), [&](std::size_t index) { return name_cell(index); });
+  const std::size_t unnamed = tally.count - names.size();
+  return join(names, ", ") + (unnamed > 0 ? fmt::format(" and {} more", unnamed) : "");
+}
+
 NumberConversion to_numbers(const ColumnCells& cells, char decimal_mark) {
   NumberConversion result;
   result.values.assign(cells.size, no_value);
@@ -105,7 +142,7 @@ NumberConversion to_numbers(const ColumnCells& cells, char decimal_mark) {
       value = cell.value / seconds_per_day;
     if (cell.kind == CellKind::text) value = choose_reading(read_number(cell.text), decimal_mark, index, result);
     if (std::isnan(value)) {
-      if (!cells.is_gap(cell)) result.odd.add(index);
+      if (!cells.is_missing(cell)) result.unreadable.add(index);
     } else if (!cells.missing->has(value)) {
       result.values[index] = value;
       ++result.readable;
@@ -120,12 +157,12 @@ TimeConversion to_times(const ColumnCells& cells, std::optional<DateOrder> prefe
   const auto take = [&](std::size_t index, double seconds) {
     result.values[index] = seconds;
     if (std::isnan(seconds)) {
-      result.odd.add(index);
+      result.unreadable.add(index);
     } else {
       ++result.readable;
     }
   };
-  std::vector<OpenDate> open;
+  std::vector<AmbiguousDate> open;
   cells.for_each([&](std::size_t index, const Cell& cell) {
     if (cells.missing->has(cell)) return;
     if (cell.kind != CellKind::text) return take(index, cell.kind == CellKind::time ? cell.value : no_value);
@@ -139,18 +176,18 @@ TimeConversion to_times(const ColumnCells& cells, std::optional<DateOrder> prefe
       take(index, readings.front());
     } else if (any_reading(readings)) {
       open.push_back({index, readings});
-    } else if (!cells.is_gap(cell)) {
+    } else if (!cells.is_missing(cell)) {
       take(index, no_value);
     }
   });
-  if (!open.empty()) settle_order(open, preferred, binding, result);
-  for (const OpenDate& date : open) take(date.index, date.readings[result.order.value_or(day_first)]);
-  take_offsets_for_ends(result);
+  if (!open.empty()) choose_date_order(open, preferred, binding, result);
+  for (const AmbiguousDate& date : open) take(date.index, date.readings[result.order.value_or(day_first)]);
+  read_offsets_as_period_ends(result);
   return result;
 }
 
 std::string_view numbers_to_times(std::span<double> values, bool is_expected) {
-  if (std::ranges::all_of(values, [](double value) { return std::isnan(value); })) return {};
+  if (std::ranges::all_of(values, is_nan)) return {};
   for (const TimeCode& code : std::span(time_codes).first(is_expected ? time_codes.size() : 1)) {
     if (std::ranges::any_of(values,
                             [&](double value) { return !std::isnan(value) && std::isnan(code.time_of(value)); }))
@@ -181,7 +218,7 @@ LevelConversion to_levels(const ColumnCells& cells, bool keeps_na) {
     }
     const auto [entry, is_new] = spellings.try_emplace(text, Spelling{.first_index = index});
     Spelling& spelling = entry->second;
-    if (is_new && (!means_missing(text) || cells.missing->spares(text) || (keeps_na && text == "NA")) &&
+    if (is_new && (!means_missing(text) || cells.missing->is_exempt(text) || (keeps_na && text == "NA")) &&
         !cells.missing->has(cell)) {
       const auto [level, is_first] = by_key.try_emplace(level_key(text_of(cell)), usual.size());
       if (is_first) {

@@ -8,7 +8,7 @@
 
 namespace flockfit::data {
 
-/// What three numbers in a row can be. `clock` is 18.30.00.
+/// The readings of three numbers with separators. `clock_only` is a time such as 18.30.00.
 enum DateOrder : std::size_t { day_first, month_first, year_first, clock_only };
 
 /// Seconds since 1970, or since midnight, under each DateOrder; NaN where the text is no such date. A spelling that

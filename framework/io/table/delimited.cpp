@@ -1,18 +1,110 @@
 #include "io/table/delimited.hpp"
 
 #include <algorithm>
+#include <map>
 #include <vector>
 
 #include "base/error.hpp"
 #include "base/parallel.hpp"
 #include "base/text.hpp"
-#include "io/table/cell_content.hpp"
-#include "io/table/delimiter.hpp"
+#include "io/table/cell.hpp"
 #include "io/table/limits.hpp"
-#include "io/table/record_parser.hpp"
+#include "io/table/words.hpp"
 
 namespace flockfit::data {
 namespace {
+
+std::string_view first_lines(std::string_view lines) {
+  constexpr std::size_t most_lines = 200;
+  constexpr std::size_t fewest_lines = 8;
+  constexpr std::size_t enough_bytes = 1 << 16;
+  std::size_t end = 0;
+  for (std::size_t count = 0; count < most_lines && (count < fewest_lines || end < enough_bytes); ++count) {
+    const std::size_t line_end = lines.find_first_of("\r\n", lines.find_first_not_of("\r\n", end));
+    if (line_end == std::string_view::npos) break;
+    end = line_end + 1;
+  }
+  return lines.substr(0, end);
+}
+
+CellGrid parse_head(std::string_view lines, char delimiter) {
+  RecordParser parser(delimiter);
+  parser.feed(first_lines(lines));
+  return CellGrid(parser.take());
+}
+
+/// Scores a delimiter by the rows of the best width. Each counts 1 if it is all words, and up to 2 if it has none.
+double regularity(const CellGrid& grid) {
+  std::map<std::size_t, double> by_width;
+  double best = 0;
+  for (std::size_t row = 0; row < grid.rows(); ++row) {
+    const std::size_t width = grid.place(row).width;
+    if (width < 2) continue;
+    double words = 0;
+    for (std::size_t column = 0; column < std::min(width, grid.columns()); ++column) {
+      words += content_of(grid.at(row, column)) == Content::word ? 1 : 0;
+    }
+    best = std::max(best, by_width[width] += 2 - words / static_cast<double>(width));
+  }
+  return best;
+}
+
+/// Whether the lines are a name and then values, which may hold the delimiter: 1,5 or 2020-03-04 18:00.
+bool is_one_column(std::string_view lines, char delimiter) {
+  const CellGrid whole = parse_head(lines, no_delimiter);
+  std::size_t values = 0;
+  std::size_t split_words = 0;
+  for (std::size_t row = 0; row < whole.rows(); ++row) {
+    const Cell line = whole.at(row, 0);
+    const bool splits = line.text.find(delimiter) != std::string_view::npos;
+    if (is_value(content_of(line))) {
+      ++values;
+    } else if (splits && (values > 0 || delimiter != ' ')) {
+      ++split_words;
+    }
+  }
+  if (values == 0 || split_words > (delimiter == ' ' ? values / 10 : 0)) return false;
+  // "12 345" under "x y" is two columns, and so is "1,5" if every line has its comma.
+  const CellGrid parts = parse_head(lines, delimiter);
+  if (parts.rows() == 0) return true;
+  const std::size_t width = parts.place(0).width;
+  if (delimiter == ' ')
+    return content_of(whole.at(0, 0)) == Content::time || width == 1 || width != parts.place(parts.rows() - 1).width;
+  return parts.find_place(0, parts.rows(), [&](RowPlace place) { return place.width != width; }) < parts.rows() ||
+         width == 1;
+}
+
+/// The value of data.delimiter as a character. Throws InputError.
+char delimiter_named(std::string_view name) {
+  if (name == "tab" || name == "\\t") return '\t';
+  if (name == "space") return ' ';
+  if (name == "none") return no_delimiter;
+  if (name.size() == 1 && name.find_first_of("\"\r\n") == std::string_view::npos) return name.front();
+  throw InputError(R"(data.delimiter is {}. Give one character, such as ";", or "tab", "space" or "none".)",
+                   quote(name));
+}
+
+/// The delimiter that splits the first lines of a file into the most regular rows with the most numbers and dates.
+char detect_delimiter(std::string_view lines) {
+  lines = first_lines(lines);
+  // Ties go to the earlier candidate, which is less likely to occur inside a cell.
+  std::string candidates = "\t;,| ";
+  std::erase_if(candidates, [&](char each) {
+    return lines.find_first_of(each == ' ' ? " \t" : std::string{each}) == std::string_view::npos;
+  });
+  char best = candidates.size() == 1 ? candidates.front() : no_delimiter;
+  if (candidates.size() > 1) {
+    double best_score = 0;
+    for (const char candidate : candidates) {
+      // Spaces stand inside many cells, so they have to be clearly better.
+      const double score = regularity(parse_head(lines, candidate)) * (candidate == ' ' ? 0.9 : 1);
+      if (score <= best_score) continue;
+      best_score = score;
+      best = candidate;
+    }
+  }
+  return (best == ',' || best == ' ') && is_one_column(lines, best) ? no_delimiter : best;
+}
 
 /// Small enough for a core's cache, but many rows even of a wide table, since each chunk has buffers for every column.
 std::size_t chunk_size(std::string_view lines) {
@@ -23,7 +115,7 @@ std::size_t chunk_size(std::string_view lines) {
   return std::clamp(fewest_rows * last_line, usual, largest);
 }
 
-/// Runs of whole lines.
+/// Cuts the text into chunks of whole lines, to be parsed in parallel.
 std::vector<std::string_view> chunks_of(std::string_view lines) {
   const std::size_t chunk_bytes = chunk_size(lines);
   std::vector<std::string_view> chunks;
@@ -43,7 +135,6 @@ char take_separator_line(std::string_view& lines) {
   return line[start + 4];
 }
 
-/// Whether the first two lines do.
 bool begins_with_quotes(std::string_view lines) {
   return lines.starts_with('"') && lines.substr(lines.find('\n') + 1).starts_with('"');
 }
@@ -53,11 +144,9 @@ bool begins_with_quotes(std::string_view lines) {
 DelimitedText::DelimitedText(const ReadOptions& options)
     : decoder_(options.encoding), delimiter_name_(options.delimiter), quotes_(options.quotes) {}
 
-DelimitedText::~DelimitedText() = default;
-
 void DelimitedText::add(std::string& bytes, bool last) {
   const bool valid = decoder_.decode(bytes, last, text_);
-  // Zero bytes are valid UTF-8, but among the first few they are another encoding or no text at all.
+  // Zero bytes are valid UTF-8, but at the start they mean another encoding or a binary file.
   const bool starts_with_zeros =
       delimiter_ == 0 && std::string_view(text_).substr(0, 4).find('\0') != std::string_view::npos;
   if (!valid || starts_with_zeros) {
@@ -95,7 +184,7 @@ char DelimitedText::choose_delimiter(std::string_view& lines) const {
 bool DelimitedText::reaches_data(std::size_t width) const {
   std::string_view lines = whole_lines();
   const char delimiter = choose_delimiter(lines);
-  const Grid head = first_rows(lines, delimiter);
+  const CellGrid head = parse_head(lines, delimiter);
   std::size_t wide_rows = 0;
   for (std::size_t row = 0; row < head.rows(); ++row) {
     if (head.place(row).width < width) continue;
@@ -109,7 +198,7 @@ bool DelimitedText::reaches_data(std::size_t width) const {
   return false;
 }
 
-ReadOptions DelimitedText::with_what_it_shows(ReadOptions options) const {
+ReadOptions DelimitedText::with_detected_row_labels(ReadOptions options) const {
   if (!options.row_labels.has_value() && (delimiter_ == 0 ? begins_with_quotes(text_) : began_with_quotes_)) {
     options.row_labels = true;
   }
@@ -121,7 +210,7 @@ bool DelimitedText::has_a_batch() const {
   return text_.size() >= chunks * chunk_size(whole_lines());
 }
 
-void DelimitedText::parse(Grid& grid) {
+void DelimitedText::parse(CellGrid& grid) {
   std::string_view lines = whole_lines();
   const std::size_t parsed = lines.size();
   if (parsed == 0) return;
@@ -143,7 +232,7 @@ void DelimitedText::parse(Grid& grid) {
     } else {
       open_ = std::move(parsers[chunk]);
     }
-    if (const std::size_t row = open_->first_row_holding_rows(); row > 0 && !quotes_.has_value()) {
+    if (const std::size_t row = open_->first_swallowing_row(); row > 0 && !quotes_.has_value()) {
       throw InputError(
           "row {} opens a quote (\") that makes one cell of the rows below it. If \" is an ordinary character in this "
           "file, set data.quotes = false. If the cell is meant to hold those lines, set data.quotes = true.",

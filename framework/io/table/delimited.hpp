@@ -1,42 +1,37 @@
 #pragma once
 
 #include <cstddef>
-#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
 
 #include "data/read_options.hpp"
-#include "io/table/decoder.hpp"
-#include "io/table/grid.hpp"
+#include "io/table/byte_input.hpp"
+#include "io/table/cell_grid.hpp"
+#include "io/table/record_parser.hpp"
 
 namespace flockfit::data {
-
-class RecordParser;
 
 /// Turns the bytes of delimited text into rows, as they come. Throws InputError.
 class DelimitedText {
  public:
   explicit DelimitedText(const ReadOptions& options);
-  ~DelimitedText();
-  DelimitedText(const DelimitedText&) = delete;
-  DelimitedText& operator=(const DelimitedText&) = delete;
 
   /// Takes the whole characters from `bytes`.
   void add(std::string& bytes, bool last);
 
-  /// Whether the lines so far go beyond titles and names, to a row of at least `width` cells.
+  /// Whether the lines so far include a data row of at least `width` cells, after any titles and header.
   [[nodiscard]] bool reaches_data(std::size_t width) const;
 
   /// Whether there is enough text to keep several threads busy.
   [[nodiscard]] bool has_a_batch() const;
 
-  /// Adds the rows that are complete to the grid. The first call settles the delimiter.
-  void parse(Grid& grid);
+  /// Adds the complete rows to the grid. The first call chooses the delimiter.
+  void parse(CellGrid& grid);
 
-  /// Sets `row_labels`, if it is open and the first rows begin with quotes as R writes them.
-  [[nodiscard]] ReadOptions with_what_it_shows(ReadOptions options) const;
+  /// Sets `row_labels` if it is unset and the first rows begin with quotes, as R writes them.
+  [[nodiscard]] ReadOptions with_detected_row_labels(ReadOptions options) const;
 
   [[nodiscard]] char delimiter() const { return delimiter_; }
 

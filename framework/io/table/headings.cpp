@@ -5,10 +5,8 @@
 #include <unordered_set>
 
 #include "base/error.hpp"
-#include "base/text.hpp"
 #include "data/times.hpp"
 #include "io/table/dates.hpp"
-#include "io/table/time_names.hpp"
 #include "io/table/words.hpp"
 
 namespace flockfit::data {
@@ -20,12 +18,12 @@ std::string positional_name(std::size_t index) {
   return fmt::format("column_{}", index + 1);
 }
 
-bool has_data(const Grid& grid, const Layout& layout, std::size_t column) {
+bool has_data(const CellGrid& grid, const HeaderLayout& layout, std::size_t column) {
   return grid.count_filled(column, layout.first_data_row, grid.rows(), 1) > 0;
 }
 
 /// Whether the first column counts the rows or names them, as R's row labels do.
-bool starts_with_labels(const Grid& grid, const Profile& profile, std::size_t first, std::size_t last_column) {
+bool starts_with_labels(const CellGrid& grid, const Profile& profile, std::size_t first, std::size_t last_column) {
   if (first + 1 >= grid.rows()) return false;
   const std::string_view label = grid.at(first, 0).text;
   const std::string_view next = grid.at(first + 1, 0).text;
@@ -40,7 +38,7 @@ bool shows_clock(const Cell& cell) {
 }
 
 /// The column of data that has no name, if the header is one name short. Throws InputError where that is ambiguous.
-std::optional<std::size_t> unnamed_column(const Grid& grid, const Profile& profile, const Layout& layout,
+std::optional<std::size_t> unnamed_column(const CellGrid& grid, const Profile& profile, const HeaderLayout& layout,
                                           const ReadOptions& options) {
   const std::size_t header = layout.header_rows.back();
   const std::size_t first = layout.first_data_row;
@@ -62,7 +60,8 @@ std::optional<std::size_t> unnamed_column(const Grid& grid, const Profile& profi
       counted(names, "name"), names + 1);
 }
 
-std::vector<HeaderRow> header_texts(const Grid& grid, const Layout& layout, std::optional<std::size_t> unnamed) {
+std::vector<HeaderRow> header_texts(const CellGrid& grid, const HeaderLayout& layout,
+                                    std::optional<std::size_t> unnamed) {
   std::vector<HeaderRow> rows;
   for (const std::size_t row : layout.header_rows) {
     HeaderRow& names = rows.emplace_back(grid.columns());
@@ -75,7 +74,8 @@ std::vector<HeaderRow> header_texts(const Grid& grid, const Layout& layout, std:
   return rows;
 }
 
-/// Group names leave cells empty and units repeat, so the names are the row with the most different words.
+/// The header row that holds the names: the one with the most distinct entries. Rows of group names have gaps, and
+/// units repeat.
 std::size_t row_of_names(const std::vector<HeaderRow>& rows) {
   const auto merit = [](const HeaderRow& row) {
     std::unordered_set<std::string_view> different;
@@ -105,7 +105,7 @@ Heading heading_from(const std::vector<HeaderRow>& rows, std::size_t names_row, 
 }
 
 /// Leaves out remarks and side calculations: mostly empty columns at the right, unnamed or beyond an empty column.
-void drop_margin(const Grid& grid, const Layout& layout, std::vector<Heading>& headings, Notes& notes) {
+void drop_margin(const CellGrid& grid, const HeaderLayout& layout, std::vector<Heading>& headings, Notes& notes) {
   const std::size_t rows = grid.rows() - layout.first_data_row;
   const std::size_t enough = (rows + 1) / 2;
   const auto is_sparse = [&](const Heading& heading) {
@@ -124,7 +124,8 @@ void drop_margin(const Grid& grid, const Layout& layout, std::vector<Heading>& h
   headings.resize(kept);
 }
 
-/// Repeated names get their group's name, which stands over the first of them alone, or else a number.
+/// A repeated name is prefixed with its group's name, which is written above the group's first column, or else is
+/// numbered.
 void make_names_unique(const std::vector<HeaderRow>& rows, std::vector<Heading>& headings, Notes& notes) {
   std::unordered_map<std::string, std::size_t> uses;
   for (const Heading& heading : headings) ++uses[heading.name];
@@ -147,7 +148,7 @@ void make_names_unique(const std::vector<HeaderRow>& rows, std::vector<Heading>&
   }
 }
 
-/// Whether these are all that a prediction needs, and no target, as the columns before several targets are.
+/// Whether these names include every feature and no target.
 bool are_inputs(std::span<const std::string> names, const std::vector<KnownColumn>& known) {
   const std::unordered_set<std::string_view> present(names.begin(), names.end());
   return !known.empty() && std::ranges::all_of(known, [&](const KnownColumn& column) {
@@ -203,8 +204,8 @@ void mark_known(std::vector<Heading>& headings, const std::vector<KnownColumn>& 
 
 }  // namespace
 
-Headings find_headings(const Grid& grid, const Profile& profile, const Layout& layout, const ReadOptions& options,
-                       const std::vector<KnownColumn>& known, Notes& notes) {
+Headings find_headings(const CellGrid& grid, const Profile& profile, const HeaderLayout& layout,
+                       const ReadOptions& options, const std::vector<KnownColumn>& known, Notes& notes) {
   const bool has_header = !layout.header_rows.empty();
   const auto unnamed = has_header ? unnamed_column(grid, profile, layout, options) : std::nullopt;
   std::vector<HeaderRow> rows = header_texts(grid, layout, unnamed);

@@ -1,26 +1,14 @@
 #include "io/table/numbers.hpp"
 
 #include <algorithm>
-#include <array>
-#include <charconv>
-
 #include <string>
-
-#include "io/table/words.hpp"
 
 namespace flockfit::data {
 namespace {
 
 constexpr std::size_t longest_number = 64;
 
-/// A number as programs write it.
-double plain_number(std::string_view text) {
-  double value = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-  return error == std::errc{} && end == text.data() + text.size() && std::isfinite(value) ? value : no_value;
-}
-
-/// Groups have three digits, but for the first and for the twos of 12,34,567.
+/// Whether thousands separators are placed validly: groups of three digits after the first, or the Indian 12,34,567.
 bool is_well_grouped(std::string_view whole, char separator) {
   const std::size_t first = whole.find(separator);
   if (first == 0 || first > 3 || whole.front() == '0') return false;
@@ -88,7 +76,7 @@ int strip_scale(std::string_view& text, std::string_view original) {
 }
 
 NumberReadings read_decorated_number(std::string_view original) {
-  // Folding would make 102 of 10², and 1.2 of the list 1，2.
+  // Unicode normalization would turn 10² into 102, and the list 1，2 into a number.
   for (const std::string_view sign : {"，", "¹", "²", "³", "\xE2\x81"}) {
     if (original.find(sign) != std::string_view::npos) return {};
   }
@@ -108,7 +96,7 @@ NumberReadings read_decorated_number(std::string_view original) {
   return {sign * value_with_mark(text, '.', exponent), sign * value_with_mark(text, ',', exponent)};
 }
 
-/// Spares most words the slow path.
+/// A quick test that rejects most words, but not "true" and "false".
 bool starts_like_word(std::string_view text) {
   const char lower = static_cast<char>(text.front() | 0x20);
   return lower >= 'a' && lower <= 'z' && !(lower == 't' && text.size() == 4) && !(lower == 'f' && text.size() == 5);

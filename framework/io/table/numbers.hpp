@@ -10,7 +10,7 @@
 
 namespace flockfit::data {
 
-/// What a cell is worth under each decimal mark; NaN where it is no number. 1,234 has two readings and 1,5 has one.
+/// A cell's value under each decimal mark; NaN where it is not a number. 1,234 has two readings and 1,5 has one.
 struct NumberReadings {
   double with_point = no_value;
   double with_comma = no_value;

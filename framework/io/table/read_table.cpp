@@ -1,27 +1,45 @@
 #include "io/table/read_table.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
-#include <cmath>
-#include <limits>
+#include <string_view>
 #include <utility>
 
 #include "base/error.hpp"
 #include "base/parallel.hpp"
+#include "base/text.hpp"
 #include "io/table/byte_input.hpp"
-#include "io/table/cell_range.hpp"
+#include "io/table/container.hpp"
 #include "io/table/delimited.hpp"
-#include "io/table/formats.hpp"
 #include "io/table/limits.hpp"
 #include "io/table/sheets.hpp"
 #include "io/table/table_builder.hpp"
-#include "io/table/unused_options.hpp"
-#include "io/table/variables.hpp"
 #include "io/table/words.hpp"
 
 namespace flockfit::data {
 namespace {
 
-/// Variables are turned one by one, and that says nothing about new data in another format.
+/// A note for each key of [data] that is meant for another format. New data inherits options from the training file,
+/// which may have had that format, so those get no note.
+Notes unused_options(FileFormat format, const ReadOptions& options, bool is_new_data) {
+  Notes notes;
+  const auto note_if = [&](bool is_set, std::string_view key, std::string_view kind) {
+    if (is_set) notes.push_back(fmt::format("data.{} has no effect on it, since it is not {}.", key, kind));
+  };
+  if (format == FileFormat::text || format == FileFormat::mat) {
+    note_if(!options.sheet.empty(), is_new_data ? "sheet or test_sheet" : "sheet", "a workbook");
+  }
+  if (is_new_data) return notes;
+  if (format != FileFormat::mat) note_if(!options.variables.empty(), "variables", "a MATLAB file");
+  if (format != FileFormat::text) {
+    note_if(!options.encoding.empty(), "encoding", "a text file");
+    note_if(!options.delimiter.empty(), "delimiter", "a text file");
+  }
+  return notes;
+}
+
+/// Whether to transpose the whole grid. With MATLAB variables, data.transpose applies to each variable instead.
 bool is_transposed(const ReadOptions& options) {
   return options.transpose == true && options.variables.empty();
 }
@@ -54,11 +72,11 @@ class TableSource {
     ReadOptions options = options_;
     if (format_ == FileFormat::text) {
       read_all_text();
-      options = text_.with_what_it_shows(options);
+      options = text_.with_detected_row_labels(options);
     } else {
       read_container(options, notes);
     }
-    if (!options.range.empty()) grid_ = grid_.cropped(range);
+    if (!options.range.empty()) grid_ = grid_.filtered([](std::size_t) { return true; }, range);
     if (is_transposed(options)) grid_ = grid_.transposed();
     TableBuilder builder(options, known_);
     Table table = builder.take(grid_, text_.delimiter(), true);
@@ -78,7 +96,7 @@ class TableSource {
       do {
         seen += decode_more();
       } while (!ended_ && seen < limits::row_bytes && !text_.reaches_data(required));
-      builder_.emplace(text_.with_what_it_shows(options_), known_);
+      builder_.emplace(text_.with_detected_row_labels(options_), known_);
     } else {
       decode_more();
     }
@@ -108,7 +126,7 @@ class TableSource {
   void read_all_text() {
     for (std::size_t total = 0; !ended_;) {
       limits::check_file(total += decode_more());
-      // The delimiter is chosen from as many lines as a file would show, however slowly a pipe fills.
+      // Parsing waits for a whole batch, so that a slow pipe gets the same delimiter as a file would.
       if (ended_ || text_.has_a_batch()) text_.parse(grid_);
     }
   }
@@ -128,7 +146,7 @@ class TableSource {
   FileFormat format_ = FileFormat::text;
   std::string bytes_;
   DelimitedText text_;
-  Grid grid_;
+  CellGrid grid_;
   std::vector<CellRange> hidden_columns_;
   std::optional<TableBuilder> builder_;
   bool started_ = false;
@@ -161,10 +179,6 @@ Table from_file(const std::filesystem::path& path, Table table) {
 
 }  // namespace
 
-Table read_table(const std::filesystem::path& path, const ReadOptions& options) {
-  return read_table(path, options, {});
-}
-
 Table read_table(const std::filesystem::path& path, const ReadOptions& options, const std::vector<KnownColumn>& known) {
   return from_file(path, naming_file(path, [&] { return TableSource(path, options, known).read_all(); }));
 }
@@ -184,7 +198,8 @@ void stream_table(const std::filesystem::path& path, const ReadOptions& options,
       if (task == 1) next = read();
       if (task == 0 && (first || piece.rows() > 0 || !piece.notes.empty())) consume(piece);
     };
-    // Each has stretches for one thread, which the other fills. But a pipe may wait, and would hold back an error.
+    // Reading and consuming overlap, since both have serial parts. Not for a pipe, where waiting for input would delay
+    // an error.
     if (!last && !source.is_pipe()) {
       parallel_for(2, step);
     } else {

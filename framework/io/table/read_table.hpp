@@ -2,7 +2,6 @@
 
 #include <filesystem>
 #include <functional>
-#include <string>
 #include <vector>
 
 #include "data/read_options.hpp"
@@ -11,12 +10,10 @@
 namespace flockfit::data {
 
 /// Reads delimited text, .xlsx, .xls or .mat. The path "-" is standard input. Throws InputError.
-[[nodiscard]] Table read_table(const std::filesystem::path& path, const ReadOptions& options);
-
-/// As `read_table`, but the known columns keep their types, and only they can cause an error about a cell.
-/// A known column that the file lacks is no error here: `Table::at` reports it.
+/// If `known` columns are given, they keep their types, and only they can cause an error about a cell. One that the
+/// file lacks is no error here: `Table::at` reports it.
 [[nodiscard]] Table read_table(const std::filesystem::path& path, const ReadOptions& options,
-                               const std::vector<KnownColumn>& known);
+                               const std::vector<KnownColumn>& known = {});
 
 /// Hands over the rows of that table in consecutive pieces. For delimited text, memory does not grow with the file,
 /// and rows from a pipe are handed over as they arrive. Each piece has its own levels and notes.

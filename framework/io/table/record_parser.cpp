@@ -2,16 +2,14 @@
 
 #include <algorithm>
 #include <new>
-#include <string>
 #include <utility>
 #include <vector>
 
 #include "base/text.hpp"
-#include "io/table/cell_content.hpp"
+#include "io/table/cell.hpp"
 #include "io/table/words.hpp"
 
 namespace flockfit::data {
-
 namespace {
 
 constexpr auto is_line_end = [](char letter) { return letter == '\n' || letter == '\r'; };
@@ -46,13 +44,13 @@ void RecordParser::feed(std::string_view lines) {
   if (csv_parse(&parser_, lines.data(), lines.size(), on_cell, on_row, this) != lines.size()) throw std::bad_alloc();
 }
 
-Block RecordParser::take() {
+RowChunk RecordParser::take() {
   error_.rethrow();
-  Block unfinished;
-  for (std::size_t column = 0; column < column_; ++column) unfinished.put(column, block_.at(block_.rows(), column));
+  RowChunk unfinished;
+  for (std::size_t column = 0; column < column_; ++column) unfinished.put(column, chunk_.at(chunk_.rows(), column));
   rows_seen_ = 0;
-  first_row_holding_rows_ = 0;
-  return std::exchange(block_, std::move(unfinished));
+  first_swallowing_row_ = 0;
+  return std::exchange(chunk_, std::move(unfinished));
 }
 
 void RecordParser::add_cell(const char* text, std::size_t size) {
@@ -62,7 +60,7 @@ void RecordParser::add_cell(const char* text, std::size_t size) {
     broken_column_ = column_;
   }
   if (size > 0 && is_digit(cell.back()) && (is_digit(cell.front()) || cell.front() == '-')) {
-    return block_.put(column_++, {.text = cell});
+    return chunk_.put(column_++, {.text = cell});
   }
   // Between spaces there are no empty cells, and a comment mark before the names is not one of them.
   if (delimiter_ == ' ' && (text == nullptr || (column_ == 0 && (cell == "#" || cell == "%")))) return;
@@ -71,27 +69,26 @@ void RecordParser::add_cell(const char* text, std::size_t size) {
   if (std::ranges::all_of(cell, [](char letter) { return letter == ',' || letter == ';'; })) cell = {};
   // Programs write "" for a missing value in a single column, where an empty line would be no row at all.
   if (delimiter_ == no_delimiter && text != nullptr && size == 0) cell = "NA";
-  block_.put(column_++, {.text = cell});
+  chunk_.put(column_++, {.text = cell});
 }
 
 void RecordParser::end_row(int terminator) {
   const bool second_half_of_line_end = terminator == '\n' && after_carriage_return_ && column_ == 0;
   after_carriage_return_ = terminator == '\r';
   if (second_half_of_line_end) return;
-  if (!broken_cell_.empty() && first_row_holding_rows_ == 0 && row_holds_rows())
-    first_row_holding_rows_ = rows_seen_ + 1;
+  if (!broken_cell_.empty() && first_swallowing_row_ == 0 && swallows_rows()) first_swallowing_row_ = rows_seen_ + 1;
   broken_cell_.clear();
-  block_.end_row({++rows_seen_, column_});
+  chunk_.end_row({++rows_seen_, column_});
   column_ = 0;
 }
 
-// The row is split again as if it had no quotes. It holds rows if its first line, its last and most of the others are
-// as wide as itself, and have a number or a date in the same column.
-bool RecordParser::row_holds_rows() const {
+// Splits the row again, ignoring quotes. It has swallowed rows if its first line, its last and most others are as wide
+// as itself, and have a number or a date in the same column.
+bool RecordParser::swallows_rows() const {
   std::string text;
   for (std::size_t column = 0; column < column_; ++column) {
     if (column > 0) text += delimiter_;
-    text += column == broken_column_ ? broken_cell_ : block_.at(block_.rows(), column).text;
+    text += column == broken_column_ ? broken_cell_ : chunk_.at(chunk_.rows(), column).text;
   }
   std::ranges::replace_if(text, is_line_end, '\n');
   std::vector<std::vector<std::string>> lines;

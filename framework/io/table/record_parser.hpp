@@ -6,8 +6,8 @@
 #include <string>
 #include <string_view>
 
+#include "io/table/cell_grid.hpp"
 #include "io/table/deferred_error.hpp"
-#include "io/table/grid.hpp"
 
 namespace flockfit::data {
 
@@ -32,24 +32,24 @@ class RecordParser {
   /// The rows that have ended, empty ones included.
   [[nodiscard]] std::size_t rows_seen() const { return rows_seen_; }
 
-  /// The number of the first row whose quoted cell holds what look like whole rows, or 0. Two stray quotes do that.
-  [[nodiscard]] std::size_t first_row_holding_rows() const { return first_row_holding_rows_; }
+  /// The number of the first row with a quoted cell that seems to swallow whole rows, as two stray quotes do; or 0.
+  [[nodiscard]] std::size_t first_swallowing_row() const { return first_swallowing_row_; }
 
-  /// Gives up the rows that have ended, and counts from 0 again. Throws InputError if they passed a limit.
-  [[nodiscard]] Block take();
+  /// Returns the finished rows, and restarts the row count. Throws InputError if they exceed a limit.
+  [[nodiscard]] RowChunk take();
 
  private:
   void add_cell(const char* text, std::size_t size);
   void end_row(int terminator);
-  [[nodiscard]] bool row_holds_rows() const;
+  [[nodiscard]] bool swallows_rows() const;
 
   csv_parser parser_{};
   char delimiter_;
-  Block block_;
+  RowChunk chunk_;
   DeferredError error_;
   std::size_t rows_seen_ = 0;
   std::size_t column_ = 0;
-  std::size_t first_row_holding_rows_ = 0;
+  std::size_t first_swallowing_row_ = 0;
   /// The current row's last cell with a line break, untrimmed. Empty if it has none.
   std::string broken_cell_;
   std::size_t broken_column_ = 0;

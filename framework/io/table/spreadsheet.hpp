@@ -8,7 +8,7 @@
 #include <string_view>
 
 #include "data/times.hpp"
-#include "io/table/grid.hpp"
+#include "io/table/cell_grid.hpp"
 #include "io/table/words.hpp"
 
 namespace flockfit::data {

@@ -1,6 +1,5 @@
 #include "io/table/table.hpp"
 
-#include <algorithm>
 #include <cmath>
 
 #include "base/error.hpp"
@@ -54,10 +53,8 @@ const Column& Table::at(std::string_view name_or_position, std::string_view key)
     throw InputError("{}: {} has no column {}. Positions run from 1 to {}.", key, path.string(), *position,
                      columns.size());
   }
-  std::vector<std::string> names(columns.size());
-  std::ranges::transform(columns, names.begin(), &Column::name);
   throw InputError("{}: {} has no column '{}'. {}", key, path.string(), name_or_position,
-                   suggest(name_or_position, names));
+                   suggest(name_or_position, names_of_all(columns)));
 }
 
 }  // namespace flockfit::data

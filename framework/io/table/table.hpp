@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <filesystem>
 #include <span>
@@ -11,6 +12,14 @@
 #include "data/read_options.hpp"
 
 namespace flockfit::data {
+
+/// The `name` of each item.
+template <class Named>
+[[nodiscard]] std::vector<std::string> names_of_all(const std::vector<Named>& items) {
+  std::vector<std::string> names(items.size());
+  std::ranges::transform(items, names.begin(), &Named::name);
+  return names;
+}
 
 struct Column {
   std::string name;

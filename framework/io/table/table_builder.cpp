@@ -4,15 +4,13 @@
 
 #include "base/error.hpp"
 #include "base/text.hpp"
-#include "io/table/layout.hpp"
-#include "io/table/summaries.hpp"
 #include "io/table/words.hpp"
 
 namespace flockfit::data {
 namespace {
 
 /// "row 3 ('Total')" or "rows 3 to 5 ('Total')"
-std::string name_rows(const Grid& grid, std::size_t first, std::size_t end) {
+std::string name_rows(const CellGrid& grid, std::size_t first, std::size_t end) {
   std::size_t column = 0;
   while (grid.at(first, column).empty()) ++column;
   const std::string start = quote(text_of(grid.at(first, column)));
@@ -20,11 +18,11 @@ std::string name_rows(const Grid& grid, std::size_t first, std::size_t end) {
   return fmt::format("rows {} to {} ({})", grid.place(first).number, grid.place(end - 1).number, start);
 }
 
-void note_left_out(const Grid& grid, std::size_t first, std::size_t end, std::string_view as, Notes& notes) {
+void note_left_out(const CellGrid& grid, std::size_t first, std::size_t end, std::string_view as, Notes& notes) {
   if (first < end) notes.push_back(fmt::format("left out {} as {}.", name_rows(grid, first, end), as));
 }
 
-void note_layout(const Grid& grid, const Layout& layout, Notes& notes) {
+void note_layout(const CellGrid& grid, const HeaderLayout& layout, Notes& notes) {
   const std::vector<std::size_t>& header = layout.header_rows;
   note_left_out(grid, 0, header.empty() ? layout.first_data_row : header.front(), "a title", notes);
   if (header.size() > 1) {
@@ -56,11 +54,6 @@ char separator_within(const Cell& cell, std::size_t wanted) {
   return 0;
 }
 
-Content content_for(ColumnType type) {
-  if (type == ColumnType::number) return Content::number;
-  return type == ColumnType::time ? Content::time : Content::word;
-}
-
 }  // namespace
 
 TableBuilder::TableBuilder(ReadOptions options, std::vector<KnownColumn> known)
@@ -69,7 +62,7 @@ TableBuilder::TableBuilder(ReadOptions options, std::vector<KnownColumn> known)
       columns_(options_, !known_.empty()),
       empty_rows_(!known_.empty()) {}
 
-Table TableBuilder::take(Grid& grid, char delimiter, bool last) {
+Table TableBuilder::take(CellGrid& grid, char delimiter, bool last) {
   Table table;
   const bool is_whole = !strays_ && last;
   const bool is_head = !strays_;
@@ -81,7 +74,8 @@ Table TableBuilder::take(Grid& grid, char delimiter, bool last) {
   if (is_whole && end == first && !known_.empty()) end = std::min(first + 1, grid.rows());
   if (last) note_left_out(grid, end, grid.rows(), "a summary or footnote", table.notes);
   empty_rows_.find(grid, first, end, table.notes);
-  Grid undecided = last || end == grid.rows() ? Grid() : grid.filtered([&](std::size_t row) { return row >= end; });
+  CellGrid undecided =
+      last || end == grid.rows() ? CellGrid() : grid.filtered([&](std::size_t row) { return row >= end; });
 
   if (const std::vector<std::size_t> rows = strays.among(grid, first, end); !rows.empty()) {
     const std::string others = rows.size() > 1 ? fmt::format(", with {} like it", rows.size() - 1) : "";
@@ -97,7 +91,7 @@ Table TableBuilder::take(Grid& grid, char delimiter, bool last) {
 
   const std::size_t layout_notes = table.notes.size();
   table.columns = columns_.read(grid, headings_.columns, first, end, delimiter, table.notes);
-  // A prediction too many does no harm, and one too few does.
+  // Unlabelled summaries are kept when predicting: an extra prediction is harmless, and a missing one is not.
   const bool is_for_predicting = std::ranges::any_of(known_, &KnownColumn::optional);
   if (const std::size_t summaries = is_whole && !is_for_predicting ? count_unlabelled_summaries(table.columns) : 0;
       summaries > 0) {
@@ -116,10 +110,10 @@ Table TableBuilder::take(Grid& grid, char delimiter, bool last) {
   return table;
 }
 
-std::size_t TableBuilder::read_head(const Grid& grid, Notes& notes) {
+std::size_t TableBuilder::read_head(const CellGrid& grid, Notes& notes) {
   if (grid.rows() == 0) throw InputError("it is empty. Check the file, and data.sheet and data.range if they are set.");
   Profile profile(grid);
-  const Layout layout = find_layout(grid, profile, options_);
+  const HeaderLayout layout = find_header_layout(grid, profile, options_);
   note_layout(grid, layout, notes);
   has_header_ = !layout.header_rows.empty();
   headings_ = find_headings(grid, profile, layout, options_, known_, notes);
@@ -138,9 +132,9 @@ std::size_t TableBuilder::read_head(const Grid& grid, Notes& notes) {
   return layout.first_data_row;
 }
 
-// A cell with several values is refused where its row lacks cells, or its name has as many parts. Elsewhere it may be a
-// list.
-void TableBuilder::check_separators(const Grid& grid, std::size_t first, bool is_head) const {
+// Refuses a cell that holds several values if its row is short of cells, or if its column's name has as many parts. Any
+// other such cell may be a list.
+void TableBuilder::check_separators(const CellGrid& grid, std::size_t first, bool is_head) const {
   const auto refuse = [&](std::size_t row, std::size_t column, char separator) {
     const bool is_blank = separator == ' ' || separator == '\t';
     throw InputError(
@@ -167,7 +161,7 @@ void TableBuilder::check_separators(const Grid& grid, std::size_t first, bool is
   }
 }
 
-void TableBuilder::check_widths(const Grid& grid, std::size_t first, std::size_t end, char delimiter,
+void TableBuilder::check_widths(const CellGrid& grid, std::size_t first, std::size_t end, char delimiter,
                                 Notes& notes) const {
   const std::size_t width = headings_.width;
   if (width == 0) return;
@@ -175,7 +169,7 @@ void TableBuilder::check_widths(const Grid& grid, std::size_t first, std::size_t
     return fmt::format("row {} has {}, but {} {}", grid.place(row).number, counted(grid.place(row).width, "cell"),
                        has_header_ ? "the header has" : "most rows have", width);
   };
-  // Cells that have slipped would land in the wrong columns without a trace.
+  // A row with extra cells is refused, since its values may have shifted into the wrong columns.
   const auto is_long = [&](RowPlace place) { return place.width > width; };
   for (std::size_t row = first; grid.columns() > width && (row = grid.find_place(row, end, is_long)) < end; ++row) {
     for (std::size_t column = width; column < std::min(grid.place(row).width, grid.columns()); ++column) {
@@ -208,7 +202,7 @@ ReadOptions TableBuilder::options_for_new_data() const {
                       .transpose = options_.transpose};
   for (const Heading& heading : headings_.columns) options.names.push_back(heading.name);
   if (options_.row_labels == false || options.names.front() == "column_1") options.row_labels = options_.row_labels;
-  columns_.pass_on(options);
+  columns_.store_formats(options);
   return options;
 }
 

@@ -1,11 +1,10 @@
-#include "io/table/variables.hpp"
-
 #include <algorithm>
 
 #include "base/error.hpp"
-#include "io/table/cell_content.hpp"
+#include "io/table/cell.hpp"
 #include "io/table/numbers.hpp"
 #include "io/table/sheets.hpp"
+#include "io/table/table.hpp"
 #include "io/table/words.hpp"
 
 namespace flockfit::data {
@@ -27,12 +26,9 @@ const ContainerPart* variable_named(const std::vector<ContainerPart>& parts, con
   auto found = std::ranges::find(parts, name, &ContainerPart::name);
   if (found == parts.end())
     found = std::ranges::find(parts, name_key(name), [](const auto& each) { return name_key(each.name); });
-  if (found == parts.end()) {
-    std::vector<std::string> names(parts.size());
-    std::ranges::transform(parts, names.begin(), &ContainerPart::name);
-    throw InputError("data.variables: it has no variable {}. {}", quote(name), suggest(name, names));
-  }
-  if (!found->obstacle.empty()) throw InputError("{} is {}.", quote(name), found->obstacle);
+  if (found == parts.end())
+    throw InputError("data.variables: it has no variable {}. {}", quote(name), suggest(name, names_of_all(parts)));
+  if (!found->why_unreadable.empty()) throw InputError("{} is {}.", quote(name), found->why_unreadable);
   if (found->rows == 0) throw InputError("data.variables: {} is no real matrix, vector or cell array.", quote(name));
   return &*found;
 }
@@ -48,10 +44,10 @@ Variables obvious_variables(const std::vector<ContainerPart>& parts, Notes& note
     if (part.rows * part.columns > 1) tables.push_back(&part);
   }
   // A variable that cannot be read may hold the inputs or the target, and the rest would then be another problem.
-  const auto unreadable = std::ranges::find_if(parts, [](const auto& part) { return !part.obstacle.empty(); });
+  const auto unreadable = std::ranges::find_if(parts, [](const auto& part) { return !part.why_unreadable.empty(); });
   if (unreadable != parts.end()) {
     throw InputError(
-        "{} is {}.{}", quote(unreadable->name), unreadable->obstacle,
+        "{} is {}.{}", quote(unreadable->name), unreadable->why_unreadable,
         tables.empty() ? "" : " To do without it, set data.variables from " + list_variables(tables) + ".");
   }
   if (tables.empty()) throw InputError("it holds no matrix, vector or cell array. Save the samples as a matrix.");
@@ -65,20 +61,20 @@ Variables obvious_variables(const std::vector<ContainerPart>& parts, Notes& note
   return tables;
 }
 
-/// Those that the features and targets name, as in "X" or "Y_2", if they are more than one.
+/// The variables that the features and targets name, as in "X" or "Y_2". Empty unless there are at least two.
 Variables mentioned_variables(const std::vector<ContainerPart>& parts, const std::vector<std::string>& columns) {
   Variables variables;
   for (const std::string& column : columns) {
     const std::string first = column.substr(0, column.find(':'));
     auto found = std::ranges::find(parts, first, &ContainerPart::name);
     if (found == parts.end()) found = std::ranges::find(parts, first.substr(0, first.rfind('_')), &ContainerPart::name);
-    if (found == parts.end() || (found->rows == 0 && found->obstacle.empty())) continue;
+    if (found == parts.end() || (found->rows == 0 && found->why_unreadable.empty())) continue;
     if (std::ranges::count(variables, &*found) == 0) variables.push_back(variable_named(parts, found->name));
   }
   return variables.size() > 1 ? variables : Variables{};
 }
 
-/// The length that all variables share: the longer one if they share two, or the one that `transpose` says.
+/// The number of samples: the dimension that all variables share. `transpose` decides if they share both.
 std::size_t count_samples(const Variables& variables, std::optional<bool> transpose, Notes& notes) {
   const auto matrix = std::ranges::find_if_not(variables, is_vector);
   const ContainerPart& first = matrix == variables.end() ? *variables.front() : **matrix;
@@ -102,7 +98,7 @@ std::size_t count_samples(const Variables& variables, std::optional<bool> transp
 }
 
 /// In single precision, a mark such as -999.9 is stored as the nearest number that fits.
-Grid read_variable(Container& file, std::size_t part, const std::vector<std::string>& missing) {
+CellGrid read_variable(Container& file, std::size_t part, const std::vector<std::string>& missing) {
   std::vector<double> marks;
   if (file.parts()[part].single_precision) {
     for (const std::string& mark : missing) marks.push_back(static_cast<float>(read_number(trimmed(mark)).either()));
@@ -115,14 +111,14 @@ Grid read_variable(Container& file, std::size_t part, const std::vector<std::str
   return builder.finish();
 }
 
-bool has_words_on_top(const Grid& grid) {
+bool has_words_on_top(const CellGrid& grid) {
   for (std::size_t column = 0; grid.rows() > 0 && column < grid.columns(); ++column) {
     if (content_of(grid.at(0, column)) == Content::word) return true;
   }
   return false;
 }
 
-std::vector<std::string> column_names(const Variables& variables, const std::vector<Grid>& grids) {
+std::vector<std::string> column_names(const Variables& variables, const std::vector<CellGrid>& grids) {
   std::vector<std::string> names;
   for (std::size_t index = 0; index < grids.size(); ++index) {
     const std::string& name = variables[index]->name;
@@ -135,12 +131,12 @@ std::vector<std::string> column_names(const Variables& variables, const std::vec
 }
 
 /// A cell array's empty rows are not in its grid, so rows are matched by their numbers.
-Grid side_by_side(const std::vector<Grid>& grids, std::size_t samples) {
-  Block table;
+CellGrid side_by_side(const std::vector<CellGrid>& grids, std::size_t samples) {
+  RowChunk table;
   std::vector<std::size_t> next(grids.size());
   for (std::size_t number = 1; number <= samples; ++number) {
     for (std::size_t index = 0, left = 0; index < grids.size(); left += grids[index++].columns()) {
-      const Grid& grid = grids[index];
+      const CellGrid& grid = grids[index];
       if (next[index] == grid.rows() || grid.place(next[index]).number != number) continue;
       for (std::size_t column = 0; column < grid.columns(); ++column)
         table.put(left + column, grid.at(next[index], column));
@@ -148,12 +144,12 @@ Grid side_by_side(const std::vector<Grid>& grids, std::size_t samples) {
     }
     table.end_row({.number = number});
   }
-  return Grid(std::move(table));
+  return CellGrid(std::move(table));
 }
 
 }  // namespace
 
-Grid read_variables(Container& file, ReadOptions& options, bool is_new_data, Notes& notes) {
+CellGrid read_variables(Container& file, ReadOptions& options, bool is_new_data, Notes& notes) {
   const std::vector<ContainerPart>& parts = file.parts();
   Variables variables;
   const auto is_present = [&](const std::string& name) {
@@ -167,10 +163,10 @@ Grid read_variables(Container& file, ReadOptions& options, bool is_new_data, Not
   for (const ContainerPart* variable : variables) options.variables.push_back(variable->name);
   const std::size_t samples = count_samples(variables, options.transpose, notes);
 
-  std::vector<Grid> grids;
+  std::vector<CellGrid> grids;
   for (const ContainerPart* variable : variables) {
-    const bool turned = variable->rows != samples || (variable->columns == samples && options.transpose == true);
-    if (turned) file.turn(variable - parts.data());
+    const bool swapped = variable->rows != samples || (variable->columns == samples && options.transpose == true);
+    if (swapped) file.transpose(variable - parts.data());
     grids.push_back(read_variable(file, variable - parts.data(), options.missing));
   }
   if (grids.size() == 1 && has_words_on_top(grids.front())) return std::move(grids.front());

@@ -6,28 +6,29 @@
 #include "base/parallel.hpp"
 #include "base/random.hpp"
 #include "base/text.hpp"
-#include "data/series/sampling.hpp"
+#include "data/series/series.hpp"
 
 namespace flockfit::model {
 namespace {
 
 constexpr std::size_t most_forecast_steps = 100'000;
 constexpr double year_10000 = 253'402'300'800;
-// Their spread is then known to about 6%.
-constexpr std::size_t disturbed_paths = 128;
+// This many paths estimate the spread to about 6%.
+constexpr std::size_t simulated_paths = 128;
 // Enough rows for the kernel to run at full speed.
-constexpr std::size_t paths_in_step = 32;
+constexpr std::size_t paths_per_batch = 32;
 
-void require_reach(const data::SeriesLayout& layout, const data::History& history, const std::string& file) {
-  const std::size_t span = history.target.slots.back() - history.target.slots.front() + 1;
-  if (span >= layout.reach()) return;
+void require_enough_history(const data::SeriesLayout& layout, const data::History& history, const std::string& file) {
+  const std::size_t span = history.target.indices.back() - history.target.indices.front() + 1;
+  if (span >= layout.history_needed()) return;
   throw InputError("{} spans {}, and the model's lags need {}. Give it earlier rows too.", file, counted(span, "step"),
-                   layout.reach());
+                   layout.history_needed());
 }
 
 void require_sane_steps(const data::History& history, std::size_t steps, const std::string& file) {
   const data::Spacing& spacing = history.grid.spacing;
-  const double end = history.grid.time_of(history.target.slots.back()) + static_cast<double>(steps) * spacing.seconds();
+  const double end =
+      history.grid.time_of(history.target.indices.back()) + static_cast<double>(steps) * spacing.seconds();
   if (steps <= most_forecast_steps && !(spacing.is_dated() && end >= year_10000)) return;
   throw InputError("{} steps past the last value of {} are too many. The limits are {} steps and the year 9999.", steps,
                    file, most_forecast_steps);
@@ -39,12 +40,12 @@ void require_known_values(const data::SeriesLayout& layout, const data::History&
     if (!input.is_covariate() || input.source == data::Source::at_origin || !layout.covariates[input.number].known)
       continue;
     for (std::size_t step = 1; step <= steps; ++step) {
-      const data::Slot slot = history.target.slots.back() + static_cast<data::Slot>(step);
-      if (history.covariates[input.number].has(slot)) continue;
+      const data::TimeIndex index = history.target.indices.back() + static_cast<data::TimeIndex>(step);
+      if (history.covariates[input.number].has(index)) continue;
       throw InputError(
           "{} has no usable value of '{}' for {}, step {} of {}. The model takes that column as known in "
           "advance: end the file with a row for each step, with the target left empty.",
-          file, layout.covariates[input.number].column.name, history.grid.text_of(slot), step, steps);
+          file, layout.covariates[input.number].column.name, history.grid.text_of(index), step, steps);
     }
   }
 }
@@ -54,31 +55,32 @@ void require_known_values(const data::SeriesLayout& layout, const data::History&
 Forecaster::Forecaster(const Model& model, const data::History& history, std::size_t steps, const std::string& file)
     : model_(&model), layout_(model.schema.series.get()), steps_(steps) {
   require_sane_steps(history, steps, file);
-  require_reach(*layout_, history, file);
+  require_enough_history(*layout_, history, file);
   require_known_values(*layout_, history, steps, file);
-  start_ = layout_->memory_of(history, history.target.slots.back(), steps);
+  start_ = layout_->recent_history(history, history.target.indices.back(), steps);
   predicted_ = paths(1, [](std::size_t, std::size_t) { return 0.0; });
 }
 
 Matrix Forecaster::paths(std::size_t count, const std::function<double(std::size_t, std::size_t)>& error) const {
   std::vector<data::History> histories(count, start_);
   Matrix values(steps_, count);
-  std::vector<data::Leap> leaps;
+  std::vector<data::ForecastCase> cases;
   Matrix x;
   for (std::size_t done = 0; done < steps_; done += layout_->horizon) {
     const std::size_t size = std::min(layout_->horizon, steps_ - done);
-    leaps.resize(size);
-    for (std::size_t place = 0; place < size; ++place) leaps[place] = {histories[0].target.slots.back(), place + 1};
+    cases.resize(size);
+    for (std::size_t place = 0; place < size; ++place) cases[place] = {histories[0].target.indices.back(), place + 1};
     x.resize(count * size, std::ssize(model_->extents));
     for (std::size_t path = 0; path < count; ++path) {
-      const data::Samples samples = data::samples_of(model_->schema, histories[path], leaps);
+      const data::Samples samples = data::samples_of(model_->schema, histories[path], cases);
       x.middleRows(path * size, size) = samples.x;
       values.col(path).segment(done, size) = samples.offset;
     }
     values.middleRows(done, size) += model_->predict(x).reshaped(size, count);
     for (std::size_t path = 0; path < count; ++path) {
-      for (const data::Leap& leap : leaps) {
-        histories[path].target.append(leap.target(), values(done + leap.step - 1, path) += error(path, leap.step));
+      for (const data::ForecastCase& forecast : cases) {
+        histories[path].target.append(forecast.target(),
+                                      values(done + forecast.step - 1, path) += error(path, forecast.step));
       }
     }
   }
@@ -92,10 +94,10 @@ Vector Forecaster::half_widths(double level) const {
   for (std::size_t step = 1; step <= calibrated; ++step) widths[step - 1] = intervals.half_width(level, step);
   if (calibrated == steps_) return widths;
 
-  // Each horizon of a path errs to one side, by the size that two errors in three stay within.
+  // In each horizon, a path gets errors of one random sign, with the size of the 2/3 quantile of the absolute errors.
   const double usual_error = intervals.half_width(std::min(level, 2.0 / 3), calibrated);
-  Matrix deviations(steps_, disturbed_paths);
-  parallel_blocks(disturbed_paths, paths_in_step, [&](std::size_t first, std::size_t count) {
+  Matrix deviations(steps_, simulated_paths);
+  parallel_blocks(simulated_paths, paths_per_batch, [&](std::size_t first, std::size_t count) {
     std::vector<Random> randoms;
     for (std::size_t path = 0; path < count; ++path) randoms.emplace_back(first + path, "forecast errors");
     std::vector<double> sides(count);
@@ -106,7 +108,7 @@ Vector Forecaster::half_widths(double level) const {
     deviations.middleCols(first, count) = paths(count, error).colwise() - predicted_;
   });
   for (std::size_t step = calibrated; step < steps_; ++step) {
-    const double spread = deviations.row(step).norm() / std::sqrt(disturbed_paths);
+    const double spread = deviations.row(step).norm() / std::sqrt(simulated_paths);
     widths[step] = std::fmax(widths[step - 1], widths[calibrated - 1] * spread / usual_error);
   }
   return widths;

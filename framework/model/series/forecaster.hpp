@@ -14,17 +14,19 @@ class Forecaster {
   /// short for the lags or lacks a value that has to be known in advance.
   Forecaster(const Model& model, const data::History& history, std::size_t steps, const std::string& file);
 
-  [[nodiscard]] data::Slot origin() const { return start_.target.slots.back(); }
+  [[nodiscard]] data::TimeIndex origin() const { return start_.target.indices.back(); }
   [[nodiscard]] const Vector& predicted() const { return predicted_; }
 
-  /// Conformal within the horizon. Beyond it they grow as the model passes its own errors on.
+  /// The half-widths of the prediction intervals: conformal within the horizon, and widened beyond it by simulating how
+  /// errors feed back through the lags.
   [[nodiscard]] Vector half_widths(double level) const;
 
-  /// About the history's end.
+  /// A warning if most lags at the origin are missing.
   [[nodiscard]] Notes warnings() const;
 
  private:
-  /// A column for each path. `error(path, step)` is added to each forecast; the step counts from 1 in each horizon.
+  /// Simulates `count` recursive forecasts, one in each column. `error(path, step)` is added to each value, where the
+  /// step counts from 1 in each horizon.
   [[nodiscard]] Matrix paths(std::size_t count, const std::function<double(std::size_t, std::size_t)>& error) const;
 
   const Model* model_;

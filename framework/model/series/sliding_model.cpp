@@ -5,7 +5,7 @@
 namespace flockfit::model {
 namespace {
 
-// With a horizon, several samples can share a time.
+// The number of samples at the last `window` distinct times. With a horizon, several samples share a time.
 std::size_t samples_in_window(const std::vector<double>& times, std::size_t window) {
   std::size_t first = times.size();
   for (std::size_t kept = 0; kept < window && first > 0; ++kept) {

@@ -5,7 +5,7 @@
 
 namespace flockfit::model {
 
-/// A model that goes on learning with its parameters and scaling fixed.
+/// A model that is updated with new rows, while its hyperparameters and scaling stay fixed.
 class SlidingModel {
  public:
   /// Each term's centres must be the training rows. A series keeps the samples of its last `window` times; 0 keeps all.
@@ -21,7 +21,7 @@ class SlidingModel {
     for (const SlidingFit& fit : fits_) fit.verify();
   }
 
-  /// The model as it is now. For a series, `schema` brings the latest rows.
+  /// The current model. For a series, `schema` supplies the recent history.
   [[nodiscard]] Model model(data::Schema schema) const;
 
  private:

@@ -82,6 +82,7 @@ class Race {
       notes.push_back(decide(field));
     }
     RaceResult result = result_of(field);
+    result.decided = !notes.empty();
     result.notes = std::move(notes);
     if (was_interrupted()) result.winner.stop = Stop::interrupted;
     return result;

@@ -11,6 +11,8 @@ struct RaceResult {
   std::vector<Choice> ranked;
   /// The last round that was run.
   std::size_t round = 0;
+  /// Whether the deciding rows ranked the entrants. Their merits are then errors on those rows.
+  bool decided = false;
   Notes notes;
 };
 

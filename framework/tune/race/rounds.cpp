@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "data/equal_rows.hpp"
 #include "data/groups.hpp"
 #include "model/memory.hpp"
 #include "tune/policy.hpp"

@@ -38,8 +38,8 @@ std::vector<double> variance_shares(const EncodingTask& task) {
   return shares;
 }
 
-/// From 0 to count - 1, where each doubling is as likely as the next.
-std::size_t mostly_small(Random& random, std::size_t count) {
+/// An index from 0 to count - 1, drawn log-uniformly, so that small ones are the most likely.
+std::size_t log_uniform_index(Random& random, std::size_t count) {
   return static_cast<std::size_t>(std::pow(static_cast<double>(count) + 1, random.uniform())) - 1;
 }
 
@@ -86,7 +86,7 @@ class FeatureWeight {
   }
 
   void encode(Decoded from, std::span<double> to) const {
-    // Not the very next number: after a threshold of 0 that is a denormal, which the host takes for 0.
+    // std::nextafter would give a denormal for a threshold of 0, and the host flushes those to 0.
     const double barely_on = threshold_ + 1e-12;
     for (std::size_t j = 0; j < optional_.size(); ++j) {
       const double weight = from.weights[optional_[j]];
@@ -150,7 +150,7 @@ class FeatureWeight {
 
   [[nodiscard]] double least_weight() const { return (threshold_ + 1) / 2; }
 
-  /// Far below the threshold, so that a swarm's first steps do not switch half of the table on.
+  /// A coordinate far below the threshold, so that a swarm's first steps do not switch half of the table on.
   [[nodiscard]] double off_at(double fraction) const { return -1 + fraction * (threshold_ + 1) / 4; }
 
   [[nodiscard]] double share_of(const std::vector<double>& weights) const {
@@ -160,23 +160,23 @@ class FeatureWeight {
   }
 
   [[nodiscard]] Features sparse_subset(Random& random) const {
-    Features subset(1 + mostly_small(random, std::min<std::size_t>(room_, 20)));
+    Features subset(1 + log_uniform_index(random, std::min<std::size_t>(room_, 20)));
     for (std::size_t& feature : subset) feature = optional_[random.below(optional_.size())];
     return subset;
   }
 
-  /// One from a path, at times with a feature exchanged for another that is relevant alone.
+  /// A subset from a path, sometimes with a feature exchanged for another that is relevant alone.
   [[nodiscard]] Features informed_subset(Random& random) const {
-    const Path& path = relevance_.paths[mostly_small(random, relevance_.paths.size())];
+    const Path& path = relevance_.paths[log_uniform_index(random, relevance_.paths.size())];
     Features subset = path[random.below(path.size())];
     if (random.chance(0.3)) {
-      const std::size_t stand_in = relevance_.ranking[mostly_small(random, relevance_.ranking.size())];
-      subset[subset.size() - 1 - mostly_small(random, subset.size())] = stand_in;
+      const std::size_t substitute = relevance_.ranking[log_uniform_index(random, relevance_.ranking.size())];
+      subset[subset.size() - 1 - log_uniform_index(random, subset.size())] = substitute;
     }
     return subset;
   }
 
-  /// As a coordinate.
+  /// The option `threshold`, converted from a weight to a coordinate.
   double threshold_;
   bool scales_;
   std::string start_;

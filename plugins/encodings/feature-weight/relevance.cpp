@@ -10,20 +10,20 @@ namespace feature_weight {
 namespace {
 
 constexpr std::size_t most_paths = 24;
-/// Multiplications after which no further path is begun.
+/// No new path is begun after this many multiplications.
 constexpr double work_allowed = 1e8;
 constexpr Index most_terms = 150;
 constexpr Index most_terms_to_exchange = 30;
 
-/// Stepwise regression by orthogonal least squares. After each step, a term gives way to any that does clearly better
-/// in its place: among correlated columns, the best one alone is rarely part of the best few.
+/// Stepwise regression by orthogonal least squares. After each step, a term is exchanged for any that does clearly
+/// better in its place: among correlated columns, the best one alone is rarely part of the best few.
 class StepwiseFit {
  public:
   StepwiseFit(const Terms& terms, const std::vector<bool>& required, const std::vector<bool>& banned)
       : terms_(terms),
         required_(required),
         banned_(banned),
-        luck_(luck(terms.count(), terms.target.size())),
+        chance_fraction_(chance_fraction(terms.count(), terms.target.size())),
         residual_(terms.target),
         basis_(residual_.size(), std::clamp<Index>(residual_.size() / 3, 1, most_terms)),
         along_(terms.values.cols(), basis_.cols()),
@@ -32,23 +32,23 @@ class StepwiseFit {
     for (Index c = 0; c < terms.columns; ++c) {
       if (required[terms.features[c][0]] && has_room() && is_new(c)) take(c);
     }
-    given_ = size();
+    required_terms_ = size();
   }
 
-  /// Goes a few features past the last step that beats luck.
+  /// Stops four subsets after the last step that explained more than chance would.
   Path run(std::size_t room) {
     Path path;
     for (std::size_t convincing = 0; has_room() && path.size() < convincing + 4;) {
       const double before = residual_.squaredNorm();
-      const Offer offer = best_offer(overlaps_, lengths_);
-      if (offer.gain <= 0) break;
-      take(offer.term);
+      const Step step = best_step(overlaps_, lengths_);
+      if (step.gain <= 0) break;
+      take(step.term);
       while (size() <= most_terms_to_exchange && exchange_one()) {
       }
       const Features features = chosen_features();
       if (features.size() > room) break;
       if (!features.empty() && (path.empty() || features != path.back())) path.push_back(features);
-      if (residual_.squaredNorm() < (1 - luck_) * before) convincing = path.size();
+      if (residual_.squaredNorm() < (1 - chance_fraction_) * before) convincing = path.size();
     }
     return path;
   }
@@ -57,7 +57,7 @@ class StepwiseFit {
   [[nodiscard]] double work() const { return work_; }
 
  private:
-  struct Offer {
+  struct Step {
     Index term = 0;
     double gain = 0;
   };
@@ -66,8 +66,8 @@ class StepwiseFit {
   [[nodiscard]] bool has_room() const { return size() < basis_.cols() && residual_.squaredNorm() > negligible; }
   [[nodiscard]] bool is_new(Index term) const { return lengths_[term] > negligible && overlaps_[term] != 0; }
 
-  [[nodiscard]] Offer best_offer(const VectorXd& overlaps, const VectorXd& lengths) const {
-    Offer best;
+  [[nodiscard]] Step best_step(const VectorXd& overlaps, const VectorXd& lengths) const {
+    Step best;
     for (Index t = 0; t < terms_.count(); ++t) {
       if (lengths[t] <= negligible || overlaps[t] * overlaps[t] <= best.gain * lengths[t]) continue;
       if (!banned_[terms_.features[t][0]] && !banned_[terms_.features[t][1]]) {
@@ -89,7 +89,7 @@ class StepwiseFit {
 
   void take(Index term) {
     VectorXd direction = terms_.values.col(term);
-    // Twice, as once leaves a column that is nearly dependent far from orthogonal.
+    // Gram-Schmidt with reorthogonalization, since one pass is inaccurate for a nearly dependent column.
     for (int pass = 0; pass < 2; ++pass) {
       for (Index k = 0; k < size(); ++k) direction -= basis_.col(k).dot(direction) * basis_.col(k);
     }
@@ -100,7 +100,7 @@ class StepwiseFit {
     work_ += static_cast<double>(terms_.values.size());
   }
 
-  /// Takes a direction of the basis out of the residual and the terms (-1), or gives it back (1).
+  /// Projects a basis vector out of the residual and the terms (sign -1), or adds it back (sign 1).
   void account_for(Index direction, double sign) {
     const double explained = sign * basis_.col(direction).dot(terms_.target);
     residual_ += explained * basis_.col(direction);
@@ -112,29 +112,29 @@ class StepwiseFit {
   bool exchange_one() {
     MatrixXd coordinates(size(), size());
     for (Index k = 0; k < size(); ++k) coordinates.row(k) = along_.row(chosen_[k]).head(size());
-    // Column k of the inverse is the one direction in the basis that no chosen term but the k-th has a part of.
+    // Column k of the inverse is the direction that is orthogonal to every chosen term but the k-th.
     const MatrixXd own = coordinates.inverse().colwise().normalized();
-    for (Index k = given_; k < size(); ++k) {
+    for (Index k = required_terms_; k < size(); ++k) {
       const VectorXd freed = along_.leftCols(size()) * own.col(k);
       const double lost = terms_.target.dot(basis_.leftCols(size()) * own.col(k));
-      const Offer offer = best_offer(overlaps_ + lost * freed, lengths_ + freed.cwiseAbs2());
+      const Step step = best_step(overlaps_ + lost * freed, lengths_ + freed.cwiseAbs2());
       work_ += static_cast<double>(along_.rows() * (size() + 4));
-      if (!(offer.gain - lost * lost > luck_ / 4 * residual_.squaredNorm() + negligible)) continue;
+      if (!(step.gain - lost * lost > chance_fraction_ / 4 * residual_.squaredNorm() + negligible)) continue;
       release(k, own.col(k));
-      take(offer.term);
+      take(step.term);
       return true;
     }
     return false;
   }
 
-  /// A reflection of the basis makes the term's own direction its last.
-  void release(Index position, VectorXd mirror) {
+  /// Drops a chosen term. A Householder reflection makes its direction the last basis vector, which is then removed.
+  void release(Index position, VectorXd reflector) {
     const Index last = size() - 1;
-    mirror[last] += mirror[last] < 0 ? -1 : 1;
-    mirror.normalize();
+    reflector[last] += reflector[last] < 0 ? -1 : 1;
+    reflector.normalize();
     for (MatrixXd* matrix : {&basis_, &along_}) {
-      const VectorXd image = matrix->leftCols(size()) * mirror;
-      for (Index k = 0; k <= last; ++k) matrix->col(k) -= 2 * mirror[k] * image;
+      const VectorXd image = matrix->leftCols(size()) * reflector;
+      for (Index k = 0; k <= last; ++k) matrix->col(k) -= 2 * reflector[k] * image;
     }
     account_for(last, 1);
     chosen_.erase(chosen_.begin() + position);
@@ -143,15 +143,15 @@ class StepwiseFit {
   const Terms& terms_;
   const std::vector<bool>& required_;
   const std::vector<bool>& banned_;
-  double luck_;
+  double chance_fraction_;
   std::vector<Index> chosen_;
-  /// So many of them are the lines of required features.
-  Index given_ = 0;
+  /// How many of the first chosen terms are the linear terms of required features.
+  Index required_terms_ = 0;
   VectorXd residual_;
-  /// Orthonormal, for the chosen terms; and every term's coordinates in it.
+  /// An orthonormal basis of the chosen terms, and every term's coordinates in it.
   MatrixXd basis_;
   MatrixXd along_;
-  /// Of each term, once the basis is taken out of it: the product with the residual, and the squared length.
+  /// For each term with the basis projected out: its dot product with the residual, and its squared length.
   VectorXd overlaps_;
   VectorXd lengths_;
   double work_ = 0;

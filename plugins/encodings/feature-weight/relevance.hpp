@@ -9,13 +9,13 @@ namespace feature_weight {
 /// Positions of features.
 using Features = std::vector<std::size_t>;
 
-/// Ever larger subsets. Each explains as much as it can, so none holds two columns that say the same.
+/// The growing subsets of one forward selection, which leaves out redundant features.
 using Path = std::vector<Features>;
 
 struct Relevance {
-  /// Every feature, by what it explains alone.
+  /// Every feature, sorted by how much of the target it explains alone.
   Features ranking;
-  /// The first may use every feature. The others each do without some, and so find their stand-ins.
+  /// The first may use every feature. Each of the others excludes a random third, and so finds substitutes.
   std::vector<Path> paths;
 };
 

@@ -35,7 +35,7 @@ Terms::Terms(const flockfit::sdk::EncodingTask& task)
   const auto rows = static_cast<double>(target.size());
   for (Index c = 0; c < columns; ++c) {
     values.col(c) = sample_of(task.column(c), columns);
-    // Squashed, or the powers of one outlier would be all that the curves hold.
+    // Squashing keeps one outlier from dominating the higher powers.
     const Eigen::ArrayXd z = values.col(c).array() * std::sqrt(rows);
     const Eigen::ArrayXd squashed = z / (1 + z.square() / 4).sqrt();
     Eigen::ArrayXd power = squashed;
@@ -51,7 +51,7 @@ Terms::Terms(const flockfit::sdk::EncodingTask& task)
   }
 }
 
-// In a wide table, it tries the columns at whose ends the residual is large.
+// A wide table has too many pairs, so only the columns whose squares best explain the squared residual are tried.
 void Terms::add_products(const VectorXd& residual) {
   std::vector<std::size_t> tried = descending(overlaps_with(residual.cwiseAbs2()).segment(columns, columns));
   tried.resize(std::min(columns, most_product_columns));
@@ -62,7 +62,7 @@ void Terms::add_products(const VectorXd& residual) {
     for (Index i = 0; i < j; ++i) overlaps(i, j) = std::abs(line(i).dot(weighted));
   }
 
-  const double least = luck(overlaps.size(), residual.size()) * residual.squaredNorm();
+  const double least = chance_fraction(overlaps.size(), residual.size()) * residual.squaredNorm();
   for (Index attempt = 0; attempt < most_products; ++attempt) {
     Index i = 0;
     Index j = 0;
@@ -76,8 +76,8 @@ void Terms::add_products(const VectorXd& residual) {
   }
 }
 
-double luck(Index candidates, Index rows) {
-  return 1 - std::exp(-(2 * std::log(static_cast<double>(candidates)) + 2) / static_cast<double>(rows));
+double chance_fraction(Index terms, Index rows) {
+  return 1 - std::exp(-(2 * std::log(static_cast<double>(terms)) + 2) / static_cast<double>(rows));
 }
 
 std::vector<std::size_t> descending(const VectorXd& merits) {

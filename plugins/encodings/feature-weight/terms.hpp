@@ -1,4 +1,4 @@
-// A model that costs next to nothing, and yet sees more than straight lines: a sum of curves and products.
+// The regressors of a cheap nonlinear model: polynomials in single columns, and products of two columns.
 #pragma once
 
 #include <Eigen/Core>
@@ -12,10 +12,10 @@ using Eigen::Index;
 using Eigen::MatrixXd;
 using Eigen::VectorXd;
 
-/// A term with less of its squared length left than this lies in the span of others.
+/// A term whose squared length falls below this when others are projected out counts as linearly dependent on them.
 inline constexpr double negligible = 1e-9;
 
-/// Centred regressors of length 1, or 0 where there is nothing to tell. Each column's straight line comes first.
+/// Centred regressors of length 1, or 0 if they are constant or dependent. The columns' linear terms come first.
 struct Terms {
   /// Polynomials up to the fourth degree in each column, on a sample of the rows.
   explicit Terms(const flockfit::sdk::EncodingTask& task);
@@ -29,14 +29,15 @@ struct Terms {
   Index columns;
   VectorXd target;
   MatrixXd values;
-  /// Of each term. Both are the same, unless it is a product.
+  /// The two features of each term. They are the same, unless the term is a product.
   std::vector<std::array<std::size_t, 2>> features;
 };
 
-/// The share of a residual that the best of so many useless terms seldom explains.
-[[nodiscard]] double luck(Index candidates, Index rows);
+/// A significance threshold: the fraction of a squared residual that the best of `terms` irrelevant terms seldom
+/// explains by chance.
+[[nodiscard]] double chance_fraction(Index terms, Index rows);
 
-/// Positions, from that of the largest.
+/// The positions of the values, from the largest to the smallest.
 [[nodiscard]] std::vector<std::size_t> descending(const VectorXd& merits);
 
 }  // namespace feature_weight

@@ -28,11 +28,11 @@ class Width {
     return result / value * ratio / std::pow(1 + (ratio - 1) * position_of(value), 2);
   }
 
-  /// Among the task's parameters.
+  /// Its position among the task's parameters.
   std::size_t index;
 
  private:
-  /// From 0 to 1, on the logarithmic scale.
+  /// Where the value lies in its range, from 0 to 1 on the logarithmic scale.
   [[nodiscard]] double position_of(double value) const { return (std::log(value) - std::log(low_)) / length_; }
 
   [[nodiscard]] double odds_ratio(double share) const {
@@ -40,7 +40,7 @@ class Width {
     return target / (1 - target) / (anchor_ / (1 - anchor_));
   }
 
-  /// Multiplies the odds of the value's position.
+  /// Moves the value from position p to the one whose odds are ratio * p / (1 - p).
   [[nodiscard]] double warped(double value, double ratio) const {
     if (value <= low_ || value >= high_) return value;
     const double position = position_of(value);

@@ -43,7 +43,7 @@ class Axis {
     return logarithmic_ ? radius_ * value_at(coordinate) : radius_;
   }
 
-  /// Among the task's parameters.
+  /// Its position among the task's parameters.
   std::size_t index;
   bool whole;
 

@@ -25,7 +25,7 @@ class Matern {
     const simd::Pack decay = simd::exp(-s);
     if (order_ == 3) return -1.5 * decay;
     if (order_ == 5) return -5.0 / 6 * (1 + s) * decay;
-    // The cusp at 0 has no slope, but no width moves a distance of 0.
+    // The derivative is undefined at the cusp, but 0 will do: a distance of 0 stays 0 for every width.
     return s > 0 ? -0.5 * decay / s : simd::Pack{};
   }
 
@@ -41,7 +41,7 @@ class Matern {
   }
 
  private:
-  /// Here exp(-s) is already 0, and an infinite s would make the product NaN.
+  /// The cap on s. There exp(-s) is already 0, and an infinite s would make the product NaN.
   static constexpr double farthest = 800;
 
   [[nodiscard]] simd::Pack reach(simd::Pack q) const { return simd::at_most(simd::sqrt(order_ * q), farthest); }

@@ -21,7 +21,8 @@ struct Monomials {
   Tile unwritten;
   std::vector<std::size_t> factors = {};
 
-  /// Those that begin with `factors`, whose last has been drawn `repeats` times, and go on from column `first`.
+  /// Writes the products that begin with `factors` and continue with columns from `first` on. The last factor has
+  /// been drawn `repeats` times.
   void write(std::size_t first = 0, int repeats = 0, double orders = 1) {
     const auto drawn = static_cast<int>(factors.size());
     write_product(std::sqrt(orders * std::pow(offset, degree - drawn)));
@@ -69,7 +70,7 @@ struct Polynomial {
     sums[0][0] += degree(values) * weigh_pairs<Product>(a, b, weights, raised_to(degree(values) - 1, values));
   }
 
-  /// (columns + degree) choose degree, up to a size that no table has rows for.
+  /// (columns + degree) choose degree, capped at a size above any table's number of rows.
   static std::size_t dimensions(Values values, std::size_t columns) {
     double count = 1;
     for (int k = 1; k <= degree(values); ++k) count = count * (static_cast<double>(columns) + k) / k;

@@ -6,7 +6,7 @@ using namespace flockfit::sdk;
 
 namespace {
 
-/// Proposes neighbours of the best subsets of each size. Scores of different subsets compare only once each has good
+/// Proposes neighbours of the best subsets of each size. Subsets can be compared only once each has good
 /// parameters, so it also tunes those.
 class Neighbourhood {
  public:
@@ -35,7 +35,7 @@ class Neighbourhood {
   }
 
  private:
-  /// A front needs every size, and one objective those around the best. Larger subsets may lead over a plateau.
+  /// Picks a subset size near the best one, or for a front also any smaller one. Larger sizes can lead off a plateau.
   const Subsets::Level& some_level() {
     const bool any_size = search_.objectives() > 1 && random_.chance(0.7);
     const std::size_t first = any_size || best_level_ == 0 ? 0 : best_level_ - 1;
@@ -43,7 +43,7 @@ class Neighbourhood {
     return *levels_[first + random_.below(end - first)];
   }
 
-  /// It still has the score of its parent.
+  /// A neighbour of a good subset. It carries its parent's score until it is scored itself.
   Candidate moved() {
     if (random_.chance(restarts_)) return restarted(some_level().front()->best);
     // A best subset has few features to drop, and they often lead to the best of the next smaller size.
@@ -69,7 +69,7 @@ class Neighbourhood {
     return next;
   }
 
-  /// Of two switches, the one without which the subset did better.
+  /// The switch to drop: of two random ones, the one without which the subset scored better.
   std::size_t least_missed(const Subset& on) {
     const auto score_without = [&](std::size_t j) {
       Subset rest = on;
@@ -81,7 +81,7 @@ class Neighbourhood {
     return score_without(second) < score_without(first) ? second : first;
   }
 
-  /// What serves other subsets, what the encoding would start with, or any switch.
+  /// The switch to add: one from another good subset, one that the encoding would start with, or any.
   std::size_t newcomer(const Subset& on) {
     const double source = random_.uniform();
     Subset offered;
@@ -96,7 +96,8 @@ class Neighbourhood {
     return pool[random_.below(pool.size())];
   }
 
-  /// Mostly a small step. A leap, or another subset's parameters, may find a better valley.
+  /// Perturbs the parameters, mostly by a small step. A long step, or another subset's parameters, can leave a local
+  /// minimum.
   Point tuned(const Tried& subset) {
     Point x = subset.best.x;
     const double kind = random_.uniform();

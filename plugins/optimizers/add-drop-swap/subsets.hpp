@@ -11,19 +11,19 @@ namespace flockfit::sdk {
 struct Tried {
   /// Its best point so far.
   Candidate best;
-  /// Of the point from which a move last led to it.
+  /// The score of the point from which a move last led to it.
   std::optional<double> parent_score;
   /// How often its other coordinates were tuned, and how often a move began at it.
   std::size_t tunings = 0;
   std::size_t moves = 0;
-  /// Of a tuning, as a share of the box.
+  /// The step size of a tuning, as a fraction of the box's width.
   double step = 0.05;
 };
 
 /// Remembers every subset, and ranks the best of each size.
 class Subsets {
  public:
-  /// The best first.
+  /// The subsets of one size, the best first.
   using Level = std::vector<Tried*>;
 
   /// Whether a move to it is worth scoring. It may have done badly for no other reason than the parameters that it
@@ -66,7 +66,7 @@ class Subsets {
     return all;
   }
 
-  /// Shares one kind of effort out by rank: the second best gets a quarter as much as the best, and so on.
+  /// Picks the subset to work on next, so that the one of rank r gets 1 / r^2 as much of this effort as the best.
   static Tried& next_in_turn(const Level& level, std::size_t Tried::*effort) {
     const auto load = [&](std::size_t rank) { return (level[rank]->*effort + 1) * (rank + 1) * (rank + 1); };
     std::size_t next = 0;

@@ -59,7 +59,7 @@ class Distribution {
     for (Eigen::Index i = 0; i < y.cols(); ++i) {
       y.col(i) = (view(ranked[i].x) - m).cwiseQuotient(width) / sigma;
       const VectorXd z = A.triangularView<Eigen::Lower>().solve(y.col(i));
-      // A clipped point or a migrant can be a most unlikely sample, which would wreck C. Shorten its step.
+      // A clipped point or a migrant can be a very unlikely sample, which would distort C, so its step is shortened.
       const double shortening = std::min(1.0, (2 * std::sqrt(k.n) + 3) / z.norm());
       y.col(i) *= shortening;
       z_w += k.w[i] * shortening * z;

@@ -11,7 +11,7 @@ double node_count(std::size_t side, std::size_t dimensions) {
   return std::pow(static_cast<double>(side), static_cast<double>(dimensions));
 }
 
-/// The longest side whose grid fits the budget. If not even 3 does, the grid is only sampled, and so can have 5.
+/// The most nodes per side whose grid fits the budget. If even 3 are too many, a grid of 5 is sampled at random.
 std::size_t side_for(std::size_t budget, std::size_t dimensions) {
   std::size_t side = 2;
   while (node_count(side + 1, dimensions) <= static_cast<double>(budget)) ++side;
@@ -60,7 +60,7 @@ Loop grid_search(Search& search) {
     const std::size_t points = search.options.count("points");
     if (points == 1) throw BadInput("points is 1, but a grid needs at least 2 a side");
     const std::size_t side = points > 0 ? points : side_for(budget, search.dimensions());
-    // A budget in generations leaves room for whatever grid was asked for.
+    // A budget in generations does not limit evaluations, so the requested grid is scored in full.
     const bool in_full = points > 0 && search.evaluations() == 0;
     co_await sweep(search, search.box, side, in_full ? largest_grid : budget);
     radius = 1 / static_cast<double>(side - 1);

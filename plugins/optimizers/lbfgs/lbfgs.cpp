@@ -1,5 +1,5 @@
-// Projected L-BFGS for objectives that are dear: a step that gains is taken at once, and the line search only ever
-// shortens one that does not.
+// Projected L-BFGS for expensive objectives. A step that lowers the score is accepted at once, and the line search
+// only backtracks.
 #include <deque>
 #include <flockfit/optimizer.hpp>
 #include <numeric>
@@ -36,7 +36,7 @@ Point free_coordinates(const Candidate& at, const Box& box) {
   return free;
 }
 
-/// The longest of a step's moves, as a share of the box.
+/// The step's largest component, as a fraction of the box's width.
 double extent(const Point& step, const Box& box) {
   double longest = 0;
   for (std::size_t j = 0; j < step.size(); ++j) {

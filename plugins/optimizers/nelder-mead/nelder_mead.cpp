@@ -83,7 +83,7 @@ class Simplex {
     });
   }
 
-  /// Of all vertices but the worst.
+  /// The centroid of all vertices but the worst.
   void find_centroid() {
     const std::size_t n = search_.dimensions();
     centroid_.assign(n, 0);
@@ -93,7 +93,7 @@ class Simplex {
     for (double& sum : centroid_) sum /= static_cast<double>(n);
   }
 
-  /// On the line from the worst vertex (-1) through the centroid (0).
+  /// A point on the line from the worst vertex (-1) through the centroid (0).
   void place(Candidate& candidate, double t) const {
     candidate.x = centroid_;
     for (std::size_t j = 0; j < centroid_.size(); ++j) candidate.x[j] += t * (centroid_[j] - vertices_.back().x[j]);

@@ -31,7 +31,7 @@ std::vector<Front> sort_into_fronts(const Population& population) {
   }
 }
 
-/// The paper's crowding-distance-assignment: the loneliest come first.
+/// The paper's crowding-distance-assignment: the least crowded come first.
 void sort_by_crowding(Front& front, const Population& population) {
   std::vector<double> distance(population.size(), 0.0);
   for (std::size_t k = 0; k < values_of(population[front[0]]).size(); ++k) {
@@ -107,7 +107,7 @@ class Breeder {
     }
   }
 
-  /// As many switches go off as on. The paper's one chance for every bit drives a subset to half of the table.
+  /// Turns as many switches off as on, on average. The paper's equal rate for all drives subsets to half the features.
   void flip(Point& child) {
     const std::size_t on = switches_.on_in(child).size();
     for (const std::size_t j : switches_.all) {

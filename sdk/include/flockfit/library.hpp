@@ -36,7 +36,8 @@ struct Samples {
   std::string target_name = "y";
   /// Empty, or a number for each row. Rows with equal numbers are held out together.
   std::span<const std::size_t> groups;
-  /// If so, the oldest row comes first, and a row is validated only by models of earlier rows.
+  /// If so, the oldest row comes first, and a row is validated only by models of earlier rows. A group's rows must
+  /// then be next to each other.
   bool in_time_order = false;
 };
 
@@ -63,8 +64,16 @@ class Model {
   std::shared_ptr<const State> state_;
 };
 
+struct FrontModel {
+  Model model;
+  /// The value of the first objective.
+  double score = 0;
+};
+
 struct FitResult {
   Model model;
+  /// With "feature-count" among the objectives: the best model of each size, the smallest first.
+  std::vector<FrontModel> front;
   /// What was asked, with every default filled in. It repeats the fit.
   FitSpec spec;
   std::string kernel;
@@ -76,6 +85,8 @@ struct FitResult {
   /// Of rows that had no part in the search. NaN if there were too few rows, or if the search was stopped.
   double validation_rmse = 0;
   double validation_r2 = 0;
+  /// The mean over `validation.outer_folds`; NaN without them.
+  double outer_rmse = 0;
   std::size_t evaluations = 0;
   Stop stopped_by = Stop::evaluations;
   std::vector<std::string> notes;

@@ -25,7 +25,7 @@ flockfit_add_reader(xlsx xlsx.cpp xml_archive.cpp number_formats.cpp)
 flockfit_link_c_library(flockfit_reader_xlsx zip.h zip)
 flockfit_link_c_library(flockfit_reader_xlsx expat.h expat)
 
-flockfit_add_reader(xls xls.cpp biff_records.cpp compound_file.cpp number_formats.cpp)
+flockfit_add_reader(xls xls.cpp biff_records.cpp number_formats.cpp)
 target_link_libraries(flockfit_reader_xls PRIVATE PkgConfig::gsf)
 
 flockfit_add_reader(mat mat.cpp mat_check.cpp isolated.cpp)

@@ -87,4 +87,8 @@ class BiffRecords {
   std::string_view rest_;
 };
 
+/// The records of a binary workbook: a stream of its compound file, or the whole file if it is none.
+/// Throws InputError if it is damaged, encrypted or some other kind of document.
+[[nodiscard]] std::string workbook_stream(const char* path);
+
 }  // namespace flockfit::data

@@ -1,5 +1,3 @@
-#include "io/table/modules/isolated.hpp"
-
 #include <fcntl.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
@@ -19,6 +17,7 @@
 
 #include "base/error.hpp"
 #include "io/table/limits.hpp"
+#include "io/table/modules/mat_check.hpp"
 
 namespace flockfit::data {
 namespace {
@@ -94,7 +93,7 @@ class Channel {
 /// What the child sends next. A cell follows the one before it in its row, and `end` closes each answer.
 enum class Message : std::uint8_t { part, number, text, row, error, end };
 
-/// What a crashing library prints would only hide the refusal.
+/// Limits the child's time and memory, and discards its output, since a crash report would hide the error message.
 void confine_child(std::size_t file_bytes) {
   const int nowhere = open("/dev/null", O_WRONLY);
   for (const int output : {STDOUT_FILENO, STDERR_FILENO}) dup2(nowhere, output);
@@ -116,7 +115,7 @@ void send_parts(const Container& container, Channel& parent) {
     parent.put(part.rows);
     parent.put(part.columns);
     parent.put(part.single_precision);
-    parent.put_text(part.obstacle);
+    parent.put_text(part.why_unreadable);
   }
 }
 
@@ -144,7 +143,7 @@ void serve(const std::function<std::unique_ptr<Container>()>& open, Channel& par
       parent.put(Message::end);
       parent.flush();
       const auto part = parent.take<std::size_t>();
-      if (parent.take<bool>()) container->turn(part);
+      if (parent.take<bool>()) container->transpose(part);
       send_cells(*container, part, parent);
     }
   } catch (const InputError& error) {
@@ -170,15 +169,15 @@ class IsolatedContainer : public Container {
                         .rows = child_.take<std::size_t>(),
                         .columns = child_.take<std::size_t>(),
                         .single_precision = child_.take<bool>(),
-                        .obstacle = std::string(child_.take_text())});
+                        .why_unreadable = std::string(child_.take_text())});
     }
   }
 
   [[nodiscard]] const std::vector<ContainerPart>& parts() const override { return parts_; }
 
-  SheetMarks read(std::size_t part, const CellSink& sink) override {
+  SheetFormatting read(std::size_t part, const CellSink& sink) override {
     child_.put(part);
-    child_.put(turned_.contains(part));
+    child_.put(transposed_.contains(part));
     child_.flush();
     std::size_t row = 0;
     std::size_t column = 0;
@@ -196,7 +195,7 @@ class IsolatedContainer : public Container {
     return {};
   }
 
-  void turn(std::size_t part) override { turned_.insert(part); }
+  void transpose(std::size_t part) override { transposed_.insert(part); }
 
  private:
   Message next_message() {
@@ -208,7 +207,7 @@ class IsolatedContainer : public Container {
   pid_t process_;
   Channel child_;
   std::vector<ContainerPart> parts_;
-  std::set<std::size_t> turned_;
+  std::set<std::size_t> transposed_;
 };
 
 }  // namespace

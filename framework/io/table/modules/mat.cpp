@@ -9,10 +9,8 @@
 #include <memory>
 #include <set>
 
-#include "base/error.hpp"
 #include "io/table/container.hpp"
 #include "io/table/limits.hpp"
-#include "io/table/modules/isolated.hpp"
 #include "io/table/modules/mat_check.hpp"
 #include "io/table/modules/utf16.hpp"
 
@@ -70,20 +68,20 @@ Cell cell_of(const matvar_t& variable, std::size_t index, std::string& text) {
   return {.text = text};
 }
 
-std::string object_obstacle(const std::string& type) {
+std::string object_is_unreadable(const std::string& type) {
   return fmt::format(
       "{}, which only MATLAB can read: convert it with table2array, double or cellstr, or export it with writetable",
       type.empty() ? "an object, such as a table" : "an object of class " + type);
 }
 
 /// Why a variable that may hold samples cannot be read, or nothing.
-std::string obstacle_to(const matvar_t& variable) {
-  if (variable.class_type == MAT_C_OBJECT || variable.class_type == MAT_C_OPAQUE) return object_obstacle("");
+std::string why_unreadable(const matvar_t& variable) {
+  if (variable.class_type == MAT_C_OBJECT || variable.class_type == MAT_C_OPAQUE) return object_is_unreadable("");
   std::size_t elements = variable.dims == nullptr ? 0 : 1;
   for (int axis = 0; elements > 0 && axis < variable.rank; ++axis) elements *= variable.dims[axis];
   if (elements <= 1 || variable.class_type == MAT_C_FUNCTION) return {};
   // matio gives no class to the objects in a version 7.3 file.
-  if (variable.class_type == MAT_C_EMPTY) return object_obstacle("");
+  if (variable.class_type == MAT_C_EMPTY) return object_is_unreadable("");
   if (variable.class_type == MAT_C_STRUCT)
     return "a structure array, which cannot be read: join its elements' fields into a matrix, as with vertcat";
   if (variable.class_type == MAT_C_SPARSE) return "a sparse matrix, which cannot be read: convert it with full";
@@ -125,7 +123,8 @@ class MatFile : public Container {
     std::size_t count = 0;
     for (; const Variable variable{Mat_VarReadNextInfo(file_.get()), Mat_VarFree}; ++count) {
       if (count < stored.size() && !stored[count].object_name.empty()) {
-        parts_.push_back({.name = stored[count].object_name, .obstacle = object_obstacle(stored[count].object_class)});
+        parts_.push_back(
+            {.name = stored[count].object_name, .why_unreadable = object_is_unreadable(stored[count].object_class)});
         paths_.emplace_back();
       } else if (variable->name != nullptr && *variable->name != '\0') {
         list(*variable, {variable->name});
@@ -137,7 +136,7 @@ class MatFile : public Container {
 
   [[nodiscard]] const std::vector<ContainerPart>& parts() const override { return parts_; }
 
-  SheetMarks read(std::size_t part, const CellSink& sink) override {
+  SheetFormatting read(std::size_t part, const CellSink& sink) override {
     const std::vector<std::string>& path = paths_.at(part);
     const std::size_t elements = elements_[path.front()];
     limits::check_table(elements, 1);
@@ -149,20 +148,20 @@ class MatFile : public Container {
       variable = Mat_VarGetStructFieldByName(variable, path[depth].c_str(), 0);
     }
     if (has_failed || variable == nullptr || !is_table(*variable)) fail_as_damaged_mat();
-    const bool turned = turned_.contains(part);
-    const std::size_t rows = variable->dims[turned ? 1 : 0];
-    const std::size_t columns = variable->dims[turned ? 0 : 1];
+    const bool swapped = transposed_.contains(part);
+    const std::size_t rows = variable->dims[swapped ? 1 : 0];
+    const std::size_t columns = variable->dims[swapped ? 0 : 1];
     std::string text;
     for (std::size_t row = 0; row < rows; ++row) {
       for (std::size_t column = 0; column < columns; ++column) {
-        if (!sink(row, column, cell_of(*variable, turned ? row * columns + column : column * rows + row, text)))
+        if (!sink(row, column, cell_of(*variable, swapped ? row * columns + column : column * rows + row, text)))
           return {};
       }
     }
     return {};
   }
 
-  void turn(std::size_t part) override { turned_.insert(part); }
+  void transpose(std::size_t part) override { transposed_.insert(part); }
 
  private:
   /// matio reports some errors only to its log.
@@ -184,7 +183,8 @@ class MatFile : public Container {
       }
       return;
     }
-    ContainerPart& part = parts_.emplace_back(ContainerPart{.name = path.front(), .obstacle = obstacle_to(variable)});
+    ContainerPart& part =
+        parts_.emplace_back(ContainerPart{.name = path.front(), .why_unreadable = why_unreadable(variable)});
     for (std::size_t depth = 1; depth < path.size(); ++depth) part.name.append(".").append(path[depth]);
     paths_.push_back(path);
     elements_[path.front()] += std::min(element_count(variable), limits::cells + 1);
@@ -201,7 +201,7 @@ class MatFile : public Container {
   std::vector<std::vector<std::string>> paths_;
   /// A variable is unpacked with all of its fields.
   std::map<std::string, std::size_t> elements_;
-  std::set<std::size_t> turned_;
+  std::set<std::size_t> transposed_;
 };
 
 }  // namespace

@@ -6,9 +6,7 @@
 #include <algorithm>
 #include <array>
 #include <fstream>
-#include <memory>
 #include <new>
-#include <vector>
 
 #include "base/error.hpp"
 #include "io/table/limits.hpp"

@@ -101,24 +101,25 @@ void NumberFormats::add_style(std::size_t format) {
   styles_.push_back(defined_.contains(format) ? defined_[format] : built_in_kind(format));
 }
 
-Cell NumberFormats::cell(double number, std::size_t style, std::size_t column, SheetMarks& marks) const {
-  return cell_of_kind(number, kind_of(style), column, marks);
+Cell NumberFormats::cell(double number, std::size_t style, std::size_t column, SheetFormatting& formatting) const {
+  return cell_of_kind(number, kind_of(style), column, formatting);
 }
 
-Cell NumberFormats::cell_of_kind(double days, Kind kind, std::size_t column, SheetMarks& marks) const {
+Cell NumberFormats::cell_of_kind(double days, Kind kind, std::size_t column, SheetFormatting& formatting) const {
   if (kind == Kind::number || kind == Kind::duration) return number_cell(days);
   if (kind == Kind::clock && days >= 0 && days < longest_duration) {
     // 24:00 ends a day, and is no duration yet.
     const double seconds = std::round(days * seconds_per_day * 1000) / 1000;
     if (seconds <= seconds_per_day) return {.kind = CellKind::time, .value = seconds};
-    marks.duration_columns.insert(column);
+    formatting.duration_columns.insert(column);
     return number_cell(days);
   }
   const double time = time_from_serial(days, from_1904_);
   return std::isnan(time) ? number_cell(days) : Cell{.kind = CellKind::time, .value = time};
 }
 
-Cell NumberFormats::iso_cell(std::string_view text, std::size_t style, std::size_t column, SheetMarks& marks) const {
+Cell NumberFormats::iso_cell(std::string_view text, std::size_t style, std::size_t column,
+                             SheetFormatting& formatting) const {
   // The text reader knows offsets from UTC.
   if (text.find_first_of("+-", text.find(':')) != std::string_view::npos) return {.text = text};
   std::string_view rest = text;
@@ -133,7 +134,7 @@ Cell NumberFormats::iso_cell(std::string_view text, std::size_t style, std::size
   const Kind kind = kind_of(style);
   const bool shows_no_date = kind == Kind::clock || kind == Kind::duration;
   if (days == 0 || (shows_no_date && days > 0 && days < longest_duration))
-    return cell_of_kind(days + seconds / seconds_per_day, shows_no_date ? kind : Kind::clock, column, marks);
+    return cell_of_kind(days + seconds / seconds_per_day, shows_no_date ? kind : Kind::clock, column, formatting);
   return {.kind = CellKind::time, .value = date.value_or(0) * seconds_per_day + std::round(seconds * 1000) / 1000};
 }
 

@@ -25,14 +25,15 @@ class NumberFormats {
   void add_style(std::size_t format);
 
   /// The cell that this number is in this style. A time of day beyond one day is a duration, and marks its column.
-  [[nodiscard]] Cell cell(double number, std::size_t style, std::size_t column, SheetMarks& marks) const;
+  [[nodiscard]] Cell cell(double number, std::size_t style, std::size_t column, SheetFormatting& formatting) const;
 
   /// The same for the ISO 8601 text of a strict workbook. Text in any other form stays text.
-  [[nodiscard]] Cell iso_cell(std::string_view text, std::size_t style, std::size_t column, SheetMarks& marks) const;
+  [[nodiscard]] Cell iso_cell(std::string_view text, std::size_t style, std::size_t column,
+                              SheetFormatting& formatting) const;
 
  private:
   [[nodiscard]] Kind kind_of(std::size_t style) const { return style < styles_.size() ? styles_[style] : Kind::number; }
-  [[nodiscard]] Cell cell_of_kind(double days, Kind kind, std::size_t column, SheetMarks& marks) const;
+  [[nodiscard]] Cell cell_of_kind(double days, Kind kind, std::size_t column, SheetFormatting& formatting) const;
 
   std::map<std::size_t, Kind> defined_;
   std::vector<Kind> styles_;

@@ -11,7 +11,6 @@
 #include "base/error.hpp"
 #include "io/table/container.hpp"
 #include "io/table/modules/biff_records.hpp"
-#include "io/table/modules/compound_file.hpp"
 #include "io/table/modules/number_formats.hpp"
 
 namespace flockfit::data {
@@ -25,7 +24,7 @@ struct Globals {
   BiffEncoding encoding;
   NumberFormats formats;
   std::vector<std::string> strings;
-  bool names_its_calculator = false;
+  bool was_calculated_by_excel = false;
 };
 
 /// An RK number is a 30-bit integer or the upper 30 bits of a double, and may be in hundredths.
@@ -65,14 +64,14 @@ class XlsSheet {
     if (!std::ranges::is_sorted(cells_, {}, &Entry::place)) std::ranges::stable_sort(cells_, {}, &Entry::place);
   }
 
-  SheetMarks deliver(const CellSink& sink) {
+  SheetFormatting deliver(const CellSink& sink) {
     for (auto next = cells_.begin(); next != cells_.end();) {
       const Entry& entry = *next++;
       const Cell cell = cell_of(entry);
       const bool is_overwritten = next != cells_.end() && next->place() == entry.place();
       if (!is_overwritten && !cell.empty() && !sink(entry.row, entry.column, cell)) break;
     }
-    return std::move(marks_);
+    return std::move(formatting_);
   }
 
  private:
@@ -80,8 +79,8 @@ class XlsSheet {
     Word row = 0;
     Word column = 0;
     Word style = 0;
-    /// For a formula whose result is what a writer saves when it cannot calculate.
-    bool is_doubtful = false;
+    /// True for a formula whose saved result is 0 or empty text, which may be a placeholder.
+    bool may_be_uncalculated = false;
     CellKind kind = CellKind::text;
     /// For text, its position in `texts_`. Entries are kept small because there can be millions.
     double value = 0;
@@ -106,7 +105,7 @@ class XlsSheet {
   Entry& start_cell() { return cells_.emplace_back(Entry{word(), word(), word()}); }
 
   void set_number(Entry& entry, double number) {
-    set(entry, globals_.formats.cell(number, entry.style, entry.column, marks_));
+    set(entry, globals_.formats.cell(number, entry.style, entry.column, formatting_));
   }
 
   Cell take_text() { return {.text = own_strings_.emplace_back(records_.take_text(word(), globals_.encoding))}; }
@@ -172,7 +171,7 @@ class XlsSheet {
     const auto value = static_cast<Byte>(result >> 16);
     if (result >> 48 != 0xFFFF) {
       set_number(entry, std::bit_cast<double>(result));
-      entry.is_doubtful = result == 0 && (word() & calculate_on_load) != 0;
+      entry.may_be_uncalculated = result == 0 && (word() & calculate_on_load) != 0;
     } else if (static_cast<Byte>(result) == text) {
       awaits_text_ = &entry;
     } else if (static_cast<Byte>(result) == boolean) {
@@ -180,16 +179,18 @@ class XlsSheet {
     } else if (static_cast<Byte>(result) == error) {
       set(entry, error_cell(value));
     } else {
-      entry.is_doubtful = !globals_.names_its_calculator;
+      entry.may_be_uncalculated = !globals_.was_calculated_by_excel;
     }
-    if (!entry.is_doubtful) columns_with_results_.set(entry.column);
+    if (!entry.may_be_uncalculated) columns_with_results_.set(entry.column);
   }
 
-  /// Libraries that cannot calculate save 0 or empty text for every formula. Other results show that these are real.
+  /// Libraries that cannot calculate save 0 or empty text for every formula. Such results are trusted only if other
+  /// formulas have real ones.
   void mark_uncalculated() {
     const bool has_results = columns_with_results_.any();
     for (Entry& entry : cells_) {
-      if (entry.is_doubtful && !(entry.kind == CellKind::text ? has_results : columns_with_results_[entry.column]))
+      if (entry.may_be_uncalculated &&
+          !(entry.kind == CellKind::text ? has_results : columns_with_results_[entry.column]))
         set(entry, {.text = uncalculated_formula});
     }
   }
@@ -199,19 +200,19 @@ class XlsSheet {
     constexpr Word hidden = 0x20;
     const Word row = word();
     records_.skip(bytes_before_flags);
-    if ((word() & hidden) != 0) marks_.hidden_rows.insert(row);
+    if ((word() & hidden) != 0) formatting_.hidden_rows.insert(row);
   }
 
   void read_columns() {
     const CellRange columns{.first_column = word(), .end_column = word() + 1U};
     const Word width = word();
     records_.skip(sizeof(Word));
-    if (width == 0 || (word() & 1) != 0) marks_.hidden_columns.push_back(columns);
+    if (width == 0 || (word() & 1) != 0) formatting_.hidden_columns.push_back(columns);
   }
 
   void read_merges() {
     for (Word count = word(); count > 0; --count) {
-      CellRange& merge = marks_.merged.emplace_back();
+      CellRange& merge = formatting_.merged.emplace_back();
       merge.first_row = word();
       merge.end_row = word() + 1U;
       merge.first_column = word();
@@ -227,7 +228,7 @@ class XlsSheet {
   /// The formula whose text comes in a record of its own.
   Entry* awaits_text_ = nullptr;
   std::bitset<1 << 16> columns_with_results_;
-  SheetMarks marks_;
+  SheetFormatting formatting_;
 };
 
 class XlsWorkbook : public Container {
@@ -253,7 +254,7 @@ class XlsWorkbook : public Container {
 
   [[nodiscard]] const std::vector<ContainerPart>& parts() const override { return sheets_; }
 
-  SheetMarks read(std::size_t part, const CellSink& sink) override {
+  SheetFormatting read(std::size_t part, const CellSink& sink) override {
     if (offsets_.at(part) > stream_.size()) fail_as_damaged_xls();
     return XlsSheet(std::string_view(stream_).substr(offsets_[part]), globals_).deliver(sink);
   }
@@ -265,7 +266,7 @@ class XlsWorkbook : public Container {
       if (type == RecordType::file_pass) fail_as_encrypted();
       if (type == RecordType::code_page) globals_.encoding.code_page = records.take<Word>();
       if (type == RecordType::date_1904 && records.take<Word>() != 0) globals_.formats.count_from_1904();
-      if (type == RecordType::recalculation_id) globals_.names_its_calculator = true;
+      if (type == RecordType::recalculation_id) globals_.was_calculated_by_excel = true;
       if (type == RecordType::format) read_format(records);
       if (type == RecordType::bound_sheet) read_sheet_entry(records);
       if (type == RecordType::shared_strings) read_strings(records);

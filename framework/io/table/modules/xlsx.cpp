@@ -14,19 +14,13 @@
 #include "io/table/modules/utf16.hpp"
 #include "io/table/modules/xml_archive.hpp"
 #include "io/table/spreadsheet.hpp"
+#include "io/table/words.hpp"
 
 namespace flockfit::data {
 namespace {
 
 bool is_true(std::string_view attribute) {
   return attribute == "1" || attribute == "true";
-}
-
-std::optional<double> finite_number(std::string_view text) {
-  double number = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-  if (error != std::errc{} || end != text.data() + text.size() || !std::isfinite(number)) return std::nullopt;
-  return number;
 }
 
 /// Reads "B2:C5". Anything else gives a range without cells.
@@ -90,9 +84,9 @@ struct OpenCell {
   std::string value;
 };
 
-/// Calls visit(cell) while it returns true, and gathers the marks on the way.
+/// Calls visit(cell) while it returns true, and collects the sheet's formatting.
 template <class Visit>
-void walk_sheet(const XmlArchive& archive, const std::string& entry, SheetMarks& marks, const Visit& visit) {
+void walk_sheet(const XmlArchive& archive, const std::string& entry, SheetFormatting& formatting, const Visit& visit) {
   CellAddress at;
   OpenCell cell;
   RichText inline_text;
@@ -107,16 +101,16 @@ void walk_sheet(const XmlArchive& archive, const std::string& entry, SheetMarks&
       for (const CellRange& array : arrays) cell.has_formula |= contains(array, cell.row, cell.column);
     } else if (tag.name == "row") {
       at = {.row = whole_number(tag["r"]).value_or(at.row + 1)};
-      if (is_true(tag["hidden"]) || tag["ht"] == "0") marks.hidden_rows.insert(at.row - 1);
+      if (is_true(tag["hidden"]) || tag["ht"] == "0") formatting.hidden_rows.insert(at.row - 1);
       std::erase_if(arrays, [&](const CellRange& array) { return array.end_row < at.row; });
     } else if (tag.name == "f") {
       if (!cell.has_formula && tag["t"] == "array") arrays.push_back(range_of(tag["ref"]));
       cell.has_formula = true;
     } else if (tag.name == "mergeCell") {
-      marks.merged.push_back(range_of(tag["ref"]));
+      formatting.merged.push_back(range_of(tag["ref"]));
     } else if (tag.name == "col" && (is_true(tag["hidden"]) || tag["width"] == "0")) {
-      marks.hidden_columns.push_back({.first_column = whole_number(tag["min"]).value_or(0) - 1,
-                                      .end_column = whole_number(tag["max"]).value_or(0)});
+      formatting.hidden_columns.push_back({.first_column = whole_number(tag["min"]).value_or(0) - 1,
+                                           .end_column = whole_number(tag["max"]).value_or(0)});
     } else {
       inline_text.open(tag.name);
     }
@@ -146,20 +140,20 @@ class XlsxWorkbook : public Container {
 
   [[nodiscard]] const std::vector<ContainerPart>& parts() const override { return sheets_; }
 
-  SheetMarks read(std::size_t part, const CellSink& sink) override {
+  SheetFormatting read(std::size_t part, const CellSink& sink) override {
     const std::string& entry = sheet_entries_.at(part);
-    SheetMarks marks;
+    SheetFormatting formatting;
     std::optional<std::set<std::size_t>> calculated;
-    walk_sheet(archive_, entry, marks, [&](const OpenCell& cell) {
+    walk_sheet(archive_, entry, formatting, [&](const OpenCell& cell) {
       // Libraries that cannot calculate save 0 for every formula, and ask for a calculation when the file is opened.
       if (recalculates_on_load_ && cell.has_formula && cell.value == "0") {
         if (!calculated) calculated = columns_with_results(entry);
         if (!calculated->contains(cell.column)) return sink(cell.row, cell.column, {.text = uncalculated_formula});
       }
-      const Cell content = interpret(cell, marks);
+      const Cell content = interpret(cell, formatting);
       return content.empty() || sink(cell.row, cell.column, content);
     });
-    return marks;
+    return formatting;
   }
 
  private:
@@ -222,7 +216,7 @@ class XlsxWorkbook : public Container {
   /// The columns in which some formula has a saved value other than 0.
   [[nodiscard]] std::set<std::size_t> columns_with_results(const std::string& entry) const {
     std::set<std::size_t> columns;
-    SheetMarks unused;
+    SheetFormatting unused;
     walk_sheet(archive_, entry, unused, [&](const OpenCell& cell) {
       if (cell.has_formula && !cell.value.empty() && cell.value != "0") columns.insert(cell.column);
       return true;
@@ -230,18 +224,18 @@ class XlsxWorkbook : public Container {
     return columns;
   }
 
-  [[nodiscard]] Cell interpret(const OpenCell& cell, SheetMarks& marks) const {
+  [[nodiscard]] Cell interpret(const OpenCell& cell, SheetFormatting& formatting) const {
     if (cell.value.empty()) return {.text = cell.has_formula && cell.type != "str" ? uncalculated_formula : ""};
     if (cell.type == "s") {
       const std::size_t index = whole_number(cell.value).value_or(strings_.size());
       if (index >= strings_.size()) throw InputError("it is a damaged workbook (a text is missing). Save it again.");
       return {.text = strings_[index]};
     }
-    if (cell.type == "d") return formats_.iso_cell(cell.value, cell.style, cell.column, marks);
+    if (cell.type == "d") return formats_.iso_cell(cell.value, cell.style, cell.column, formatting);
     const bool is_numeric = cell.type.empty() || cell.type == "n" || cell.type == "b";
-    const std::optional<double> number = is_numeric ? finite_number(cell.value) : std::nullopt;
-    if (!number) return {.text = cell.value};
-    return cell.type == "b" ? number_cell(*number) : formats_.cell(*number, cell.style, cell.column, marks);
+    const double number = is_numeric ? plain_number(cell.value) : no_value;
+    if (std::isnan(number)) return {.text = cell.value};
+    return cell.type == "b" ? number_cell(number) : formats_.cell(number, cell.style, cell.column, formatting);
   }
 
   XmlArchive archive_;

@@ -46,7 +46,7 @@ class XmlStream {
     XML_SetCharacterDataHandler(parser_.get(), [](void* self, const char* text, int size) {
       step(self, [&](XmlStream& stream) { stream.text_.append(text, size); });
     });
-    // No workbook has one, and its entities could make a little text very long.
+    // No workbook has a document type, and its entities could expand without bound.
     XML_SetStartDoctypeDeclHandler(parser_.get(), [](void* self, const char*, const char*, const char*, int) {
       step(self, [](XmlStream&) { fail_as_damaged("it declares a document type"); });
     });
@@ -103,7 +103,7 @@ std::string_view XmlTag::operator[](std::string_view attribute) const {
 
 XmlArchive::XmlArchive(const char* path) : zip_(zip_open(path, ZIP_RDONLY, nullptr), zip_discard) {
   if (!zip_) fail_as_damaged("its zip directory cannot be read");
-  // The sizes that it states are checked before anything unpacks, and `parse` holds it to them.
+  // The stated sizes are checked before unpacking, and `parse` refuses an entry that exceeds its own.
   std::size_t unpacked = 0;
   const std::size_t packed = std::filesystem::file_size(path);
   for (zip_int64_t index = 0; index < zip_get_num_entries(zip_.get(), 0); ++index) {

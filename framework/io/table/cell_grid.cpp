@@ -1,0 +1,104 @@
+#include "io/table/cell_grid.hpp"
+
+#include "base/error.hpp"
+#include "io/table/limits.hpp"
+
+namespace flockfit::data {
+
+void RowChunk::prepare(std::size_t column, std::size_t size) {
+  if (column >= stores_.size()) {
+    limits::check_table(rows() + 1, column + 1);
+    stores_.resize(column + 1);
+  }
+  ColumnStore& store = stores_[column];
+  if (store.entries.size() > rows()) throw InputError("it holds two values for one cell. Save it again.");
+  store.entries.resize(rows(), Entry(store.used, CellKind::text));
+  if (store.used + size <= store.room) return;
+
+  constexpr std::size_t least_room = 32;
+  // Small buffers grow fourfold, since most reach a few kilobytes and each step is an allocation.
+  const bool is_small = store.room < 8192;
+  if (is_small) store.entries.reserve(4 * rows());
+  const std::size_t room = std::max({store.used + size, std::size_t{store.room} * (is_small ? 8 : 3) / 2, least_room});
+  bytes_ += room - store.room;
+  if (bytes_ > limits::unpacked_bytes) {
+    throw InputError("its cells hold more than {} MiB, which is the limit. Save a part of it.",
+                     limits::unpacked_bytes / limits::mebibyte);
+  }
+  auto larger = std::make_unique_for_overwrite<char[]>(room);
+  std::copy_n(store.bytes.get(), store.used, larger.get());
+  store.bytes = std::move(larger);
+  store.room = static_cast<std::uint32_t>(room);
+}
+
+void RowChunk::end_row(RowPlace place) {
+  if (!row_has_content_) {
+    if (place.width > 1) empty_rows_.push_back(place.number);
+    return;
+  }
+  row_has_content_ = false;
+  places_.push_back(place);
+  limits::check_table(rows(), stores_.size());
+}
+
+void CellGrid::append(RowChunk chunk, std::size_t rows_before) {
+  for (const std::size_t number : chunk.empty_rows_) empty_rows_.push_back(number + rows_before);
+  if (chunk.rows() == 0) return;
+  for (RowPlace& place : chunk.places_) place.number += rows_before;
+  columns_ = std::max(columns_, chunk.stores_.size());
+  ends_.push_back(rows() + chunk.rows());
+  chunks_.push_back(std::move(chunk));
+  limits::check_table(rows(), columns_);
+}
+
+std::size_t CellGrid::chunk_of(std::size_t row) const {
+  return std::ranges::upper_bound(ends_, row) - ends_.begin();
+}
+
+Cell CellGrid::at(std::size_t row, std::size_t column) const {
+  const std::size_t chunk = chunk_of(row);
+  return chunks_[chunk].at(row + chunks_[chunk].rows() - ends_[chunk], column);
+}
+
+RowPlace CellGrid::place(std::size_t row) const {
+  const std::size_t chunk = chunk_of(row);
+  return chunks_[chunk].places_[row + chunks_[chunk].rows() - ends_[chunk]];
+}
+
+std::size_t CellGrid::count_filled(std::size_t column, std::size_t first, std::size_t end, std::size_t most) const {
+  std::size_t count = 0;
+  scan(column, first, end, [&](std::size_t, const Cell& cell) { return cell.empty() || ++count < most; });
+  return count;
+}
+
+CellGrid CellGrid::filtered(const std::function<bool(std::size_t)>& keeps, const CellRange& range) const {
+  CellGrid result;
+  std::size_t index = 0;
+  for (const RowChunk& chunk : chunks_) {
+    RowChunk kept;
+    for (std::size_t row = 0; row < chunk.rows(); ++row, ++index) {
+      const RowPlace place = chunk.places_[row];
+      if (place.number <= range.first_row || place.number > range.end_row || !keeps(index)) continue;
+      for (std::size_t column = range.first_column; column < std::min(range.end_column, columns_); ++column) {
+        kept.put(column - range.first_column, chunk.at(row, column));
+      }
+      kept.end_row({place.number, std::clamp(place.width, range.first_column, range.end_column) - range.first_column});
+    }
+    result.append(std::move(kept), 0);
+  }
+  return result;
+}
+
+CellGrid CellGrid::transposed() const {
+  RowChunk swapped;
+  for (std::size_t column = 0; column < columns_; ++column) {
+    scan(column, 0, rows(), [&](std::size_t row, const Cell& cell) {
+      swapped.put(row, cell);
+      return true;
+    });
+    swapped.end_row({.number = column + 1});
+  }
+  return CellGrid(std::move(swapped));
+}
+
+}  // namespace flockfit::data
