@@ -1,6 +1,6 @@
 """The most memory that the program holds."""
-import os
 import subprocess
+import sys
 
 import pytest
 
@@ -8,11 +8,11 @@ pytestmark = pytest.mark.optimized
 
 
 def peak_megabytes(flockfit, *arguments):
-    process = subprocess.Popen([flockfit.program, *map(str, arguments), "--quiet"], stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    process.returncode = os.waitstatus_to_exitcode(status)
-    assert process.returncode == 0
-    return usage.ru_maxrss / 1024
+    """A child's peak starts at its parent's, so a small process starts the program."""
+    script = ("import resource, subprocess, sys; subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL);"
+              "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)")
+    command = [sys.executable, "-c", script, flockfit.program, *map(str, arguments), "--quiet"]
+    return int(subprocess.check_output(command)) / 1024
 
 
 @pytest.mark.parametrize("count", [1500, 3000])
