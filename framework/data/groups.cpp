@@ -67,7 +67,7 @@ std::size_t count_known_rows(const Matrix& old_x, const Vector& old_y, const Mat
   return known;
 }
 
-Repeats::Repeats(const Matrix& x, const Vector& y) : firsts(first_equal_rows(x)) {
+Duplicates::Duplicates(const Matrix& x, const Vector& y) : firsts(first_equal_rows(x)) {
   for (std::size_t row = 0; row < firsts.size(); ++row) {
     if (firsts[row] == row) continue;
     ++count;

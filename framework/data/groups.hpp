@@ -18,10 +18,10 @@ namespace flockfit::data {
                                            const Vector& new_y);
 
 /// Statistics of the rows that have the same features as an earlier row.
-struct Repeats {
-  Repeats(const Matrix& x, const Vector& y);
+struct Duplicates {
+  Duplicates(const Matrix& x, const Vector& y);
 
-  /// Whether at least 95% of the repeats also have the same target. Otherwise they are replicate measurements.
+  /// Whether at least 95% of the duplicates also have the same target. Otherwise they are replicate measurements.
   [[nodiscard]] bool are_copies() const { return count > 0 && copies * 20 >= count * 19; }
 
   /// The result of `first_equal_rows`.

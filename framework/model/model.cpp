@@ -27,7 +27,7 @@ std::string Model::formula() const {
 Model assemble(const data::Dataset& dataset, const Design& design, const Candidate& candidate, const Trained& trained) {
   const data::Samples& samples = dataset.train;
   Model model{.schema = dataset.schema.with_features(candidate.kept_features()),
-              .terms = {trained.regressor},
+              .terms = {trained.term},
               .robust = design.options.robust};
   widen(model.extents, kept_columns(design, candidate, samples.x));
   if (trained.is_exact() && samples.y.cols() == 1) {

@@ -16,12 +16,12 @@ using solve::rows_of;
 
 // Row i of the system says y_i = f(x_i) + alpha_i / gamma. After robust training, that gives an outlier the target
 // which leads to the same model at full weight.
-SlidingFit::SlidingFit(Term regressor) : regressor_(std::move(regressor)) {
+SlidingFit::SlidingFit(Term term) : term_(std::move(term)) {
   const FlushedDenormals flushed;
-  const BoundKernel kernel(*regressor_.kernel, regressor_.values);
-  const flockfit_rows rows = rows_of(regressor_.centres);
-  y_ = solve::KernelOperator{kernel, rows, rows}.times(regressor_.alpha) + regressor_.alpha / regressor_.gamma;
-  y_.array() += regressor_.bias[0];
+  const BoundKernel kernel(*term_.kernel, term_.values);
+  const flockfit_rows rows = rows_of(term_.centres);
+  y_ = solve::KernelOperator{kernel, rows, rows}.times(term_.alpha) + term_.alpha / term_.gamma;
+  y_.array() += term_.bias[0];
 }
 
 void SlidingFit::slide(const Matrix& x, const Vector& y, std::size_t window) {
@@ -32,7 +32,7 @@ void SlidingFit::slide(const Matrix& x, const Vector& y, std::size_t window) {
   const std::size_t added = y.size();
   const std::size_t size = window == 0 ? before + added : std::min(window, before + added);
   const std::size_t dropped = before + added - size;
-  push_rows(regressor_.centres, data::scaled(regressor_.scaling, x), size);
+  push_rows(term_.centres, data::scaled(term_.scaling, x), size);
   push_rows(y_, y, size);
 
   if (factor_.rows() == 0 || dropped >= before || std::max(added, dropped) > 1 + size / rows_per_update) {
@@ -46,16 +46,16 @@ void SlidingFit::slide(const Matrix& x, const Vector& y, std::size_t window) {
 }
 
 void SlidingFit::verify() const {
-  Term prescaled = regressor_;
-  prescaled.scaling = data::Scaling(regressor_.scaling.size());
-  verify_equations(regressor_, y_, prescaled.predict(regressor_.centres));
+  Term prescaled = term_;
+  prescaled.scaling = data::Scaling(term_.scaling.size());
+  verify_equations(term_, y_, prescaled.predict(term_.centres));
 }
 
 void SlidingFit::refactorize() {
-  const BoundKernel kernel(*regressor_.kernel, regressor_.values);
-  const flockfit_rows rows = rows_of(regressor_.centres);
-  solve::KernelOperator{kernel, rows, rows}.store_system(Vector::Constant(y_.size(), 1 / regressor_.gamma), factor_);
-  if (!numerics::factorize(factor_, solve::loop_for(rows.count))) refuse_unsolvable(regressor_);
+  const BoundKernel kernel(*term_.kernel, term_.values);
+  const flockfit_rows rows = rows_of(term_.centres);
+  solve::KernelOperator{kernel, rows, rows}.store_system(Vector::Constant(y_.size(), 1 / term_.gamma), factor_);
+  if (!numerics::factorize(factor_, solve::loop_for(rows.count))) refuse_unsolvable(term_);
   first_ = 0;
 }
 
@@ -71,14 +71,14 @@ void SlidingFit::make_room(std::size_t rows) {
 }
 
 void SlidingFit::append(std::size_t row) {
-  const flockfit_rows rows = rows_of(regressor_.centres);
+  const flockfit_rows rows = rows_of(term_.centres);
   const std::size_t at = first_ + row;
   Vector entries = Vector::Zero(factor_.rows());
-  BoundKernel(*regressor_.kernel, regressor_.values)
+  BoundKernel(*term_.kernel, term_.values)
       .fill(solve::slice(rows, 0, row + 1), solve::slice(rows, row, 1), entries.data() + first_, row + 1);
   numerics::solve_lower(factor_, solve::span_of(entries));
-  const double pivot = entries[at] + 1 / regressor_.gamma - entries.head(at).squaredNorm();
-  if (!std::isfinite(pivot) || pivot <= 0) refuse_unsolvable(regressor_);
+  const double pivot = entries[at] + 1 / term_.gamma - entries.head(at).squaredNorm();
+  if (!std::isfinite(pivot) || pivot <= 0) refuse_unsolvable(term_);
   for (std::size_t j = first_; j < at; ++j) factor_(at, j) = entries[j];
   factor_(at, at) = std::sqrt(pivot);
 }
@@ -90,8 +90,8 @@ void SlidingFit::update_solution() {
   targets.segment(first_, y_.size()) = y_.array() - y_.mean();
   numerics::solve_lower(factor_, solve::span_of(ones));
   const solve::Solution solution = solve::solve_bordered(factor_, ones, targets, Eigen::RowVectorXd::Zero(1));
-  regressor_.alpha = solution.alpha.middleRows(first_, y_.size());
-  regressor_.bias[0] = y_.mean() + solution.bias[0];
+  term_.alpha = solution.alpha.middleRows(first_, y_.size());
+  term_.bias[0] = y_.mean() + solution.bias[0];
 }
 
 }  // namespace flockfit::model

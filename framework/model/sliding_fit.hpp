@@ -24,18 +24,18 @@ void push_rows(Dense& rows, const Dense& added, Eigen::Index size) {
 /// O(window^2). The parameters and the scaling stay as they are.
 class SlidingFit {
  public:
-  /// Starts from an exactly trained regressor, whose centres are the window, oldest first. Their targets follow from
+  /// Starts from an exactly trained term, whose centres are the window, oldest first. Their targets follow from
   /// alpha.
-  explicit SlidingFit(Term regressor);
+  explicit SlidingFit(Term term);
 
   /// Appends rows, which are not scaled and have the kept columns, then drops the oldest beyond `window` (0: none).
   /// Throws Unsolvable if the system cannot be solved.
   void slide(const Matrix& x, const Vector& y, std::size_t window);
 
-  /// Throws Unsolvable unless the regressor satisfies the window's equations. That takes a prediction for each row.
+  /// Throws Unsolvable unless the term satisfies the window's equations. That takes a prediction for each row.
   void verify() const;
 
-  [[nodiscard]] const Term& regressor() const { return regressor_; }
+  [[nodiscard]] const Term& term() const { return term_; }
 
  private:
   void refactorize();
@@ -43,7 +43,7 @@ class SlidingFit {
   void append(std::size_t row);
   void update_solution();
 
-  Term regressor_;
+  Term term_;
   Vector y_;
   /// The window's factor begins at row `first_`. The rows before and after it are those of the identity.
   numerics::Panels<double> factor_;

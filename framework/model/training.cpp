@@ -27,14 +27,14 @@ constexpr std::size_t quick_rows = 3072;
 /// The relative error that storing a prediction in a double may explain.
 constexpr double rounding = 100 * std::numeric_limits<double>::epsilon();
 
-/// Gives an untrained regressor its exact alpha and bias, under the scaling that it has. Each of the fits returns false
+/// Gives an untrained term its exact alpha and bias, under the scaling that it has. Each of the fits returns false
 /// if it failed or was stopped.
 class ExactTraining {
  public:
-  ExactTraining(Term& regressor, const data::Samples& samples, Route route, numerics::Stop stop = {})
-      : regressor_(regressor),
+  ExactTraining(Term& term, const data::Samples& samples, Route route, numerics::Stop stop = {})
+      : term_(term),
         samples_(samples),
-        kernel_(*regressor.kernel, regressor.values),
+        kernel_(*term.kernel, term.values),
         solver_(route == Route::primal ? static_cast<solve::DirectSolver&>(primal_) : dual_) {
     solver_.stop_when(std::move(stop));
   }
@@ -43,9 +43,9 @@ class ExactTraining {
   [[nodiscard]] bool fit_all(const Indices& order) {
     if (!fit(order)) return false;
     solver_.refine();
-    regressor_.alpha.resizeLike(samples_.y);
-    regressor_.alpha(order, Eigen::indexing::all) = solver_.solution().alpha;
-    regressor_.bias = solver_.solution().bias.transpose();
+    term_.alpha.resizeLike(samples_.y);
+    term_.alpha(order, Eigen::indexing::all) = solver_.solution().alpha;
+    term_.bias = solver_.solution().bias.transpose();
     return true;
   }
 
@@ -79,7 +79,7 @@ class ExactTraining {
             dual_.predict_from_first(fold.train.size())(held, Eigen::indexing::all);
       } else {
         if (!fit(fold.train)) return false;
-        const Matrix points = regressor_.centres(held, Eigen::indexing::all);
+        const Matrix points = term_.centres(held, Eigen::indexing::all);
         residuals(held, Eigen::indexing::all) -= solver_.predict({kernel_, rows_of(points), rows_of(x_)});
       }
     }
@@ -88,11 +88,11 @@ class ExactTraining {
 
  private:
   [[nodiscard]] bool fit(const Indices& rows) {
-    x_ = regressor_.centres(rows, Eigen::indexing::all);
-    return solver_.fit({kernel_, rows_of(x_), rows_of(x_)}, regressor_.gamma, samples_.y(rows, Eigen::indexing::all));
+    x_ = term_.centres(rows, Eigen::indexing::all);
+    return solver_.fit({kernel_, rows_of(x_), rows_of(x_)}, term_.gamma, samples_.y(rows, Eigen::indexing::all));
   }
 
-  Term& regressor_;
+  Term& term_;
   const data::Samples& samples_;
   solve::BoundKernel kernel_;
   solve::DualSolver dual_;
@@ -102,9 +102,9 @@ class ExactTraining {
   Matrix x_;
 };
 
-Route route_for(const Term& regressor, bool has_room) {
-  return solve::choose_route(solve::BoundKernel(*regressor.kernel, regressor.values), regressor.centres.rows(),
-                             regressor.centres.cols(), solve::Need::model, has_room);
+Route route_for(const Term& term, bool has_room) {
+  return solve::choose_route(solve::BoundKernel(*term.kernel, term.values), term.centres.rows(), term.centres.cols(),
+                             solve::Need::model, has_room);
 }
 
 bool has_room_to_be_exact(const Design& design, const data::Samples& samples, const Indices& wanted) {
@@ -115,11 +115,11 @@ bool has_room_to_be_exact(const Design& design, const data::Samples& samples, co
          (samples.size() <= design.options.exact_rows && bytes <= budget_bytes(design.options));
 }
 
-/// Empty if an interrupt cut it short, and `regressor` is then as it was but for alpha and the bias.
-std::optional<HeldOut> solve_exactly(Term& regressor, Route route, const data::Samples& samples,
+/// Empty if an interrupt cut it short, and `term` is then as it was but for alpha and the bias.
+std::optional<HeldOut> solve_exactly(Term& term, Route route, const data::Samples& samples,
                                      const data::Validation& validation, const Indices& wanted) {
   const auto stop = [&] { return samples.size() > quick_rows && stop_requested(); };
-  ExactTraining training(regressor, samples, route, stop);
+  ExactTraining training(term, samples, route, stop);
   Matrix residuals(samples.y.rows(), samples.y.cols());
   HeldOut held_out{.rows = wanted};
   const bool by_folds = follows_time(validation);
@@ -128,37 +128,37 @@ std::optional<HeldOut> solve_exactly(Term& regressor, Route route, const data::S
                                : training.fit_leaving_out(wanted, residuals);
   if (!solved && stop()) return {};
   if (solved) held_out.residuals = residuals(held_out.rows, Eigen::indexing::all);
-  if (!solved || !held_out.residuals.allFinite()) refuse_unsolvable(regressor);
+  if (!solved || !held_out.residuals.allFinite()) refuse_unsolvable(term);
   return held_out;
 }
 
 /// An approximation has no equation for each row. But it minimizes the squared errors, so it is no worse than the mean.
-void verify_least_squares(const Term& regressor, const Matrix& y, const Matrix& fitted) {
+void verify_least_squares(const Term& term, const Matrix& y, const Matrix& fitted) {
   const double spread = (y.rowwise() - y.colwise().mean()).norm();
-  if (!((y - fitted).norm() <= 1.01 * spread + rounding * y.norm())) refuse_unsolvable(regressor);
+  if (!((y - fitted).norm() <= 1.01 * spread + rounding * y.norm())) refuse_unsolvable(term);
 }
 
 Trained train_at_full_weight(const Design& design, const Candidate& candidate, const data::Samples& samples,
                              const data::Validation& validation, const Indices& wanted, std::uint64_t seed) {
   const FlushedDenormals flushed;
-  Trained trained{.regressor = untrained(design, candidate, samples)};
-  const Route route = route_for(trained.regressor, has_room_to_be_exact(design, samples, wanted));
+  Trained trained{.term = untrained(design, candidate, samples)};
+  const Route route = route_for(trained.term, has_room_to_be_exact(design, samples, wanted));
   std::optional<HeldOut> held_out;
   if (route != Route::nystrom) {
     require_memory(design.options, triangle_bytes(samples.size()), "exact training", samples.size());
-    held_out = solve_exactly(trained.regressor, route, samples, validation, wanted);
+    held_out = solve_exactly(trained.term, route, samples, validation, wanted);
   }
   if (!held_out) {
-    held_out = solve_approximately(trained.regressor, design.options, samples, validation, wanted, seed);
-    const bool has_cells = !trained.regressor.cells.list.empty();
+    held_out = solve_approximately(trained.term, design.options, samples, validation, wanted, seed);
+    const bool has_cells = !trained.term.cells.list.empty();
     trained.approximation = has_cells ? Approximation::low_rank_with_cells : Approximation::low_rank;
   }
   trained.held_out = std::move(*held_out);
-  trained.fitted = trained.regressor.predict(kept_columns(design, candidate, samples.x));
+  trained.fitted = trained.term.predict(kept_columns(design, candidate, samples.x));
   if (trained.is_exact()) {
-    verify_equations(trained.regressor, samples.y, trained.fitted);
+    verify_equations(trained.term, samples.y, trained.fitted);
   } else {
-    verify_least_squares(trained.regressor, samples.y, trained.fitted);
+    verify_least_squares(trained.term, samples.y, trained.fitted);
   }
   return trained;
 }
@@ -167,9 +167,8 @@ Trained train_at_full_weight(const Design& design, const Candidate& candidate, c
 
 std::string Trained::describe_approximation() const {
   if (is_exact()) return "";
-  const std::size_t cells = regressor.cells.list.size();
-  return fmt::format("All {} rows were learned through {} centres (low rank){}.", fitted.rows(),
-                     regressor.centres.rows(),
+  const std::size_t cells = term.cells.list.size();
+  return fmt::format("All {} rows were learned through {} centres (low rank){}.", fitted.rows(), term.centres.rows(),
                      cells == 0 ? "" : fmt::format(", with exact corrections in {} local cells", cells));
 }
 
@@ -197,42 +196,42 @@ Term train_exactly(const Design& design, const Candidate& candidate, const data:
   const FlushedDenormals flushed;
   data::Samples cleaned{.y = samples.y};
   if (design.options.robust != Robust::none) cleaned.y = reweight(design, candidate, samples).y;
-  Term regressor = untrained(design, candidate, samples);
-  ExactTraining training(regressor, cleaned, route_for(regressor, true));
-  if (!training.fit_all(data::positions(0, samples.size()))) refuse_unsolvable(regressor);
-  return regressor;
+  Term term = untrained(design, candidate, samples);
+  ExactTraining training(term, cleaned, route_for(term, true));
+  if (!training.fit_all(data::positions(0, samples.size()))) refuse_unsolvable(term);
+  return term;
 }
 
 // A factorization can succeed on a matrix so ill-conditioned that alpha is huge, and then every prediction is the
 // difference of huge terms. Their rounding errors show in the defect.
-void verify_equations(const Term& regressor, const Matrix& y, const Matrix& fitted) {
+void verify_equations(const Term& term, const Matrix& y, const Matrix& fitted) {
   constexpr double share_of_error = 0.1;
   constexpr double share_of_spread = 1e-6;
   for (Eigen::Index j = 0; j < y.cols(); ++j) {
-    const Vector errors = regressor.alpha.col(j) / regressor.gamma;
+    const Vector errors = term.alpha.col(j) / term.gamma;
     const double spread = (y.col(j).array() - y.col(j).mean()).matrix().norm();
     const double allowed = share_of_error * errors.norm() + share_of_spread * spread + rounding * y.col(j).norm();
-    if (!((y.col(j) - fitted.col(j) - errors).norm() <= allowed)) refuse_unsolvable(regressor);
+    if (!((y.col(j) - fitted.col(j) - errors).norm() <= allowed)) refuse_unsolvable(term);
   }
 }
 
-void refuse_unsolvable(const Term& regressor) {
-  const flockfit_rows rows = rows_of(regressor.centres);
-  solve::BoundKernel(*regressor.kernel, regressor.values).require_numbers(rows, rows);
+void refuse_unsolvable(const Term& term) {
+  const flockfit_rows rows = rows_of(term.centres);
+  solve::BoundKernel(*term.kernel, term.values).require_numbers(rows, rows);
   throw Unsolvable("the system of {} rows cannot be solved with {} and gamma = {}; lower gamma, or scale the features",
-                   rows.count, regressor.kernel->configured().title(), regressor.gamma);
+                   rows.count, term.kernel->configured().title(), term.gamma);
 }
 
 Term untrained(const Design& design, const Candidate& candidate, const data::Samples& samples) {
   Setting setting(design, candidate);
   const Matrix x = kept_columns(design, candidate, samples.x);
-  Term regressor{.kernel = design.kernel,
-                 .gamma = setting.gamma,
-                 .values = std::move(setting.values),
-                 .scaling = data::learn_scaling(design.scale, x)};
-  for (std::size_t j = 0; j < setting.weights.size(); ++j) regressor.scaling[j].spread /= setting.weights[j];
-  regressor.centres = data::scaled(regressor.scaling, x);
-  return regressor;
+  Term term{.kernel = design.kernel,
+            .gamma = setting.gamma,
+            .values = std::move(setting.values),
+            .scaling = data::learn_scaling(design.scale, x)};
+  for (std::size_t j = 0; j < setting.weights.size(); ++j) term.scaling[j].spread /= setting.weights[j];
+  term.centres = data::scaled(term.scaling, x);
+  return term;
 }
 
 Matrix kept_columns(const Design& design, const Candidate& candidate, const Matrix& x) {

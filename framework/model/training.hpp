@@ -19,8 +19,8 @@ class Unsolvable : public Failure {
 enum class Approximation { none, low_rank, low_rank_with_cells };
 
 struct Trained {
-  Term regressor;
-  /// The regressor's predictions of y for the training samples.
+  Term term;
+  /// The term's predictions of y for the training samples.
   Matrix fitted;
   HeldOut held_out;
   Approximation approximation = Approximation::none;
@@ -32,7 +32,7 @@ struct Trained {
 };
 
 /// Trains on every sample: exactly within model.exact_rows and the memory budget, and otherwise approximately. After an
-/// interrupt, a large table gets a quick low-rank model. Throws Unsolvable unless the regressor satisfies its
+/// interrupt, a large table gets a quick low-rank model. Throws Unsolvable unless the term satisfies its
 /// equations.
 ///
 /// `held_out` is for the `wanted` rows, which ascend, and costs time cubic in their number unless they are in time
@@ -41,19 +41,19 @@ struct Trained {
 [[nodiscard]] Trained train(const Design& design, const Candidate& candidate, const data::Samples& samples,
                             const data::Validation& validation, const Indices& wanted, std::uint64_t seed);
 
-/// Always exact, and gives only the regressor, which it does not verify.
+/// Always exact, and gives only the term, which it does not verify.
 [[nodiscard]] Term train_exactly(const Design& design, const Candidate& candidate, const data::Samples& samples);
 
-/// All of the regressor but alpha and the bias, with every sample as a centre.
+/// All of the term but alpha and the bias, with every sample as a centre.
 [[nodiscard]] Term untrained(const Design& design, const Candidate& candidate, const data::Samples& samples);
 
-/// The columns of `x` that the candidate keeps, as its regressor takes them.
+/// The columns of `x` that the candidate keeps, as its term takes them.
 [[nodiscard]] Matrix kept_columns(const Design& design, const Candidate& candidate, const Matrix& x);
 
-/// Throws Unsolvable unless y = fitted + alpha / gamma, where `fitted` is the regressor's prediction at its centres.
-void verify_equations(const Term& regressor, const Matrix& y, const Matrix& fitted);
+/// Throws Unsolvable unless y = fitted + alpha / gamma, where `fitted` is the term's prediction at its centres.
+void verify_equations(const Term& term, const Matrix& y, const Matrix& fitted);
 
 /// Throws Unsolvable, or a plain Failure if the cause is a kernel that returns NaN.
-[[noreturn]] void refuse_unsolvable(const Term& regressor);
+[[noreturn]] void refuse_unsolvable(const Term& term);
 
 }  // namespace flockfit::model

@@ -7,7 +7,7 @@
 #include "base/denormals.hpp"
 #include "base/parallel.hpp"
 #include "model/robust/outliers.hpp"
-#include "model/validation/split.hpp"
+#include "model/validation/fold_data.hpp"
 #include "solve/gradients.hpp"
 #include "solve/iterative_solver.hpp"
 #include "solve/primal_solver.hpp"
@@ -28,8 +28,8 @@ struct Validator::Request {
   Request(const Design& design, const Candidate& candidate, bool wants_gradient)
       : setting(design, candidate), kernel(*design.kernel, setting.values), with_gradient(wants_gradient) {}
 
-  [[nodiscard]] Route route(const Split& split, Need need, bool may_iterate) const {
-    return solve::choose_route(kernel, split.train_y.rows(), setting.columns.size(),
+  [[nodiscard]] Route route(const FoldData& fold, Need need, bool may_iterate) const {
+    return solve::choose_route(kernel, fold.train_y.rows(), setting.columns.size(),
                                with_gradient ? Need::gradient : need, may_iterate);
   }
 
@@ -71,13 +71,13 @@ void Validator::prepare(const data::Samples& samples, const data::Validation& va
   workspaces_ = std::make_unique<LendingPool<Workspace>>(plan_.most_systems);
   preconditioners_ = std::make_unique<LendingPool<solve::NystromPreconditioner>>(plan_.most_systems);
   const data::Scaling common = data::learn_scaling(design_.scale, samples.x);
-  all_rows_ = std::make_unique<Split>(samples, data::Fold{plan_.all_rows, {}}, common, plan_.keeps_distances);
+  all_rows_ = std::make_unique<FoldData>(samples, data::Fold{plan_.all_rows, {}}, common, plan_.keeps_distances);
   folds_.resize(plan_.folds.size());
   parallel_for(folds_.size(), [&](std::size_t k) {
     const Indices& train = validation.folds[k].train;
     const data::Scaling scaling =
         validation.scale_per_fold ? data::learn_scaling(design_.scale, samples.x(train, Eigen::indexing::all)) : common;
-    folds_[k] = std::make_unique<Split>(samples, plan_.folds[k], scaling, plan_.keeps_distances);
+    folds_[k] = std::make_unique<FoldData>(samples, plan_.folds[k], scaling, plan_.keeps_distances);
   });
 }
 
@@ -145,19 +145,19 @@ std::vector<Validator::FoldScore> Validator::score_folds(const Request& request)
 
 Validator::FoldScore Validator::score_fold(const Request& request, std::size_t k,
                                            const solve::NystromPreconditioner* shared) const {
-  const Split& split = *folds_[k];
+  const FoldData& fold = *folds_[k];
   const double gamma = request.setting.gamma;
   const auto work = workspaces_->borrow();
-  const auto [train, held] = split.operators(request.kernel, request.setting, work->columns);
-  FoldScore score{request.route(split, Need::predictions, plan_.iterates)};
+  const auto [train, held] = fold.operators(request.kernel, request.setting, work->columns);
+  FoldScore score{request.route(fold, Need::predictions, plan_.iterates)};
   work->iterative.share(shared, k);
   solve::Solver* solver = &work->iterative;
-  if (score.route == Route::iterative && !solver->fit(train, gamma, split.train_y)) score.route = Route::dual;
+  if (score.route == Route::iterative && !solver->fit(train, gamma, fold.train_y)) score.route = Route::dual;
   if (score.route != Route::iterative) {
     solver = &work->direct(score.route);
-    if (!solver->fit(train, gamma, split.train_y)) return score;
+    if (!solver->fit(train, gamma, fold.train_y)) return score;
   }
-  score.loss = split.task.loss(metric_, split.held_y - solver->predict(held));
+  score.loss = fold.task.loss(metric_, fold.held_y - solver->predict(held));
   if (request.with_gradient) {
     score.gradient = solve::Gradient{work->dual, train, gamma}.of_held_rows(held, score.loss.slopes);
   }

@@ -13,7 +13,7 @@ class NystromPreconditioner;
 
 namespace flockfit::model {
 
-class Split;
+class FoldData;
 
 struct Score {
   /// The mean over the folds, in the target's own units. Infinite if the candidate cannot be solved.
@@ -59,8 +59,8 @@ class Validator {
   data::Validation validation_;
   Metric metric_;
   ScoringPlan plan_;
-  std::unique_ptr<const Split> all_rows_;
-  std::vector<std::unique_ptr<const Split>> folds_;
+  std::unique_ptr<const FoldData> all_rows_;
+  std::vector<std::unique_ptr<const FoldData>> folds_;
   std::unique_ptr<LendingPool<Workspace>> workspaces_;
   std::unique_ptr<LendingPool<solve::NystromPreconditioner>> preconditioners_;
 };

@@ -66,40 +66,40 @@ bool asks_for_plain_search(const FitSpec& spec, const host::Catalog& catalog) {
 }
 
 /// Whether so few rows repeat others that a search loses little without them.
-bool are_few(std::size_t repeats, const data::Samples& samples) {
-  return repeats * 10 < samples.size();
+bool are_few(std::size_t duplicates, const data::Samples& samples) {
+  return duplicates * 10 < samples.size();
 }
 
-/// Whether the repeats are mere copies, and leave enough other rows to search on.
-bool are_spare_copies(const data::Repeats& repeats, const data::Samples& samples) {
-  return repeats.are_copies() && samples.size() - repeats.count >= 50;
+/// Whether the duplicates are mere copies, and leave enough other rows to search on.
+bool are_spare_copies(const data::Duplicates& duplicates, const data::Samples& samples) {
+  return duplicates.are_copies() && samples.size() - duplicates.count >= 50;
 }
 
 /// Rows of a group, and forecasts of one value from several origins, give each other away. The evidence would reward a
 /// model for remembering them, and folds keep them apart. The evidence is quicker, so it stays where the search can
-/// leave the repeats out, or where an identifier says next to nothing about the target.
+/// leave the duplicates out, or where an identifier says next to nothing about the target.
 bool shares_targets(const data::Dataset& dataset, const ValidationOptions& validation) {
   const data::Samples& samples = dataset.train;
   if (samples.groups.empty()) return std::ranges::any_of(samples.steps, [](std::size_t step) { return step > 1; });
   if (!validation.group.empty()) return true;
-  const std::size_t repeats = samples.size() - data::first_rows(samples.groups).size();
+  const std::size_t duplicates = samples.size() - data::first_rows(samples.groups).size();
   if (!dataset.split.identifiers.empty()) {
-    return repeats * 50 >= samples.size() && data::intraclass_correlation(samples.groups, samples.y) > 0.1;
+    return duplicates * 50 >= samples.size() && data::intraclass_correlation(samples.groups, samples.y) > 0.1;
   }
-  return !are_few(repeats, samples) && (dataset.ordered || !are_spare_copies({samples.x, samples.y}, samples));
+  return !are_few(duplicates, samples) && (dataset.ordered || !are_spare_copies({samples.x, samples.y}, samples));
 }
 
 /// A copy of a row, or a replicate that nearly agrees with it, would pass for proof that there is no noise. Returns
 /// whether copies are so common that new rows will be copies too.
 bool set_repeats_aside(SearchOptions& search, const data::Samples& samples) {
   if (search.distinct == false) return false;
-  const data::Repeats repeats(samples.x, samples.y);
-  const bool copies = are_spare_copies(repeats, samples);
+  const data::Duplicates duplicates(samples.x, samples.y);
+  const bool copies = are_spare_copies(duplicates, samples);
   // Replicates that differ plainly are the best measure of the noise, and stay.
-  const bool close_replicates = repeats.count > 0 && !samples.groups.empty() && are_few(repeats.count, samples) &&
-                                data::intraclass_correlation(repeats.firsts, samples.y) > 0.99;
+  const bool close_replicates = duplicates.count > 0 && !samples.groups.empty() && are_few(duplicates.count, samples) &&
+                                data::intraclass_correlation(duplicates.firsts, samples.y) > 0.99;
   if (copies || close_replicates) search.distinct = true;
-  return copies && repeats.copies * 50 >= samples.size();
+  return copies && duplicates.copies * 50 >= samples.size();
 }
 
 double default_penalty(bool by_evidence, std::size_t rows) {

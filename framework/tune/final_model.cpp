@@ -46,8 +46,7 @@ FinalModel train_final(const FitPlan& plan, const Choice& choice, const Calibrat
 }
 
 Vector predict(const Choice& choice, const model::Trained& trained, const data::Samples& samples) {
-  return trained.regressor.predict(model::kept_columns(choice.trial->design, choice.candidate, samples.x)) +
-         samples.offset;
+  return trained.term.predict(model::kept_columns(choice.trial->design, choice.candidate, samples.x)) + samples.offset;
 }
 
 model::Errors test_errors(const FitPlan& plan, const std::vector<Choice>& ranked, const data::Fold* fold) {

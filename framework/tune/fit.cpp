@@ -51,7 +51,7 @@ void add_outer_errors(const FitPlan& plan, const search::Context& context, const
 std::vector<Named> ranked_importance(const FinalModel& final, std::uint64_t seed) {
   const auto& [trial, candidate, score] = final.choice;
   const std::vector<double> shares =
-      model::importance(trial->design, candidate, final.trained.regressor, trial->dataset->train, seed);
+      model::importance(trial->design, candidate, final.trained.term, trial->dataset->train, seed);
   const Indices kept = candidate.kept_features();
   std::vector<Named> named(kept.size());
   for (std::size_t k = 0; k < kept.size(); ++k) named[k] = {trial->design.features[kept[k]].name, shares[k]};

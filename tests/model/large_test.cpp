@@ -39,7 +39,7 @@ TEST_CASE("an approximation predicts as well as the exact model, and its held-ou
   REQUIRE(trained.held_out.rows == (ordered ? validation.folds.back().held : wanted));
 
   const Term exact = train_exactly(design_for(dataset, "matern"), candidate, dataset.train);
-  const double error = rms(fresh.y - trained.regressor.predict(fresh.x));
+  const double error = rms(fresh.y - trained.term.predict(fresh.x));
   CHECK(error < 1.05 * rms(fresh.y - exact.predict(fresh.x)));
   CHECK(rms(trained.held_out.residuals) == Approx(error).epsilon(0.2));
 

@@ -36,13 +36,13 @@ TEST_CASE("a prediction depends on neither the other rows nor the threads") {
   Candidate candidate = design.start();
   // A degree with too many monomials for the primal form.
   if (design.kernel->has_feature_map() && GENERATE(false, true)) candidate.parameters.back() = 7;
-  const Term regressor = train_exactly(design, candidate, dataset.train);
+  const Term term = train_exactly(design, candidate, dataset.train);
   const Matrix x = waves(500, 3, 0, 1).train.x;
   const Executor executor(3);
-  const Vector together = regressor.predict(x);
+  const Vector together = term.predict(x);
   for (const Eigen::Index count : {1, 2, 3, 4, 49}) {
     for (const Eigen::Index row : {0, 47, 205, 451}) {
-      CHECK(regressor.predict(x.middleRows(row, count)) == together.segment(row, count));
+      CHECK(term.predict(x.middleRows(row, count)) == together.segment(row, count));
     }
   }
 }
@@ -50,11 +50,11 @@ TEST_CASE("a prediction depends on neither the other rows nor the threads") {
 TEST_CASE("a linear model of a long table stays exact at a large gamma") {
   const data::Dataset dataset = waves(12000, 3);
   const Design design = design_for(dataset, "linear");
-  const Term regressor = train_exactly(design, with_parameters(design, {1e6}), dataset.train);
+  const Term term = train_exactly(design, with_parameters(design, {1e6}), dataset.train);
   // Least squares leaves residuals with no mean and no slope.
-  const Vector residuals = dataset.train.y - regressor.predict(dataset.train.x);
+  const Vector residuals = dataset.train.y - term.predict(dataset.train.x);
   CHECK(std::abs(residuals.mean()) < 1e-6);
-  CHECK((regressor.centres.transpose() * residuals / 12000).norm() < 1e-6);
+  CHECK((term.centres.transpose() * residuals / 12000).norm() < 1e-6);
 }
 
 TEST_CASE("held-out errors equal those of plain refits, and say how they were made") {
@@ -126,7 +126,7 @@ TEST_CASE("a model of noise-free rows is either accurate or unsolvable") {
     CAPTURE(decade);
     try {
       const Trained trained = train(design, candidate, dataset.train, plan(dataset, ValidationMethod::kfold), {}, 0);
-      CHECK(largest_gap(trained.regressor.predict(fresh), fresh.col(0) + 2 * fresh.col(1)) < 0.01);
+      CHECK(largest_gap(trained.term.predict(fresh), fresh.col(0) + 2 * fresh.col(1)) < 0.01);
     } catch (const Unsolvable&) {
       CHECK(decade > 8);
       ++refused;
@@ -169,8 +169,8 @@ TEST_CASE("a sliding fit equals a refit of its window") {
   }
   CHECK_NOTHROW(sliding.verify());
   const data::Fold fold{data::positions(window == 0 ? 0 : end - window, end), data::positions(250, 260)};
-  CHECK(sliding.regressor().alpha.size() == std::ssize(fold.train));
-  CHECK(largest_gap(samples.y.bottomRows(10) - sliding.regressor().predict(samples.x.bottomRows(10)),
+  CHECK(sliding.term().alpha.size() == std::ssize(fold.train));
+  CHECK(largest_gap(samples.y.bottomRows(10) - sliding.term().predict(samples.x.bottomRows(10)),
                     refit(design, candidate, samples, fold, first).residuals) < 1e-8);
 }
 

@@ -159,11 +159,11 @@ Relations find_relations(const Table& table, const DatasetSpec& spec, const Colu
   const std::vector<const Column*> features = usable_columns(predictors, rows);
   const Matrix x = cells_of(features, rows);
   const Vector y = cells_of({&target}, rows);
-  const Repeats repeats(x, y);
-  const Indices equal = groups_of_equal_rows(repeats.firsts);
-  const Indices neighbours = groups_of_equal_neighbours(repeats.firsts);
-  // Exact copies are grouped wherever they are. Other repeats are grouped only if they are adjacent.
-  const Indices& equal_in_drift = repeats.are_copies() ? equal : neighbours;
+  const Duplicates duplicates(x, y);
+  const Indices equal = groups_of_equal_rows(duplicates.firsts);
+  const Indices neighbours = groups_of_equal_neighbours(duplicates.firsts);
+  // Exact copies are grouped wherever they are. Other duplicates are grouped only if they are adjacent.
+  const Indices& equal_in_drift = duplicates.are_copies() ? equal : neighbours;
 
   // Drift is looked for even with rolling folds, which the saved pipeline of a drifting table asks for.
   if (order == Order::none && groups_drift(features, x, y, joined_groups(found.by_column.groups, equal_in_drift))) {
@@ -178,7 +178,7 @@ Relations find_relations(const Table& table, const DatasetSpec& spec, const Colu
   }
 
   found.groups = found.by_column.groups;
-  if (!automatic || repeats.count == 0) return found;
+  if (!automatic || duplicates.count == 0) return found;
   Indices joined = joined_groups(found.groups, by_drift ? equal_in_drift : found.ordered() ? neighbours : equal);
   if (largest_group(joined) > 1 && can_be_split(joined)) found.groups = std::move(joined);
   return found;

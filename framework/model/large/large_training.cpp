@@ -78,11 +78,11 @@ Stages plan_stages(const data::Samples& samples, const data::Validation& validat
 
 class LargeTraining {
  public:
-  LargeTraining(Term& regressor, const Matrix& y, Stages stages, double spare_bytes, std::uint64_t seed)
-      : regressor_(regressor),
-        kernel_(*regressor.kernel, regressor.values),
+  LargeTraining(Term& term, const Matrix& y, Stages stages, double spare_bytes, std::uint64_t seed)
+      : term_(term),
+        kernel_(*term.kernel, term.values),
         stages_(std::move(stages)),
-        x_(regressor.centres(stages_.order, Eigen::indexing::all)),
+        x_(term.centres(stages_.order, Eigen::indexing::all)),
         y_(y(stages_.order, Eigen::indexing::all)),
         spare_bytes_(spare_bytes),
         seed_(seed) {}
@@ -98,8 +98,8 @@ class LargeTraining {
     HeldOut held_out{ValidationMethod::holdout, stages_.wanted, residuals(before, known, known + wanted)};
     learn(known, rows);
     const solve::Solution& after = solver_.solution();
-    regressor_.alpha = after.alpha;
-    regressor_.bias = after.bias.transpose();
+    term_.alpha = after.alpha;
+    term_.bias = after.bias.transpose();
     if (!local || stop_requested()) return held_out;
 
     // One pass over the kernel gives the residuals of both solutions.
@@ -110,7 +110,7 @@ class LargeTraining {
     LocalFit::HoldOut hold_out{known, left.rightCols(y_.cols())};
     Cells cells = local->fit(rows, left.leftCols(y_.cols()), &hold_out);
     if (stop_requested()) return held_out;
-    regressor_.cells = std::move(cells);
+    term_.cells = std::move(cells);
     held_out.residuals = hold_out.residuals.middleRows(known, wanted);
     return held_out;
   }
@@ -118,7 +118,7 @@ class LargeTraining {
  private:
   /// The kernel between rows [first, end) and the centres.
   [[nodiscard]] solve::KernelOperator matrix(std::size_t first, std::size_t end) const {
-    return {kernel_, solve::slice(solve::rows_of(x_), first, end - first), solve::rows_of(regressor_.centres)};
+    return {kernel_, solve::slice(solve::rows_of(x_), first, end - first), solve::rows_of(term_.centres)};
   }
 
   [[nodiscard]] Matrix residuals(const solve::Solution& solution, std::size_t first, std::size_t end) const {
@@ -129,7 +129,7 @@ class LargeTraining {
 
   void learn(std::size_t first, std::size_t end) {
     if (first < end && !solver_.extend(matrix(first, end), y_.middleRows(first, end - first))) {
-      refuse_unsolvable(regressor_);
+      refuse_unsolvable(term_);
     }
   }
 
@@ -152,9 +152,9 @@ class LargeTraining {
     const auto stop = [&] { return rank > quickest && stop_requested(); };
     solver_.stop_when(stop);
     for (;;) {
-      regressor_.centres = x_(Indices(centres.begin(), centres.begin() + rank), Eigen::indexing::all);
-      if (!solver_.fit(matrix(0, first), regressor_.gamma, y_.topRows(first))) {
-        if (!stop()) refuse_unsolvable(regressor_);
+      term_.centres = x_(Indices(centres.begin(), centres.begin() + rank), Eigen::indexing::all);
+      if (!solver_.fit(matrix(0, first), term_.gamma, y_.topRows(first))) {
+        if (!stop()) refuse_unsolvable(term_);
         rank = quickest;
         continue;
       }
@@ -173,13 +173,12 @@ class LargeTraining {
     const std::size_t first = stages_.first_judge;
     const std::size_t end = stages_.end_judge;
     const double bytes =
-        spare_bytes_ - NystromSolver::bytes_for(regressor_.centres.rows()) - LocalFit::bytes_for(x_.rows(), x_.cols());
+        spare_bytes_ - NystromSolver::bytes_for(term_.centres.rows()) - LocalFit::bytes_for(x_.rows(), x_.cols());
     // What the centres miss cannot be learned while it is far below the noise, whose variance is 1 / gamma.
-    const double missed =
-        regressor_.gamma * solver_.residual_variance(matrix(first, std::min(end, first + probed_rows)));
+    const double missed = term_.gamma * solver_.residual_variance(matrix(first, std::min(end, first + probed_rows)));
     if (missed < 4 * worthwhile_gain || bytes < triangle_bytes(first_rank) || stop_requested()) return {};
 
-    LocalFit local(kernel_, x_, regressor_.gamma, bytes, seed_);
+    LocalFit local(kernel_, x_, term_.gamma, bytes, seed_);
     const Indices judges = local.rows_in_first(cells_on_trial, data::positions(first, end));
     const Matrix left = residuals(solver_.solution(), 0, end);
     const Matrix errors = left(judges, Eigen::indexing::all);
@@ -189,7 +188,7 @@ class LargeTraining {
     return {};
   }
 
-  Term& regressor_;
+  Term& term_;
   solve::BoundKernel kernel_;
   Stages stages_;
   /// The scaled rows and their targets, in the order of the stages.
@@ -206,12 +205,12 @@ double training_table_bytes(const data::Samples& samples) {
   return 3 * static_cast<double>(samples.x.size()) * sizeof(double);
 }
 
-HeldOut solve_approximately(Term& regressor, const ModelOptions& options, const data::Samples& samples,
+HeldOut solve_approximately(Term& term, const ModelOptions& options, const data::Samples& samples,
                             const data::Validation& validation, const Indices& wanted, std::uint64_t seed) {
   const double table = training_table_bytes(samples);
   require_memory(options, table + NystromSolver::bytes_for(lowest_rank), "training", samples.size());
   Stages stages = plan_stages(samples, validation, wanted, seed);
-  return LargeTraining(regressor, samples.y, std::move(stages), budget_bytes(options) - table, seed).run();
+  return LargeTraining(term, samples.y, std::move(stages), budget_bytes(options) - table, seed).run();
 }
 
 }  // namespace flockfit::model

@@ -123,12 +123,12 @@ struct Pilot {
   double width = std::sqrt(static_cast<double>(columns));
 
   [[nodiscard]] Term term() const {
-    Term regressor{.kernel = kernel, .gamma = gamma};
+    Term term{.kernel = kernel, .gamma = gamma};
     for (const host::Parameter& parameter : kernel->parameters()) {
-      regressor.values.emplace_back(parameter.has(FLOCKFIT_PER_FEATURE) ? columns : 1,
-                                    parameter.has(FLOCKFIT_WIDTH) ? width : parameter.start);
+      term.values.emplace_back(parameter.has(FLOCKFIT_PER_FEATURE) ? columns : 1,
+                               parameter.has(FLOCKFIT_WIDTH) ? width : parameter.start);
     }
-    return regressor;
+    return term;
   }
 };
 

@@ -25,7 +25,7 @@ void SlidingModel::learn(const Matrix& x, const Vector& y, const std::vector<dou
   if (y.size() == 0) return;
   model_.times.insert(model_.times.end(), times.begin(), times.end());
   for (SlidingFit& fit : fits_) fit.slide(x, y, samples_in_window(model_.times, window_));
-  const Eigen::Index kept = fits_.front().regressor().centres.rows();
+  const Eigen::Index kept = fits_.front().term().centres.rows();
   push_rows(model_.targets, y, kept);
   if (!times.empty()) model_.times.erase(model_.times.begin(), model_.times.end() - kept);
   widen(model_.extents, x);
@@ -33,14 +33,14 @@ void SlidingModel::learn(const Matrix& x, const Vector& y, const std::vector<dou
 
 Matrix SlidingModel::predict(const Matrix& x) const {
   Matrix sum = Matrix::Zero(x.rows(), 1);
-  for (const SlidingFit& fit : fits_) sum += fit.regressor().weight * fit.regressor().predict(x);
+  for (const SlidingFit& fit : fits_) sum += fit.term().weight * fit.term().predict(x);
   return sum;
 }
 
 Model SlidingModel::model(data::Schema schema) const {
   Model model = model_;
   model.schema = std::move(schema);
-  for (const SlidingFit& fit : fits_) model.terms.push_back(fit.regressor());
+  for (const SlidingFit& fit : fits_) model.terms.push_back(fit.term());
   return model;
 }
 

@@ -46,7 +46,7 @@ std::string unescaped(std::string_view text) {
       continue;
     }
     if (at > 0) result.append(utf8_from(std::exchange(units, {}))).append(text.substr(0, at));
-    units += unit;
+    units += static_cast<char16_t>(unit);
     text.remove_prefix(std::exchange(at, 0) + escape_size);
   }
   return result.append(utf8_from(units)).append(text);

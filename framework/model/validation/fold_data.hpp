@@ -10,11 +10,11 @@
 
 namespace flockfit::model {
 
-/// One fold's rows, scaled once for all candidates. Leave-one-out and the evidence have a split that holds out nothing.
-class Split {
+/// One fold's rows, scaled once for all candidates. Leave-one-out and the evidence have a fold that holds out nothing.
+class FoldData {
  public:
   /// With `keeps_distances`, the first candidate that can use the rows' squared distances stores them for the others.
-  Split(const data::Samples& samples, const data::Fold& fold, const data::Scaling& scaling, bool keeps_distances);
+  FoldData(const data::Samples& samples, const data::Fold& fold, const data::Scaling& scaling, bool keeps_distances);
 
   /// The kernel among the training rows, and between the held rows and those.
   struct Operators {

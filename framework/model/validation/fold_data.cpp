@@ -1,4 +1,4 @@
-#include "model/validation/split.hpp"
+#include "model/validation/fold_data.hpp"
 
 #include <algorithm>
 
@@ -15,21 +15,23 @@ Matrix train_then_held(const Matrix& x, const data::Fold& fold) {
 
 }  // namespace
 
-Split::Split(const data::Samples& samples, const data::Fold& fold, const data::Scaling& scaling, bool keeps_distances)
+FoldData::FoldData(const data::Samples& samples, const data::Fold& fold, const data::Scaling& scaling,
+                   bool keeps_distances)
     : train_y(samples.y(fold.train, Eigen::indexing::all)),
       held_y(samples.y(fold.held, Eigen::indexing::all)),
       task(samples.actual()(fold.held.empty() ? fold.train : fold.held, Eigen::indexing::all)),
       rows_(data::scaled(scaling, train_then_held(samples.x, fold))),
       keeps_distances_(keeps_distances) {}
 
-flockfit_rows Split::rows(const Setting& setting, Matrix& buffer) const {
+flockfit_rows FoldData::rows(const Setting& setting, Matrix& buffer) const {
   if (std::ranges::count(setting.weights, 1.0) == rows_.cols()) return solve::rows_of(rows_);
   buffer.resize(rows_.rows(), setting.columns.size());
   for (Eigen::Index j = 0; j < buffer.cols(); ++j) buffer.col(j) = setting.weights[j] * rows_.col(setting.columns[j]);
   return solve::rows_of(buffer);
 }
 
-Split::Operators Split::operators(const solve::BoundKernel& kernel, const Setting& setting, Matrix& buffer) const {
+FoldData::Operators FoldData::operators(const solve::BoundKernel& kernel, const Setting& setting,
+                                        Matrix& buffer) const {
   const flockfit_rows all = rows(setting, buffer);
   const flockfit_rows train = solve::slice(all, 0, train_y.rows());
   const flockfit_rows held = solve::slice(all, train_y.rows(), held_y.rows());
