@@ -31,8 +31,8 @@ Loss Task::loss(Metric metric, const Matrix& residuals) const {
   }
   const auto count = static_cast<double>(residuals.size());
   // A row's errors are not independent of each other, so the standard error is taken over the rows.
-  const auto mean_of = [](const Eigen::ArrayXXd& losses, Matrix slopes) {
-    const Vector by_row = losses.cols() == 1 ? Vector(losses) : Vector(losses.rowwise().mean());
+  const auto mean_of = [](const auto& losses, Matrix slopes) {
+    const Vector by_row = losses.cols() == 1 ? Vector(losses.col(0)) : Vector(losses.rowwise().mean());
     return Loss{by_row.mean(), standard_error(by_row), std::move(slopes)};
   };
   if (metric == Metric::mse || metric == Metric::rmse) {

@@ -12,11 +12,12 @@ const double* row_start(const Panels<double>& matrix, std::size_t row) {
 
 }  // namespace
 
-void gather_rows(const Panels<double>& from, std::span<const std::size_t> rows, double scale, Panels<double>& to) {
+void gather_rows(const Panels<double>& from, std::span<const std::size_t> rows, double scale, Panels<double>& to,
+                 std::size_t skipped) {
   for (std::size_t i = 0; i < rows.size(); ++i) {
-    const double* const source = row_start(from, rows[i]);
+    const double* const source = row_start(from, rows[i]) + skipped * panel_height;
     double* const row = &to(i, 0);
-    const std::size_t first = from.first_column(rows[i] / panel_height);
+    const std::size_t first = std::max(from.first_column(rows[i] / panel_height), skipped) - skipped;
     const std::size_t end = to.end_column(i / panel_height);
     for (std::size_t j = 0; j < first; ++j) row[j * panel_height] = 0;
     for (std::size_t j = first; j < end; ++j) row[j * panel_height] = scale * source[j * panel_height];

@@ -8,9 +8,9 @@
 
 namespace flockfit::numerics {
 
-/// to(i, j) = scale * from(rows[i], j), where `from` is full or upper.
+/// to(i, j) = scale * from(rows[i], skipped + j), where `from` is full or upper.
 FLOCKFIT_NUMERICS_API void gather_rows(const Panels<double>& from, std::span<const std::size_t> rows, double scale,
-                                       Panels<double>& to);
+                                       Panels<double>& to, std::size_t skipped = 0);
 
 /// to(to_row + j, i) = from(from_row + i, j), for every column i of `to` and j of `from`. Both are full.
 FLOCKFIT_NUMERICS_API void transpose(const Panels<double>& from, std::size_t from_row, Panels<double>& to,

@@ -87,8 +87,9 @@ Matrix DualSolver::leave_out(const Indices& group_sizes) {
       own /= diagonal[first] - edge[first] * edge[first];
       continue;
     }
-    rows.reshape(Shape::full, size, count);
-    numerics::gather_rows(inverse, data::positions(first, end), 1, rows);
+    // U is upper triangular, so these rows have only zeros before column `first`.
+    rows.reshape(Shape::full, size, count - first);
+    numerics::gather_rows(inverse, data::positions(first, end), 1, rows, first);
     block.assign_zeros(Shape::lower, size, size);
     numerics::add_product(block, rows, rows, loop_for(size));
     add_outer_products(block, edge.segment(first, size), -edge.segment(first, size));

@@ -40,7 +40,8 @@ bool PrimalSolver::fit(const KernelOperator& matrix, double gamma, const Matrix&
   if (!factorize_ridge(factor_, 1 / gamma)) return false;
 
   const Eigen::RowVectorXd means = y.colwise().mean();
-  Matrix residuals = y.rowwise() - means;
+  Matrix residuals(y.rows(), y.cols());
+  for (Eigen::Index j = 0; j < y.cols(); ++j) residuals.col(j) = y.col(j).array() - means[j];
   weights_ = cholesky_solve(factor_, product(centred_.transpose(), residuals));
   residuals -= product(centred_, weights_);
   solution_ = {gamma * residuals, means - feature_means.lazyProduct(weights_)};
