@@ -15,8 +15,8 @@
 #include "io/pipeline/reader.hpp"
 #include "io/pipeline/unused_keys.hpp"
 #include "io/table/read_table.hpp"
+#include "report/input_description.hpp"
 #include "report/model_description.hpp"
-#include "report/table_description.hpp"
 #include "search/cluster.hpp"
 
 namespace flockfit::cli {

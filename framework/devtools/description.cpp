@@ -4,7 +4,6 @@
 
 #include "base/error.hpp"
 #include "base/names.hpp"
-#include "report/table_markup.hpp"
 #include "report/text_table.hpp"
 
 namespace flockfit::devtools {

@@ -10,7 +10,6 @@
 
 #include "base/text.hpp"
 #include "model/file/term_json.hpp"
-#include "report/json_text.hpp"
 #include "report/result_json.hpp"
 #include "report/text_table.hpp"
 

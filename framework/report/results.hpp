@@ -1,9 +1,10 @@
-// The results that this layer describes.
+// The results that this layer describes, and the report of each.
 #pragma once
 
 #include "experiments/backtest/backtest.hpp"
 #include "experiments/compare/comparison.hpp"
 #include "experiments/problem.hpp"
+#include "report/report.hpp"
 #include "tune/results.hpp"
 
 namespace flockfit::report {
@@ -24,5 +25,11 @@ using tune::FrontPoint;
 using tune::Landscape;
 using tune::Named;
 using tune::SearchResult;
+
+// A report computes its charts and files from the result on demand, so the result must outlive it.
+[[nodiscard]] Report report_of(const FitResult& result);
+[[nodiscard]] Report report_of(const ProblemResult& result);
+[[nodiscard]] Report report_of(const BacktestResult& result);
+[[nodiscard]] Report report_of(const Comparison& comparison);
 
 }  // namespace flockfit::report

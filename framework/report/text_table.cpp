@@ -4,14 +4,46 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
+
+#include "base/text.hpp"
 
 namespace flockfit::report {
 namespace {
 
-/// fmt pads to a width on the screen, so the padding that it adds tells the width of the text.
+/// The terminal columns that the text fills. fmt pads by display width, so its padding reveals that width.
 std::size_t screen_width(const std::string& text) {
   const std::size_t padded = text.size() + 1;
   return padded - (fmt::formatted_size("{:{}}", text, padded) - text.size());
+}
+
+std::string joined_cells(std::vector<std::string> cells, std::string (*escape)(std::string_view),
+                         std::string_view separator) {
+  for (std::string& cell : cells) cell = escape(cell);
+  return join(cells, separator);
+}
+
+/// Puts a backslash before each of the `special` characters, and replaces those that have a command. Control
+/// characters become spaces, since a line break would end a row or a caption.
+std::string markup_text(std::string_view text, std::string_view special,
+                        const std::map<char, std::string_view>& commands = {}) {
+  std::string escaped;
+  for (const char letter : text) {
+    if (special.find(letter) != std::string_view::npos) escaped += '\\';
+    if (const auto command = commands.find(letter); command != commands.end()) {
+      escaped += command->second;
+    } else {
+      escaped += static_cast<unsigned char>(letter) < ' ' ? ' ' : letter;
+    }
+  }
+  return escaped;
+}
+
+std::string latex_text(std::string_view text) {
+  static const std::map<char, std::string_view> commands{{'\\', "\\textbackslash{}"},  {'~', "\\textasciitilde{}"},
+                                                         {'^', "\\textasciicircum{}"}, {'<', "\\textless{}"},
+                                                         {'>', "\\textgreater{}"},     {'|', "\\textbar{}"}};
+  return markup_text(text, "&%$#_{}", commands);
 }
 
 }  // namespace
@@ -52,6 +84,34 @@ std::string TextTable::text() const {
     lines += line.substr(0, line.find_last_not_of(' ') + 1) + '\n';
   }
   return lines;
+}
+
+std::string markdown_text(std::string_view text) {
+  return markup_text(text, "\\`*_[]<>|&~$#");
+}
+
+std::string markdown_table(const TextTable& table) {
+  std::string text;
+  for (const auto& row : table.rows) {
+    text += "| " + joined_cells(row, markdown_text, " | ") + " |\n";
+    if (&row != &table.rows.front()) continue;
+    for (std::size_t column = 0; column < row.size(); ++column) text += table.is_numeric(column) ? "|--:" : "|---";
+    text += "|\n";
+  }
+  return text;
+}
+
+std::string latex_table(const TextTable& table, std::string_view caption) {
+  std::string text = "\\begin{table}\n\\centering\n\\footnotesize\n\\caption{" + latex_text(caption) + "}\n";
+  text += "\\begin{tabular}{";
+  for (std::size_t column = 0; column < table.rows.front().size(); ++column)
+    text += table.is_numeric(column) ? 'r' : 'l';
+  text += "}\n\\hline\n";
+  for (const auto& row : table.rows) {
+    text += joined_cells(row, latex_text, " & ") + " \\\\\n";
+    if (&row == &table.rows.front() || &row == &table.rows.back()) text += "\\hline\n";
+  }
+  return text + "\\end{tabular}\n\\end{table}\n";
 }
 
 }  // namespace flockfit::report

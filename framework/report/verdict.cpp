@@ -7,14 +7,13 @@
 #include <initializer_list>
 
 #include "base/text.hpp"
-#include "report/findings.hpp"
 
 namespace flockfit::report {
 namespace {
 
 using Kind = Baseline::Kind;
 
-/// The first of those with the lowest RMSE, among the kinds that are not left out.
+/// The baseline with the lowest RMSE among the other kinds. The first wins a tie.
 const Baseline* strongest_except(std::span<const Baseline> baselines, std::initializer_list<Kind> left_out) {
   const Baseline* best = nullptr;
   for (const Baseline& baseline : baselines) {
@@ -24,17 +23,14 @@ const Baseline* strongest_except(std::span<const Baseline> baselines, std::initi
   return best;
 }
 
-/// On noise, n times the share of the squared error that luck removes is at most chi-squared with one degree of
-/// freedom, which passes 4 less than one time in twenty. A gain under 1% is of no use however sure it is.
+/// Whether a model removes a significant share of a baseline's squared error. If the target is noise, that share times
+/// the number of rows is at most chi-squared with one degree of freedom, which exceeds 4 with a probability under 5%.
+/// A share under 1% is of no use even if it is significant.
 bool beyond_chance(double share_removed, std::size_t rows) {
   return share_removed > std::max(0.01, 4 / (static_cast<double>(rows) + 4));
 }
 
-double share_removed(const model::Errors& errors, const Baseline& baseline) {
-  return 1 - std::pow(errors.rmse / baseline.test.rmse, 2);
-}
-
-std::string standing(const model::Errors& errors, const Baseline& baseline) {
+std::string relative_to(const model::Errors& errors, const Baseline& baseline) {
   const double gain = 1 - errors.rmse / baseline.test.rmse;
   const std::string rival =
       fmt::format("that of {} ({}), the strongest baseline", baseline_title(baseline), figure(baseline.test.rmse));
@@ -43,12 +39,81 @@ std::string standing(const model::Errors& errors, const Baseline& baseline) {
   return fmt::format("{} {} {}", percent(std::abs(gain)), gain > 0 ? "below" : "above", rival);
 }
 
-/// For errors that have no baselines beside them. R2 is the share of the mean's squared error that a model removes.
+/// Judges errors that have no baselines to compare with. R2 is the share of the mean's squared error that a model
+/// removes.
 Verdict judge_by_r2(const model::Errors& errors, std::size_t rows, std::string_view source) {
-  if (!std::isfinite(errors.rmse)) return {true, "No rows were held out, so the model's accuracy is not known."};
+  if (!std::isfinite(errors.rmse)) {
+    return {true, "There are no test rows and no validation error, so the model's accuracy is not known."};
+  }
   const bool useful = !std::isfinite(errors.r2) || beyond_chance(errors.r2, rows);
   return {useful, fmt::format("{}{}, RMSE is {} and R² is {}.", useful ? "" : "The model is no better than the mean. ",
                               source, figure(errors.rmse), figure(errors.r2))};
+}
+
+std::string stability_finding(const Contender& contender) {
+  const Spread& score = contender.score;
+  if (contender.stable && (score.deviation == 0 || score.deviation >= 0.05 * std::abs(score.mean)))
+    return fmt::format("{} is stable across seeds: every repeat has the same score, to within rounding.",
+                       contender.title);
+  return fmt::format("{} is {} across seeds: the standard deviation of its score is {:.2f}% of the mean{}",
+                     contender.title, contender.stable ? "stable" : "not stable",
+                     100 * score.deviation / std::abs(score.mean),
+                     contender.stable ? " (the limit is 5%)." : " (the limit is 5%). More evaluations may help.");
+}
+
+void add_ranking_findings(const Comparison& comparison, Notes& findings) {
+  const auto& contenders = comparison.contenders;
+  const std::size_t leader = std::ranges::min_element(contenders, {}, &Contender::mean_rank) - contenders.begin();
+  findings.push_back(
+      fmt::format("{} has the best mean rank, {:.2f}.", contenders[leader].title, contenders[leader].mean_rank));
+
+  std::vector<std::string> beaten;
+  std::vector<std::string> barely_beaten;
+  std::vector<std::string> unbeaten;
+  for (const PairTest& pair : comparison.pairs) {
+    if (pair.a != leader && pair.b != leader) continue;
+    const Contender& rival = contenders[pair.a + pair.b - leader];
+    (pair.winner == leader ? beaten : unbeaten).push_back(rival.title);
+    const double gain = rival.score.mean - contenders[leader].score.mean;
+    if (pair.winner == leader && gain < 0.001 * std::abs(rival.score.mean)) barely_beaten.push_back(rival.title);
+  }
+  if (!beaten.empty()) {
+    findings.push_back(
+        fmt::format("It scores lower than {} (Wilcoxon with Holm's correction, p < 0.05).", join(beaten, ", ")));
+  }
+  if (!barely_beaten.empty()) {
+    findings.push_back(fmt::format("But its mean gain over {} is under 0.1%.", join(barely_beaten, ", ")));
+  }
+  if (!unbeaten.empty())
+    findings.push_back(fmt::format("The tests do not show it to be better than {}.", join(unbeaten, ", ")));
+}
+
+/// An optimizer that wins every repeat has p = 2 / 2^repeats, which Holm's correction multiplies by the number of
+/// pairs. So with too few repeats, no result can reach p < 0.05.
+void add_power_finding(const Comparison& comparison, Notes& findings) {
+  const auto needed = static_cast<std::size_t>(std::log2(40 * static_cast<double>(comparison.pairs.size()))) + 1;
+  const std::size_t repeats = comparison.contenders.front().repeats.size();
+  if (repeats >= needed) return;
+  findings.push_back(
+      fmt::format("{} repeats are too few for these tests: set compare.repeats to at least {}.", repeats, needed));
+}
+
+/// A difference in the validation score can be significant and still not matter.
+void add_test_finding(const Comparison& comparison, Notes& findings) {
+  std::vector<double> errors;
+  for (const Contender& contender : comparison.contenders) {
+    if (contender.test) errors.push_back(contender.test->rmse);
+  }
+  if (errors.empty()) return;
+  const auto [lowest, highest] = std::ranges::minmax(errors);
+  std::string sentence = figure(lowest) == figure(highest)
+                             ? fmt::format("The mean test RMSE is {}", figure(lowest))
+                             : fmt::format("The mean test RMSE runs from {} to {}", figure(lowest), figure(highest));
+  if (const Baseline* rival = strongest(comparison.baselines)) {
+    sentence +=
+        fmt::format(", against {} for {}, the strongest baseline", figure(rival->test.rmse), baseline_title(*rival));
+  }
+  findings.push_back(sentence + ".");
 }
 
 }  // namespace
@@ -75,14 +140,14 @@ std::string baseline_title(const Baseline& baseline) {
 Verdict judge(const model::Errors& test, std::span<const Baseline> baselines, std::size_t rows) {
   Verdict verdict;
   // A model that merely equals ridge regression is still of use: the table may be linear.
-  if (const Baseline* rule = strongest_except(baselines, {Kind::untuned, Kind::ridge})) {
-    if (const double removed = share_removed(test, *rule); !beyond_chance(removed, rows)) {
+  if (const Baseline* simple = strongest_except(baselines, {Kind::untuned, Kind::ridge})) {
+    if (const double removed = 1 - std::pow(test.rmse / simple->test.rmse, 2); !beyond_chance(removed, rows)) {
       const std::string doubt = removed > 0.01 ? fmt::format(", as far as {} can tell", counted(rows, "test row")) : "";
-      verdict = {false, fmt::format("The model is no better than {}{}. ", baseline_title(*rule), doubt)};
+      verdict = {false, fmt::format("The model is no better than {}{}. ", baseline_title(*simple), doubt)};
     }
   }
   verdict.text += fmt::format("On {}, the typical error (RMSE) is {}", counted(rows, "test row"), figure(test.rmse));
-  if (const Baseline* rival = strongest(baselines)) verdict.text += ": " + standing(test, *rival);
+  if (const Baseline* rival = strongest(baselines)) verdict.text += ": " + relative_to(test, *rival);
   verdict.text += '.';
   return verdict;
 }
@@ -102,6 +167,20 @@ Verdict judge(const FitResult& result) {
   if (!tested) return outer;
   if (verdict.useful && !outer.useful) return {false, outer.text + " " + verdict.text};
   return verdict;
+}
+
+Notes judge(const Comparison& comparison) {
+  Notes findings;
+  if (comparison.contenders.front().repeats.size() == 1) {
+    findings.emplace_back("One repeat says nothing about chance.");
+  } else if (comparison.contenders.size() == 1) {
+    findings.push_back(stability_finding(comparison.contenders.front()));
+  } else {
+    add_ranking_findings(comparison, findings);
+    add_power_finding(comparison, findings);
+  }
+  add_test_finding(comparison, findings);
+  return findings;
 }
 
 }  // namespace flockfit::report

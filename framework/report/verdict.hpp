@@ -1,4 +1,4 @@
-// How good a model is, in plain words.
+// What a result amounts to, in plain words.
 #pragma once
 
 #include <span>
@@ -16,14 +16,17 @@ struct Verdict {
 
 [[nodiscard]] Verdict judge(const FitResult& result);
 
-/// Of errors on this many test rows, beside the baselines' errors on the same rows.
+/// Compares a model's errors on `rows` test rows with the baselines' errors on the same rows.
 [[nodiscard]] Verdict judge(const model::Errors& test, std::span<const Baseline> baselines, std::size_t rows);
+
+/// One finding in each entry. They claim no more than the statistical tests support.
+[[nodiscard]] Notes judge(const Comparison& comparison);
 
 /// The baseline with the lowest test RMSE, which the verdict is about. Null if none has one. The untuned LS-SVM is
 /// never chosen: it shows what tuning gained, not whether the model is of use.
 [[nodiscard]] const Baseline* strongest(std::span<const Baseline> baselines);
 
-/// "the mean", "ridge regression".
+/// The name for use in a sentence, such as "the mean" or "ridge regression".
 [[nodiscard]] std::string baseline_title(const Baseline& baseline);
 
 }  // namespace flockfit::report

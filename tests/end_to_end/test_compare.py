@@ -116,7 +116,7 @@ def test_a_table_gives_what_run_gives(flockfit):
     assert baseline["score"] == pytest.approx(untuned["best"]["score"])
     assert baseline["test"] == pytest.approx(untuned["test"])
     assert results.json("comparison")["baselines"] == run.json()["baselines"]
-    assert "for ridge regression, the strongest baseline" in results.stdout
+    assert "for ridge regression, the strongest baseline" in " ".join(results.stdout.split())
     again = flockfit.run(results.folder / "pipeline.toml", "--threads", 1, command="compare")
     assert without_times(again) == without_times(results)
 

@@ -1,7 +1,7 @@
 #include <cmath>
 
-#include "report/findings.hpp"
-#include "report/page/chart.hpp"
+#include "report/charts/chart.hpp"
+#include "report/parts.hpp"
 #include "report/verdict.hpp"
 #include "support/catch.hpp"
 

@@ -5,13 +5,8 @@
 #include "experiments/backtest/backtest.hpp"
 #include "experiments/compare/compare.hpp"
 #include "io/pipeline/pipeline.hpp"
-#include "report/backtest_files.hpp"
-#include "report/comparison_files.hpp"
-#include "report/comparison_findings.hpp"
-#include "report/comparison_tables.hpp"
-#include "report/plan_description.hpp"
-#include "report/run_files.hpp"
-#include "report/summary.hpp"
+#include "report/input_description.hpp"
+#include "report/results.hpp"
 #include "tune/fit.hpp"
 #include "tune/policy.hpp"
 #include "tune/race/rounds.hpp"
@@ -19,11 +14,13 @@
 namespace flockfit::cli {
 namespace {
 
+/// The report is made here, because it states the time that the study took.
 template <class Result>
 Outcome publish(Session& session, Result result) {
   result.seconds = session.seconds();
-  session.publish([&](const std::filesystem::path& folder) { report::write_files(folder, result); });
-  return {report::summary(result), result.notes, result.warnings};
+  const report::Report report = report::report_of(result);
+  session.publish([&](const std::filesystem::path& folder) { report::write_folder(folder, report); });
+  return {report::summary(report), result.notes, result.warnings};
 }
 
 void require_fair(const pipeline::Pipeline& pipeline) {
@@ -49,7 +46,6 @@ void require_fair(const pipeline::Pipeline& pipeline) {
 Outcome compete(Session& session, experiments::Contest contest) {
   std::optional<experiments::Comparison> comparison = experiments::compare(std::move(contest), session.context());
   if (!comparison) return {"No repeat was finished by every optimizer, so there is nothing to compare yet.\n"};
-  comparison->findings = report::findings_of(*comparison);
   return publish(session, std::move(*comparison));
 }
 

@@ -102,8 +102,6 @@ struct Comparison {
   std::optional<double> friedman_p;
   /// None for a single repeat.
   std::vector<PairTest> pairs;
-  /// The outcome in plain words, a sentence each.
-  Notes findings;
   Notes notes;
   Notes warnings;
   double seconds = 0;

@@ -23,7 +23,7 @@ function logarithmicTicks(scale) {
   return ticks.length >= 2 ? ticks : within(scale, [scale.min, scale.max]);
 }
 
-// On round hours, days, months or years.
+// Ticks fall on round hours, days, months or years.
 function dateTicks(scale) {
   const day = 86400;
   const span = scale.max - scale.min;
@@ -72,7 +72,7 @@ function logarithmicLimits(values) {
   return { low: low / margin, high: high * margin };
 }
 
-// `values` are all that the axis has to show.
+// `values` holds every coordinate that the axis has to cover.
 function scaleOf(axis, values) {
   if (axis.categories.length > 0) return categoryScale(axis);
   const ownTicks = { logarithmic: logarithmicTicks, dates: dateTicks }[axis.kind];

@@ -2,7 +2,7 @@
 "use strict";
 
 const HEAT_BAR_ROOM = 74;
-// From the best score to the worst.
+// The colours run from the best score to the worst.
 const HEAT_COLOURS = [[255, 247, 188], [171, 221, 164], [82, 183, 190], [60, 126, 184], [62, 72, 137]];
 
 function heatColour(level) {
@@ -11,7 +11,7 @@ function heatColour(level) {
   return from.map((value, channel) => value + (to[channel] - value) * (place % 1));
 }
 
-// Levels from 0 to 1, logarithmic in the distance from the best score, so that the valley's floor shows its shape.
+// Maps scores to levels from 0 to 1. The map is logarithmic in the distance from the best, so good scores differ in colour.
 function heatLevels(scores) {
   const sorted = scores.filter((score) => score !== null).sort((a, b) => a - b);
   const span = sorted[Math.floor(0.95 * (sorted.length - 1))] - sorted[0] || 1;

@@ -14,7 +14,7 @@ function svgPaint(kind, colour) {
   return opacity === undefined ? { [kind]: colour } : { [kind]: `rgb(${red},${green},${blue})`, [`${kind}-opacity`]: opacity };
 }
 
-// The canvas calls that leave a mark. The real context keeps the state: colours, font and transform.
+// The canvas methods that draw something. The real context keeps the state: colours, font and transform.
 function svgCalls(context, svg) {
   let path = "";
   let group = svg;

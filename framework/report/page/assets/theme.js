@@ -1,4 +1,4 @@
-// Colours, type and the spelling of numbers.
+// Colours, fonts and the formatting of numbers.
 "use strict";
 
 const INK = "#1c2430";

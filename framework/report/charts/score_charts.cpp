@@ -3,15 +3,14 @@
 #include <algorithm>
 #include <cmath>
 #include <functional>
+#include <utility>
 
-#include "report/comparison_tables.hpp"
-#include "report/page.hpp"
-#include "report/page/document.hpp"
+#include "report/charts/result_charts.hpp"
 
 namespace flockfit::report {
 namespace {
 
-/// What the charts show of a score. `shown` never changes the order of scores, so quartiles stay quartiles.
+/// How scores are mapped to an axis. `shown` must be monotonic, so that it maps quartiles to quartiles.
 struct ScoreView {
   std::string label;
   std::function<double(double)> shown;
@@ -33,7 +32,7 @@ Chart box_chart(const Comparison& comparison, const ScoreView& view, std::string
     chart.y.categories.push_back(contender.title);
     chart.traces.push_back(std::move(box));
   }
-  chart.x.kind = fitting_kind(scores);
+  chart.x.kind = axis_kind_for(scores);
   return chart;
 }
 
@@ -53,12 +52,13 @@ Chart band_chart(const Comparison& comparison, const ScoreView& view, std::strin
     }
     chart.traces.push_back(std::move(band));
   }
-  chart.y.kind = fitting_kind(edges);
+  chart.y.kind = axis_kind_for(edges);
   return chart;
 }
 
-/// Good optimizers end too near each other to be told apart. Their distances from the best score differ by decades.
-void add_close_up(Document& document, const Comparison& comparison) {
+/// The scores of good optimizers overlap on a linear axis. Their distances from the best score differ by orders of
+/// magnitude, so a second pair of charts shows those.
+void add_close_up(std::vector<Chart>& charts, const Comparison& comparison) {
   std::vector<double> scores;
   for (const Contender& contender : comparison.contenders) {
     for (const Repeat& repeat : contender.repeats) scores.push_back(repeat.score);
@@ -66,37 +66,28 @@ void add_close_up(Document& document, const Comparison& comparison) {
   std::ranges::sort(scores);
   const double best = scores.front();
   const auto next = std::ranges::upper_bound(scores, best + 1e-6 * std::abs(best));
-  if (next == scores.end() || !std::isfinite(*next) || fitting_kind(scores) == AxisKind::logarithmic) return;
+  if (next == scores.end() || !std::isfinite(*next) || axis_kind_for(scores) == AxisKind::logarithmic) return;
   const double least = (*next - best) / 2;
   const ScoreView gap{comparison.objective + " above the best",
                       [=](double score) { return std::max(score - best, least); }};
   const std::string caption =
       fmt::format("The same, less the best score of all ({:.6g}). Gaps under {} are drawn there.", best, figure(least));
-  document.chart(box_chart(comparison, gap, "Scores, close up", caption));
-  document.chart(band_chart(comparison, gap, "Convergence, close up", caption));
+  charts.push_back(box_chart(comparison, gap, "Scores, close up", caption));
+  charts.push_back(band_chart(comparison, gap, "Convergence, close up", caption));
 }
 
 }  // namespace
 
-std::string page(const Comparison& comparison) {
-  Document document("Optimizers on", comparison.subject);
-  document.verdict(comparison.findings);
-  document.warnings(comparison.warnings);
-
-  document.section("Scores");
+std::vector<Chart> score_charts(const Comparison& comparison) {
   const ScoreView plain{comparison.objective, std::identity{}};
-  document.chart(box_chart(comparison, plain, "Scores of the repeats",
-                           "A point for each repeat; lower is better. A box spans the quartiles, with the median "
-                           "inside and whiskers to the best and the worst."));
-  document.chart(band_chart(comparison, plain, "Convergence",
-                            "The best score so far: the median over the repeats, and a band between the quartiles."));
-  add_close_up(document, comparison);
-  const std::vector<CaptionedTable> tables = tables_of(comparison);
-  document.table("Figures", tables.front().table, tables.front().caption);
-
-  document.section("Tests");
-  if (tables.size() > 1) document.table("Each pair of optimizers", tables[1].table, tables[1].caption);
-  return document.html();
+  std::vector charts{
+      box_chart(comparison, plain, "Scores of the repeats",
+                "A point for each repeat; lower is better. A box spans the quartiles, with the median "
+                "inside and whiskers to the best and the worst."),
+      band_chart(comparison, plain, "Convergence",
+                 "The best score so far: the median over the repeats, and a band between the quartiles.")};
+  add_close_up(charts, comparison);
+  return charts;
 }
 
 }  // namespace flockfit::report

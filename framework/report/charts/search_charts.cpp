@@ -1,5 +1,3 @@
-#include "report/page/search_charts.hpp"
-
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -9,6 +7,7 @@
 #include <utility>
 
 #include "base/text.hpp"
+#include "report/charts/result_charts.hpp"
 
 namespace flockfit::report {
 namespace {
@@ -18,6 +17,7 @@ constexpr double no_score = std::numeric_limits<double>::infinity();
 /// Consecutive evaluations of one generation.
 using Generation = std::span<const Evaluation>;
 
+/// Scores can be compared only within one trial, on the same number of rows.
 bool comparable(const Evaluation& a, const Evaluation& b) {
   return a.trial == b.trial && a.rows == b.rows;
 }
@@ -45,7 +45,7 @@ double mean_score(Generation generation) {
   return sum / count;
 }
 
-/// What has changed since the evaluation before, which is null at the start.
+/// A mark's label: the trial, stage and number of rows, where they differ from `before`, which is null at the start.
 std::string change_text(const Evaluations& evaluations, const Evaluation& now, const Evaluation* before) {
   Notes parts;
   if (evaluations.trials.size() > 1 && (before == nullptr || before->trial != now.trial)) {
@@ -78,7 +78,7 @@ std::vector<Chart::Mark> stage_marks(const Evaluations& evaluations) {
   return marks;
 }
 
-/// Keeps every gap, and evenly spaced points of the rest.
+/// Reduces a long trace to evenly spaced points, but keeps its gaps and the points just before them.
 Trace thinned(const Trace& whole) {
   constexpr std::size_t most = 1000;
   const std::size_t stride = whole.x.size() / most + 1;
@@ -117,12 +117,12 @@ Chart convergence_chart(const SearchResult& search) {
           .caption = fmt::format("Lower is better. Dashed lines begin a stage.{}",
                                  restarts ? " The best starts afresh with each trial, and each number of rows." : ""),
           .x = {"Evaluations", AxisKind::whole, 0, static_cast<double>(list.size())},
-          .y = {search.objective, fitting_kind(shown)},
+          .y = {search.objective, axis_kind_for(shown)},
           .traces = {thinned(best), thinned(mean)},
           .marks = stage_marks(search.evaluations)};
 }
 
-/// The chosen trial's generations on its largest number of rows, since only their scores compare.
+/// The chosen trial's generations on its largest number of rows, since only their scores are comparable.
 std::vector<Generation> landscape_generations(const Evaluations& evaluations, std::size_t trial) {
   std::size_t rows = 0;
   for (const Evaluation& one : evaluations.list) rows = one.trial == trial ? std::max(rows, one.rows) : rows;
@@ -149,7 +149,7 @@ Trace swarm_trace(const Evaluations& evaluations, const std::vector<Generation>&
   return swarm;
 }
 
-/// Most candidates crowd around the best, so one for each small cell of the map is enough.
+/// Most candidates crowd around the best, so only the first in each small cell of the map is kept.
 Trace surface_trace(const Evaluations& evaluations, const std::vector<Generation>& generations,
                     const Landscape& landscape, std::size_t x, std::size_t y) {
   const auto cell = [](const Landscape::Axis& axis, double value) {
@@ -206,10 +206,25 @@ Chart landscape_chart(const SearchResult& search, const Landscape& landscape) {
 
 }  // namespace
 
-void add_search_charts(Document& document, const SearchResult& search) {
-  if (search.evaluations.list.size() < 2) return;
-  document.chart(convergence_chart(search));
-  if (search.landscape) document.chart(landscape_chart(search, *search.landscape));
+std::vector<Chart> search_charts(const SearchResult& search) {
+  if (search.evaluations.list.size() < 2) return {};
+  return {convergence_chart(search), search.landscape ? landscape_chart(search, *search.landscape) : Chart()};
+}
+
+Chart front_chart(const ProblemResult& result) {
+  constexpr std::size_t most_front_points = 2000;
+  Trace front{"Front", Style::points};
+  for (const std::size_t index : evenly_spaced(result.front.values().size(), most_front_points)) {
+    front.add(result.front.values()[index].at(0), result.front.values()[index].at(1));
+    std::vector<std::string> coordinates;
+    for (const double value : result.front.items()[index]) coordinates.push_back(figure(value));
+    front.details.push_back("At " + first_few(coordinates, 30));
+  }
+  return {.title = "Pareto front",
+          .caption = "The first two objectives. Click a point to see its coordinates; front.csv has them all.",
+          .x = {"f1"},
+          .y = {"f2"},
+          .traces = {front}};
 }
 
 }  // namespace flockfit::report

@@ -1,4 +1,4 @@
-// A chart as plain numbers. The page's scripts, in assets/, draw it and save it.
+// A chart as plain numbers. The scripts in page/assets draw it and save it.
 #pragma once
 
 #include <cstddef>
@@ -18,7 +18,7 @@ inline std::vector<std::string> names_of(AxisKind) {
 struct ChartAxis {
   std::string label;
   AxisKind kind = AxisKind::linear;
-  /// Unset: as the data needs.
+  /// A limit that is not set is fitted to the data.
   std::optional<double> low;
   std::optional<double> high;
   /// If there are any, the axis shows these at 0, 1, 2 and so on.
@@ -33,21 +33,21 @@ enum class Style {
   points,
   /// Points joined by a line.
   path,
-  /// A ring around a point that matters.
+  /// A ring that highlights a point.
   ring,
   /// A line, shaded between the columns "lower" and "upper".
   band,
-  /// From the left edge to x, at the category y.
+  /// Horizontal bars from the left edge to x, at the category y.
   bars,
-  /// From the bottom edge to y, side by side.
+  /// Vertical bars that touch each other, as in a histogram.
   columns,
   /// Points over a box plot of `Trace::box`.
   box,
   /// Colours the background by the column "score", interpolated between its points.
   surface,
-  /// The same for points on a grid, with x changing fastest.
+  /// Colours the background by the column "score" of points on a grid, in which x changes fastest.
   grid,
-  /// Points shown a frame at a time, by the column "frame".
+  /// An animation, in which the column "frame" says when each point is shown.
   swarm
 };
 inline std::vector<std::string> names_of(Style) {
@@ -55,7 +55,7 @@ inline std::vector<std::string> names_of(Style) {
           "bars", "columns", "box",   "surface", "grid", "swarm"};
 }
 
-/// Colours are positions in the page's palette, or this.
+/// A trace's colour is either a position in the page's palette or this value.
 inline constexpr int grey = -1;
 
 struct Trace {
@@ -65,7 +65,7 @@ struct Trace {
   /// A value that is not finite leaves a gap.
   std::vector<double> x;
   std::vector<double> y;
-  /// More numbers for each point, by name.
+  /// Further columns by name, each with a number for every point.
   std::map<std::string, std::vector<double>> more;
   /// What a click on each point shows, or the name of each of a swarm's frames.
   std::vector<std::string> details;
@@ -88,7 +88,7 @@ struct Chart {
   std::string caption;
   ChartAxis x;
   ChartAxis y;
-  /// The first is drawn on top.
+  /// The first trace is drawn on top.
   std::vector<Trace> traces;
   /// Labelled vertical lines.
   std::vector<Mark> marks;
@@ -96,11 +96,8 @@ struct Chart {
   bool wide = false;
 };
 
-/// JSON that is safe inside a script element.
-[[nodiscard]] std::string chart_json(const Chart& chart);
-
 /// Logarithmic if the finite values are all positive and span more than a factor of 10.
-[[nodiscard]] AxisKind fitting_kind(std::span<const double> values);
+[[nodiscard]] AxisKind axis_kind_for(std::span<const double> values);
 
 /// At most `most` positions below `count`, evenly spaced, with the first and the last.
 [[nodiscard]] std::vector<std::size_t> evenly_spaced(std::size_t count, std::size_t most);

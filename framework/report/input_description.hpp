@@ -1,13 +1,18 @@
-// What `inspect PIPELINE` prints.
+// What `inspect` prints about a table or a pipeline.
 #pragma once
 
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "io/table/table.hpp"
 #include "tune/plan.hpp"
 
 namespace flockfit::report {
+
+/// How each column was read. The reader's notes are left out.
+[[nodiscard]] std::string describe(const data::Table& table);
+[[nodiscard]] std::string describe_as_json(const data::Table& table);
 
 /// What a run would do for one target, or for a problem.
 struct PlanDescription {
@@ -16,7 +21,7 @@ struct PlanDescription {
   std::optional<tune::FitPlan> fit;
 };
 
-/// Each pipeline under comments that say the rest, so that the text can be saved and run.
+/// Each pipeline, with its data and parameters described in comments, so that the text can be saved and run.
 [[nodiscard]] std::string describe(const std::vector<PlanDescription>& plans);
 
 /// An object, or a list of them for several targets.

@@ -1,0 +1,282 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <limits>
+#include <map>
+#include <nlohmann/json.hpp>
+
+#include "base/installation.hpp"
+#include "base/names.hpp"
+#include "base/text.hpp"
+#include "io/table/csv_writer.hpp"
+#include "report/charts/result_charts.hpp"
+#include "report/parts.hpp"
+#include "report/result_json.hpp"
+
+namespace flockfit::report {
+namespace {
+
+std::string data_fact(const FitResult& result) {
+  const data::Dataset& dataset = *result.dataset;
+  const std::size_t all = dataset.schema.features.size();
+  const std::size_t kept = result.model.schema.features.size();
+  return fmt::format("{} from {}{}; {}, {}", dataset.schema.target, kept == all ? "" : fmt::format("{} of ", kept),
+                     counted(all, "feature"), counted(dataset.train.target_count(), "training row"),
+                     counted(dataset.test.target_count(), "test row"));
+}
+
+std::string validation_fact(const FitResult& result) {
+  constexpr std::array methods{"left out by fold", "left out in turn", "held out", "predicted from earlier rows"};
+  const bool in_groups = result.held_out_method == ValidationMethod::loo && !result.dataset->train.groups.empty();
+  return fmt::format("{} that {}, {}{}", counted(result.held_out_rows, "training row"),
+                     result.calibrated ? "had no part in the search" : "also tuned the model",
+                     methods.at(static_cast<std::size_t>(result.held_out_method)), in_groups ? " by group" : "");
+}
+
+std::string score_fact(const FitResult& result) {
+  const std::string score = fmt::format("{} {}", result.search.objective, figure(result.search.score));
+  if (result.search.objective == "evidence") return score + " (lower is better)";
+  const std::size_t folds = result.validation.folds.size();
+  const std::string zeros = result.search.objective == "mape" ? "%, over rows whose target is not zero," : "";
+  switch (result.validation.method) {
+    case ValidationMethod::kfold:
+      return fmt::format("{}{} by {}-fold validation", score, zeros, folds);
+    case ValidationMethod::loo:
+      return fmt::format("{}{} by leave-one-out", score, zeros);
+    case ValidationMethod::holdout:
+      return fmt::format("{}{} on held-out rows", score, zeros);
+    default:
+      return fmt::format("{}{} over {}", score, zeros, counted(folds, "rolling fold"));
+  }
+}
+
+/// The page shows the whole formula, and the terminal only the start of a long line.
+void add_formula_facts(std::vector<Fact>& facts, const std::string& formula) {
+  constexpr std::size_t longest = 300;
+  if (formula.empty()) return;
+  std::vector<std::string> lines = split(formula, '\n');
+  std::erase(lines, "");
+  for (std::string& line : lines) {
+    if (line.size() > longest) line = line.substr(0, line.rfind(' ', longest)) + " ... (all of it is in result.json)";
+  }
+  facts.push_back({"Formula", formula, Shown::on_page});
+  facts.push_back({"Formula", join(lines, "\n"), Shown::on_terminal});
+}
+
+/// The terminal names the first few features, where the page has a bar chart.
+void add_share_fact(std::vector<Fact>& facts, const std::string& label, const std::vector<Named>& shares) {
+  std::vector<std::string> parts;
+  for (const Named& share : shares) {
+    if (share.value > 0) parts.push_back(fmt::format("{} {}", share.name, percent(share.value)));
+  }
+  if (!parts.empty()) facts.push_back({label, first_few(parts, 8), Shown::on_terminal});
+}
+
+std::vector<Fact> fit_facts(const FitResult& result) {
+  const std::string scale = result.scale == Scale::none ? "no" : name_of(result.scale);
+  std::vector<Fact> all{{"Data", data_fact(result)},
+                        {"Split", result.dataset->split.reason},
+                        search_fact(result.search, result.seconds),
+                        {"Score", score_fact(result)},
+                        {"Kernel", fmt::format("{}, with {} scaling", result.kernel, scale)}};
+  if (result.held_out_rows > 0) all.push_back({"Validation", validation_fact(result)});
+  if (result.selects_features) all.push_back({"Features", first_few(result.model.schema.feature_names(), 30)});
+  if (result.dataset->form == "change") all.push_back({"Form", "the change from the last known value"});
+  if (!result.approximation.empty()) all.push_back({"Solver", result.approximation});
+  if (result.refitted) all.push_back({"Refit", "the saved model also learned the test rows, after they were scored"});
+  all.push_back({"Parameters", parameter_text(result.search.parameters), Shown::on_terminal});
+  add_formula_facts(all, result.model.formula());
+  add_share_fact(all, "Importance", result.importance);
+  add_share_fact(all, "Chosen in", result.stability);
+  return all;
+}
+
+std::vector<Fact> fit_highlights(const FitResult& result) {
+  const bool tested = result.dataset->test.size() > 0;
+  std::vector<Fact> figures =
+      tested ? error_highlights("Test", result.test) : error_highlights("Validation", result.held_out);
+  const model::Intervals& intervals = result.model.intervals;
+  if (intervals.reach(model::usual_level)) {
+    figures.push_back({percent(model::usual_level) + (intervals.growth.size() > 1 ? " interval, step 1" : " interval"),
+                       "± " + figure(intervals.half_width(model::usual_level))});
+  }
+  return figures;
+}
+
+std::string error_hint(const FitResult& result) {
+  const bool tested = result.dataset->test.size() > 0;
+  if (!tested && result.held_out_rows == 0 && result.outer.empty()) {
+    return "There is only the training error, which says little about the error on new rows.";
+  }
+  const bool flatters = result.held_out_rows > 0 && !result.calibrated;
+  return fmt::format("{}Test rows have no part in any choice.",
+                     flatters ? "Validation chose the model, and so flatters it. " : "");
+}
+
+Table error_table(const FitResult& result) {
+  TextTable table = test_table(result.test, result.baselines);
+  if (result.dataset->test.size() == 0) table.rows.resize(1);
+  if (!result.outer.empty()) {
+    table.rows.push_back(error_row("Mean of " + counted(result.outer.size(), "outer fold"), mean_errors(result.outer)));
+  }
+  if (std::isfinite(result.held_out.rmse)) table.rows.push_back(error_row("Validation", result.held_out));
+  table.rows.push_back(error_row("Training", result.train));
+  return {.title = "Errors", .cells = table, .hint = error_hint(result)};
+}
+
+/// For the terminal, where the page has a chart. A long front is cut to its ends and the points near the chosen one.
+Table front_table(const FitResult& result) {
+  const std::vector<FrontPoint>& front = result.front;
+  const auto count = std::ssize(front);
+  const auto chosen = std::ranges::find(front, true, &FrontPoint::chosen) - front.begin();
+  TextTable table{{{"", "features", result.search.objective, "test RMSE", "names"}}};
+  for (std::ptrdiff_t index = 0; index < count; ++index) {
+    if (count > 12 && index > 2 && index + 1 < count && std::abs(index - chosen) > 3) continue;
+    const FrontPoint& point = front[index];
+    table.rows.push_back({point.chosen ? "*" : "", std::to_string(point.features.size()), figure(point.score),
+                          figure(point.test_rmse), first_few(point.features, 5)});
+  }
+  const std::string part = std::ssize(table.rows) > count ? "" : fmt::format(" (front.csv has all {} points)", count);
+  return {.cells = table,
+          .caption = fmt::format("Front{}; * is the smallest within one standard error of the best:", part),
+          .shown = Shown::on_terminal};
+}
+
+std::string fit_predictions_csv(const FitResult& result) {
+  const data::Dataset& dataset = *result.dataset;
+  Indices folds(dataset.train.size(), 0);
+  // The evidence is computed from all rows at once, so a search on it uses no folds.
+  if (result.search.objective != "evidence") {
+    if (result.validation.method == ValidationMethod::loo) folds = data::positions(1, folds.size() + 1);
+    for (std::size_t fold = 0; fold < result.validation.folds.size(); ++fold) {
+      for (const std::size_t row : result.validation.folds[fold].held) folds.at(row) = fold + 1;
+    }
+  }
+  return predictions_csv(dataset.schema, {{"train", dataset.train, result.train_predicted, folds},
+                                          {"test", dataset.test, result.test_predicted}});
+}
+
+std::string front_csv(const std::vector<FrontPoint>& front) {
+  std::vector<std::string> parameters;
+  std::map<std::string, std::size_t> columns;
+  for (const FrontPoint& point : front) {
+    for (const Named& parameter : point.parameters) {
+      if (columns.emplace(parameter.name, parameters.size()).second) parameters.push_back(parameter.name);
+    }
+  }
+  data::CsvWriter csv;
+  csv.cell("feature_count").cell("score").cell("standard_error").cell("features").cells(parameters);
+  csv.row("test_rmse", "chosen", "model");
+  for (const FrontPoint& point : front) {
+    std::vector<double> values(parameters.size(), std::numeric_limits<double>::quiet_NaN());
+    for (const Named& parameter : point.parameters) values[columns[parameter.name]] = parameter.value;
+    csv.cell(point.features.size()).cell(point.score).cell(point.standard_error).cell(join(point.features, ";"));
+    csv.cells(values).row(point.test_rmse, point.chosen ? 1 : 0, front_model_name(point));
+  }
+  return csv.text();
+}
+
+std::string stability_csv(const std::vector<Named>& stability) {
+  data::CsvWriter csv;
+  csv.row("feature", "frequency");
+  for (const Named& feature : stability) csv.row(feature.name, feature.value);
+  return csv.text();
+}
+
+Json best_json(const FitResult& result) {
+  Json best{{"kernel", result.kernel},
+            {"parameters", named_json(result.search.parameters)},
+            {"features", result.model.schema.feature_names()},
+            {"score", result.search.score},
+            {"scale", name_of(result.scale)},
+            {"formula", split(result.model.formula(), '\n')}};
+  if (!result.dataset->form.empty()) best["form"] = result.dataset->form;
+  return best;
+}
+
+Json front_json(const std::vector<FrontPoint>& front) {
+  Json points = Json::array();
+  for (const FrontPoint& point : front) {
+    points.push_back({{"features", point.features},
+                      {"score", point.score},
+                      {"standard_error", point.standard_error},
+                      {"test_rmse", point.test_rmse},
+                      {"chosen", point.chosen},
+                      {"model", front_model_name(point)}});
+  }
+  return points;
+}
+
+Json outer_json(const std::vector<model::Errors>& folds) {
+  Json outer = errors_json(mean_errors(folds));
+  for (const model::Errors& fold : folds) outer["folds"].push_back(errors_json(fold));
+  return outer;
+}
+
+Json fit_json(const FitResult& result, const Verdict& verdict) {
+  Json document{{"version", version()}, {"verdict", verdict.text}};
+  document["data"] = data_json(*result.dataset);
+  document["best"] = best_json(result);
+  add_search(document, result.search);
+  document["train"] = errors_json(result.train);
+  document["validation"] = errors_json(result.held_out);
+  document["validation"]["method"] = name_of(result.held_out_method);
+  document["validation"]["rows"] = result.held_out_rows;
+  document["validation"]["calibrated"] = result.calibrated;
+  document["test"] = result.dataset->test.size() > 0 ? errors_json(result.test) : Json();
+  add_baselines(document, result.baselines);
+  if (!result.outer.empty()) document["outer"] = outer_json(result.outer);
+  document["refitted"] = result.refitted;
+  if (!result.approximation.empty()) document["approximation"] = result.approximation;
+  if (!result.importance.empty()) document["importance"] = named_json(result.importance);
+  if (!result.front.empty()) document["front"] = front_json(result.front);
+  if (!result.stability.empty()) document["stability"] = named_json(result.stability);
+  add_remarks(document, result.notes, result.warnings, verdict);
+  document["seconds"] = result.seconds;
+  return document;
+}
+
+std::vector<OutputFile> fit_files(const FitResult& result) {
+  std::vector<OutputFile> files{model_file("model.json", result.model),
+                                {"predictions.csv", [&] { return fit_predictions_csv(result); }},
+                                evaluations_file(result.search.evaluations)};
+  if (!result.stability.empty()) files.push_back({"stability.csv", [&] { return stability_csv(result.stability); }});
+  if (!result.front.empty()) files.push_back({"front.csv", [&] { return front_csv(result.front); }});
+  for (const FrontPoint& point : result.front) files.push_back(model_file(front_model_name(point), point.model));
+  return files;
+}
+
+}  // namespace
+
+Report report_of(const FitResult& result) {
+  const Verdict verdict = judge(result);
+  Report report{.kind = "Model for",
+                .subject = result.dataset->schema.target,
+                .verdict = {verdict.text},
+                .useful = verdict.useful,
+                .warnings = result.warnings,
+                .highlights = fit_highlights(result),
+                .blocks = {
+                    Heading{"Accuracy"},
+                    [&] { return forecast_charts(result); },
+                    error_table(result),
+                    [&] { return error_charts(result); },
+                    Heading{"Search"},
+                    [&] { return search_charts(result.search); },
+                    Heading{"Features"},
+                    [&] { return feature_charts(result); },
+                    Heading{"Model"},
+                    FactList{"How it was made", fit_facts(result)},
+                    parameter_table("Parameters", result.search.parameters),
+                    NoteList{"Notes on the data", result.notes},
+                },
+                .document = [&result, verdict] { return fit_json(result, verdict); },
+                .files = fit_files(result)};
+  // The front comes first, so that a terminal shows the errors next to the verdict.
+  if (!result.front.empty()) report.blocks.insert(report.blocks.begin(), front_table(result));
+  return report;
+}
+
+}  // namespace flockfit::report

@@ -1,0 +1,49 @@
+// The facts, tables and files that several kinds of report share.
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "report/results.hpp"
+
+namespace flockfit::report {
+
+[[nodiscard]] Fact search_fact(const SearchResult& search, double seconds);
+
+/// One short line, however many parameters there are. A parameter with a value for each feature is shown as a range.
+[[nodiscard]] std::string parameter_text(const std::vector<Named>& parameters);
+
+/// One row for each parameter, on the page.
+[[nodiscard]] Table parameter_table(const std::string& title, const std::vector<Named>& parameters);
+
+/// The label, then RMSE, MAE and R2.
+[[nodiscard]] std::vector<std::string> error_row(const std::string& label, const model::Errors& errors);
+
+/// A model's errors on the test rows, and below them the baselines' errors, the lowest first.
+[[nodiscard]] TextTable test_table(const model::Errors& test, std::span<const Baseline> baselines);
+
+/// RMSE, MAE and R2, each labelled with `part`. Those that are not defined are left out.
+[[nodiscard]] std::vector<Fact> error_highlights(const std::string& part, const model::Errors& errors);
+
+/// The rows of predictions.csv that belong to the training or the test part.
+struct PredictedRows {
+  const char* part;
+  const data::Samples& samples;
+  const Vector& predicted;
+  /// The fold, from 1, in which each row was held out; 0 or absent if it never was.
+  Indices folds;
+  /// Of each row's interval. If there are none, the file has no columns for its bounds.
+  Vector half_widths;
+};
+
+[[nodiscard]] std::string predictions_csv(const data::Schema& schema, const std::vector<PredictedRows>& parts);
+
+// Each file refers to its argument until it is written.
+[[nodiscard]] OutputFile model_file(const std::string& name, const model::Model& model);
+[[nodiscard]] OutputFile evaluations_file(const Evaluations& evaluations);
+
+/// The path of a point's model inside the results folder.
+[[nodiscard]] std::string front_model_name(const FrontPoint& point);
+
+}  // namespace flockfit::report

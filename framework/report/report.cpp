@@ -1,0 +1,93 @@
+#include "report/report.hpp"
+
+#include <fcntl.h>
+#include <fmt/format.h>
+
+#include <nlohmann/json.hpp>
+
+#include "base/parallel.hpp"
+#include "report/result_json.hpp"
+
+namespace flockfit::report {
+namespace {
+
+/// Wraps the text at spaces. With a label, the text is indented to its right.
+std::string wrapped(std::string_view label, std::string_view text) {
+  constexpr std::size_t widest_line = 100;
+  const std::size_t indent = label.empty() ? 0 : 12;
+  std::string lines;
+  std::string line = indent == 0 ? "" : fmt::format("{:{}}", label, indent);
+  for (const std::string& word : split(text, ' ')) {
+    if (line.size() > indent && line.size() + word.size() >= widest_line) {
+      lines += line + '\n';
+      line.assign(indent, ' ');
+    }
+    line += (line.size() > indent ? " " : "") + word;
+  }
+  return lines + line + '\n';
+}
+
+std::string fact_lines(const Fact& fact) {
+  std::string lines;
+  for (const std::string& line : split(fact.text, '\n')) lines += wrapped(lines.empty() ? fact.label : " ", line);
+  return lines;
+}
+
+/// The tables that the text formats show.
+std::vector<Table> text_tables(const Report& report) {
+  std::vector<Table> tables;
+  for (const Block& block : report.blocks) {
+    const auto* table = std::get_if<Table>(&block);
+    if (table != nullptr && table->shown != Shown::on_page) tables.push_back(*table);
+  }
+  return tables;
+}
+
+void write_output(const std::filesystem::path& path, const OutputFile& output) {
+  std::filesystem::create_directories(path.parent_path());
+  if (const auto* whole = std::get_if<OutputFile::Whole>(&output.content)) return write_file(path, (*whole)());
+  File file(path, O_WRONLY | O_CREAT | O_TRUNC);
+  std::get<OutputFile::Streamed>(output.content)(file);
+  file.sync();
+}
+
+}  // namespace
+
+std::string summary(const Report& report) {
+  std::string text;
+  for (const Block& block : report.blocks) {
+    const auto* list = std::get_if<FactList>(&block);
+    if (list == nullptr) continue;
+    for (const Fact& fact : list->facts) text += fact.shown == Shown::on_page ? "" : fact_lines(fact);
+  }
+  if (!text.empty()) text += '\n';
+  for (const Table& table : text_tables(report)) {
+    text += (table.caption.empty() ? "" : table.caption + "\n\n") + table.cells.text() + '\n';
+  }
+  for (const std::string& paragraph : report.verdict) text += wrapped("", paragraph);
+  return text;
+}
+
+std::string markdown(const Report& report) {
+  std::string text;
+  for (const Table& table : text_tables(report)) {
+    text += markdown_text(table.caption) + "\n\n" + markdown_table(table.cells) + '\n';
+  }
+  return text + markdown_text(join(report.verdict, " ")) + '\n';
+}
+
+std::string latex(const Report& report) {
+  std::string text;
+  for (const Table& table : text_tables(report)) text += latex_table(table.cells, table.caption);
+  return text;
+}
+
+void write_folder(const std::filesystem::path& folder, const Report& report) {
+  std::vector<OutputFile> files{{"report.html", [&] { return page(report); }}};
+  files.insert(files.end(), report.files.begin(), report.files.end());
+  files.push_back({report.document_name, [&] { return json_text(report.document()); }});
+  // In parallel, so that one file is composed while another waits for the disk.
+  parallel_for(files.size(), [&](std::size_t index) { write_output(folder / files[index].name, files[index]); });
+}
+
+}  // namespace flockfit::report
