@@ -56,7 +56,7 @@ def select(table: Path, evaluations: int, *settings: str) -> tuple[float, Path]:
     before = used()
     _, out = harness.study("run", harness.pipeline_for(table), [
         'search.encodings=["log-parameter", "feature-weight"]', 'search.objectives=["mse", "feature-count"]',
-        f"search.evaluations={evaluations}", *settings])
+        f"search.evaluations={evaluations}", "validation.calibrate=false", *settings])
     return used() - before, out
 
 

@@ -109,7 +109,7 @@ std::string ResultsFolder::subfolder_for(const std::string& target, std::set<std
   // Dots are replaced too, so the name can clash with no file of ours but a journal.
   const auto unsafe = [](unsigned char letter) { return letter < 128 && std::isalnum(letter) == 0 && letter != '-'; };
   std::ranges::replace_if(name, unsafe, '_');
-  while (is_journal(name) || !taken.insert(lowercase(name)).second) name.insert(0, "_");
+  while (is_journal(name) || !taken.insert(lowercase(name)).second) name.insert(name.begin(), '_');
   return name;
 }
 
