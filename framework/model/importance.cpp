@@ -1,4 +1,3 @@
-#include "model/importance.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -1,4 +1,3 @@
-#include "tune/automatic.hpp"
 
 #include <algorithm>
 

@@ -4,7 +4,7 @@
 
 #include "base/error.hpp"
 #include "base/parallel.hpp"
-#include "model/importance.hpp"
+#include "model/training.hpp"
 #include "tune/baselines.hpp"
 #include "tune/evaluations.hpp"
 #include "tune/final_model.hpp"

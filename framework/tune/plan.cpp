@@ -7,7 +7,6 @@
 #include "host/encoding.hpp"
 #include "model/memory.hpp"
 #include "search/minimize.hpp"
-#include "tune/automatic.hpp"
 #include "tune/policy.hpp"
 #include "tune/race/rounds.hpp"
 #include "tune/spec_check.hpp"

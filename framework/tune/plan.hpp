@@ -74,4 +74,8 @@ struct FitPlan {
 /// Whether a gradient descent can tune all of the kernel's parameters.
 [[nodiscard]] bool can_descend(const host::Kernel& kernel);
 
+/// The default of `fit`: fills in what the spec leaves open, from the size and layout of the training rows. It only
+/// sets keys and defines labels, so the resolved spec says all that it does.
+void choose_automatically(FitSpec& spec, host::Catalog& catalog, const data::Dataset& dataset);
+
 }  // namespace flockfit::tune

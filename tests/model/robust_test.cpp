@@ -1,7 +1,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "model/robust/neighbours.hpp"
 #include "model/robust/outliers.hpp"
 #include "model/robust/reweighting.hpp"
 #include "model/robust/weights.hpp"

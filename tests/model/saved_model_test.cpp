@@ -4,9 +4,9 @@
 
 #include "base/error.hpp"
 #include "model/file/model_file.hpp"
-#include "model/importance.hpp"
 #include "model/model.hpp"
 #include "model/toy.hpp"
+#include "model/training.hpp"
 #include "support/catch.hpp"
 
 using namespace flockfit;

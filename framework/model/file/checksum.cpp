@@ -1,4 +1,4 @@
-#include "model/file/checksum.hpp"
+#include "model/file/document.hpp"
 
 #include <fmt/format.h>
 

@@ -2,6 +2,7 @@
 
 #include <string_view>
 
+#include <string>
 #include "base/json.hpp"
 
 namespace flockfit::model {
@@ -12,5 +13,9 @@ namespace flockfit::model {
 
 /// Reserves room for more members, because an ordered object copies its members, however large, when it grows.
 [[nodiscard]] Json object_with_room(Json object);
+
+/// A checksum of a document's values. Spacing, line ends, escapes and the order of keys do not affect it, so a model
+/// survives version control and JSON tools.
+[[nodiscard]] std::string content_checksum(const Json& document);
 
 }  // namespace flockfit::model

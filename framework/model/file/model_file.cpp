@@ -7,7 +7,6 @@
 #include "base/error.hpp"
 #include "base/installation.hpp"
 #include "base/names.hpp"
-#include "model/file/checksum.hpp"
 #include "model/file/document.hpp"
 #include "model/file/formats.hpp"
 #include "model/file/packed.hpp"

@@ -7,7 +7,6 @@
 #include <cmath>
 
 #include "data/scaling.hpp"
-#include "model/robust/neighbours.hpp"
 #include "model/robust/reweighting.hpp"
 #include "model/robust/weights.hpp"
 

@@ -9,7 +9,6 @@
 #include "base/denormals.hpp"
 #include "base/hash.hpp"
 #include "base/parallel.hpp"
-#include "model/robust/neighbours.hpp"
 #include "model/robust/weights.hpp"
 #include "model/training.hpp"
 #include "solve/dual_solver.hpp"

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
+#include "data/samples.hpp"
 
 namespace flockfit::model {
 namespace {
@@ -82,6 +84,17 @@ Vector robust_weights(Robust rule, const Vector& sizes) {
   Eigen::ArrayXd weights = bounded / sizes.array().max(bounded);
   if (rule == Robust::hampel) weights *= ((ignored_scales - sizes.array()) / (ignored_scales - outlier_scales)).min(1);
   return (sizes.array() < ignored_scales).select(weights, 0).max(least_weight);
+}
+
+Indices neighbourhood(const Matrix& x, std::size_t row, std::size_t count) {
+  const auto place = static_cast<Eigen::Index>(row);
+  Vector distances = Vector::Zero(x.rows());
+  for (const auto column : x.colwise()) distances.array() += (column.array() - column[place]).square();
+  distances[place] = -1;
+  Indices rows = data::positions(0, x.rows());
+  const auto end = rows.begin() + static_cast<std::ptrdiff_t>(std::min(count, rows.size()));
+  std::ranges::partial_sort(rows, end, {}, [&](std::size_t other) { return std::pair(distances[other], other); });
+  return {rows.begin(), end};
 }
 
 }  // namespace flockfit::model

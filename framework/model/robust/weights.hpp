@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include <cstddef>
 #include "base/keys.hpp"
 #include "data/matrix.hpp"
 
@@ -29,5 +30,8 @@ inline constexpr double ignored_scales = 2 * outlier_scales;
 
 /// From 1 down to almost 0, for errors of these relative sizes.
 [[nodiscard]] Vector robust_weights(Robust rule, const Vector& sizes);
+
+/// The `count` rows of `x` that lie nearest to `row`, which is one of them. All rows if there are fewer.
+[[nodiscard]] Indices neighbourhood(const Matrix& x, std::size_t row, std::size_t count);
 
 }  // namespace flockfit::model

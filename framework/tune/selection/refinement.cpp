@@ -1,4 +1,4 @@
-#include "tune/selection/refinement.hpp"
+#include "tune/selection/subset_search.hpp"
 
 #include <algorithm>
 #include <cmath>

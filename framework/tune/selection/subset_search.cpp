@@ -6,7 +6,6 @@
 #include "search/budget.hpp"
 #include "search/pareto/archive.hpp"
 #include "search/pareto/front_search.hpp"
-#include "tune/selection/refinement.hpp"
 
 namespace flockfit::tune {
 
