@@ -23,6 +23,9 @@ int export_command(const Invocation& invocation);
 int forecast_command(const Invocation& invocation);
 int update_command(const Invocation& invocation);
 
+// In evaluate.cpp.
+int evaluate_command(const Invocation& invocation);
+
 /// The declarations of `plugin list`, `plugin check` and the others of that group.
 [[nodiscard]] std::vector<Command> plugin_commands();
 

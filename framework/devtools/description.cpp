@@ -23,11 +23,23 @@ std::string abilities_of(const host::Plugin& plugin) {
   return join(abilities, ", ");
 }
 
+/// The first line of a summary. Any further lines are details, such as formulas.
+std::string headline_of(const host::Plugin& plugin) {
+  return plugin.summary.substr(0, plugin.summary.find('\n'));
+}
+
+/// The details as a paragraph between these marks, or nothing.
+std::string details_of(const host::Plugin& plugin, std::string_view before = "", std::string_view after = "") {
+  const std::size_t end = plugin.summary.find('\n');
+  return end == std::string::npos ? "" : fmt::format("\n{}{}\n{}", before, plugin.summary.substr(end + 1), after);
+}
+
 std::string reference_entry(const host::Plugin& plugin) {
-  std::string text = fmt::format("\n### {}\n\n{}.", plugin.name, report::markdown_text(plugin.summary));
+  std::string text = fmt::format("\n### {}\n\n{}.", plugin.name, report::markdown_text(headline_of(plugin)));
   if (const std::string abilities = abilities_of(plugin); !abilities.empty()) text += " It " + abilities + ".";
   text += '\n';
   if (!plugin.citation.empty()) text += fmt::format("\nAfter {}.\n", report::markdown_text(plugin.citation));
+  text += details_of(plugin, "```text\n", "```\n");
   if (plugin.options.empty()) return text;
 
   report::TextTable options{{{"Option", "Default", "Takes", "Meaning"}}};
@@ -54,19 +66,20 @@ Plugins all_plugins(const host::Catalog& catalog, Notes& warnings) {
 
 std::string plugin_listing(const Plugins& plugins) {
   report::TextTable table{{{"kind", "name", "summary"}}};
-  for (const auto& plugin : plugins) table.rows.push_back({name_of(plugin->kind), plugin->name, plugin->summary});
+  for (const auto& plugin : plugins) table.rows.push_back({name_of(plugin->kind), plugin->name, headline_of(*plugin)});
   return table.text();
 }
 
 std::string plugin_details(const host::Plugin& plugin) {
   const std::string kind = name_of(plugin.kind);
-  std::string text = fmt::format("{} {} {}\n{}\n", kind, plugin.name, plugin.version, plugin.summary);
+  std::string text = fmt::format("{} {} {}\n{}\n", kind, plugin.name, plugin.version, headline_of(plugin));
   const auto add_line = [&](std::string_view label, const std::string& value) {
     if (!value.empty()) text += fmt::format("  {:<9}  {}\n", label, value);
   };
   add_line("citation", plugin.citation);
   add_line("abilities", abilities_of(plugin));
   add_line("library", plugin.path.lexically_normal());
+  text += details_of(plugin);
   if (plugin.options.empty()) return text + "\nIt has no options.\n";
 
   text += fmt::format("\n[{}.{}]\n", kind, plugin.name);

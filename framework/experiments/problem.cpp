@@ -53,6 +53,7 @@ ProblemResult search_problem(const ProblemPlan& plan, std::size_t repeats, const
                                   .optimizer = plan.search.chain.title(),
                                   .score = std::numeric_limits<double>::infinity(),
                                   .evaluations = {.parameters = plan.coordinate_names()}}};
+  result.warnings = plan.objective->warnings();
   if (repeats > 1) result.search.evaluations.values.reserve(search::numbers_to_reserve(evaluations, box.dimensions()));
   for (std::size_t repeat = 0; repeat < repeats && result.search.stopped_by != Stop::interrupted; ++repeat) {
     auto [history, stop] = search::minimize(*plan.objective, plan.search, context.repeat(repeat));

@@ -175,6 +175,9 @@ PIN(problem, evaluate, 40);
 PIN(problem_gradient, size, 0);
 PIN(problem_gradient, differentiate, 8);
 
+PIN(problem_warning, size, 0);
+PIN(problem_warning, write, 8);
+
 #undef PIN
 #endif
 

@@ -20,4 +20,13 @@ void Problem::differentiate(std::span<const double> points, std::span<double> gr
   instance_.call(gradient_->differentiate, points.data(), points.size() / box_.dimensions(), gradients.data());
 }
 
+Notes Problem::warnings() const {
+  std::string text;
+  const flockfit_writer writer = writer_view(text);
+  if (const auto warning = instance_.extension<flockfit_problem_warning>(FLOCKFIT_PROBLEM_WARNING)) {
+    instance_.call(warning->write, &writer);
+  }
+  return text.empty() ? Notes() : Notes{text};
+}
+
 }  // namespace flockfit::host

@@ -4,6 +4,7 @@
 #include <optional>
 #include <span>
 
+#include "base/text.hpp"
 #include "host/instance.hpp"
 
 namespace flockfit::host {
@@ -22,6 +23,9 @@ class Problem {
 
   [[nodiscard]] bool has_gradient() const { return gradient_.has_value(); }
   void differentiate(std::span<const double> points, std::span<double> gradients) const;
+
+  /// What a reader of the results must know about this instance.
+  [[nodiscard]] Notes warnings() const;
 
  private:
   Instance<flockfit_problem> instance_;

@@ -15,6 +15,7 @@ class ProblemObjective : public Objective {
   [[nodiscard]] const Box& box() const override { return problem_.box(); }
   [[nodiscard]] std::size_t count() const override { return problem_.objectives(); }
   [[nodiscard]] bool has_gradient() const override { return problem_.has_gradient(); }
+  [[nodiscard]] Notes warnings() const { return problem_.warnings(); }
 
   void score(std::span<const double> points, std::span<double> values, std::span<double> gradients) const override {
     problem_.evaluate(points, values);

@@ -5,10 +5,10 @@
 
 namespace flockfit::problems {
 
-/// The pipeline's dimensions, or the 30 that papers use.
-inline std::size_t dimensions_of(const sdk::ProblemTask& task, std::size_t fewest) {
+/// The pipeline's dimensions, or the `usual` number that papers use.
+inline std::size_t dimensions_of(const sdk::ProblemTask& task, std::size_t fewest, std::size_t usual = 30) {
   constexpr std::size_t most = 100'000;
-  const std::size_t dimensions = task.dimensions(30);
+  const std::size_t dimensions = task.dimensions(usual);
   if (dimensions >= fewest && dimensions <= most) return dimensions;
   throw sdk::BadInput("problem.dimensions is " + std::to_string(dimensions) + ", but must be from " +
                       std::to_string(fewest) + " to " + std::to_string(most));

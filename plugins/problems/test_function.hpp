@@ -1,93 +1,50 @@
-// A classic test function is a struct with `bound` (its box is -bound to bound), `value(z)` with a minimum of 0 at
-// z = 0, `gradient(z, slope)`, and optionally `fewest_dimensions`. It is searched as value(R (x - o)). As printed,
-// most have their minimum at the origin and can be solved a coordinate at a time, which flatters many optimizers.
+// A test function is a struct with `formula`, `bound` (its box is -bound to bound), `value(z)` with a minimum of 0 at
+// z = 0, and `gradient(z, slope)`. It may have `fewest_dimensions`, and `usual_minimizer` if papers have its minimum
+// elsewhere than at the origin. It is searched as value(M (x - o)). As printed, most have their minimum at the origin
+// and can be solved a coordinate at a time, which flatters many optimizers.
 #pragma once
 
+#include <algorithm>
 #include <cmath>
-#include <numbers>
-#include <numeric>
+#include <flockfit/problem.hpp>
+#include <span>
+#include <string>
 #include <vector>
 
+#include "basic_functions.hpp"
+#include "description.hpp"
 #include "dimensions.hpp"
+#include "placement.hpp"
 
 namespace flockfit::problems {
-
-using sdk::Coordinates;
-using std::numbers::pi;
-
-inline double dot(Coordinates a, Coordinates b) {
-  return std::inner_product(a.begin(), a.end(), b.begin(), 0.0);
-}
-
-inline double squared_norm(Coordinates z) {
-  return dot(z, z);
-}
-
-/// z = R (x - o), with the offset o and the orthogonal matrix R drawn from the seed.
-class Placement {
- public:
-  Placement(const sdk::ProblemTask& task, double bound, std::size_t fewest) : offset_(dimensions_of(task, fewest)) {
-    sdk::Random random = task.random();
-    // Drawn even if it is not used, so that the rotation is the same either way.
-    const double reach = task.options.flag("shift") ? 0.8 * bound : 0;
-    for (double& coordinate : offset_) coordinate = random.uniform(-reach, reach);
-    if (task.options.flag("rotate")) draw_rotation(random);
-  }
-
-  [[nodiscard]] std::size_t dimensions() const { return offset_.size(); }
-
-  [[nodiscard]] std::vector<double> z_of(Coordinates x) const {
-    std::vector<double> z(dimensions());
-    for (std::size_t j = 0; j < z.size(); ++j) {
-      if (columns_.empty()) {
-        z[j] = x[j] - offset_[j];
-      } else {
-        add_multiple(x[j] - offset_[j], columns_[j], z);
-      }
-    }
-    return z;
-  }
-
-  /// The chain rule.
-  void pull_back(Coordinates by_z, std::span<double> by_x) const {
-    for (std::size_t j = 0; j < by_x.size(); ++j) by_x[j] = columns_.empty() ? by_z[j] : dot(columns_[j], by_z);
-  }
-
- private:
-  static void add_multiple(double factor, Coordinates column, std::span<double> sum) {
-    for (std::size_t i = 0; i < sum.size(); ++i) sum[i] += factor * column[i];
-  }
-
-  /// Gram-Schmidt on normal columns makes every rotation or reflection equally likely.
-  void draw_rotation(sdk::Random& random) {
-    if (dimensions() > 1000) throw sdk::BadInput("it rotates at most 1000 dimensions; set its option rotate = false");
-    while (columns_.size() < dimensions()) {
-      std::vector<double> column(dimensions());
-      for (double& entry : column) entry = random.normal();
-      for (const auto& earlier : columns_) add_multiple(-dot(earlier, column), earlier, column);
-      const double length = std::sqrt(squared_norm(column));
-      for (double& entry : column) entry /= length;
-      columns_.push_back(std::move(column));
-    }
-  }
-
-  std::vector<double> offset_;
-  /// The columns of R, or none if there is no rotation.
-  std::vector<std::vector<double>> columns_;
-};
 
 template <class Function>
 class TestFunction {
  public:
-  explicit TestFunction(const sdk::ProblemTask& task) : placement_(task, Function::bound, fewest_dimensions()) {}
+  explicit TestFunction(const sdk::ProblemTask& task) {
+    const std::size_t dimensions = dimensions_of(task, fewest_dimensions());
+    sdk::Random random = task.random();
+    // Drawn even if it is not used, so that the rotation is the same either way.
+    placement_.shift = random_shift(dimensions, Function::bound, random);
+    if (!task.options.flag("shift")) std::ranges::fill(placement_.shift, usual_minimizer());
+    if (!task.options.flag("rotate")) return;
+    if (dimensions > 1000) throw sdk::BadInput("it rotates at most 1000 dimensions; set its option rotate = false");
+    placement_.matrix = random_rotation(dimensions, random);
+  }
 
-  [[nodiscard]] sdk::Box box() const { return {placement_.dimensions(), -Function::bound, Function::bound}; }
-  [[nodiscard]] double evaluate(Coordinates x) const { return Function::value(placement_.z_of(x)); }
+  [[nodiscard]] sdk::Box box() const { return {placement_.shift.size(), -Function::bound, Function::bound}; }
+  [[nodiscard]] double evaluate(Coordinates x) const { return Function::value(z_of(x)); }
 
   void differentiate(Coordinates x, std::span<double> gradient) const {
     std::vector<double> slope(x.size());
-    Function::gradient(placement_.z_of(x), slope);
+    Function::gradient(z_of(x), slope);
     placement_.pull_back(slope, gradient);
+  }
+
+  /// Each coordinate of the minimum when it is not shifted.
+  static constexpr double usual_minimizer() {
+    if constexpr (requires { Function::usual_minimizer; }) return Function::usual_minimizer;
+    return 0;
   }
 
  private:
@@ -96,14 +53,25 @@ class TestFunction {
     return 1;
   }
 
+  [[nodiscard]] Coordinates z_of(Coordinates x) const {
+    const std::span<double> z = scratch_point(x.size());
+    placement_.place(x, z);
+    return z;
+  }
+
   Placement placement_;
 };
 
+/// Raise `version` when values change, so that a journal of the old values is not resumed.
 template <class Function>
-sdk::Plugin test_function(const char* name, const char* summary) {
+sdk::Plugin test_function(const char* name, const char* summary, const char* version = "1.0") {
+  static const std::string description =
+      text_of(summary, "\nf = ", Function::formula, "\nz = M (x - o), with x in [", -Function::bound, ", ",
+              Function::bound, "]. Without the shift, o = ", TestFunction<Function>::usual_minimizer(), ".");
   return sdk::problem<TestFunction<Function>, sdk::Purpose::test_function>({
       .name = name,
-      .summary = summary,
+      .version = version,
+      .summary = description.c_str(),
       .options = {sdk::flag("shift", true, "Move the minimum to a random point, within the middle 80% of the box"),
                   sdk::flag("rotate", true, "Rotate the function around its minimum at random")},
   });

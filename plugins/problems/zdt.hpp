@@ -1,35 +1,56 @@
 #pragma once
 
 #include <cmath>
-#include <numbers>
-#include <numeric>
+#include <flockfit/problem.hpp>
+#include <span>
 
+#include "arithmetic.hpp"
 #include "dimensions.hpp"
 
 namespace flockfit::problems {
 
-/// f1 = x1 and f2 = g h(f1, g). The front is where g = 1, that is, where all other coordinates are 0.
-template <double (*h)(double f1, double g)>
+/// The parts of ZDT1. Each other ZDT problem derives from it, and hides those that it changes.
+struct Zdt1 {
+  static constexpr std::size_t usual_dimensions = 30;
+  /// Of the coordinates after the first.
+  static constexpr sdk::Range range{0, 1};
+
+  static double f1(double x1) { return x1; }
+  static double g(Coordinates rest) { return 1 + 9 * sum_of(rest) / count_of(rest); }
+  static double h(double f1, double g) { return 1 - std::sqrt(f1 / g); }
+};
+
+struct Zdt2 : Zdt1 {
+  static double h(double f1, double g) { return 1 - square(f1 / g); }
+};
+
+/// f2 = g h(f1, g). The front is where g = 1, that is, where all coordinates after the first are 0.
+template <class Parts>
 class Zdt {
  public:
-  explicit Zdt(const sdk::ProblemTask& task) : dimensions_(dimensions_of(task, 2)) {}
+  explicit Zdt(const sdk::ProblemTask& task) : dimensions_(dimensions_of(task, 2, Parts::usual_dimensions)) {}
 
-  [[nodiscard]] sdk::Box box() const { return {dimensions_, 0, 1}; }
+  [[nodiscard]] sdk::Box box() const {
+    sdk::Box box(1, 0, 1);
+    while (box.dimensions() < dimensions_) box.add(Parts::range.minimum, Parts::range.maximum);
+    return box;
+  }
+
   [[nodiscard]] std::size_t objectives() const { return 2; }
 
-  void evaluate(sdk::Coordinates x, std::span<double> f) const {
-    const double g = 1 + 9 * std::accumulate(x.begin() + 1, x.end(), 0.0) / static_cast<double>(dimensions_ - 1);
-    f[0] = x[0];
-    f[1] = g * h(x[0], g);
+  void evaluate(Coordinates x, std::span<double> f) const {
+    const double g = Parts::g(x.subspan(1));
+    f[0] = Parts::f1(x[0]);
+    f[1] = g * Parts::h(f[0], g);
   }
 
  private:
   std::size_t dimensions_;
 };
 
-template <double (*h)(double f1, double g)>
+template <class Parts>
 sdk::Plugin zdt(const char* name, const char* summary) {
-  return sdk::problem<Zdt<h>>({
+  return sdk::problem<Zdt<Parts>>({
       .name = name,
       .summary = summary,
       .citation = "Zitzler, Deb and Thiele (2000), Comparison of Multiobjective Evolutionary Algorithms",

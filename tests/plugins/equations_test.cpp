@@ -1,84 +1,13 @@
 // One generation of each optimizer, worked out from its equations with the same random numbers. A wrong optimizer
 // still converges on a sphere, so nothing less would show a slip.
 #include <algorithm>
-#include <array>
 #include <cmath>
-#include <numbers>
 
-#include "host/catalog.hpp"
-#include "host/optimizer.hpp"
-#include "support/catch.hpp"
+#include "../../plugins/optimizers/cmaes/restarts.hpp"
+#include "replay.hpp"
 
 using namespace flockfit;
-
-namespace {
-
-using Xy = std::array<double, 2>;
-using Points = std::vector<Xy>;
-
-/// By rank: the third, the first, the fourth, the second.
-const Points start{{1, -2}, {3, 0.5}, {-4, 2}, {0.25, 6}};
-const std::vector<double> start_scores{5, 2, 9, 3};
-const Xy g = start[1];
-constexpr double bound = 1000;
-
-/// An optimizer in a box so wide that nothing is clipped, beside a copy of its random stream.
-class Replay {
- public:
-  explicit Replay(const std::string& name, const OptionValues& options = {{"population", std::int64_t{4}}},
-                  host::OptimizerTask task = from_start())
-      : optimizer_({name, host::Catalog().load(name), options}, std::move(task), stream_) {}
-
-  static host::OptimizerTask from_start() {
-    host::OptimizerTask task{.box = {2, -bound, bound}, .evaluations = 40};
-    for (const Xy& x : start) task.starts.insert(task.starts.end(), x.begin(), x.end());
-    return task;
-  }
-
-  /// Returns whether the batch ends a generation.
-  bool expect(const Points& points) {
-    const auto batch = optimizer_.ask();
-    asked_.assign(batch.points.begin(), batch.points.end());
-    REQUIRE(asked_.size() == 2 * points.size());
-    for (std::size_t k = 0; k < asked_.size(); ++k) {
-      CHECK(asked_[k] == Approx(points[k / 2][k % 2]).epsilon(1e-11).margin(1e-11));
-    }
-    return batch.ends_generation;
-  }
-
-  void tell(const std::vector<double>& scores, double progress = 0) { optimizer_.tell(asked_, scores, progress); }
-
-  void score_start(double progress) {
-    CHECK(expect(start));
-    tell(start_scores, progress);
-  }
-
-  double r() { return stream_.uniform(); }
-  std::size_t pick(std::size_t count, std::vector<std::size_t> except = {}) {
-    const std::size_t index = stream_.below(count);
-    return std::ranges::count(except, index) == 0 ? index : pick(count, except);
-  }
-  double normal() {
-    const double radius = std::sqrt(-2 * std::log(1 - r()));
-    return radius * std::cos(2 * std::numbers::pi * r());
-  }
-
- private:
-  Random stream_{7, "equations"};
-  host::Optimizer optimizer_;
-  std::vector<double> asked_;
-};
-
-template <class Coordinate>
-Points each_coordinate(Coordinate coordinate, std::size_t count = start.size()) {
-  Points points(count);
-  for (std::size_t i = 0; i < count; ++i) {
-    for (std::size_t j = 0; j < 2; ++j) points[i][j] = coordinate(i, j);
-  }
-  return points;
-}
-
-}  // namespace
+using namespace flockfit::replaying;
 
 TEST_CASE("pso follows its equations") {
   Replay replay("pso");
@@ -123,11 +52,23 @@ TEST_CASE("gwo follows its equations, and a displaced leader moves down") {
   replay.expect(hunt(second, {second[2], start[1], start[3]}, 1));
 }
 
-TEST_CASE("aoa follows its equations, while exploring and after") {
-  const double t = GENERATE(0.1, 0.6);
+TEST_CASE("gwo does not let one point fill several leaders' ranks") {
+  Replay replay("gwo", {{"population", std::int64_t{5}}},
+                {.box = {2, -bound, bound}, .evaluations = 40, .starts = {9, 9, 9, 9, 9, 9, 3, 0, 0, 6}});
+  replay.next();
+  // At the end of the budget, every wolf moves to the mean of the leaders.
+  replay.tell({1, 1, 1, 2, 3}, 1);
+  replay.expect(Points(5, {4, 5}));
+}
+
+TEST_CASE("aoa follows its paper or its authors' code, while exploring and after") {
+  const bool code = GENERATE(false, true);
+  const double t = GENERATE(0.05, 0.15, 0.25, 0.6);
   const double TF = std::exp(t - 1);
   const double d = std::exp(1 - t) - t;
-  Replay replay("aoa");
+  OptionValues options{{"population", std::int64_t{4}}};
+  if (!code) options["variant"] = std::string("paper");
+  Replay replay("aoa", options);
   replay.score_start(t);
 
   Points den(4);
@@ -137,23 +78,27 @@ TEST_CASE("aoa follows its equations, while exploring and after") {
     vol[i][j] = 1 - replay.r();
     return bound * (2 * replay.r() - 1);
   });
+  const double shared = code ? replay.r() : 0;
   each_coordinate([&](std::size_t i, std::size_t j) {
-    den[i][j] += replay.r() * (den[1][j] - den[i][j]);
-    return vol[i][j] += replay.r() * (vol[1][j] - vol[i][j]);
+    den[i][j] += (code ? shared : replay.r()) * (den[1][j] - den[i][j]);
+    return vol[i][j] += (code ? shared : replay.r()) * (vol[1][j] - vol[i][j]);
   });
   std::size_t m = 1;
+  double divisor = 1;
   std::vector<double> all;
   const Points acc = each_coordinate([&](std::size_t i, std::size_t j) {
-    if (j == 0 && TF <= 0.5) m = replay.pick(4);
-    return all.emplace_back((den[m][j] + vol[m][j] * first_acc[m][j]) / (den[i][j] * vol[i][j]));
+    if (j == 0 && TF < (code ? 0.45 : 0.5)) m = replay.pick(4);
+    if (j == 0 && code) divisor = 1 - replay.r();
+    return all.emplace_back((den[m][j] + vol[m][j] * first_acc[m][j]) / (divisor * den[i][j] * vol[i][j]));
   });
   const auto range = std::ranges::minmax(all);
 
   std::size_t other = 0;
   replay.expect(each_coordinate([&](std::size_t i, std::size_t j) {
     const double acc_n = 0.9 * (acc[i][j] - range.min) / (range.max - range.min) + 0.1;
-    if (TF <= 0.5) {
-      if (j == 0) other = replay.pick(4, {i});
+    if (TF < (code ? 0.4 : 0.5)) {
+      if (code) other = replay.pick(4);
+      if (!code && j == 0) other = replay.pick(4, {i});
       return start[i][j] + 2 * replay.r() * acc_n * d * (start[other][j] - start[i][j]);
     }
     const double F = 2 * replay.r() - 0.5 <= 0.5 ? 1 : -1;
@@ -239,8 +184,9 @@ TEST_CASE("ga follows its equations, and keeps its elite") {
   replay.expect(breed(children, {4, 6, 2, 5}, 0.025));
 }
 
-TEST_CASE("cmaes follows its equations") {
-  Replay replay("cmaes", {{"population", std::int64_t{4}}, {"step", 0.001}});
+TEST_CASE("cmaes follows its equations, with negative weights and without") {
+  const bool active = GENERATE(true, false);
+  Replay replay("cmaes", {{"population", std::int64_t{4}}, {"step", 0.001}, {"active", active}});
   const double sigma = 0.001 * 2 * bound;
   const Points z = each_coordinate([&](std::size_t, std::size_t) { return replay.normal(); });
   replay.expect(each_coordinate([&](std::size_t i, std::size_t j) { return start[0][j] + sigma * z[i][j]; }));
@@ -253,7 +199,7 @@ TEST_CASE("cmaes follows its equations") {
   const double c_sigma = (mu_eff + 2) / (mu_eff + 7);
   const double c_c = (4 + mu_eff / 2) / (6 + mu_eff);
   const double c_1 = 2 / (3.3 * 3.3 + mu_eff);
-  const double c_mu = 2 * (mu_eff - 2 + 1 / mu_eff) / (16 + mu_eff);
+  const double c_mu = 2 * (0.25 + mu_eff - 2 + 1 / mu_eff) / (16 + mu_eff);
   const double chi = std::sqrt(2) * (1 - 1.0 / 8 + 1.0 / 84);
 
   const Xy y{w1 * z[1][0] + w2 * z[3][0], w1 * z[1][1] + w2 * z[3][1]};
@@ -261,9 +207,16 @@ TEST_CASE("cmaes follows its equations") {
   REQUIRE(length < 1.4 + 2.0 / 3);
   const double next_sigma =
       sigma * std::exp(c_sigma / (1 + c_sigma) * (std::sqrt(c_sigma * (2 - c_sigma)) * length - 1));
+  const double third = std::log(2.5 / 3) / std::log(2.5 / 3 * 2.5 / 4);
+  const double mu_eff_negative = 1 / (third * third + (1 - third) * (1 - third));
+  const double limit =
+      std::min({1 + c_1 / c_mu, 1 + 2 * mu_eff_negative / (mu_eff + 2), (1 - c_1 - c_mu) / (2 * c_mu)});
+  const double negative = active ? -limit : 0;
   const auto C = [&](std::size_t a, std::size_t b) {
-    return (a == b ? 1 - c_1 - c_mu : 0) + c_1 * c_c * (2 - c_c) * mu_eff * y[a] * y[b] +
-           c_mu * (w1 * z[1][a] * z[1][b] + w2 * z[3][a] * z[3][b]);
+    const auto rescaled = [&](const Xy& v) { return 2 * v[a] * v[b] / (v[0] * v[0] + v[1] * v[1]); };
+    return (a == b ? 1 - c_1 - c_mu * (1 + negative) : 0) + c_1 * c_c * (2 - c_c) * mu_eff * y[a] * y[b] +
+           c_mu * (w1 * z[1][a] * z[1][b] + w2 * z[3][a] * z[3][b]) +
+           c_mu * negative * (third * rescaled(z[0]) + (1 - third) * rescaled(z[2]));
   };
   const double below = C(1, 0) / std::sqrt(C(0, 0));
   const Points A{{std::sqrt(C(0, 0)), 0}, {below, std::sqrt(C(1, 1) - below * below)}};
@@ -271,6 +224,36 @@ TEST_CASE("cmaes follows its equations") {
   replay.expect(each_coordinate([&](std::size_t i, std::size_t j) {
     return start[0][j] + sigma * y[j] + next_sigma * (A[j][0] * fresh[i][0] + A[j][1] * fresh[i][1]);
   }));
+}
+
+TEST_CASE("cmaes restarts with twice the population when its scores are flat, settled or stagnant") {
+  const auto generations_until_restart = [](auto scores_in) {
+    Replay replay("cmaes", {{"population", std::int64_t{4}}, {"step", 0.001}});
+    std::size_t generation = 0;
+    std::size_t size = 0;
+    while ((size = replay.next().size()) == 4 && generation < 1000) replay.tell(scores_in(++generation));
+    CHECK(size == 8);
+    return generation;
+  };
+  using Scores = std::vector<double>;
+  CHECK(generations_until_restart([](std::size_t) { return Scores(4, 7); }) == 2);
+  CHECK(generations_until_restart([](std::size_t) { return start_scores; }) == 10);
+  // The first best score has to leave a history of 10 + 30 * 2 / 4 generations.
+  CHECK(generations_until_restart([](std::size_t t) {
+          return t == 1 ? start_scores : Scores{0, 1e-12, 2e-12, 3e-12};
+        }) == 26);
+  // Tiny scores are not taken for settled ones.
+  CHECK(generations_until_restart([](std::size_t) { return Scores{0, 1e-20, 2e-20, 3e-20}; }) == 10);
+
+  // Scores that vary but never improve end a run once more than 100 of every fifth generation's are on record.
+  ScoreWatch watch(2, 4, 1e-11);
+  std::size_t generation = 1;
+  const auto offspring = [&] {
+    const auto best = static_cast<double>(generation);
+    return sdk::Population{{{}, best}, {{}, best + 1}, {{}, best + 2}, {{}, best + 3}};
+  };
+  while (generation < 1000 && !watch.ended(offspring(), {0, 1, 2, 3})) ++generation;
+  CHECK(generation == 505);
 }
 
 TEST_CASE("nelder-mead reflects, expands, contracts and shrinks, in generations of three evaluations") {

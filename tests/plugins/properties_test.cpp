@@ -4,8 +4,8 @@
 
 #include "base/error.hpp"
 #include "search/chain.hpp"
-#include "search/problem_objective.hpp"
 #include "support/catch.hpp"
+#include "support/problems.hpp"
 
 using namespace flockfit;
 using search::Point;
@@ -13,17 +13,6 @@ using search::Point;
 namespace {
 
 const OptionValues as_printed{{"shift", false}, {"rotate", false}};
-
-search::ProblemObjective problem_named(const std::string& name, std::size_t dimensions, std::uint64_t seed = 0,
-                                       const OptionValues& options = {}) {
-  return {{name, host::Catalog().load(name), options}, dimensions, seed};
-}
-
-Point values_at(const search::Objective& objective, const Point& x) {
-  Point values(objective.count());
-  objective.score(x, values, {});
-  return values;
-}
 
 search::History solve(const search::Objective& objective, const std::string& chain, std::size_t evaluations,
                       std::uint64_t seed, const std::vector<Point>& starts = {}) {
@@ -37,7 +26,8 @@ search::History solve(const search::Objective& objective, const std::string& cha
 TEST_CASE("test functions have their usual values") {
   using std::numbers::pi;
   const auto sine_squared = [](double angle) { return std::pow(std::sin(angle), 2); };
-  // At (0.5, 2), from the textbook forms. Rosenbrock's and Levy's are taken at that plus 1.
+  // At (0.5, 2), from the textbook forms. Rosenbrock's and Levy's have their minimum at 1, and are taken at that
+  // plus 1.
   const std::vector<std::pair<std::string, double>> known{
       {"sphere", 4.25},
       {"ellipsoid", 4000000.25},
@@ -53,8 +43,10 @@ TEST_CASE("test functions have their usual values") {
   for (const auto& [name, value] : known) {
     INFO(name);
     const auto function = problem_named(name, 2, 0, as_printed);
-    CHECK(values_at(function, {0.5, 2})[0] == Approx(value).epsilon(1e-12));
-    CHECK(values_at(function, {0, 0})[0] == 0);
+    const double at = name == "rosenbrock" || name == "levy" ? 1 : 0;
+    CHECK(values_at(function, {at + 0.5, at + 2})[0] == Approx(value).epsilon(1e-12));
+    CHECK(values_at(function, {at, at})[0] == 0);
+    CHECK(values_at(problem_named(name, 2, 0, {{"shift", false}}), {at, at})[0] == 0);
   }
 }
 
@@ -93,7 +85,8 @@ TEST_CASE("problems refuse dimensions that they cannot have") {
 }
 
 TEST_CASE("every optimizer spends its whole budget, and nears the minimum of a shifted sphere") {
-  const std::string name = GENERATE("pso", "gwo", "aoa", "boa", "de", "ga", "cmaes", "nelder-mead", "grid", "random");
+  const std::string name = GENERATE("pso", "gwo", "aoa", "boa", "de", "ga", "cmaes", "nelder-mead", "grid", "random",
+                                    "woa", "hho", "ssa", "dbo", "lshade", "lsrtde");
   for (std::uint64_t seed = 0; seed < 5; ++seed) {
     INFO(name << ", seed " << seed);
     const search::History history = solve(problem_named("sphere", 2, seed), name, 1003, seed);

@@ -157,6 +157,7 @@ Contest problem_contest(const ProblemPlan& plan, const host::Catalog& catalog,
                   .repeats = repeats,
                   .evaluations = plan.search.spec.limits.evaluations,
                   .at_once = thread_count()};
+  contest.comparison.warnings = plan.objective->warnings();
   // A front has no single best point to list.
   if (plan.objective->count() == 1) contest.comparison.parameters = plan.coordinate_names();
   std::vector<ProblemPlan> plans;

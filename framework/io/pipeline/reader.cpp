@@ -1,6 +1,8 @@
 #include "io/pipeline/reader.hpp"
 
+#include <algorithm>
 #include <cmath>
+#include <filesystem>
 
 #include "base/names.hpp"
 #include "base/text.hpp"
@@ -73,6 +75,15 @@ OptionValue read_option(const TomlDocument& document, const toml::node& value, c
   return items;
 }
 
+/// A problem's data is found from the pipeline's folder, as a table is. The saved pipeline then has the whole path.
+void locate_problem_data(const TomlDocument& document, const toml::table& table, const std::string& plugin,
+                         const host::Catalog& catalog, OptionValues& options) {
+  const std::string path = table["data"].value_or(std::string());
+  if (path.empty() || std::ranges::count(catalog.names(), plugin) == 0) return;
+  if (catalog.load(plugin)->extension(FLOCKFIT_PROBLEM_READS_DATA) == nullptr) return;
+  options["data"] = std::filesystem::absolute(document.folder_of(*table.get("data")) / path).string();
+}
+
 void define_labels(const TomlDocument& document, const toml::table& labels, PluginKind kind, host::Catalog& catalog) {
   for (const auto& [label, table] : labels) {
     // [problem] has keys of its own beside its labels.
@@ -93,6 +104,7 @@ void define_labels(const TomlDocument& document, const toml::table& labels, Plug
       }
     }
     try {
+      locate_problem_data(document, *table.as_table(), plugin, catalog, options);
       catalog.define(kind, std::string(label.str()), plugin, options);
     } catch (const InputError& problem) {
       throw InputError("{}: {}", document.place_of(table), problem.what());

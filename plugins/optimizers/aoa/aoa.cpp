@@ -1,3 +1,4 @@
+// Equation numbers are the paper's. The authors' code differs from it in the places that test `code`.
 #include <flockfit/optimizer.hpp>
 
 using namespace flockfit::sdk;
@@ -22,24 +23,29 @@ Body draw_body(Search& search) {
   return body;
 }
 
-void approach(std::vector<Body>& bodies, const Body& best, Random& random) {
+/// Densities and volumes move towards the best object's (7). The code draws one number for all of them.
+void approach(std::vector<Body>& bodies, const Body& best, bool code, Random& random) {
+  const double shared = code ? random.uniform() : 0;
+  const auto r = [&] { return code ? shared : random.uniform(); };
   for (Body& body : bodies) {
     for (std::size_t j = 0; j < body.den.size(); ++j) {
-      body.den[j] += random.uniform() * (best.den[j] - body.den[j]);
-      body.vol[j] += random.uniform() * (best.vol[j] - body.vol[j]);
+      body.den[j] += r() * (best.den[j] - body.den[j]);
+      body.vol[j] += r() * (best.vol[j] - body.vol[j]);
     }
   }
 }
 
-/// Each object collides with a random one while exploring, and with the best one after.
-void accelerate(std::vector<Body>& bodies, std::size_t best, bool exploring, Random& random) {
+/// Each object collides with a random one (10), or follows the best (11). The results are scaled to [0.1, 1] (12).
+void accelerate(std::vector<Body>& bodies, const Body& best, bool colliding, bool code, Random& random) {
   const std::size_t dimensions = bodies[0].acc.size();
   std::vector<double> acc;
   acc.reserve(bodies.size() * dimensions);
   for (const Body& body : bodies) {
-    const Body& m = bodies[exploring ? random.below(bodies.size()) : best];
+    const Body& m = colliding ? bodies[random.below(bodies.size())] : best;
+    // This divisor makes a few accelerations huge, so that the scaling leaves most of them near 0.1.
+    const double r = code ? 1 - random.uniform() : 1;
     for (std::size_t j = 0; j < dimensions; ++j) {
-      acc.push_back((m.den[j] + m.vol[j] * m.acc[j]) / (body.den[j] * body.vol[j]));
+      acc.push_back((m.den[j] + m.vol[j] * m.acc[j]) / (r * body.den[j] * body.vol[j]));
     }
   }
   const auto [min, max] = std::ranges::minmax(acc);
@@ -50,6 +56,7 @@ void accelerate(std::vector<Body>& bodies, std::size_t best, bool exploring, Ran
 }
 
 Loop archimedes(Search& search) {
+  const bool code = search.options.text("variant") == "code";
   const double C1 = search.options.real("c1");
   const double C2 = search.options.real("c2");
   const double C3 = search.options.real("c3");
@@ -62,28 +69,35 @@ Loop archimedes(Search& search) {
   co_await search.score(objects);
 
   Population moved = objects;
+  Body best_body;
+  double best_score = 0;
   for (;;) {
-    const double TF = std::exp(search.progress() - 1);
-    const double d = std::exp(1 - search.progress()) - search.progress();
+    const double TF = std::exp(search.progress() - 1);                     // (8)
+    const double d = std::exp(1 - search.progress()) - search.progress();  // (9)
     const double tau = std::min(1.0, C3 * TF);
-    const bool exploring = TF <= 0.5;
+    const bool exploring = code ? TF < 0.4 : TF <= 0.5;
+    const bool colliding = code ? TF < 0.45 : exploring;
     const std::size_t best = std::ranges::min_element(objects, better) - objects.begin();
-    approach(bodies, bodies[best], random);
-    accelerate(bodies, best, exploring, random);
+    // The code keeps the acceleration with which the best point was found.
+    if (!code || best_body.acc.empty() || objects[best].score < best_score) best_body = bodies[best];
+    best_score = objects[best].score;
+    approach(bodies, best_body, code, random);
+    accelerate(bodies, best_body, colliding, code, random);
 
     for (std::size_t i = 0; i < objects.size(); ++i) {
       const Point& x = objects[i].x;
       const Point& acc = bodies[i].acc;
       if (exploring) {
-        const Point& x_random = objects[random.other_than({i}, objects.size())].x;
+        std::size_t other = code ? i : random.other_than({i}, objects.size());
         for (std::size_t j = 0; j < x.size(); ++j) {
-          moved[i].x[j] = x[j] + C1 * random.uniform() * acc[j] * d * (x_random[j] - x[j]);
+          if (code) other = random.below(objects.size());
+          moved[i].x[j] = x[j] + C1 * random.uniform() * acc[j] * d * (objects[other].x[j] - x[j]);  // (13)
         }
       } else {
         const Point& g = objects[best].x;
         for (std::size_t j = 0; j < x.size(); ++j) {
-          const double F = 2 * random.uniform() - C4 <= 0.5 ? 1 : -1;
-          moved[i].x[j] = g[j] + F * C2 * random.uniform() * acc[j] * d * (tau * g[j] - x[j]);
+          const double F = 2 * random.uniform() - C4 <= 0.5 ? 1 : -1;                           // (15)
+          moved[i].x[j] = g[j] + F * C2 * random.uniform() * acc[j] * d * (tau * g[j] - x[j]);  // (14)
         }
       }
     }
@@ -94,11 +108,12 @@ Loop archimedes(Search& search) {
 
 }  // namespace
 
-FLOCKFIT_PLUGIN(optimizer<archimedes>({
+FLOCKFIT_PLUGIN(optimizer<archimedes, Abilities{.variants = true}>({
     .name = "aoa",
     .summary = "Archimedes optimizer: immersed objects collide at first, then settle around the best one",
     .citation = "Hashim et al. (2021), Archimedes Optimization Algorithm, Applied Intelligence 51",
     .options = {integer("population", 20, {2, 1e5}, "Immersed objects"),
+                choice("variant", "code", "code,paper", "What the authors' code does, or what their paper says"),
                 real("c1", 2, {0, 10}, "Length of a step towards another object"),
                 real("c2", 6, {0, 10}, "Length of a step around the best object"),
                 real("c3", 2, {0, 10}, "Below 2, the best point is pulled towards the origin for longer"),

@@ -1,5 +1,5 @@
 #include <flockfit/optimizer.hpp>
-#include <numeric>
+#include <flockfit/population.hpp>
 
 using namespace flockfit::sdk;
 
@@ -16,9 +16,7 @@ Variant variant_named(const std::string& name) {
 std::vector<double> intensities(const Population& swarm, Variant variant) {
   std::vector<double> I(swarm.size(), 1.0);
   if (variant == Variant::balanced) {
-    std::vector<std::size_t> order(swarm.size());
-    std::iota(order.begin(), order.end(), 0);
-    std::ranges::stable_sort(order, {}, [&](std::size_t i) { return swarm[i].score; });
+    const std::vector<std::size_t> order = ranking(swarm);
     for (std::size_t rank = 1; rank <= order.size(); ++rank) {
       I[order[rank - 1]] = static_cast<double>(rank) / static_cast<double>(order.size());
     }

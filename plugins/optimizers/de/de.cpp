@@ -1,3 +1,4 @@
+#include <flockfit/differential.hpp>
 #include <flockfit/optimizer.hpp>
 
 using namespace flockfit::sdk;
@@ -21,11 +22,8 @@ Loop differential_evolution(Search& search) {
       const std::size_t r2 = random.other_than({i, r1}, size);
       const std::size_t r3 = random.other_than({i, r1, r2}, size);
       const Point& base = from_best ? search.best().x : population[r1].x;
-      const std::size_t always_crossed = random.below(search.dimensions());
-      for (std::size_t j = 0; j < search.dimensions(); ++j) {
-        const double mutant = base[j] + F * (population[r2].x[j] - population[r3].x[j]);
-        trials[i].x[j] = random.chance(CR) || j == always_crossed ? mutant : population[i].x[j];
-      }
+      binomial_crossover(trials[i].x, population[i].x, CR, random,
+                         [&](std::size_t j) { return base[j] + F * (population[r2].x[j] - population[r3].x[j]); });
     }
     co_await search.score(trials);
     keep_better(population, trials);

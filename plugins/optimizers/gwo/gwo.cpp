@@ -5,7 +5,7 @@ using namespace flockfit::sdk;
 
 namespace {
 
-/// Alpha, beta and delta: the three best points ever seen.
+/// Alpha, beta and delta: the three best distinct points ever seen.
 using Leaders = std::array<Candidate, 3>;
 
 /// A displaced leader moves down a rank.
@@ -13,6 +13,9 @@ void promote(const Population& pack, Leaders& leaders) {
   for (const Candidate& wolf : pack) {
     const auto rank = std::upper_bound(leaders.begin(), leaders.end(), wolf, better);
     if (rank == leaders.end()) continue;
+    // Wolves often meet in a corner of the box. If that point filled all three ranks, the pack would stay there.
+    const auto is_wolf = [&](const Candidate& leader) { return std::isfinite(leader.score) && leader.x == wolf.x; };
+    if (std::ranges::any_of(leaders, is_wolf)) continue;
     std::rotate(rank, leaders.end() - 1, leaders.end());
     *rank = wolf;
   }

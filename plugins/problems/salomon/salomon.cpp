@@ -5,6 +5,7 @@ using namespace flockfit::problems;
 namespace {
 
 struct Salomon {
+  static constexpr const char* formula = "1 - cos(2 pi r) + 0.1 r, with r = sqrt(sum z_i^2)";
   static constexpr double bound = 100;
 
   static double value(Coordinates z) {

@@ -1,11 +1,8 @@
 #include "../zdt.hpp"
 
-namespace {
+using namespace flockfit::problems;
 
-double h(double f1, double g) {
-  return 1 - std::sqrt(f1 / g);
-}
-
-}  // namespace
-
-FLOCKFIT_PLUGIN(flockfit::problems::zdt<h>("zdt1", "ZDT1: two objectives with a convex front"))
+FLOCKFIT_PLUGIN(zdt<Zdt1>("zdt1",
+                          "ZDT1: two objectives with a convex front\n"
+                          "f1 = x_1, f2 = g (1 - sqrt(f1/g))\n"
+                          "g = 1 + 9 mean_{i>1} x_i, with x in [0, 1]^30"))

@@ -1,11 +1,8 @@
 #include "../zdt.hpp"
 
-namespace {
+using namespace flockfit::problems;
 
-double h(double f1, double g) {
-  return 1 - (f1 / g) * (f1 / g);
-}
-
-}  // namespace
-
-FLOCKFIT_PLUGIN(flockfit::problems::zdt<h>("zdt2", "ZDT2: two objectives with a concave front"))
+FLOCKFIT_PLUGIN(zdt<Zdt2>("zdt2",
+                          "ZDT2: two objectives with a concave front\n"
+                          "f1 = x_1, f2 = g (1 - (f1/g)^2)\n"
+                          "g = 1 + 9 mean_{i>1} x_i, with x in [0, 1]^30"))

@@ -353,6 +353,16 @@ typedef struct flockfit_problem_gradient {
 /* Marker: a cheap function with one objective, whose least value is 0 in any number of dimensions from 2. */
 #define FLOCKFIT_PROBLEM_TEST_FUNCTION "flockfit.problem.test-function/1"
 
+#define FLOCKFIT_PROBLEM_WARNING "flockfit.problem.warning/1"
+typedef struct flockfit_problem_warning {
+  size_t size;
+  /* Writes what a reader of this instance's results must know, or nothing. */
+  flockfit_status (*write)(const void* instance, const flockfit_writer* text, const flockfit_writer* error);
+} flockfit_problem_warning;
+
+/* Marker: its text option `data` is a path. In a pipeline file, a relative one starts at that file's folder. */
+#define FLOCKFIT_PROBLEM_READS_DATA "flockfit.problem.reads-data/1"
+
 #ifdef __cplusplus
 }
 #endif

@@ -12,6 +12,8 @@
 // It may also have:
 //
 //   void differentiate(Coordinates x, std::span<double> gradient) const;    // of the first objective; begins as zeros
+//   std::string warning() const;                // what a reader of the results must know; empty if nothing
+//   static constexpr bool reads_data = true;    // its option `data` is a path, relative to the pipeline file
 //
 // All but the constructor may run on many threads at once.
 #pragma once
@@ -85,7 +87,14 @@ class ProblemAdapter {
       static constexpr flockfit_problem_gradient gradient{sizeof(flockfit_problem_gradient), differentiate};
       if (wanted == FLOCKFIT_PROBLEM_GRADIENT) return &gradient;
     }
+    if constexpr (requires { &Problem::warning; }) {
+      static constexpr flockfit_problem_warning warning{sizeof(flockfit_problem_warning), write_warning};
+      if (wanted == FLOCKFIT_PROBLEM_WARNING) return &warning;
+    }
     static constexpr flockfit_marker marker{sizeof(flockfit_marker)};
+    if constexpr (requires { Problem::reads_data; }) {
+      if (Problem::reads_data && wanted == FLOCKFIT_PROBLEM_READS_DATA) return &marker;
+    }
     return purpose == Purpose::test_function && wanted == FLOCKFIT_PROBLEM_TEST_FUNCTION ? &marker : nullptr;
   }
 
@@ -106,6 +115,11 @@ class ProblemAdapter {
     return guarded(error, [&] {
       for (std::size_t i = 0; i < count; ++i) self.problem_.differentiate(self.row(points, i), self.row(gradients, i));
     });
+  }
+
+  static flockfit_status write_warning(const void* instance, const flockfit_writer* text,
+                                       const flockfit_writer* error) {
+    return guarded(error, [&] { require_whole(text).append(text->context, of(instance).problem_.warning().c_str()); });
   }
 
   template <class Number>

@@ -48,6 +48,7 @@ FLOCKFIT_FIRST_ENDS_WITH(flockfit_encoding_gradient, pull_back);
 FLOCKFIT_FIRST_ENDS_WITH(flockfit_problem_task, dimensions);
 FLOCKFIT_FIRST_ENDS_WITH(flockfit_problem, evaluate);
 FLOCKFIT_FIRST_ENDS_WITH(flockfit_problem_gradient, differentiate);
+FLOCKFIT_FIRST_ENDS_WITH(flockfit_problem_warning, write);
 
 #undef FLOCKFIT_FIRST_ENDS_WITH
 
