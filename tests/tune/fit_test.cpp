@@ -24,7 +24,8 @@ Honesty honesty_of(const FitSpec& spec) {
   for (int seed = 0; seed < draws; ++seed) {
     const data::Samples test = draw_samples(300, 15, wave, 0.3, seed + 100);
     const tune::FitResult result = tune::fit(plan_for(spec, draw_samples(50, 15, wave, 0.3, seed), test), {});
-    const auto inside = (test.actual() - result.test_predicted).array().abs() <= result.model.intervals.half_width(0.9);
+    const Vector errors = test.actual() - result.test_predicted;
+    const auto inside = errors.array().abs() <= result.model.intervals.half_width(0.9);
     mean.coverage += static_cast<double>(inside.count()) / 300 / draws;
     mean.error_ratio += result.held_out.rmse / result.test.rmse / draws;
   }
