@@ -31,6 +31,16 @@ TEST_CASE("pso follows its equations") {
   replay.expect(x);
 }
 
+TEST_CASE("pso can start with random velocities") {
+  Replay replay("pso", {{"population", std::int64_t{4}}, {"first_velocity", 0.01}});
+  replay.score_start(0);
+  const Points v = each_coordinate([&](std::size_t, std::size_t) { return 0.01 * 2 * bound * (2 * replay.r() - 1); });
+  replay.expect(each_coordinate([&](std::size_t i, std::size_t j) {
+    replay.r();  // A particle is still at its own best point.
+    return start[i][j] + 0.9 * v[i][j] + 1.5 * replay.r() * (g[j] - start[i][j]);
+  }));
+}
+
 TEST_CASE("gwo follows its equations, and a displaced leader moves down") {
   const bool shift_invariant = GENERATE(false, true);
   Replay replay("gwo", {{"population", std::int64_t{4}}, {"shift_invariant", shift_invariant}});
@@ -79,14 +89,16 @@ TEST_CASE("aoa follows its paper or its authors' code, while exploring and after
     return bound * (2 * replay.r() - 1);
   });
   const double shared = code ? replay.r() : 0;
-  each_coordinate([&](std::size_t i, std::size_t j) {
+  const auto approach = [&](std::size_t i, std::size_t j) {
     den[i][j] += (code ? shared : replay.r()) * (den[1][j] - den[i][j]);
     return vol[i][j] += (code ? shared : replay.r()) * (vol[1][j] - vol[i][j]);
-  });
+  };
+  if (!code) each_coordinate(approach);
   std::size_t m = 1;
   double divisor = 1;
   std::vector<double> all;
   const Points acc = each_coordinate([&](std::size_t i, std::size_t j) {
+    if (code) approach(i, j);
     if (j == 0 && TF < (code ? 0.45 : 0.5)) m = replay.pick(4);
     if (j == 0 && code) divisor = 1 - replay.r();
     return all.emplace_back((den[m][j] + vol[m][j] * first_acc[m][j]) / (divisor * den[i][j] * vol[i][j]));
@@ -282,6 +294,29 @@ TEST_CASE("nelder-mead reflects, expands, contracts and shrinks, in generations 
     replay.tell({5});
     CHECK(replay.expect({{4, 4}, {4, 0}}));
   }
+}
+
+TEST_CASE("coordinate-descent doubles a step that gains, and halves one that fails both ways") {
+  Replay replay("coordinate-descent", {{"step", 0.004}});
+  const std::vector<std::pair<Xy, double>> path{{{0, 0}, 9},   {{8, 0}, 10},  {{-8, 0}, 8},  {{-8, 8}, 8},
+                                                {{-8, -8}, 9}, {{-24, 0}, 7}, {{-24, 4}, 6}, {{-56, 4}, 7},
+                                                {{8, 4}, 7},   {{-24, 12}, 7}};
+  for (std::size_t i = 0; i < path.size(); ++i) {
+    CHECK(replay.expect({path[i].first}) == (i % 4 == 3));
+    replay.tell({path[i].second});
+  }
+}
+
+TEST_CASE("coordinate-descent moves an integer by at least 1, and flips a switch") {
+  host::OptimizerTask task{.evaluations = 40, .guess = {2.2, -0.5}};
+  task.box.add(0, 4, FLOCKFIT_INTEGER);
+  task.box.add(-1, 1, FLOCKFIT_SWITCH);
+  Replay replay("coordinate-descent", {}, task);
+  for (const double whole : {2, 3, 1}) {
+    replay.expect({{whole, -0.5}});
+    replay.tell({1});
+  }
+  replay.expect({{2, 1 - replay.r() / 2}});
 }
 
 TEST_CASE("random draws uniformly") {

@@ -51,6 +51,11 @@ class Replay {
   Points next() {
     const auto batch = optimizer_.ask();
     asked_.assign(batch.points.begin(), batch.points.end());
+    return asked();
+  }
+
+  /// The latest batch.
+  [[nodiscard]] Points asked() const {
     Points points;
     for (std::size_t k = 0; k < asked_.size(); k += 2) points.push_back({asked_[k], asked_[k + 1]});
     return points;

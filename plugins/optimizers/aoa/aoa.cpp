@@ -23,24 +23,28 @@ Body draw_body(Search& search) {
   return body;
 }
 
-/// Densities and volumes move towards the best object's (7). The code draws one number for all of them.
-void approach(std::vector<Body>& bodies, const Body& best, bool code, Random& random) {
-  const double shared = code ? random.uniform() : 0;
-  const auto r = [&] { return code ? shared : random.uniform(); };
-  for (Body& body : bodies) {
-    for (std::size_t j = 0; j < body.den.size(); ++j) {
-      body.den[j] += r() * (best.den[j] - body.den[j]);
-      body.vol[j] += r() * (best.vol[j] - body.vol[j]);
-    }
+/// A density and a volume move towards the best object's (7), each by the share `r()`.
+template <class Share>
+void approach(Body& body, const Body& best, Share r) {
+  for (std::size_t j = 0; j < body.den.size(); ++j) {
+    body.den[j] += r() * (best.den[j] - body.den[j]);
+    body.vol[j] += r() * (best.vol[j] - body.vol[j]);
   }
 }
 
-/// Each object collides with a random one (10), or follows the best (11). The results are scaled to [0.1, 1] (12).
+/// Each object approaches the best. It then collides with a random one (10), or follows the best (11). The results are
+/// scaled to [0.1, 1] (12).
 void accelerate(std::vector<Body>& bodies, const Body& best, bool colliding, bool code, Random& random) {
   const std::size_t dimensions = bodies[0].acc.size();
   std::vector<double> acc;
   acc.reserve(bodies.size() * dimensions);
-  for (const Body& body : bodies) {
+  // The paper updates all objects before any collides. The code takes one at a time, with one share for all.
+  const double share = code ? random.uniform() : 0;
+  if (!code) {
+    for (Body& body : bodies) approach(body, best, [&] { return random.uniform(); });
+  }
+  for (Body& body : bodies) {
+    if (code) approach(body, best, [share] { return share; });
     const Body& m = colliding ? bodies[random.below(bodies.size())] : best;
     // This divisor makes a few accelerations huge, so that the scaling leaves most of them near 0.1.
     const double r = code ? 1 - random.uniform() : 1;
@@ -81,7 +85,6 @@ Loop archimedes(Search& search) {
     // The code keeps the acceleration with which the best point was found.
     if (!code || best_body.acc.empty() || objects[best].score < best_score) best_body = bodies[best];
     best_score = objects[best].score;
-    approach(bodies, best_body, code, random);
     accelerate(bodies, best_body, colliding, code, random);
 
     for (std::size_t i = 0; i < objects.size(); ++i) {
@@ -108,9 +111,13 @@ Loop archimedes(Search& search) {
 
 }  // namespace
 
-FLOCKFIT_PLUGIN(optimizer<archimedes, Abilities{.variants = true}>({
+FLOCKFIT_PLUGIN(optimizer<archimedes, Abilities{.variants = true, .starts = true}>({
     .name = "aoa",
-    .summary = "Archimedes optimizer: immersed objects collide at first, then settle around the best one",
+    .summary = "Archimedes optimizer: immersed objects collide at first, then settle around the best one\n"
+               "Both variants keep a move only if it is better, and limit C3 TF to 1, as the authors' code does.\n"
+               "Both clip single coordinates. The code moves a point that is too high anywhere to the upper corner,\n"
+               "and one that is too low everywhere to the lower corner.\n"
+               "For unshifted test functions the authors use c3 = 1 and c4 = 2, which pull towards the origin.",
     .citation = "Hashim et al. (2021), Archimedes Optimization Algorithm, Applied Intelligence 51",
     .options = {integer("population", 20, {2, 1e5}, "Immersed objects"),
                 choice("variant", "code", "code,paper", "What the authors' code does, or what their paper says"),

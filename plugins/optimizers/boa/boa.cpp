@@ -76,9 +76,10 @@ Loop butterflies(Search& search) {
 
 }  // namespace
 
-FLOCKFIT_PLUGIN(optimizer<butterflies, Abilities{.variants = true}>({
+FLOCKFIT_PLUGIN(optimizer<butterflies, Abilities{.variants = true, .starts = true}>({
     .name = "boa",
-    .summary = "Butterfly optimizer: each butterfly flies towards the best one, or along the line between two others",
+    .summary = "Butterfly optimizer: each butterfly flies towards the best one, or along the line between two others\n"
+               "The best point changes after each generation, where the paper updates it after each butterfly.",
     .citation = "Arora and Singh (2019), Butterfly Optimization Algorithm, Soft Computing 23",
     .options = {integer("population", 20, {2, 1e5}, "Butterflies in the swarm"),
                 choice("variant", "balanced", "balanced,published,fixed",

@@ -187,7 +187,13 @@ Loop cma_es(Search& search) {
 
 FLOCKFIT_PLUGIN(optimizer<cma_es>({
     .name = "cmaes",
-    .summary = "CMA-ES: samples a normal distribution that learns the valley's shape, and restarts when it stalls",
+    .summary = "CMA-ES: samples a normal distribution that learns the valley's shape, and restarts when it stalls\n"
+               "It departs from the package cma in these ways:\n"
+               "- It samples with the Cholesky factor, and takes its learning rates from the tutorial.\n"
+               "- It clips points where cma transforms the box, and gives a clipped point no negative weight.\n"
+               "- It lacks the restart rules for a diverging step, a stalled mean and an axis without effect.\n"
+               "- The tolerance is multiplied by the span of a run's first scores, if that is under 1.\n"
+               "- A restart doubles the population only up to 1024.",
     .citation = "Hansen (2016), The CMA Evolution Strategy: A Tutorial, arXiv:1604.00772",
     .options = {integer("population", 0, {0, 1e5}, "Samples in a generation; 0 means 4 + 3 ln(dimensions)"),
                 real("step", 0.3, {1e-9, 1}, "The first standard deviation, as a share of the box"),

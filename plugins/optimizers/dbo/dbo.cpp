@@ -106,9 +106,12 @@ Loop dung_beetles(Search& search) {
 
 }  // namespace
 
-FLOCKFIT_PLUGIN(optimizer<dung_beetles>({
+FLOCKFIT_PLUGIN(optimizer<dung_beetles, Abilities{.starts = true}>({
     .name = "dbo",
-    .summary = "Dung beetle optimizer: some beetles roll away from the worst point; others breed, forage or steal",
+    .summary = "Dung beetle optimizer: some beetles roll away from the worst point; others breed, forage or steal\n"
+               "It follows the authors' code, with these departures:\n"
+               "- The code's numbers of each kind (6, 6, 7 and 11 of 30) are scaled to the population.\n"
+               "- A dance of 90 or 180 degrees is no move, as the paper says.",
     .citation = "Xue and Shen (2023), Dung Beetle Optimizer, The Journal of Supercomputing 79",
     .options = {integer("population", 30, {4, 1e5}, "Beetles of all four kinds"),
                 real("k", 0.1, {0, 1}, "How far a rolling beetle is deflected"),

@@ -32,7 +32,7 @@ Loop differential_evolution(Search& search) {
 
 }  // namespace
 
-FLOCKFIT_PLUGIN(optimizer<differential_evolution>({
+FLOCKFIT_PLUGIN(optimizer<differential_evolution, Abilities{.starts = true}>({
     .name = "de",
     .summary = "Differential evolution: each member is crossed with another plus the difference of two more",
     .citation = "Storn and Price (1997), Differential Evolution, Journal of Global Optimization 11",

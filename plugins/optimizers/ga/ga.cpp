@@ -45,7 +45,7 @@ Loop genetic_algorithm(Search& search) {
 
 }  // namespace
 
-FLOCKFIT_PLUGIN(optimizer<genetic_algorithm>({
+FLOCKFIT_PLUGIN(optimizer<genetic_algorithm, Abilities{.starts = true}>({
     .name = "ga",
     .summary = "Genetic algorithm on real numbers: tournaments, blend crossover, Gaussian mutation and one elite",
     .citation = "Eshelman and Schaffer (1993), Real-Coded Genetic Algorithms and Interval-Schemata",

@@ -52,9 +52,11 @@ Loop grey_wolves(Search& search) {
 
 }  // namespace
 
-FLOCKFIT_PLUGIN(optimizer<grey_wolves>({
+FLOCKFIT_PLUGIN(optimizer<grey_wolves, Abilities{.starts = true}>({
     .name = "gwo",
-    .summary = "Grey wolf optimizer: each wolf moves to the mean of three points drawn around the leaders",
+    .summary = "Grey wolf optimizer: each wolf moves to the mean of three points drawn around the leaders\n"
+               "The leaders are the three best distinct points ever seen.\n"
+               "A displaced leader moves down a rank, where the authors' code drops it.",
     .citation = "Mirjalili, Mirjalili and Lewis (2014), Grey Wolf Optimizer, Advances in Engineering Software 69",
     .options = {integer("population", 20, {3, 1e5}, "Wolves in the pack"),
                 flag("shift_invariant", false, "Use the distance C |L - x|, which does not favour the origin"),

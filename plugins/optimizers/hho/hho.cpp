@@ -90,9 +90,13 @@ Loop harris_hawks(Search& search) {
 
 }  // namespace
 
-FLOCKFIT_PLUGIN(optimizer<harris_hawks>({
+FLOCKFIT_PLUGIN(optimizer<harris_hawks, Abilities{.starts = true}>({
     .name = "hho",
-    .summary = "Harris hawks optimizer: hawks perch at random, then besiege the best point and dive at it",
+    .summary = "Harris hawks optimizer: hawks perch at random, then besiege the best point and dive at it\n"
+               "It follows the authors' code, with these departures:\n"
+               "- All hawks move from the same generation's positions, where the code moves them in turn.\n"
+               "- Dives are clipped to the box, and update the best point at once.\n"
+               "- No hawk is scored again where it sits, so an iteration takes fewer evaluations.",
     .citation = "Heidari et al. (2019), Harris Hawks Optimization, Future Generation Computer Systems 97",
     .options = {integer("population", 30, {2, 1e5}, "Hawks in the group"),
                 real("levy_scale", 1, {0, 100},

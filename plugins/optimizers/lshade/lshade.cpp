@@ -104,9 +104,11 @@ Loop l_shade(Search& search) {
 
 }  // namespace
 
-FLOCKFIT_PLUGIN(optimizer<l_shade>({
+FLOCKFIT_PLUGIN(optimizer<l_shade, Abilities{.starts = true}>({
     .name = "lshade",
-    .summary = "L-SHADE: differential evolution that learns F and CR from its successes, in a shrinking population",
+    .summary = "L-SHADE: differential evolution that learns F and CR from its successes, in a shrinking population\n"
+               "A coordinate outside the box goes halfway from its parent to the bound, whatever boundary says.\n"
+               "An improvement on a failed parent does not enter the memory.",
     .citation = "Tanabe and Fukunaga (2014), Improving the Search Performance of SHADE Using Linear Population Size "
                 "Reduction, IEEE CEC",
     .options = {integer("population", 0, {0, 1e5}, "Members at the start, at least 4; 0 means 18 for each dimension"),

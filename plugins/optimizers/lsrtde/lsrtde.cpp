@@ -91,10 +91,15 @@ Loop l_srtde(Search& search) {
 
 }  // namespace
 
-FLOCKFIT_PLUGIN(optimizer<l_srtde>({
+FLOCKFIT_PLUGIN(optimizer<l_srtde, Abilities{.starts = true}>({
     .name = "lsrtde",
     .summary =
-        "L-SRTDE: differential evolution whose steps and greed follow its success rate, in a shrinking population",
+        "L-SRTDE: differential evolution whose steps and greed follow its success rate, in a shrinking population\n"
+        "It scores one point at a time. A coordinate outside the box is drawn again, whatever boundary says.\n"
+        "It follows the authors' code, with these departures:\n"
+        "- The top population chooses among all successes when it shrinks.\n"
+        "- Exactly the worst of the newest are removed.\n"
+        "- A gain is measured before its parent can be overwritten.",
     .citation = "Stanovov and Semenkin (2024), Success Rate-based Adaptive Differential Evolution L-SRTDE for CEC 2024 "
                 "Competition, IEEE CEC",
     .options = {integer("population", 0, {0, 1e5}, "Members at the start, at least 4; 0 means 20 for each dimension"),

@@ -50,7 +50,7 @@ Loop grey_wolves(Search& search) {
 
 }  // namespace
 
-FLOCKFIT_PLUGIN(optimizer<grey_wolves, Abilities{.pareto = true}>({
+FLOCKFIT_PLUGIN(optimizer<grey_wolves, Abilities{.pareto = true, .starts = true}>({
     .name = "mogwo",
     .summary = "Grey wolves for several objectives: each follows three leaders from the emptiest parts of the front",
     .citation = "Mirjalili, Saremi, Mirjalili and Coelho (2016), Multi-objective grey wolf optimizer, Expert Systems "

@@ -56,7 +56,7 @@ Loop particle_swarm(Search& search) {
 
 }  // namespace
 
-FLOCKFIT_PLUGIN(optimizer<particle_swarm, Abilities{.pareto = true}>({
+FLOCKFIT_PLUGIN(optimizer<particle_swarm, Abilities{.pareto = true, .starts = true}>({
     .name = "mopso",
     .summary = "Particle swarm for several objectives: leaders come from the emptiest parts of the front",
     .citation = "Coello Coello, Pulido and Lechuga (2004), Handling Multiple Objectives With Particle Swarm "

@@ -4,6 +4,16 @@ using namespace flockfit::sdk;
 
 namespace {
 
+/// Each coordinate is uniform, up to `share` of the box's width in either direction.
+std::vector<Point> first_velocities(std::size_t count, double share, Search& search) {
+  std::vector<Point> velocities(count, Point(search.dimensions()));
+  if (share == 0) return velocities;
+  for (Point& v : velocities) {
+    for (std::size_t j = 0; j < v.size(); ++j) v[j] = search.random.uniform(-share, share) * search.box.width(j);
+  }
+  return velocities;
+}
+
 Loop particle_swarm(Search& search) {
   const double c1 = search.options.real("c1");
   const double c2 = search.options.real("c2");
@@ -12,7 +22,7 @@ Loop particle_swarm(Search& search) {
 
   Population swarm = search.first_population(search.options.count("population"));
   Population personal_best = swarm;
-  std::vector<Point> velocities(swarm.size(), Point(search.dimensions()));
+  std::vector<Point> velocities = first_velocities(swarm.size(), search.options.real("first_velocity"), search);
   for (;;) {
     co_await search.score(swarm);
     keep_better(personal_best, swarm);
@@ -37,13 +47,16 @@ Loop particle_swarm(Search& search) {
 
 }  // namespace
 
-FLOCKFIT_PLUGIN(optimizer<particle_swarm>({
+FLOCKFIT_PLUGIN(optimizer<particle_swarm, Abilities{.starts = true}>({
     .name = "pso",
-    .summary = "Particle swarm: each particle is drawn to its own best point and to the swarm's",
+    .summary = "Particle swarm: each particle is drawn to its own best point and to the swarm's\n"
+               "Velocities have no limit. A particle that hits a wall turns back at half its speed.\n"
+               "The swarm's best point changes after each generation, not after each particle.",
     .citation = "Kennedy and Eberhart (1995), Particle Swarm Optimization; inertia from Shi and Eberhart (1998)",
     .options = {integer("population", 20, {2, 1e5}, "Particles in the swarm"),
                 real("c1", 1.5, {0, 4}, "Pull towards a particle's own best point"),
                 real("c2", 1.5, {0, 4}, "Pull towards the swarm's best point"),
                 real("first_inertia", 0.9, {0, 1}, "The share of its velocity that a particle keeps, at the start"),
-                real("last_inertia", 0.4, {0, 1}, "The same at the end of the budget")},
+                real("last_inertia", 0.4, {0, 1}, "The same at the end of the budget"),
+                real("first_velocity", 0, {0, 1}, "First velocities are random, up to this share of the box")},
 }))

@@ -102,9 +102,12 @@ Loop sparrows(Search& search) {
 
 }  // namespace
 
-FLOCKFIT_PLUGIN(optimizer<sparrows>({
+FLOCKFIT_PLUGIN(optimizer<sparrows, Abilities{.starts = true}>({
     .name = "ssa",
-    .summary = "Sparrow search: producers search, scroungers follow them, and scouts fly to the best point",
+    .summary = "Sparrow search: producers search, scroungers follow them, and scouts fly to the best point\n"
+               "It follows the authors' code, which departs from their paper:\n"
+               "- Each sparrow moves from its own best point, and one draw sets off the alarm for all.\n"
+               "- 20 sparrows scout, and a scout's move replaces its earlier move in that generation.",
     .citation = "Xue and Shen (2020), Sparrow Search Algorithm, Systems Science and Control Engineering 8",
     .options = {integer("population", 30, {2, 1e5}, "Sparrows in the flock"),
                 real("producers", 0.2, {0, 1}, "The share of the flock that produces"),

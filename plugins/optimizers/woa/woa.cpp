@@ -39,9 +39,12 @@ Loop whales(Search& search) {
 
 }  // namespace
 
-FLOCKFIT_PLUGIN(optimizer<whales>({
+FLOCKFIT_PLUGIN(optimizer<whales, Abilities{.starts = true}>({
     .name = "woa",
-    .summary = "Whale optimizer: each whale encircles the best point, spirals around it, or follows other whales",
+    .summary = "Whale optimizer: each whale encircles the best point, spirals around it, or follows other whales\n"
+               "It follows the authors' code, which departs from their paper:\n"
+               "- A, C and l are one number for each whale, and the lower limit of l falls from -1 to -2.\n"
+               "- A random whale is drawn for each coordinate.",
     .citation = "Mirjalili and Lewis (2016), The Whale Optimization Algorithm, Advances in Engineering Software 95",
     .options = {integer("population", 30, {2, 1e5}, "Whales in the pod"),
                 real("b", 1, {0, 10}, "How fast the logarithmic spiral widens")},

@@ -58,9 +58,9 @@ class Driver {
  public:
   using Algorithm = Loop (*)(Search&);
 
-  template <Algorithm algorithm>
+  template <Algorithm algorithm, Abilities abilities>
   static flockfit_status create(const flockfit_optimizer_task* task, void** instance, const flockfit_writer* error) {
-    return guarded(error, [&] { *instance = new Driver(copy_of(task), algorithm); });
+    return guarded(error, [&] { *instance = new Driver(copy_of(task), algorithm, abilities); });
   }
 
   static void destroy(void* instance) { delete static_cast<Driver*>(instance); }
@@ -82,27 +82,17 @@ class Driver {
   }
 
  private:
-  Driver(const flockfit_optimizer_task& task, Algorithm algorithm) : search_(task), loop_(algorithm(search_)) {}
+  Driver(const flockfit_optimizer_task& task, Algorithm algorithm, Abilities abilities)
+      : search_(task, abilities), loop_(algorithm(search_)) {}
 
   Search search_;
   Loop loop_;
 };
 
-struct Abilities {
-  /// It needs `Candidate::gradient`.
-  bool gradient = false;
-  /// It takes several objectives at once, in `Candidate::objectives`.
-  bool pareto = false;
-  /// It never looks at scores, so `plugin check` does not expect it to beat random search.
-  bool blind = false;
-  /// Its first `choice` option selects a variant of the algorithm, which results name.
-  bool variants = false;
-};
-
 template <Driver::Algorithm algorithm, Abilities abilities = Abilities{}>
 Plugin optimizer(About about) {
-  static constexpr flockfit_optimizer functions{sizeof(flockfit_optimizer), Driver::create<algorithm>, Driver::destroy,
-                                                Driver::ask, Driver::tell};
+  static constexpr flockfit_optimizer functions{sizeof(flockfit_optimizer), Driver::create<algorithm, abilities>,
+                                                Driver::destroy, Driver::ask, Driver::tell};
   static constexpr flockfit_marker marker{sizeof(flockfit_marker)};
   const auto extension = [](const void*, const char* name) -> const void* {
     const std::string_view wanted = name;
@@ -112,6 +102,12 @@ Plugin optimizer(About about) {
                          (abilities.variants && wanted == FLOCKFIT_OPTIMIZER_VARIANTS);
     return offered ? &marker : nullptr;
   };
+  if (abilities.starts) {
+    about.options.push_back(choice("start", "uniform", "uniform,logistic,tent",
+                                   "How the first population is drawn: at random, or by a chaotic map"));
+    about.options.push_back(
+        flag("opposition", false, "Also score the first population's opposite points, and keep the better half"));
+  }
   about.options.push_back(choice("boundary", "clip", "clip,reflect,redraw", "What happens to a point outside the box"));
   return {std::move(about), FLOCKFIT_OPTIMIZER, &functions, extension};
 }

@@ -7,10 +7,15 @@
 #include <cmath>
 #include <coroutine>
 #include <flockfit/box.hpp>
+#include <flockfit/chaos.hpp>
 #include <flockfit/options.hpp>
 #include <flockfit/random.hpp>
+#include <functional>
 #include <limits>
 #include <span>
+#include <stdexcept>
+#include <string>
+#include <utility>
 #include <vector>
 
 namespace flockfit::sdk {
@@ -21,7 +26,7 @@ struct Candidate {
   Point x;
   /// The first objective. Infinite until it is scored, and for a failure; never NaN.
   double score = std::numeric_limits<double>::infinity();
-  /// All of them, when there are several.
+  /// All of them, once it is scored, for an optimizer that declares `.pareto`.
   std::vector<double> objectives = {};
   /// For an optimizer that declares `.gradient`.
   Point gradient = {};
@@ -41,13 +46,27 @@ inline void keep_better(Population& population, const Population& trials) {
   }
 }
 
+struct Abilities {
+  /// It needs `Candidate::gradient`.
+  bool gradient = false;
+  /// It takes several objectives at once, in `Candidate::objectives`. A problem may still have just one.
+  bool pareto = false;
+  /// It never looks at scores, so `plugin check` does not expect it to beat random search.
+  bool blind = false;
+  /// Its first `choice` option selects a variant of the algorithm, which results name.
+  bool variants = false;
+  /// It scores its `first_population` first. It then gets the options `start` and `opposition`, which change that.
+  bool starts = false;
+};
+
 class Search {
  public:
-  explicit Search(const flockfit_optimizer_task& task)
+  explicit Search(const flockfit_optimizer_task& task, Abilities abilities = {})
       : options(*task.settings),
         random(*task.random),
         box(*task.box),
         task_(task),
+        abilities_(abilities),
         best_{guess()},
         reflect_(options.text("boundary") == "reflect"),
         redraw_(options.text("boundary") == "redraw") {}
@@ -105,8 +124,12 @@ class Search {
 
   /// The `starts`, filled up with drawn points. Not scored yet.
   [[nodiscard]] Population first_population(std::size_t size) {
+    const std::string start = abilities_.starts ? options.text("start") : "uniform";
+    opposing_ = abilities_.starts && options.flag("opposition");
+    // Each coordinate follows an orbit of its own, from one member to the next.
+    std::vector<chaos::Orbit> orbits(dimensions(), chaos::Orbit(start == "tent" ? chaos::tent : chaos::logistic));
     Population population = starts();
-    while (population.size() < size) population.push_back({draw_start()});
+    while (population.size() < size) population.push_back({start == "uniform" ? draw_start() : next_point(orbits)});
     population.resize(size);
     return population;
   }
@@ -114,16 +137,50 @@ class Search {
  private:
   friend class Driver;
 
+  Point next_point(std::vector<chaos::Orbit>& orbits) {
+    Point x(dimensions());
+    for (std::size_t j = 0; j < x.size(); ++j) x[j] = box.lower[j] + box.width(j) * orbits[j].next(random);
+    return x;
+  }
+
   std::suspend_always submit(std::span<Candidate> candidates, bool ends_generation) {
     waiting_ = candidates;
+    if (std::exchange(opposing_, false)) add_opposites();
     ends_generation_ = ends_generation;
     points_.clear();
-    for (Candidate& candidate : candidates) {
+    for (Candidate& candidate : waiting_) {
       if (candidate.x.size() != dimensions()) throw std::logic_error("a candidate has the wrong number of coordinates");
       for (std::size_t j = 0; j < dimensions(); ++j) candidate.x[j] = confined(candidate.x[j], j);
       points_.insert(points_.end(), candidate.x.begin(), candidate.x.end());
     }
     return {};
+  }
+
+  /// Opposition-based initialization (Rahnamayan, Tizhoosh and Salama 2008) mirrors each point in the box's centre.
+  void add_opposites() {
+    opposed_ = waiting_;
+    with_opposites_.assign(opposed_.begin(), opposed_.end());
+    for (const Candidate& candidate : opposed_) {
+      Point& x = with_opposites_.emplace_back(candidate).x;
+      for (std::size_t j = 0; j < std::min(x.size(), dimensions()); ++j) x[j] = box.lower[j] + box.upper[j] - x[j];
+    }
+    waiting_ = with_opposites_;
+  }
+
+  /// With several objectives, the better points are those that fewer others are at least as good as.
+  void keep_better_half() {
+    std::vector<std::pair<double, std::size_t>> order;
+    for (const Candidate& candidate : with_opposites_) {
+      const auto is_as_good = [&](const Candidate& other) {
+        return std::ranges::equal(other.objectives, candidate.objectives, std::ranges::less_equal{});
+      };
+      order.emplace_back(
+          objectives() > 1 ? static_cast<double>(std::ranges::count_if(with_opposites_, is_as_good)) : candidate.score,
+          order.size());
+    }
+    std::ranges::sort(order);
+    for (std::size_t i = 0; i < opposed_.size(); ++i) opposed_[i] = std::move(with_opposites_[order[i].second]);
+    with_opposites_.clear();
   }
 
   double confined(double value, std::size_t j) {
@@ -142,13 +199,15 @@ class Search {
       };
       copy(scores.points, dimensions(), candidate.x);
       candidate.score = scores.values[i * objectives()];
-      if (objectives() > 1) copy(scores.values, objectives(), candidate.objectives);
+      if (abilities_.pareto) copy(scores.values, objectives(), candidate.objectives);
       if (scores.gradients != nullptr) copy(scores.gradients, dimensions(), candidate.gradient);
       if (better(candidate, best_)) best_ = candidate;
     }
+    if (!with_opposites_.empty()) keep_better_half();
   }
 
   const flockfit_optimizer_task task_;
+  const Abilities abilities_;
   Candidate best_;
   bool reflect_;
   bool redraw_;
@@ -156,6 +215,10 @@ class Search {
   std::span<Candidate> waiting_;
   std::vector<double> points_;
   bool ends_generation_ = true;
+  /// Whether the next batch is a first population that is scored with its opposites.
+  bool opposing_ = false;
+  std::span<Candidate> opposed_;
+  Population with_opposites_;
 };
 
 }  // namespace flockfit::sdk

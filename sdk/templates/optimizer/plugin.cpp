@@ -29,7 +29,8 @@ Loop run(Search& search) {
 
 }  // namespace
 
-FLOCKFIT_PLUGIN(optimizer<run>({
+// `.starts` adds the options for chaotic and opposition starts.
+FLOCKFIT_PLUGIN(optimizer<run, Abilities{.starts = true}>({
     .name = "@NAME@",
     .summary = "Each particle is drawn from a normal distribution between its own best point and the swarm's",
     .options = {integer("population", 20, {2, 10000}, "Particles in the swarm"),
