@@ -85,8 +85,9 @@ TEST_CASE("problems refuse dimensions that they cannot have") {
 }
 
 TEST_CASE("every optimizer spends its whole budget, and nears the minimum of a shifted sphere") {
-  const std::string name = GENERATE("pso", "gwo", "aoa", "boa", "de", "ga", "cmaes", "nelder-mead", "grid", "random",
-                                    "woa", "hho", "ssa", "dbo", "lshade", "lsrtde");
+  const std::string name =
+      GENERATE("pso", "gwo", "aoa", "boa", "de", "ga", "cmaes", "nelder-mead", "grid", "random", "woa", "hho", "ssa",
+               "dbo", "lshade", "lsrtde", "moead", "bayes", "coordinate-descent");
   for (std::uint64_t seed = 0; seed < 5; ++seed) {
     INFO(name << ", seed " << seed);
     const search::History history = solve(problem_named("sphere", 2, seed), name, 1003, seed);
