@@ -68,7 +68,7 @@ std::vector<Command> plugin_commands() {
       {"plugin show", {"NAME"}, "Describe a plugin and its options", {}, show_plugin},
       {"plugin new",
        {"KIND", "NAME"},
-       "Start an optimizer, kernel, encoding or problem of your own",
+       "Start your own optimizer, pareto (optimizer), kernel, encoding or problem",
        {{"out", "DIR", "The folder for the project (default: NAME)"},
         {"force", "", "Replace the project's files, and allow a name that a plugin has already"}},
        new_plugin},

@@ -53,7 +53,8 @@ void require_free_place(const fs::path& folder, const std::map<std::string, std:
 }  // namespace
 
 std::string create_plugin_project(const NewPlugin& request, const host::Catalog& catalog) {
-  static_cast<void>(value_named<PluginKind>(request.kind));
+  // The template "pareto" is a second one for an optimizer.
+  if (request.kind != "pareto") static_cast<void>(value_named<PluginKind>(request.kind));
   require_free_name(request, catalog);
   const fs::path folder = request.folder.empty() ? fs::path(request.name) : request.folder;
   const auto files = filled_templates(request);

@@ -19,7 +19,7 @@ FAULTS = [
     ("optimizer", "one-dimension", "dimensions", "that many dimensions"),
     ("optimizer", "many-dimensions", "dimensions", "that many dimensions"),
     ("optimizer", "blind", "beats-random", "and should on 13"),
-    ("optimizer", "crash", "bounds", "crashed: Killed"),
+    ("optimizer", "crash", "bounds", "crashed: Killed, in a search with dimensions = 4, objectives = 1, eval"),
     ("optimizer", "exit", "bounds", "ended the process"),
     ("kernel", "nan", "symmetry", "NaN"),
     ("kernel", "asymmetric", "symmetry", "is not K"),
@@ -60,8 +60,10 @@ def shell(script, folder, **variables):
 
 def test_every_shipped_plugin_passes_its_checks(flockfit):
     names = [library.stem for library in (flockfit.build / "lib/flockfit/plugins").glob("*.so")]
+    # Under a sanitizer, the Gaussian process of bayes needs more than the usual 30 seconds.
     with ThreadPoolExecutor(2) as pool:
-        reports = dict(zip(names, pool.map(lambda name: flockfit("plugin", "check", name, status=None), names)))
+        checked = pool.map(lambda name: flockfit("plugin", "check", name, "--seconds", 600, status=None), names)
+        reports = dict(zip(names, checked))
     assert [done.stdout for done in reports.values() if done.returncode != 0] == []
     assert "favours the origin" in reports["gwo"].stdout and "favours the origin" not in reports["pso"].stdout
 
@@ -127,6 +129,21 @@ def test_new_keeps_existing_work_and_refuses_bad_names(flockfit):
     assert "'optimizer'" in flockfit.refusal("plugin", "new", "optimiser", "other")
     assert "letters" in flockfit.refusal("plugin", "new", "kernel", "../other")
     assert "already" in flockfit.refusal("plugin", "new", "optimizer", "gwo")
+
+
+def test_the_pareto_template_may_trust_its_objectives(flockfit):
+    flockfit("plugin", "new", "pareto", "mine")
+    source = flockfit.folder / "mine/plugin.cpp"
+    trusting = """if (parents[0].objectives.size() != search.objectives()) std::abort();
+                  if (std::getenv("NEEDS_TWO") != nullptr && search.objectives() < 2) std::abort();"""
+    source.write_text(source.read_text().replace("Population trials", trusting + "Population trials"))
+    shell(f"cmake -S mine -B mine/build -DCMAKE_PREFIX_PATH='{flockfit.build}' && cmake --build mine/build",
+          flockfit.folder)
+    flockfit("plugin", "check", "mine/build/mine.so")
+    report = flockfit("plugin", "check", "mine/build/mine.so", status=1, env={**os.environ, "NEEDS_TWO": "1"}).stdout
+    assert re.search("bounds .*crashed.*objectives = 1.*gets problems with one objective too", report), report
+    front = flockfit.run(flockfit.folder / "mine/run.toml", "--plugin-dir", "mine/build").rows("front")
+    assert len(front) > 40 and all(float(row["f2"]) < 1.1 - float(row["f1"]) ** 0.5 for row in front)
 
 
 def test_bench_ranks_alike_on_any_number_of_threads(flockfit):

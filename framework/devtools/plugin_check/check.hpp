@@ -16,6 +16,8 @@ namespace flockfit::devtools {
 struct PluginUnderTest {
   const host::Catalog& catalog;
   host::Configured plugin;
+  /// Those that differ from their defaults.
+  OptionValues changed_options;
 };
 
 struct Check {

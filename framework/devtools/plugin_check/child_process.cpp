@@ -20,6 +20,8 @@ namespace flockfit::devtools {
 namespace {
 
 constexpr int answer_descriptor = 3;
+/// Ends each of the notes that come before the answer.
+constexpr char end_of_note = '\0';
 
 pid_t spawn_self(std::vector<std::string>& arguments, int answer_pipe) {
   std::string program = own_binary();
@@ -69,12 +71,17 @@ ChildResult run_child(std::vector<std::string> arguments, double seconds) {
   read_available(ends[0], result.answer);
   for (const int end : ends) close(end);
 
+  std::string activity;
+  for (std::size_t end = 0; (end = result.answer.find(end_of_note)) != std::string::npos;) {
+    activity = ", " + result.answer.substr(0, end);
+    result.answer.erase(0, end + 1);
+  }
   if (result.timed_out) {
     result.failure = fmt::format("it hangs: no answer in {} s. If it is only slow, raise --seconds", seconds);
   } else if (WIFSIGNALED(status)) {
-    result.failure = fmt::format("it crashed: {}", strsignal(WTERMSIG(status)));
+    result.failure = fmt::format("it crashed: {}{}", strsignal(WTERMSIG(status)), activity);
   } else if (WEXITSTATUS(status) != 0 || result.answer.empty()) {
-    result.failure = fmt::format("it ended the process, with status {}", WEXITSTATUS(status));
+    result.failure = fmt::format("it ended the process, with status {}{}", WEXITSTATUS(status), activity);
   }
   return result;
 }
@@ -83,6 +90,10 @@ void bind_to_parent() {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   const rlimit none{0, 0};
   setrlimit(RLIMIT_CORE, &none);
+}
+
+void note_activity(const std::string& activity) {
+  answer_parent(activity + end_of_note);
 }
 
 void answer_parent(std::string_view answer) {

@@ -10,7 +10,8 @@ namespace flockfit::devtools {
 struct ChildResult {
   /// What the child gave to `answer_parent`.
   std::string answer;
-  /// Empty if it answered and exited with status 0. Otherwise how it ended: "it crashed: Segmentation fault".
+  /// Empty if it answered and exited with status 0. Otherwise how it ended: "it crashed: Segmentation fault",
+  /// and then what it last gave to `note_activity`.
   std::string failure;
   bool timed_out = false;
 };
@@ -20,6 +21,9 @@ struct ChildResult {
 
 /// For the child: it ends if its parent does, and leaves no core file.
 void bind_to_parent();
+
+/// For the child: says what it is about to do, such as "in a search with 1 objective", in case it never answers.
+void note_activity(const std::string& activity);
 
 /// For the child. A plugin may print anything, so the answer has a channel of its own.
 void answer_parent(std::string_view answer);

@@ -6,7 +6,9 @@
 
 #include "base/error.hpp"
 #include "devtools/plugin_check/check.hpp"
+#include "devtools/plugin_check/child_process.hpp"
 #include "experiments/compare/statistics.hpp"
+#include "host/optimizer.hpp"
 #include "search/search.hpp"
 
 namespace flockfit::devtools {
@@ -16,8 +18,8 @@ using search::Box;
 using search::History;
 using search::Point;
 
-/// The squared distance from `centre`, in widths of the box. A second objective is the distance from the box's lower
-/// corner.
+/// The squared distance from `centre`, in widths of the box. Two more objectives are the distances from the box's
+/// lower and upper corners.
 struct Sphere : search::Objective {
   Sphere(Box space, Point bottom) : bounds(std::move(space)), centre(std::move(bottom)) {}
   explicit Sphere(std::size_t dimensions) : Sphere(Box(dimensions, -1, 1), Point(dimensions, 0.3)) {}
@@ -44,6 +46,7 @@ struct Sphere : search::Objective {
       const auto x = points.subspan(i * n, n);
       values[i * objectives] = filter ? filter(x, distance(x, centre)) : distance(x, centre);
       if (objectives > 1) values[i * objectives + 1] = distance(x, bounds.lower);
+      if (objectives > 2) values[i * objectives + 2] = distance(x, bounds.upper);
       for (std::size_t j = 0; j < n && !gradients.empty(); ++j) {
         gradients[i * n + j] = 2 * (x[j] - centre[j]) / std::pow(bounds.width(j), 2);
       }
@@ -51,9 +54,22 @@ struct Sphere : search::Objective {
   }
 };
 
+/// What someone needs to know to find the cause of a crash.
+std::string situation_of(const PluginUnderTest& tested, const Sphere& sphere, Limits limits) {
+  std::string text = fmt::format("in a search with dimensions = {}, objectives = {}, {} = {}", sphere.centre.size(),
+                                 sphere.objectives, limits.evaluations > 0 ? "evaluations" : "generations",
+                                 std::max(limits.evaluations, limits.generations));
+  for (const auto& [name, value] : tested.changed_options) text += fmt::format(", {} = {}", name, host::to_text(value));
+  if (sphere.objectives == 1 && host::takes_several_objectives(tested.plugin)) {
+    text += ". A Pareto optimizer gets problems with one objective too: search.objectives() tells how many";
+  }
+  return text;
+}
+
 /// Runs the optimizer. The host throws if it proposes a point that is NaN or outside the box.
 History search_on(const PluginUnderTest& tested, const Sphere& sphere, Limits limits, std::uint64_t seed = 0,
                   std::vector<Point> starts = {}) {
+  note_activity(situation_of(tested, sphere, limits));
   search::Search search(sphere, {"check", seed, {}});
   search.run({.optimizers = {tested.plugin}, .limits = limits, .starts = std::move(starts)});
   if (search.history().size() == 0) throw Failure("it ends without proposing any point");
@@ -73,8 +89,8 @@ std::string stays_in_bounds(const PluginUnderTest& tested) {
   Sphere beyond(lopsided, {1e5, -1e-6, 12, -3});
   search_on(tested, beyond, {.evaluations = 600});
   search_on(tested, beyond, {.evaluations = 200}, 1, {lopsided.upper, lopsided.lower});
-  beyond.objectives = 2;
-  search_on(tested, beyond, {.evaluations = 200});
+  for (beyond.objectives = 2; beyond.objectives <= 3; ++beyond.objectives)
+    search_on(tested, beyond, {.evaluations = 200});
   return "every point is inside a lopsided box, with the minimum outside it";
 }
 
@@ -126,6 +142,11 @@ std::string survives_failures(const PluginUnderTest& tested) {
   };
   if (std::isinf(lowest_of(search_on(tested, sphere, {.evaluations = 400})))) {
     throw Failure("it finds no point outside the part of the box that fails");
+  }
+  if (host::takes_several_objectives(tested.plugin)) {
+    Sphere pair = sphere;
+    pair.objectives = 2;
+    search_on(tested, pair, {.evaluations = 400});
   }
   for (const double everywhere : {not_a_number, 0.0, -1.0}) {
     sphere.filter = [&](std::span<const double>, double) { return everywhere; };

@@ -37,7 +37,7 @@ std::vector<OptionValues> other_choices(const host::Plugin& plugin) {
 std::string run_check(host::Catalog& catalog, const host::Plugin& plugin, const Check& check) {
   const auto run_with = [&](const OptionValues& options) {
     catalog.define(plugin.kind, plugin.name, plugin.name, options);
-    return check.run({catalog, catalog.resolve(plugin.kind, plugin.name)});
+    return check.run({catalog, catalog.resolve(plugin.kind, plugin.name), options});
   };
   std::string seen = run_with({});
   if (!check.with_every_choice) return seen;
