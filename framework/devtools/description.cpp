@@ -15,7 +15,8 @@ std::string abilities_of(const host::Plugin& plugin) {
       {FLOCKFIT_OPTIMIZER_BLIND, "ignores scores"},        {FLOCKFIT_KERNEL_GRADIENT, "has gradients"},
       {FLOCKFIT_KERNEL_FEATURE_MAP, "has a primal form"},  {FLOCKFIT_KERNEL_C_SOURCE, "exports to C"},
       {FLOCKFIT_ENCODING_STARTS, "proposes start points"}, {FLOCKFIT_ENCODING_GRADIENT, "has gradients"},
-      {FLOCKFIT_PROBLEM_GRADIENT, "has gradients"},        {FLOCKFIT_PROBLEM_TEST_FUNCTION, "is a test function"}};
+      {FLOCKFIT_PROBLEM_GRADIENT, "has gradients"},        {FLOCKFIT_PROBLEM_TEST_FUNCTION, "is a test function"},
+      {FLOCKFIT_PROBLEM_CONSTRAINTS, "has constraints"},   {FLOCKFIT_PROBLEM_SUITE, "is a suite"}};
   std::vector<std::string> abilities;
   for (const auto& [extension, words] : known) {
     if (plugin.extension(extension) != nullptr) abilities.emplace_back(words);

@@ -164,6 +164,7 @@ PIN(problem_task, size, 0);
 PIN(problem_task, settings, 8);
 PIN(problem_task, random, 16);
 PIN(problem_task, dimensions, 24);
+PIN(problem_task, takes_constraints, 32);  // Padding follows, so a new field must start at 40.
 
 PIN(problem, size, 0);
 PIN(problem, create, 8);
@@ -177,6 +178,25 @@ PIN(problem_gradient, differentiate, 8);
 
 PIN(problem_warning, size, 0);
 PIN(problem_warning, write, 8);
+
+PIN(problem_constraints, size, 0);
+PIN(problem_constraints, count, 8);
+PIN(problem_constraints, evaluate, 16);
+
+PIN(problem_solution, size, 0);
+PIN(problem_solution, optimum, 8);
+PIN(problem_solution, front, 16);
+PIN(problem_solution, front_count, 24);
+PIN(problem_solution, reference_point, 32);
+
+PIN(suite_member, size, 0);
+PIN(suite_member, name, 8);
+PIN(suite_member, dimensions, 16);
+PIN(suite_member, dimensions_count, 24);
+
+PIN(problem_suite, size, 0);
+PIN(problem_suite, option, 8);
+PIN(problem_suite, member, 16);
 
 #undef PIN
 #endif

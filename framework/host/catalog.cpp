@@ -36,8 +36,20 @@ Catalog::Catalog(std::vector<std::filesystem::path> folders, std::string setting
   folders_.push_back(library_folder() / "plugins");
 }
 
+Catalog Catalog::with_plugins(std::span<const flockfit_descriptor* const> descriptors) const try {
+  Catalog catalog = *this;
+  for (const flockfit_descriptor* descriptor : descriptors) {
+    const auto plugin = std::make_shared<const Plugin>(descriptor);
+    catalog.in_memory_[plugin->name] = plugin;
+  }
+  return catalog;
+} catch (const InputError& problem) {
+  throw InputError("a plugin of this process is not usable: {}", problem.what());
+}
+
 std::vector<std::string> Catalog::names() const {
   std::set<std::string> found;
+  for (const auto& [name, plugin] : in_memory_) found.insert(name);
   for (const auto& folder : folders_) {
     std::error_code absent;
     for (const auto& entry : std::filesystem::directory_iterator(folder, absent)) {
@@ -49,6 +61,7 @@ std::vector<std::string> Catalog::names() const {
 
 std::shared_ptr<const Plugin> Catalog::find(const std::string& name) const {
   if (!is_plugin_name(name)) return nullptr;
+  if (const auto own = in_memory_.find(name); own != in_memory_.end()) return own->second;
   const std::scoped_lock lock(libraries_->mutex);
   std::shared_ptr<const Plugin>& plugin = libraries_->loaded[name];
   for (const auto& folder : folders_) {
@@ -89,7 +102,8 @@ std::vector<std::string> Catalog::names_of_kind(PluginKind kind) const {
 
 void Catalog::define(PluginKind kind, const std::string& label, const std::string& plugin,
                      const OptionValues& options) {
-  if (!is_plugin_name(label)) throw InputError("the label '{}' must consist of letters, digits, - and _", label);
+  if (!is_plugin_name(label.ends_with(')') ? label.substr(0, label.find('(')) : label))
+    throw InputError("the label '{}' must consist of letters, digits, - and _", label);
   labels_.insert_or_assign({kind, label}, Configured(label, load_as(kind, plugin), options));
 }
 

@@ -4,6 +4,7 @@
 #include <map>
 #include <memory>
 #include <mutex>
+#include <span>
 #include <string>
 #include <utility>
 #include <vector>
@@ -20,7 +21,10 @@ class Catalog {
   /// `setting` is how the user gives `folders`, for the message about a missing plugin.
   explicit Catalog(std::vector<std::filesystem::path> folders = {}, std::string setting = "Runtime::plugin_folders");
 
-  /// The names of all plugin files, sorted. Loads none.
+  /// A copy that also has these plugins of the calling process, which hide any files of the same names.
+  [[nodiscard]] Catalog with_plugins(std::span<const flockfit_descriptor* const> descriptors) const;
+
+  /// The names of all plugins, sorted. Loads none.
   [[nodiscard]] std::vector<std::string> names() const;
 
   /// The plugin of any kind with this name. Throws InputError with the nearest name.
@@ -29,7 +33,7 @@ class Catalog {
   /// What a label or a plugin's name stands for. Throws InputError with the nearest name.
   [[nodiscard]] Configured resolve(PluginKind kind, const std::string& label) const;
 
-  /// Throws InputError if the plugin or an option is wrong.
+  /// Throws InputError if the plugin or an option is wrong. A label may end with settings, as "de(population=20)" does.
   void define(PluginKind kind, const std::string& label, const std::string& plugin, const OptionValues& options);
 
   /// Resolves a label or a name, and defines it, so that `labels` lists it with the values of its options.
@@ -59,6 +63,7 @@ class Catalog {
   std::vector<std::filesystem::path> folders_;
   std::string setting_;
   std::shared_ptr<Libraries> libraries_ = std::make_shared<Libraries>();
+  std::map<std::string, std::shared_ptr<const Plugin>> in_memory_;
   std::map<std::pair<PluginKind, std::string>, Configured> labels_;
 };
 

@@ -32,7 +32,8 @@ class Instance {
  public:
   explicit Instance(Configured plugin)
       : configured_(std::move(plugin)),
-        title_(configured_.title() + " from " + configured_.plugin->path.string()),
+        title_(configured_.title() + (configured_.plugin->path.empty() ? "" : " from ") +
+               configured_.plugin->path.string()),
         functions_(configured_.plugin->functions<Functions>()),
         settings_(settings_view(configured_.options)) {}
   ~Instance() {

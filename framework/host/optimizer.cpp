@@ -3,9 +3,34 @@
 #include <fmt/format.h>
 
 #include <cmath>
+#include <cstring>
 #include <numeric>
 
 namespace flockfit::host {
+namespace {
+
+/// Takes two coordinates at a time and has no branch on them, since on a cheap problem this check is a large share of
+/// the host's work.
+bool is_inside(const double* point, const Box& box) {
+  using Pair = double __attribute__((vector_size(2 * sizeof(double))));
+  const auto pair_at = [](const double* first) {
+    Pair pair;
+    std::memcpy(&pair, first, sizeof pair);
+    return pair;
+  };
+  const std::size_t last = box.dimensions() - 1;
+  auto inside = Pair{} < Pair{1, 1};
+  for (std::size_t j = 0; j < last; j += 2) {
+    const Pair x = pair_at(point + j);
+    inside += x >= pair_at(&box.lower[j]);
+    inside += x <= pair_at(&box.upper[j]);
+  }
+  // A comparison that holds gives -1 in its lane.
+  const auto comparisons = static_cast<long>(2 + 4 * (box.dimensions() / 2));
+  return inside[0] + inside[1] == -comparisons && point[last] >= box.lower[last] && point[last] <= box.upper[last];
+}
+
+}  // namespace
 
 bool needs_gradients(const Configured& optimizer) {
   return optimizer.plugin->extension(FLOCKFIT_OPTIMIZER_GRADIENT) != nullptr;
@@ -61,8 +86,9 @@ Optimizer::Batch Optimizer::ask() {
     raise(instance_.configured(), FLOCKFIT_FAILED, "its batch has no points");
 
   const Box& box = task_.box;
-  const double* value = batch.points;
   for (std::size_t i = 0; i < batch.count; ++i) {
+    const double* value = batch.points + i * box.dimensions();
+    if (is_inside(value, box)) continue;
     for (std::size_t j = 0; j < box.dimensions(); ++j, ++value) {
       if (*value >= box.lower[j] && *value <= box.upper[j]) continue;
       raise(instance_.configured(), FLOCKFIT_FAILED,

@@ -35,7 +35,7 @@ bool has_all_functions(const flockfit_descriptor& descriptor) {
   }
 }
 
-flockfit_descriptor load_descriptor(const std::filesystem::path& library) {
+const flockfit_descriptor* load_descriptor(const std::filesystem::path& library) {
   const std::string title = "the plugin " + library.string();
   const PluginCall running(title);
   void* entry = load_symbol(library, "flockfit_plugin");
@@ -43,6 +43,11 @@ flockfit_descriptor load_descriptor(const std::filesystem::path& library) {
   const flockfit_descriptor* descriptor = reinterpret_cast<decltype(&flockfit_plugin)>(entry)(FLOCKFIT_ABI_VERSION);
   if (descriptor == nullptr)
     throw InputError("it declines ABI version {}; rebuild it with this SDK", FLOCKFIT_ABI_VERSION);
+  return descriptor;
+}
+
+flockfit_descriptor checked_descriptor(const flockfit_descriptor* descriptor) {
+  if (descriptor == nullptr) throw InputError("its descriptor is null");
   if (descriptor->abi_version < 1 || descriptor->abi_version > FLOCKFIT_ABI_VERSION) {
     throw InputError("it was built for ABI version {}, and this program has version {}; rebuild it with this SDK",
                      descriptor->abi_version, FLOCKFIT_ABI_VERSION);
@@ -53,16 +58,20 @@ flockfit_descriptor load_descriptor(const std::filesystem::path& library) {
   if (!is_plugin_name(descriptor->name)) {
     throw InputError("its name '{}' must consist of letters, digits, - and _", descriptor->name);
   }
-  if (library.stem() != descriptor->name)
-    throw InputError("it calls itself '{0}', so its file must be {0}.so", descriptor->name);
   return sdk::copy_of(descriptor);
 }
 
 }  // namespace
 
-Plugin::Plugin(const std::filesystem::path& library) try
-    : path(library),
-      descriptor(load_descriptor(library)),
+Plugin::Plugin(const std::filesystem::path& library) try : Plugin(load_descriptor(library)) {
+  path = library;
+  if (library.stem() != name) throw InputError("it calls itself '{0}', so its file must be {0}.so", name);
+} catch (const std::exception& problem) {
+  throw InputError("{} is not a usable flockfit plugin: {}", library.string(), problem.what());
+}
+
+Plugin::Plugin(const flockfit_descriptor* defined)
+    : descriptor(checked_descriptor(defined)),
       kind(static_cast<PluginKind>(descriptor.kind)),
       name(descriptor.name),
       version(text_or_empty(descriptor.version)),
@@ -75,8 +84,6 @@ Plugin::Plugin(const std::filesystem::path& library) try
     const Option& option = options.emplace_back(sdk::copy_of(*declared));
     static_cast<void>(option.checked(option.default_value, "the default of " + option.name));
   }
-} catch (const std::exception& problem) {
-  throw InputError("{} is not a usable flockfit plugin: {}", library.string(), problem.what());
 }
 
 const void* Plugin::extension(const char* extension_name) const {

@@ -18,7 +18,10 @@ namespace flockfit::host {
 struct Plugin {
   /// Throws InputError, naming the file, if it is not a plugin for this host.
   explicit Plugin(const std::filesystem::path& library);
+  /// One that the calling process defines. All that the descriptor points to must outlive it.
+  explicit Plugin(const flockfit_descriptor* defined);
 
+  /// Empty if it has no library.
   std::filesystem::path path;
   /// A copy, in which fields that were added to the ABI after the plugin was built are zero.
   flockfit_descriptor descriptor;

@@ -3,11 +3,39 @@
 #include <flockfit/box.hpp>
 #include <optional>
 #include <span>
+#include <string>
+#include <vector>
 
 #include "base/text.hpp"
 #include "host/instance.hpp"
 
 namespace flockfit::host {
+
+/// What is known of a problem's solution. Results are measured by it.
+struct KnownSolution {
+  /// Of one objective.
+  std::optional<double> optimum;
+  /// Of several: points on the Pareto front, and the corner up to which hypervolumes are taken. Either may be empty.
+  std::vector<std::vector<double>> front;
+  std::vector<double> reference_point;
+};
+
+/// The problems that one plugin holds.
+struct Suite {
+  struct Member {
+    /// Of the option.
+    OptionValue value;
+    /// The numbers of dimensions that it allows. Empty: any.
+    std::vector<std::size_t> dimensions;
+  };
+
+  /// The option that picks a member.
+  std::string option;
+  std::vector<Member> members;
+};
+
+/// Absent if the plugin is a single problem.
+[[nodiscard]] std::optional<Suite> suite_of(const Plugin& plugin);
 
 /// Safe on many threads. Points, values and gradients of a batch are concatenated.
 class Problem {
@@ -18,7 +46,10 @@ class Problem {
   [[nodiscard]] const Configured& configured() const { return instance_.configured(); }
   [[nodiscard]] const sdk::Box& box() const { return box_; }
   [[nodiscard]] std::size_t objectives() const { return objectives_; }
+  [[nodiscard]] std::size_t constraints() const { return constraints_ ? constraints_->count : 0; }
+  [[nodiscard]] KnownSolution solution() const;
 
+  /// A point's values are its objectives, then its constraints.
   void evaluate(std::span<const double> points, std::span<double> values) const;
 
   [[nodiscard]] bool has_gradient() const { return gradient_.has_value(); }
@@ -32,6 +63,7 @@ class Problem {
   sdk::Box box_;
   std::size_t objectives_ = 0;
   std::optional<flockfit_problem_gradient> gradient_;
+  std::optional<flockfit_problem_constraints> constraints_;
 };
 
 }  // namespace flockfit::host

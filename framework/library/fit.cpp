@@ -96,7 +96,8 @@ FitResult fit(const Samples& samples, const FitSpec& spec, const Runtime& runtim
   FitSpec asked = spec;
   // Groups that the caller gave are treated as those of a named column are.
   if (!samples.groups.empty()) asked.validation.group = "groups";
-  const tune::FitPlan plan = tune::resolve(std::move(asked), host::Catalog(runtime.plugin_folders), std::move(forms));
+  const tune::FitPlan plan = tune::resolve(
+      std::move(asked), host::Catalog(runtime.plugin_folders).with_plugins(runtime.plugins), std::move(forms));
   tune::FitResult result = tune::fit(plan, {.seed = spec.seed, .services = {.progress = runtime.progress}});
   std::vector<FrontModel> front;
   front.reserve(result.front.size());
@@ -118,7 +119,7 @@ FitResult fit(const Samples& samples, const FitSpec& spec, const Runtime& runtim
 }
 
 Model Model::from_json(std::string_view text, const Runtime& runtime) {
-  host::Catalog catalog(runtime.plugin_folders);
+  host::Catalog catalog = host::Catalog(runtime.plugin_folders).with_plugins(runtime.plugins);
   model::Model model = model::parse_model(text, "the text", catalog);
   if (model.schema.is_series()) throw InputError("the model is of a series, which only the program can forecast");
   return shared(std::move(model));

@@ -76,7 +76,7 @@ Chain use_chain(host::Catalog& catalog, const std::string& text, const std::opti
 Stop run_stages(Search& search, const Chain& chain, const Limits& limits, const std::function<Stop(Stage)>& run) {
   chain.require_abilities(search.objective());
   const History& history = search.history();
-  const std::size_t first = history.size();
+  const std::size_t first = history.evaluations;
   Budget budget(limits);
   bool limits_evaluations = limits.evaluations > 0;
   Stop stop = Stop::evaluations;
@@ -86,13 +86,14 @@ Stop run_stages(Search& search, const Chain& chain, const Limits& limits, const 
     stage.limits = later == 0 ? budget.share(1, 1) : budget.reserving(last_stage_divisor).share(1, later);
     if (position > 0 || (limits_evaluations && stage.limits.evaluations == 0)) stage.limits.generations = 0;
 
-    const std::size_t before = history.size();
+    const std::size_t before = history.evaluations;
     stop = run(std::move(stage));
-    budget.spend(history.size() - before);
+    budget.spend(history.evaluations - before);
     if (stop == Stop::interrupted || stop == Stop::nothing_to_search) return stop;
-    if (!limits_evaluations && history.size() > first) {
-      const std::size_t reached = stop == Stop::generations ? limits.generations : history.origins.back().generation;
-      budget.limit_to(implied_evaluations(history.size() - first, reached, limits.generations, chain.stages.size()));
+    if (!limits_evaluations && history.evaluations > first) {
+      const std::size_t reached = stop == Stop::generations ? limits.generations : history.latest.generation;
+      budget.limit_to(
+          implied_evaluations(history.evaluations - first, reached, limits.generations, chain.stages.size()));
       limits_evaluations = true;
     }
   }
@@ -105,19 +106,19 @@ Stop take_turns(const Search& search, const Limits& limits, std::size_t turns,
   Stop stop = Stop::evaluations;
   for (std::size_t turn = 0; turn < turns && stop != Stop::interrupted && stop != Stop::nothing_to_search; ++turn) {
     if (!budget.covers(1)) return Stop::evaluations;
-    const std::size_t before = search.history().size();
+    const std::size_t before = search.history().evaluations;
     stop = run(turn, budget.turn(turn, turns));
-    budget.spend(search.history().size() - before);
+    budget.spend(search.history().evaluations - before);
   }
   return stop;
 }
 
 Stop run_chain(Search& search, const Chain& chain, const Limits& limits, const std::vector<Point>& starts) {
   const History& history = search.history();
-  const std::size_t first = history.size();
+  const std::size_t first = history.evaluations;
   return run_stages(search, chain, limits, [&](Stage stage) {
     stage.starts = starts;
-    if (history.size() > first) stage.starts = {history.copy_of_point(history.best)};
+    if (history.evaluations > first) stage.starts = {history.copy_of_point(history.best)};
     return search.run(stage);
   });
 }

@@ -28,6 +28,8 @@ class ScoreStore {
   [[nodiscard]] virtual Entry find(std::uint64_t key) const = 0;
 
   virtual void record(std::uint64_t key, std::span<const double> numbers) = 0;
+  /// Makes what has been recorded survive the end of the process.
+  virtual void flush() {}
 
   /// How many evaluations were answered from the store. The searches count them.
   std::atomic<std::size_t> reused = 0;

@@ -5,7 +5,10 @@
 #include <flockfit/spec.hpp>
 #include <span>
 #include <string>
+#include <utility>
 #include <vector>
+
+#include "search/constraints.hpp"
 
 namespace flockfit::search {
 
@@ -15,7 +18,7 @@ namespace flockfit::search {
   return std::min<std::size_t>(1 << 27, points * dimensions);
 }
 
-/// Every evaluation of a search, in order.
+/// The evaluations that a search has kept, in order.
 struct History {
   struct Origin {
     /// A position in `stages`.
@@ -26,17 +29,22 @@ struct History {
 
   std::size_t dimensions = 0;
   std::size_t objectives = 1;
+  std::size_t constraints = 0;
+  /// How many points were scored, kept or not, and where the last came from.
+  std::size_t evaluations = 0;
+  Origin latest;
   /// The label of each stage's optimizer.
   std::vector<std::string> stages;
   std::vector<Origin> origins;
   std::vector<double> points;
-  /// In the objective's own units. A failed point has infinity throughout.
+  /// Each point's objectives, in their own units, and then its constraints. A failed point has infinity throughout.
   std::vector<double> values;
-  /// The earliest point with the lowest first value.
+  /// The earliest point of the lowest `merit`.
   std::size_t best = 0;
 
   [[nodiscard]] std::size_t size() const { return origins.size(); }
-  [[nodiscard]] double score(std::size_t index) const { return values[index * objectives]; }
+  [[nodiscard]] std::size_t width() const { return objectives + constraints; }
+  [[nodiscard]] double score(std::size_t index) const { return values[index * width()]; }
   [[nodiscard]] std::span<const double> point(std::size_t index) const {
     return {points.data() + index * dimensions, dimensions};
   }
@@ -44,8 +52,15 @@ struct History {
     return {point(index).begin(), point(index).end()};
   }
   [[nodiscard]] std::span<const double> values_of(std::size_t index) const {
-    return {values.data() + index * objectives, objectives};
+    return {values.data() + index * width(), objectives};
   }
+  [[nodiscard]] std::span<const double> constraints_of(std::size_t index) const {
+    return {values.data() + index * width() + objectives, constraints};
+  }
+  [[nodiscard]] double violation(std::size_t index) const { return violation_of(constraints_of(index)); }
+
+  /// Orders points by their violation, and then by their first value.
+  [[nodiscard]] std::pair<double, double> merit(std::size_t index) const { return {violation(index), score(index)}; }
 };
 
 }  // namespace flockfit::search

@@ -5,6 +5,7 @@
 #include <limits>
 
 #include "search/budget.hpp"
+#include "search/constraints.hpp"
 
 namespace flockfit::search {
 namespace {
@@ -24,6 +25,7 @@ Island::Island(const Objective& objective, const Stage& stage, const Subspace& s
       space_(space),
       needs_gradients_(host::needs_gradients(stage.optimizers[index])),
       value_count_(!stage.scalarize && host::takes_several_objectives(stage.optimizers[index]) ? objective.count() : 1),
+      constraint_count_(objective.constraints()),
       budget_(island_budget(stage, index)),
       lowest_(value_count_, failed_value),
       lowest_at_last_gain_(value_count_, failed_value) {
@@ -80,16 +82,23 @@ void Island::tell(std::span<const double> values, std::span<const double> gradie
 }
 
 void Island::convert_scores(std::span<const double> values, std::span<const double> gradients) {
-  values_.clear();
+  const std::size_t width = units_.size() + constraint_count_;
+  const std::size_t count = values.size() / width;
+  values_.resize(count * value_count_);
   Point in_units(stage_.scalarize ? units_.size() : 0);
-  for (std::size_t first = 0; first < values.size(); first += units_.size()) {
-    if (!stage_.scalarize || values[first] == failed_value) {
-      for (std::size_t k = 0; k < value_count_; ++k) values_.push_back(values[first + k] / units_[k]);
-      continue;
+  for (std::size_t i = 0; i < count; ++i) {
+    const std::span own = values.subspan(i * width, width);
+    const std::span told = std::span(values_).subspan(i * value_count_, value_count_);
+    if (!stage_.scalarize || own[0] == failed_value) {
+      for (std::size_t k = 0; k < value_count_; ++k) told[k] = own[k] / units_[k];
+    } else {
+      for (std::size_t k = 0; k < units_.size(); ++k) in_units[k] = own[k] / units_[k];
+      told[0] = stage_.scalarize(in_units);
+      if (std::isnan(told[0])) told[0] = failed_value;
     }
-    for (std::size_t k = 0; k < units_.size(); ++k) in_units[k] = values[first + k] / units_[k];
-    const double value = stage_.scalarize(in_units);
-    values_.push_back(std::isnan(value) ? failed_value : value);
+    if (constraint_count_ == 0 || told[0] == failed_value) continue;
+    const double violation = violation_of(own.last(constraint_count_));
+    for (double& value : told) value = constrained_score(value, violation);
   }
   gradients_.clear();
   if (needs_gradients_) space_.reduce(gradients, gradients_);

@@ -38,7 +38,8 @@ class Island {
 
  private:
   [[nodiscard]] host::OptimizerTask task() const;
-  /// Turns the objective's scores into those that the optimizer is told: divided by their units, and scalarized.
+  /// Turns the objective's scores into those that the optimizer is told: divided by their units, scalarized, and
+  /// ranked by their constraints.
   void convert_scores(std::span<const double> values, std::span<const double> gradients);
   void admit_migrant();
   void update_best();
@@ -51,6 +52,7 @@ class Island {
   bool needs_gradients_;
   /// How many values the optimizer is told for a point.
   std::size_t value_count_;
+  std::size_t constraint_count_;
   std::size_t budget_;
   std::vector<double> units_;
 

@@ -14,8 +14,8 @@ namespace flockfit::search {
 [[nodiscard]] Limits with_budget(Limits limits, std::size_t evaluations);
 
 struct MinimizePlan {
-  /// Fills in what the spec leaves open. Throws InputError for an unknown optimizer, or one that the objective cannot
-  /// serve.
+  /// Fills in what the spec leaves open. Throws InputError for an unknown optimizer, for one that the objective
+  /// cannot serve, and for a start outside the box.
   MinimizePlan(const MinimizeSpec& asked, host::Catalog catalog, const Objective& objective);
 
   /// With every default filled in and every optimizer's options listed.
@@ -29,7 +29,8 @@ struct Minimum {
 };
 
 /// Searches for the lowest value, or with several objectives for their front.
-[[nodiscard]] Minimum minimize(const Objective& objective, const MinimizePlan& plan, const Context& context);
+[[nodiscard]] Minimum minimize(const Objective& objective, const MinimizePlan& plan, const Context& context,
+                               Tracking tracking = {});
 
 /// Throws InputError if the objective, which the message calls `name`, failed at every point.
 void require_finite_score(const History& history, std::string_view name);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <exception>
 #include <flockfit/box.hpp>
 #include <span>
 #include <vector>
@@ -11,6 +12,19 @@ namespace flockfit::search {
 using sdk::Box;
 using Point = std::vector<double>;
 
+/// How an objective is given its points.
+enum class Dispatch {
+  /// In blocks that are sized by the time that a point takes. Only scores that are worth it go into the journal.
+  by_cost,
+  /// One at a time, and each score is in the journal before its thread takes another.
+  one_by_one,
+  /// Each batch in one call.
+  whole_batches
+};
+
+/// An objective may throw this once a stop is requested, to leave its points without scores.
+class Cancelled : public std::exception {};
+
 /// What is searched: a box, and one or more values to minimize. Safe on many threads.
 class Objective {
  public:
@@ -18,8 +32,15 @@ class Objective {
 
   [[nodiscard]] virtual const Box& box() const = 0;
 
-  /// How many values a point has.
+  /// How many objectives a point has. Among its values, they come before its constraints.
   [[nodiscard]] virtual std::size_t count() const { return 1; }
+  [[nodiscard]] virtual std::size_t constraints() const { return 0; }
+  [[nodiscard]] std::size_t width() const { return count() + constraints(); }
+
+  /// Whether the search rounds the integer coordinates, whose bounds are then whole. An encoding rounds its own.
+  [[nodiscard]] virtual bool takes_whole_numbers() const { return false; }
+
+  [[nodiscard]] virtual Dispatch dispatch() const { return Dispatch::by_cost; }
 
   /// Scores a batch of concatenated points, on this thread and any that are idle. A point's values depend
   /// on that point alone; NaN or infinity marks a failure. `gradients`, of the first value, is empty if not wanted.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "host/problem.hpp"
+#include "search/integers.hpp"
 #include "search/objective.hpp"
 
 namespace flockfit::search {
@@ -10,12 +11,15 @@ class ProblemObjective : public Objective {
  public:
   /// With 0 dimensions, the problem chooses. `seed` determines its shifts and rotations.
   ProblemObjective(host::Configured plugin, std::size_t dimensions, std::uint64_t seed)
-      : problem_(std::move(plugin), dimensions, Random(seed, "problem")) {}
+      : problem_(std::move(plugin), dimensions, Random(seed, "problem")), box_(with_whole_bounds(problem_.box())) {}
 
-  [[nodiscard]] const Box& box() const override { return problem_.box(); }
+  [[nodiscard]] const Box& box() const override { return box_; }
   [[nodiscard]] std::size_t count() const override { return problem_.objectives(); }
+  [[nodiscard]] std::size_t constraints() const override { return problem_.constraints(); }
+  [[nodiscard]] bool takes_whole_numbers() const override { return true; }
   [[nodiscard]] bool has_gradient() const override { return problem_.has_gradient(); }
   [[nodiscard]] Notes warnings() const { return problem_.warnings(); }
+  [[nodiscard]] host::KnownSolution solution() const { return problem_.solution(); }
 
   void score(std::span<const double> points, std::span<double> values, std::span<double> gradients) const override {
     problem_.evaluate(points, values);
@@ -24,6 +28,7 @@ class ProblemObjective : public Objective {
 
  private:
   host::Problem problem_;
+  Box box_;
 };
 
 }  // namespace flockfit::search

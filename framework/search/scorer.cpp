@@ -5,6 +5,7 @@
 #include <cmath>
 #include <limits>
 
+#include "base/denormals.hpp"
 #include "base/error.hpp"
 #include "base/hash.hpp"
 #include "base/parallel.hpp"
@@ -15,17 +16,17 @@ namespace {
 
 /// Less work than this is not worth handing to another thread.
 constexpr double seconds_per_block = 25e-6;
-/// A score that takes less time is not recorded, since computing it again is quicker than looking it up.
-constexpr double seconds_worth_recording = 5e-6;
 
 }  // namespace
 
-Scorer::Scorer(const Objective& objective, std::string_view name, Services services)
+Scorer::Scorer(const Objective& objective, std::string_view name, Services services, double seconds_worth_recording)
     : objective_(objective),
       name_hash_(Hash().add(name).value()),
       services_(services),
       dimensions_(objective.box().dimensions()),
-      objectives_(objective.count()) {
+      width_(objective.width()),
+      dispatch_(objective.dispatch()),
+      seconds_worth_recording_(seconds_worth_recording) {
   // Searches that run in parallel cannot use the cluster: each rank would reach their exchanges in another order.
   if (inside_parallel_loop()) services_.cluster = nullptr;
 }
@@ -35,7 +36,7 @@ const Scorer::Scores& Scorer::score(std::span<const double> points, std::size_t 
   points_ = points;
   gradient_size_ = with_gradients ? dimensions_ : 0;
   states_.assign(count, scored);
-  scores_.values.resize(count * objectives_);
+  scores_.values.resize(count * width_);
   scores_.gradients.resize(count * gradient_size_);
 
   if (services_.store != nullptr && !services_.store->empty()) check_older_scores();
@@ -58,8 +59,18 @@ const Scorer::Scores& Scorer::score(std::span<const double> points, std::size_t 
 void Scorer::score_here(std::size_t first, std::size_t step, const Deadline& deadline) {
   if (first >= states_.size()) return;
   const std::size_t count = (states_.size() - first + step - 1) / step;
-  const bool one_by_one = step > 1 || seconds_per_point_ >= seconds_worth_recording;
-  const std::size_t block = one_by_one ? 1 : static_cast<std::size_t>(seconds_per_block / seconds_per_point_);
+  const bool one_by_one = step > 1 || dispatch_ == Dispatch::one_by_one ||
+                          (dispatch_ == Dispatch::by_cost && seconds_per_point_ >= seconds_worth_recording_);
+  std::size_t block = std::max<std::size_t>(1, static_cast<std::size_t>(seconds_per_block / seconds_per_point_));
+  if (dispatch_ == Dispatch::whole_batches) block = count;
+  if (one_by_one) block = 1;
+  // Reading the clock costs as much as a cheap point, so small batches are timed only once in a block's worth.
+  untimed_points_ += count;
+  if (untimed_points_ < block) {
+    [[maybe_unused]] const FlushedDenormals flushed;
+    return score_block(0, count, deadline);
+  }
+  untimed_points_ = 0;
   const Stopwatch watch;
   std::atomic<bool> looked_up = false;
   parallel_blocks(count, block, [&](std::size_t offset, std::size_t size) {
@@ -82,8 +93,12 @@ void Scorer::score_block(std::size_t first, std::size_t size, const Deadline& de
     std::fill_n(states_.begin() + first, size, stop_requested() ? cancelled : too_late);
     return;
   }
-  objective_.score(points_.subspan(first * dimensions_, size * dimensions_), values_at(first, size),
-                   gradients_at(first, size));
+  try {
+    objective_.score(points_.subspan(first * dimensions_, size * dimensions_), values_at(first, size),
+                     gradients_at(first, size));
+  } catch (const Cancelled&) {
+    std::fill_n(states_.begin() + first, size, cancelled);
+  }
 }
 
 void Scorer::exchange() {
@@ -131,7 +146,7 @@ void Scorer::check_older_scores() {
 bool Scorer::look_up(std::size_t index) {
   if (services_.store == nullptr || services_.store->empty()) return false;
   const ScoreStore::Entry entry = services_.store->find(key_of(index));
-  if (entry.numbers.size() != objectives_ + gradient_size_) return false;
+  if (entry.numbers.size() != width_ + gradient_size_) return false;
   if (entry.needs_check && (!older_scores_hold_ || checks_left_ == older_scores_to_check)) return false;
   unpack(index, entry.numbers.data());
   ++services_.store->reused;
@@ -143,10 +158,12 @@ void Scorer::record(std::size_t index) {
   std::vector<double> numbers;
   pack(index, numbers);
   services_.store->record(key_of(index), numbers);
+  if (dispatch_ == Dispatch::one_by_one) services_.store->flush();
 }
 
 void Scorer::mark_failures() {
   const auto finite = [](double value) { return std::isfinite(value); };
+  if (std::ranges::all_of(scores_.values, finite) && std::ranges::all_of(scores_.gradients, finite)) return;
   for (std::size_t index = 0; index < scores_.count; ++index) {
     if (std::ranges::all_of(values_at(index), finite) && std::ranges::all_of(gradients_at(index), finite)) continue;
     std::ranges::fill(values_at(index), std::numeric_limits<double>::infinity());
@@ -159,7 +176,7 @@ std::uint64_t Scorer::key_of(std::size_t index) const {
 }
 
 std::span<double> Scorer::values_at(std::size_t first, std::size_t size) {
-  return std::span(scores_.values).subspan(first * objectives_, size * objectives_);
+  return std::span(scores_.values).subspan(first * width_, size * width_);
 }
 
 std::span<double> Scorer::gradients_at(std::size_t first, std::size_t size) {

@@ -28,12 +28,19 @@ class Scorer {
     std::size_t count = 0;
     /// Why the others have none.
     std::optional<Stop> stopped_by;
-    /// A failed point has infinity throughout.
+    /// `Objective::width` for each point. A failed point has infinity throughout.
     std::vector<double> values;
     std::vector<double> gradients;
   };
 
-  Scorer(const Objective& objective, std::string_view name, Services services);
+  /// A score that takes less time is not recorded, since computing it again is quicker than looking it up.
+  static constexpr double usual_seconds_worth_recording = 5e-6;
+
+  Scorer(const Objective& objective, std::string_view name, Services services,
+         double seconds_worth_recording = usual_seconds_worth_recording);
+
+  /// An estimate. No result may depend on it.
+  [[nodiscard]] double seconds_per_point() const { return seconds_per_point_; }
 
   /// The result is valid until the next call. A search's very first point is scored even after the deadline.
   const Scores& score(std::span<const double> points, std::size_t count, bool with_gradients, const Deadline& deadline);
@@ -63,7 +70,9 @@ class Scorer {
   std::uint64_t name_hash_;
   Services services_;
   std::size_t dimensions_;
-  std::size_t objectives_;
+  std::size_t width_;
+  Dispatch dispatch_;
+  double seconds_worth_recording_;
 
   std::span<const double> points_;
   std::size_t gradient_size_ = 0;
@@ -74,6 +83,7 @@ class Scorer {
   bool older_scores_hold_ = true;
   /// An estimate that sets the block size and whether scores are recorded. No result depends on it.
   double seconds_per_point_ = 1;
+  std::size_t untimed_points_ = 0;
 };
 
 }  // namespace flockfit::search

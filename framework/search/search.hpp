@@ -37,19 +37,28 @@ struct Stage {
   void require_abilities(const Objective& objective) const;
 };
 
+/// What a search remembers, and who follows it.
+struct Tracking {
+  /// If not, the history holds little more than the best point or the front, however long the search runs.
+  bool keeps_all = true;
+  double seconds_worth_recording = Scorer::usual_seconds_worth_recording;
+  /// Sees each scored batch once the history has it. If it returns false, the search ends as if interrupted.
+  std::function<bool(const History&, std::span<const double> points, std::span<const double> values)> watch;
+};
+
 /// The ask, score, tell loop. It owns budgets, stop rules, random streams and the journal.
 class Search {
  public:
-  Search(const Objective& objective, const Context& context);
+  Search(const Objective& objective, const Context& context, Tracking tracking = {});
 
   /// Throws InputError if an optimizer needs gradients that the objective lacks.
   Stop run(const Stage& stage);
 
   /// Makes room in the history for this many points.
-  void reserve(std::size_t points) { history_.points.reserve(numbers_to_reserve(points, history_.dimensions)); }
+  void reserve(std::size_t points);
 
-  /// Scores these points, as a stage of its own with this label.
-  void score(const std::string& label, const std::vector<Point>& points);
+  /// Scores these points, as a stage of its own with this label. Returns false if it was interrupted.
+  bool score(const std::string& label, const std::vector<Point>& points);
 
   [[nodiscard]] const Objective& objective() const { return objective_; }
   [[nodiscard]] const History& history() const { return history_; }
@@ -58,15 +67,24 @@ class Search {
  private:
   /// Adds a stage to the history, and returns its position.
   std::uint32_t open_stage(const std::string& label);
-  /// Adds a batch's scored points to the history, which has their origins already.
-  void add_to_history(std::span<const double> points, const Scorer::Scores& scores);
+  /// Adds the points of a batch from `first` up to `end`.
+  void add_to_history(std::span<const double> points, const Scorer::Scores& scores, std::size_t first, std::size_t end,
+                      History::Origin origin);
+  /// Drops the points that neither a later stage nor the result needs.
+  void forget();
+  /// Tells the progress and the watcher of a batch. Returns whether to go on.
+  bool announce(std::span<const double> points, const Scorer::Scores& scores);
+  void report_progress();
   Stop run_islands(std::deque<Island>& islands, std::uint32_t first_stage, bool with_gradients, double seconds);
 
   const Objective& objective_;
   std::uint64_t seed_;
   Progress* progress_;
+  Tracking tracking_;
   Scorer scorer_;
   History history_;
+  std::size_t size_after_forgetting_ = 0;
+  std::size_t reported_ = 0;
 };
 
 }  // namespace flockfit::search

@@ -10,11 +10,12 @@ namespace flockfit::search {
 /// The coordinates of a box that are free to move. Optimizers see only these.
 class Subspace {
  public:
-  explicit Subspace(const Box& whole);
+  /// With `rounds`, optimizers see half a unit more at each end of an integer, so that the ends get their full share.
+  Subspace(const Box& whole, bool rounds);
 
   [[nodiscard]] const Box& box() const { return box_; }
 
-  /// Appends the points to `out`, with the fixed coordinates inserted.
+  /// Appends the points to `out`, with the fixed coordinates inserted and the integers rounded.
   void expand(std::span<const double> free, std::vector<double>& out) const;
   /// Appends the points to `out`, without the fixed coordinates.
   void reduce(std::span<const double> whole, std::vector<double>& out) const;
@@ -23,7 +24,8 @@ class Subspace {
   [[nodiscard]] Point project(std::span<const double> whole) const;
 
  private:
-  Point fixed_;
+  Box whole_;
+  bool rounds_;
   std::vector<std::size_t> free_;
   Box box_;
 };

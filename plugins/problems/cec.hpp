@@ -81,31 +81,43 @@ class PlacedComponent {
   Placement placement_;
 };
 
-template <const Suite& suite>
+template <const Suite& definition>
 class Problem {
  public:
   static constexpr bool reads_data = true;
 
   explicit Problem(const sdk::ProblemTask& task)
       : number_(task.options.count("function")),
-        function_(suite.functions[number_ - 1]),
-        dimensions_(task.dimensions(suite.usual_dimensions)),
+        function_(definition.functions[number_ - 1]),
+        dimensions_(task.dimensions(definition.usual_dimensions)),
         folder_(task.options.text("data")) {
-    if (std::ranges::count(suite.dimensions, dimensions_) == 0) {
-      throw sdk::BadInput(text_of("problem.dimensions is ", dimensions_, ", but must be ", dimensions_text(suite)));
-    }
-    if (dimensions_ < 10 && function_.has_hybrids()) {
+    if (std::ranges::count(definition.dimensions, dimensions_) == 0) {
       throw sdk::BadInput(
-          text_of("problem.dimensions is ", dimensions_, ", but function ", number_, " needs at least 10"));
+          text_of("problem.dimensions is ", dimensions_, ", but must be ", dimensions_text(definition)));
+    }
+    if (dimensions_ < fewest_for_hybrids && function_.has_hybrids()) {
+      throw sdk::BadInput(text_of("problem.dimensions is ", dimensions_, ", but function ", number_, " needs at least ",
+                                  fewest_for_hybrids));
     }
     std::vector<Placement> placements = folder_.empty() ? draw_placements(function_, dimensions_, task.random())
-                                                        : read_placements(suite, number_, dimensions_, folder_);
+                                                        : read_placements(definition, number_, dimensions_, folder_);
     for (std::size_t k = 0; k < placements.size(); ++k) {
       components_.emplace_back(function_.components[k], std::move(placements[k]));
     }
   }
 
+  static std::vector<sdk::SuiteMember> suite() {
+    std::vector<sdk::SuiteMember> members;
+    for (const Function& function : definition.functions) {
+      members.push_back({std::to_string(members.size() + 1), definition.dimensions});
+      if (!function.has_hybrids()) continue;
+      std::erase_if(members.back().dimensions, [](std::size_t dimensions) { return dimensions < fewest_for_hybrids; });
+    }
+    return members;
+  }
+
   [[nodiscard]] sdk::Box box() const { return {dimensions_, -bound, bound}; }
+  [[nodiscard]] double optimum() const { return function_.minimum; }
 
   [[nodiscard]] double evaluate(Coordinates x) const {
     return function_.minimum + (components_.size() == 1 ? components_.front().value(x) : composition(x));
@@ -113,12 +125,15 @@ class Problem {
 
   [[nodiscard]] std::string warning() const {
     if (!folder_.empty()) return "";
-    return text_of("This is not the official ", suite.title, " function ", number_,
-                   ": its shifts and rotations were drawn from the seed, so its values do not compare with published "
-                   "ones. For the official one, set the problem's option data to the organizers' folder input_data.");
+    return text_of(
+        "This is not the official ", definition.title,
+        " suite: its shifts and rotations were drawn from the seed, so its values do not compare with published "
+        "ones. For the official one, set the problem's option data to the organizers' folder input_data.");
   }
 
  private:
+  static constexpr std::size_t fewest_for_hybrids = 10;
+
   [[nodiscard]] double composition(Coordinates x) const {
     double weighted = 0;
     double weights = 0;

@@ -2,7 +2,9 @@
 
 #include <cmath>
 #include <flockfit/problem.hpp>
+#include <limits>
 #include <span>
+#include <vector>
 
 #include "arithmetic.hpp"
 #include "dimensions.hpp"
@@ -14,6 +16,7 @@ struct Zdt1 {
   static constexpr std::size_t usual_dimensions = 30;
   /// Of the coordinates after the first.
   static constexpr sdk::Range range{0, 1};
+  static constexpr double lowest_f1 = 0;
 
   static double f1(double x1) { return x1; }
   static double g(Coordinates rest) { return 1 + 9 * sum_of(rest) / count_of(rest); }
@@ -37,6 +40,20 @@ class Zdt {
   }
 
   [[nodiscard]] std::size_t objectives() const { return 2; }
+  [[nodiscard]] std::vector<double> reference_point() const { return {1.1, 1.1}; }
+
+  /// The undominated among 1,000 points that are evenly spaced in f1.
+  [[nodiscard]] std::vector<double> front() const {
+    constexpr int points = 1000;
+    std::vector<double> values;
+    double lowest = std::numeric_limits<double>::infinity();
+    for (int i = 0; i < points; ++i) {
+      const double f1 = std::lerp(Parts::lowest_f1, 1.0, i / (points - 1.0));
+      const double f2 = Parts::h(f1, 1);
+      if (f2 < lowest) values.insert(values.end(), {f1, lowest = f2});
+    }
+    return values;
+  }
 
   void evaluate(Coordinates x, std::span<double> f) const {
     const double g = Parts::g(x.subspan(1));

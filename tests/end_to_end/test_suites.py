@@ -124,7 +124,7 @@ def test_results_say_that_a_drawn_instance_is_not_official(flockfit, command, na
     results = flockfit.run(flockfit.pipeline(problem={"name": "cec2022"}, search={"evaluations": 100}), command=command)
     page = (results.folder / "report.html").read_text(encoding="utf-8")
     for text in results.stderr, results.json(name)["warnings"][0], page:
-        assert "not the official CEC 2022 function 1" in text
+        assert "not the official CEC 2022 suite" in text
 
 
 def test_show_gives_formulas_and_boxes_and_the_list_does_not(flockfit):

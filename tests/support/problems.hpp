@@ -14,7 +14,7 @@ inline search::ProblemObjective problem_named(const std::string& name, std::size
 }
 
 inline search::Point values_at(const search::Objective& objective, const search::Point& x) {
-  search::Point values(objective.count());
+  search::Point values(objective.width());
   objective.score(x, values, {});
   return values;
 }

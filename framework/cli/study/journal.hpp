@@ -37,7 +37,7 @@ class Journal final : public search::ScoreStore {
 
   /// Entries are buffered. A call writes them if the last write was at least a tenth of a second ago, as does `flush`.
   void record(std::uint64_t key, std::span<const double> numbers) override;
-  void flush();
+  void flush() override;
 
  private:
   void write_pending();

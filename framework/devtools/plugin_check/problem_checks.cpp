@@ -1,11 +1,14 @@
 // A user's problem may be costly, so these checks evaluate few points.
 #include <algorithm>
 #include <cmath>
+#include <optional>
 
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "devtools/plugin_check/check.hpp"
 #include "host/problem.hpp"
+#include "search/constraints.hpp"
+#include "search/integers.hpp"
 
 namespace flockfit::devtools {
 namespace {
@@ -17,8 +20,10 @@ struct ProblemFixture {
   }
 
   /// The values of one point, or of several concatenated ones.
-  [[nodiscard]] std::vector<double> values_at(const std::vector<double>& batch) const {
-    std::vector<double> values(batch.size() / problem.box().dimensions() * problem.objectives(), NAN);
+  [[nodiscard]] std::vector<double> values_at(std::vector<double> batch) const {
+    search::round_integers(search::with_whole_bounds(problem.box()), batch);
+    const std::size_t width = problem.objectives() + problem.constraints();
+    std::vector<double> values(batch.size() / problem.box().dimensions() * width, NAN);
     problem.evaluate(batch, values);
     return values;
   }
@@ -76,6 +81,7 @@ std::string has_true_problem_gradient(const PluginUnderTest& tested) {
     fixture.problem.differentiate(point, gradient);
     const double magnitude = std::abs(fixture.values_at(point)[0]);
     for (std::size_t j = 0; j < point.size(); ++j) {
+      if (box.kinds[j] == FLOCKFIT_INTEGER) continue;
       const auto along = [&](double step) {
         auto moved = point;
         moved[j] = std::clamp(point[j] + step * box.width(j), box.lower[j], box.upper[j]);
@@ -87,12 +93,28 @@ std::string has_true_problem_gradient(const PluginUnderTest& tested) {
   return gradient_agrees;
 }
 
+std::string knows_its_solution(const PluginUnderTest& tested) {
+  const ProblemFixture fixture(tested);
+  const std::optional<double> optimum = fixture.problem.solution().optimum;
+  for (const auto& point : fixture.points) {
+    const std::vector<double> values = fixture.values_at(point);
+    if (!optimum || search::violation_of(std::span(values).subspan(1)) > 0) continue;
+    if (values[0] < *optimum - 1e-6 * std::abs(*optimum)) {
+      throw Failure("a random point has the value {}, which is below its optimum of {}", values[0], *optimum);
+    }
+  }
+  const std::optional<host::Suite> suite = host::suite_of(*tested.plugin.plugin);
+  return fmt::format("{}{}", optimum ? "no random point beats its optimum" : "it declares no optimum",
+                     suite ? "; its suite has " + counted(suite->members.size(), "member") : "");
+}
+
 }  // namespace
 
 std::vector<Check> problem_checks() {
   return {{"values", has_values},
           {"determinism", depends_on_point_alone},
           {"threads", evaluates_on_threads, false},
+          {"optimum", knows_its_solution},
           {"gradient", has_true_problem_gradient}};
 }
 

@@ -42,10 +42,15 @@ class ParetoArchive {
   std::vector<Item> items_;
 };
 
-/// The positions of a history's undominated points.
+/// The positions of the undominated among a history's feasible points. If none is feasible, that of the nearest to it.
 [[nodiscard]] std::vector<std::size_t> undominated(const History& history);
 
 /// The volume that the points dominate, up to `reference`.
 [[nodiscard]] double hypervolume(std::vector<std::vector<double>> points, std::vector<double> reference);
+
+/// The inverted generational distance: the mean, over the points of the true front, of the distance to the nearest of
+/// `points`. Those are sorted by their first value, as in an archive. It is infinite if there are none.
+[[nodiscard]] double igd(const std::vector<std::vector<double>>& points,
+                         const std::vector<std::vector<double>>& true_front);
 
 }  // namespace flockfit::search

@@ -3,6 +3,7 @@
 #include <flockfit/problem.hpp>
 #include <iterator>
 #include <string>
+#include <vector>
 
 #include "../description.hpp"
 #include "../dimensions.hpp"
@@ -22,6 +23,8 @@ struct Function {
   const char* formula;
   /// 0 if it takes any number.
   std::size_t dimensions = 0;
+  /// For each coordinate, if it takes any number.
+  double minimum = 0;
   /// The last coordinate's, which differs in Branin's function alone.
   sdk::Range last_range = range;
 };
@@ -36,7 +39,7 @@ const Function functions[] = {
     {"Rosenbrock", value_as_printed<Rosenbrock>, {-30, 30}, "sum_{i<n} 100 (z_{i+1} - z_i^2)^2 + (z_i - 1)^2"},
     {"Step", step, {-100, 100}, "sum (z_i + 0.5)^2"},
     {"Quartic", quartic, {-1.28, 1.28}, "sum i z_i^4 + noise, uniform in [0, 1)"},
-    {"Schwefel 2.26", schwefel_2_26, {-500, 500}, "-sum z_i sin(sqrt |z_i|)"},
+    {"Schwefel 2.26", schwefel_2_26, {-500, 500}, "-sum z_i sin(sqrt |z_i|)", 0, -418.9828872724338},
     {"Rastrigin", Rastrigin::value, {-5.12, 5.12}, Rastrigin::formula},
     {"Ackley", Ackley::value, {-32, 32}, Ackley::formula},
     {"Griewank", Griewank::value, {-600, 600}, Griewank::formula},
@@ -49,25 +52,42 @@ const Function functions[] = {
      {-50, 50},
      "0.1 (sin^2(3 pi z_1) + sum_{i<n} (z_i - 1)^2 (1 + sin^2(3 pi z_{i+1})) + (z_n - 1)^2 (1 + sin^2(2 pi z_n))) + "
      "u(5)"},
-    {"Shekel's foxholes", foxholes, {-65.536, 65.536}, "1 / (1/500 + sum_{k<=25} 1 / (k + sum_i (z_i - a_ik)^6))", 2},
-    {"Kowalik", kowalik, {-5, 5}, "sum_{k<=11} (a_k - z_1 (b_k^2 + b_k z_2) / (b_k^2 + b_k z_3 + z_4))^2", 4},
-    {"Six-hump camel", six_hump_camel, {-5, 5}, "4 z_1^2 - 2.1 z_1^4 + z_1^6 / 3 + z_1 z_2 - 4 z_2^2 + 4 z_2^4", 2},
+    {"Shekel's foxholes",
+     foxholes,
+     {-65.536, 65.536},
+     "1 / (1/500 + sum_{k<=25} 1 / (k + sum_i (z_i - a_ik)^6))",
+     2,
+     0.9980038377944498},
+    {"Kowalik",
+     kowalik,
+     {-5, 5},
+     "sum_{k<=11} (a_k - z_1 (b_k^2 + b_k z_2) / (b_k^2 + b_k z_3 + z_4))^2",
+     4,
+     3.074859878056e-4},
+    {"Six-hump camel",
+     six_hump_camel,
+     {-5, 5},
+     "4 z_1^2 - 2.1 z_1^4 + z_1^6 / 3 + z_1 z_2 - 4 z_2^2 + 4 z_2^4",
+     2,
+     -1.031628453489877},
     {"Branin",
      branin,
      {-5, 10},
      "(z_2 - 5.1 z_1^2 / (4 pi^2) + 5 z_1 / pi - 6)^2 + 10 (1 - 1 / (8 pi)) cos z_1 + 10",
      2,
+     0.3978873577297384,
      {0, 15}},
     {"Goldstein-Price",
      goldstein_price,
      {-2, 2},
      "(1 + (s + 1)^2 (19 - 14 s + 3 s^2)) (30 + t^2 (18 - 16 t + 3 t^2)), with s = z_1 + z_2, t = 2 z_1 - 3 z_2",
-     2},
-    {"Hartmann 3", hartmann_3, {0, 1}, "-sum_{k<=4} c_k exp(-sum_i a_ki (z_i - p_ki)^2)", 3},
-    {"Hartmann 6", hartmann_6, {0, 1}, "-sum_{k<=4} c_k exp(-sum_i a_ki (z_i - p_ki)^2)", 6},
-    {"Shekel 5", shekel<5>, {0, 10}, "-sum_{k<=5} 1 / (|z - a_k|^2 + c_k)", 4},
-    {"Shekel 7", shekel<7>, {0, 10}, "-sum_{k<=7} 1 / (|z - a_k|^2 + c_k)", 4},
-    {"Shekel 10", shekel<10>, {0, 10}, "-sum_{k<=10} 1 / (|z - a_k|^2 + c_k)", 4}};
+     2,
+     3},
+    {"Hartmann 3", hartmann_3, {0, 1}, "-sum_{k<=4} c_k exp(-sum_i a_ki (z_i - p_ki)^2)", 3, -3.862782147820756},
+    {"Hartmann 6", hartmann_6, {0, 1}, "-sum_{k<=4} c_k exp(-sum_i a_ki (z_i - p_ki)^2)", 6, -3.321995171584242},
+    {"Shekel 5", shekel<5>, {0, 10}, "-sum_{k<=5} 1 / (|z - a_k|^2 + c_k)", 4, -10.15319967905823},
+    {"Shekel 7", shekel<7>, {0, 10}, "-sum_{k<=7} 1 / (|z - a_k|^2 + c_k)", 4, -10.40294056681866},
+    {"Shekel 10", shekel<10>, {0, 10}, "-sum_{k<=10} 1 / (|z - a_k|^2 + c_k)", 4, -10.53640981669205}};
 
 /// In [0, 1). A value must depend on its point alone, so the noise is a hash of the point, by SplitMix64's mixer.
 double noise_at(Coordinates x, std::uint64_t hash) {
@@ -90,6 +110,19 @@ class Classic {
     if (task.dimensions(dimensions_) == dimensions_) return;
     throw sdk::BadInput(text_of("problem.dimensions is ", task.dimensions(0), ", but function ", number_, " (",
                                 function_.name, ") has ", dimensions_, "; leave the key out"));
+  }
+
+  static std::vector<sdk::SuiteMember> suite() {
+    std::vector<sdk::SuiteMember> members;
+    for (const Function& function : functions) {
+      members.push_back({std::to_string(members.size() + 1)});
+      if (function.dimensions > 0) members.back().dimensions = {function.dimensions};
+    }
+    return members;
+  }
+
+  [[nodiscard]] double optimum() const {
+    return function_.minimum * (function_.dimensions > 0 ? 1 : static_cast<double>(dimensions_));
   }
 
   [[nodiscard]] sdk::Box box() const {

@@ -6,6 +6,7 @@ namespace {
 
 struct Zdt6 : Zdt2 {
   static constexpr std::size_t usual_dimensions = 10;
+  static constexpr double lowest_f1 = 0.2807753188;
 
   static double f1(double x1) { return 1 - std::exp(-4 * x1) * std::pow(std::sin(6 * pi * x1), 6); }
   static double g(Coordinates rest) { return 1 + 9 * std::pow(sum_of(rest) / count_of(rest), 0.25); }

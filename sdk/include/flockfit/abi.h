@@ -72,7 +72,8 @@ typedef struct flockfit_random {
   uint64_t (*next)(void* state);
 } flockfit_random;
 
-/* Every coordinate takes any real value between its bounds. Its kind tells how that value will be read. */
+/* An optimizer may give every coordinate any real value between its bounds. Its kind tells how that value will be
+ * read. The host rounds a problem's FLOCKFIT_INTEGER coordinates, and an encoding rounds its own. */
 enum { FLOCKFIT_REAL = 0, FLOCKFIT_INTEGER = 1, FLOCKFIT_SWITCH = 2 /* on above its threshold */ };
 
 typedef struct flockfit_box {
@@ -329,6 +330,8 @@ typedef struct flockfit_problem_task {
   const flockfit_settings* settings;
   const flockfit_random* random; /* for shifts and rotations */
   size_t dimensions;             /* 0 leaves it to the problem */
+  /* After 0.1.0. If it is 0, the host would ignore constraints, so a problem that has some should refuse the task. */
+  int32_t takes_constraints;
 } flockfit_problem_task;
 
 typedef struct flockfit_problem {
@@ -362,6 +365,41 @@ typedef struct flockfit_problem_warning {
 
 /* Marker: its text option `data` is a path. In a pipeline file, a relative one starts at that file's folder. */
 #define FLOCKFIT_PROBLEM_READS_DATA "flockfit.problem.reads-data/1"
+
+/* A constraint holds where its value is at most 0. The host ranks feasible points first, for every optimizer. */
+#define FLOCKFIT_PROBLEM_CONSTRAINTS "flockfit.problem.constraints/1"
+typedef struct flockfit_problem_constraints {
+  size_t size;
+  size_t count;
+  /* Called in place of the problem's own `evaluate`. A point's values are its objectives, then its constraints. */
+  flockfit_status (*evaluate)(const void* instance, const double* points, size_t count, double* values,
+                              const flockfit_writer* error);
+} flockfit_problem_constraints;
+
+/* What is known of the solution, by which results are measured. No optimizer sees it. */
+#define FLOCKFIT_PROBLEM_SOLUTION "flockfit.problem.solution/1"
+typedef struct flockfit_problem_solution {
+  size_t size;
+  double optimum;      /* of one objective: the lowest feasible value that is known, or NaN */
+  const double* front; /* of several: the objectives of points that are spread over the Pareto front */
+  size_t front_count;
+  const double* reference_point; /* of several: the corner up to which hypervolumes are taken; may be NULL */
+} flockfit_problem_solution;
+
+typedef struct flockfit_suite_member {
+  size_t size;
+  const char* name;         /* the value of the suite's option; digits if that is an integer */
+  const size_t* dimensions; /* the numbers of dimensions that it allows */
+  size_t dimensions_count;  /* 0 if it allows any */
+} flockfit_suite_member;
+
+/* The plugin holds several problems, and an option picks one. The host asks for this with a NULL instance. */
+#define FLOCKFIT_PROBLEM_SUITE "flockfit.problem.suite/1"
+typedef struct flockfit_problem_suite {
+  size_t size;
+  const char* option;
+  const flockfit_suite_member* (*member)(size_t index); /* NULL after the last; lasts as long as the library */
+} flockfit_problem_suite;
 
 #ifdef __cplusplus
 }

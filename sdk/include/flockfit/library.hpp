@@ -24,6 +24,9 @@ struct Runtime {
   Progress* progress = nullptr;
   /// Searched for plugins before FLOCKFIT_PLUGIN_PATH and the installed ones.
   std::vector<std::filesystem::path> plugin_folders;
+  /// Plugins that the calling process defines, such as `sdk::optimizer<mine>({.name = "mine"}).descriptor()`. They
+  /// hide any files of the same names, and must outlive the call and its results.
+  std::vector<const flockfit_descriptor*> plugins = {};
 };
 
 /// Training rows. They are read during the call only.
@@ -98,27 +101,66 @@ struct FitResult {
 
 /// A function to minimize. NaN or infinity marks a point at which it fails, and an exception ends the search.
 struct Objective {
-  /// Writes the point's `count` values.
+  /// Writes the point's `count` objectives, and then its constraints.
   std::function<void(std::span<const double> point, std::span<double> values)> evaluate;
   std::size_t count = 1;
   /// Unless it is, only the calling thread evaluates it.
   bool thread_safe = false;
+  /// Each holds where its value is at most 0.
+  std::size_t constraints = 0;
+  /// If so, `evaluate` is given a whole batch, one point after another, and writes the values of each in turn.
+  bool vectorized = false;
 };
 
 struct ScoredPoint {
   std::vector<double> x;
   std::vector<double> values;
+  std::vector<double> constraints = {};
+  bool feasible = true;
 };
 
 struct MinimizeResult {
-  /// The undominated points, by rising first value. With one objective it holds the best point alone.
+  /// The undominated feasible points, by rising first value. With one objective it holds the best point alone. If no
+  /// point was feasible, it holds the one that broke the constraints least.
   std::vector<ScoredPoint> front;
   std::size_t evaluations = 0;
   Stop stopped_by = Stop::evaluations;
 };
 
+/// Is called on the calling thread after each batch. Returning false ends the search, with `Stop::interrupted`.
+using Callback = std::function<bool(const MinimizeResult& so_far)>;
+
+/// A coordinate of the kind FLOCKFIT_INTEGER is given whole numbers only.
 [[nodiscard]] MinimizeResult minimize(const Objective& objective, const sdk::Box& box, const MinimizeSpec& spec = {},
-                                      const Runtime& runtime = {});
+                                      const Runtime& runtime = {}, const Callback& callback = {});
+
+/// The search that `minimize` makes, for a caller who keeps the loop:
+///
+///   for (auto points = minimizer.ask(); !points.empty(); points = minimizer.ask()) minimizer.tell(values_at(points));
+///
+/// The optimizers run on a thread of its own, and only while the constructor or `tell` waits for them. Their errors
+/// are thrown from there.
+class Minimizer {
+ public:
+  explicit Minimizer(const sdk::Box& box, const MinimizeSpec& spec = {}, std::size_t objectives = 1,
+                     std::size_t constraints = 0, const Runtime& runtime = {});
+  Minimizer(Minimizer&& other) noexcept;
+  Minimizer& operator=(Minimizer&& other) noexcept;
+  ~Minimizer();
+
+  /// The batch that waits for its values, one point after another. It is empty once the search has ended.
+  [[nodiscard]] std::vector<double> ask() const;
+
+  /// Takes the objectives and then the constraints of each point of that batch in turn.
+  void tell(std::span<const double> values);
+
+  /// The best so far. Until the search has ended, it is marked `Stop::interrupted`.
+  [[nodiscard]] MinimizeResult result() const;
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
 
 }  // namespace library
 }  // namespace flockfit

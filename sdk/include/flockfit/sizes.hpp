@@ -49,6 +49,10 @@ FLOCKFIT_FIRST_ENDS_WITH(flockfit_problem_task, dimensions);
 FLOCKFIT_FIRST_ENDS_WITH(flockfit_problem, evaluate);
 FLOCKFIT_FIRST_ENDS_WITH(flockfit_problem_gradient, differentiate);
 FLOCKFIT_FIRST_ENDS_WITH(flockfit_problem_warning, write);
+FLOCKFIT_FIRST_ENDS_WITH(flockfit_problem_constraints, evaluate);
+FLOCKFIT_FIRST_ENDS_WITH(flockfit_problem_solution, reference_point);
+FLOCKFIT_FIRST_ENDS_WITH(flockfit_suite_member, dimensions_count);
+FLOCKFIT_FIRST_ENDS_WITH(flockfit_problem_suite, member);
 
 #undef FLOCKFIT_FIRST_ENDS_WITH
 

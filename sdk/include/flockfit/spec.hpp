@@ -133,6 +133,8 @@ struct MinimizeSpec {
   Limits limits;
   std::optional<IslandOptions> islands;
   std::vector<Label> labels;
+  /// Empty, or a point that is scored first, and from which the search begins.
+  std::vector<double> start = {};
 };
 
 /// Why a search ended.

@@ -1,5 +1,5 @@
 // Fits a cooling curve to six readings. Replace the box and `evaluate` with your own.
-// <flockfit/problem.hpp> shows how to give several objectives, and gradients.
+// <flockfit/problem.hpp> shows how to give constraints, several objectives, gradients and a known optimum.
 #include <array>
 #include <cmath>
 #include <flockfit/problem.hpp>
