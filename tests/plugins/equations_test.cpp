@@ -200,7 +200,18 @@ TEST_CASE("cmaes follows its equations, with negative weights and without") {
   const bool active = GENERATE(true, false);
   Replay replay("cmaes", {{"population", std::int64_t{4}}, {"step", 0.001}, {"active", active}});
   const double sigma = 0.001 * 2 * bound;
-  const Points z = each_coordinate([&](std::size_t, std::size_t) { return replay.normal(); });
+  // Marsaglia's polar method.
+  const auto normal_points = [&] {
+    Points points;
+    while (points.size() < 4) {
+      const Xy u{2 * replay.r() - 1, 2 * replay.r() - 1};
+      const double radius = std::hypot(u[0], u[1]);
+      const double factor = 2 * std::sqrt(-std::log(radius)) / radius;
+      if (radius < 1) points.push_back({u[0] * factor, u[1] * factor});
+    }
+    return points;
+  };
+  const Points z = normal_points();
   replay.expect(each_coordinate([&](std::size_t i, std::size_t j) { return start[0][j] + sigma * z[i][j]; }));
   replay.tell(start_scores);
 
@@ -232,7 +243,7 @@ TEST_CASE("cmaes follows its equations, with negative weights and without") {
   };
   const double below = C(1, 0) / std::sqrt(C(0, 0));
   const Points A{{std::sqrt(C(0, 0)), 0}, {below, std::sqrt(C(1, 1) - below * below)}};
-  const Points fresh = each_coordinate([&](std::size_t, std::size_t) { return replay.normal(); });
+  const Points fresh = normal_points();
   replay.expect(each_coordinate([&](std::size_t i, std::size_t j) {
     return start[0][j] + sigma * y[j] + next_sigma * (A[j][0] * fresh[i][0] + A[j][1] * fresh[i][1]);
   }));

@@ -62,11 +62,11 @@ class Distribution {
         drawn(m.size(), k.w.size()) {}
 
   void sample(Population& offspring, Random& random) {
+    random.fill_normal({z.data(), static_cast<std::size_t>(z.size())});
+    y.noalias() = A.triangularView<Eigen::Lower>() * z;
     for (Eigen::Index i = 0; i < z.cols(); ++i) {
-      for (double& coordinate : z.col(i)) coordinate = random.normal();
-      y.col(i).noalias() = A.triangularView<Eigen::Lower>() * z.col(i);
       drawn.col(i) = m + sigma * width.cwiseProduct(y.col(i));
-      offspring[i].x.assign(drawn.col(i).begin(), drawn.col(i).end());
+      offspring[i].x.assign(drawn.col(i).data(), drawn.col(i).data() + m.size());
     }
   }
 
@@ -102,8 +102,9 @@ class Distribution {
     C.selfadjointView<Eigen::Lower>().rankUpdate(p_c, k.c_1);
     for (Eigen::Index i = 0; i < w.size(); ++i) {
       if (w[i] < 0) w[i] *= k.n / (z.col(i).squaredNorm() + 1e-18);  // (46)
-      if (w[i] != 0) C.selfadjointView<Eigen::Lower>().rankUpdate(y.col(i), k.c_mu * w[i]);
     }
+    weighted.noalias() = y * (k.c_mu * w).asDiagonal();
+    C.triangularView<Eigen::Lower>() += weighted * y.transpose();
     return factorize() && !collapsed();
   }
 
@@ -146,8 +147,8 @@ class Distribution {
   /// C = A A'. Only the lower triangle of each is used.
   MatrixXd C, A;
   VectorXd p_sigma, p_c;
-  /// A column for each sample: its normal numbers, its step y = A z, and its point.
-  MatrixXd z, y, drawn;
+  /// A column for each sample: its normal numbers, its step y = A z, its point, and its step times its weight.
+  MatrixXd z, y, drawn, weighted;
   double g = 0;
   double factorized_at = 0;
 };

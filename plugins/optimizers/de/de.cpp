@@ -5,6 +5,10 @@ using namespace flockfit::sdk;
 
 namespace {
 
+void mutate(Point& mutant, const Point& base, double F, const Point& a, const Point& b) {
+  for (std::size_t j = 0; j < mutant.size(); ++j) mutant[j] = base[j] + F * (a[j] - b[j]);
+}
+
 Loop differential_evolution(Search& search) {
   const double F = search.options.real("weight");
   const double CR = search.options.real("crossover");
@@ -16,14 +20,14 @@ Loop differential_evolution(Search& search) {
 
   const std::size_t size = population.size();
   Population trials = population;
+  Point mutant(search.dimensions());
   for (;;) {
     for (std::size_t i = 0; i < size; ++i) {
       const std::size_t r1 = random.other_than({i}, size);
       const std::size_t r2 = random.other_than({i, r1}, size);
       const std::size_t r3 = random.other_than({i, r1, r2}, size);
-      const Point& base = from_best ? search.best().x : population[r1].x;
-      binomial_crossover(trials[i].x, population[i].x, CR, random,
-                         [&](std::size_t j) { return base[j] + F * (population[r2].x[j] - population[r3].x[j]); });
+      mutate(mutant, from_best ? search.best().x : population[r1].x, F, population[r2].x, population[r3].x);
+      binomial_crossover(trials[i].x, population[i].x, CR, random, mutant);
     }
     co_await search.score(trials);
     keep_better(population, trials);

@@ -21,28 +21,37 @@ void promote(const Population& pack, Leaders& leaders) {
   }
 }
 
+/// `r` has two uniform numbers for each coordinate and leader.
+void hunt(Point& x, const Leaders& leaders, double a, bool shift_invariant, const double* r) {
+  const auto& [alpha, beta, delta] = leaders;
+  for (std::size_t j = 0; j < x.size(); ++j) {
+    const auto around = [&](const Point& leader) {
+      const double A = 2 * a * *r++ - a;
+      const double C = 2 * *r++;
+      return leader[j] - A * std::abs(shift_invariant ? C * (leader[j] - x[j]) : C * leader[j] - x[j]);
+    };
+    const double X1 = around(alpha.x);
+    const double X2 = around(beta.x);
+    const double X3 = around(delta.x);
+    x[j] = (X1 + X2 + X3) / 3;
+  }
+}
+
 Loop grey_wolves(Search& search) {
   const bool shift_invariant = search.options.flag("shift_invariant");
   const double mutation = search.options.real("mutation");
 
   Population pack = search.first_population(search.options.count("population"));
   Leaders leaders{Candidate{pack[0].x}, Candidate{pack[1].x}, Candidate{pack[2].x}};
+  std::vector<double> r(2 * leaders.size() * search.dimensions());
   for (;;) {
     co_await search.score(pack);
     promote(pack, leaders);
 
     const double a = 2 - 2 * search.progress();
     for (Candidate& wolf : pack) {
-      for (std::size_t j = 0; j < search.dimensions(); ++j) {
-        double sum = 0;
-        for (const Candidate& leader : leaders) {
-          const double A = 2 * a * search.random.uniform() - a;
-          const double C = 2 * search.random.uniform();
-          const double distance = shift_invariant ? C * (leader.x[j] - wolf.x[j]) : C * leader.x[j] - wolf.x[j];
-          sum += leader.x[j] - A * std::abs(distance);
-        }
-        wolf.x[j] = sum / 3;
-      }
+      search.random.fill_uniform(r);
+      hunt(wolf.x, leaders, a, shift_invariant, r.data());
     }
     for (std::size_t j = 0; mutation > 0 && j < search.dimensions(); ++j) {
       pack[0].x[j] = leaders[0].x[j] + mutation * (a / 2) * search.box.width(j) * search.random.normal();

@@ -14,6 +14,22 @@ std::vector<Point> first_velocities(std::size_t count, double share, Search& sea
   return velocities;
 }
 
+struct Weights {
+  double w, c1, c2;
+};
+
+/// `p` is the particle's best point, and `g` the swarm's. `r` has two uniform numbers for each coordinate.
+void fly(Point& x, Point& v, const Point& p, const Point& g, Weights weights, const std::vector<double>& r,
+         const Box& box) {
+  const auto [w, c1, c2] = weights;
+  for (std::size_t j = 0; j < x.size(); ++j) {
+    const double velocity = w * v[j] + c1 * r[2 * j] * (p[j] - x[j]) + c2 * r[2 * j + 1] * (g[j] - x[j]);
+    x[j] += velocity;
+    // A particle bounces off a wall. If it kept pressing on, the whole swarm would soon stick there.
+    v[j] = x[j] < box.lower[j] || x[j] > box.upper[j] ? -0.5 * velocity : velocity;
+  }
+}
+
 Loop particle_swarm(Search& search) {
   const double c1 = search.options.real("c1");
   const double c2 = search.options.real("c2");
@@ -23,24 +39,15 @@ Loop particle_swarm(Search& search) {
   Population swarm = search.first_population(search.options.count("population"));
   Population personal_best = swarm;
   std::vector<Point> velocities = first_velocities(swarm.size(), search.options.real("first_velocity"), search);
+  std::vector<double> r(2 * search.dimensions());
   for (;;) {
     co_await search.score(swarm);
     keep_better(personal_best, swarm);
 
     const double w = std::lerp(first_inertia, last_inertia, search.progress());
-    const Point& g = search.best().x;
     for (std::size_t i = 0; i < swarm.size(); ++i) {
-      Point& x = swarm[i].x;
-      Point& v = velocities[i];
-      const Point& p = personal_best[i].x;
-      for (std::size_t j = 0; j < search.dimensions(); ++j) {
-        const double r1 = search.random.uniform();
-        const double r2 = search.random.uniform();
-        v[j] = w * v[j] + c1 * r1 * (p[j] - x[j]) + c2 * r2 * (g[j] - x[j]);
-        x[j] += v[j];
-        // A particle bounces off a wall. If it kept pressing on, the whole swarm would soon stick there.
-        if (x[j] < search.box.lower[j] || x[j] > search.box.upper[j]) v[j] *= -0.5;
-      }
+      search.random.fill_uniform(r);
+      fly(swarm[i].x, velocities[i], personal_best[i].x, search.best().x, {w, c1, c2}, r, search.box);
     }
   }
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <cstddef>
 #include <flockfit/random.hpp>
@@ -28,6 +29,17 @@ std::size_t binomial_crossover(Point& trial, const Point& parent, double CR, Ran
     }
   }
   return crossed;
+}
+
+/// The same for a mutant that is already whole, which is faster when most of it is needed.
+inline void binomial_crossover(Point& trial, const Point& parent, double CR, Random& random, const Point& mutant) {
+  trial.resize(parent.size());
+  const std::size_t always_crossed = random.below(parent.size());
+  random.fill_uniform(trial);
+  // A table, since the processor could not predict a branch.
+  const std::array sources{parent.data(), mutant.data()};
+  for (std::size_t j = 0; j < trial.size(); ++j) trial[j] = sources[trial[j] < CR ? 1 : 0][j];
+  trial[always_crossed] = mutant[always_crossed];
 }
 
 /// Parents that lost to their trials, which JADE and its successors use in differences.

@@ -4,9 +4,11 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstdint>
 #include <flockfit/sizes.hpp>
 #include <initializer_list>
 #include <numbers>
+#include <span>
 #include <stdexcept>
 
 namespace flockfit::sdk {
@@ -18,8 +20,16 @@ class Random {
   explicit Random(const flockfit_random& stream) : stream_(&require_whole(&stream)) {}
 
   /// In [0, 1).
-  double uniform() { return static_cast<double>(stream_->next(stream_->state) >> 11) * 0x1p-53; }
+  double uniform() { return fraction(stream_->next(stream_->state)); }
   double uniform(double low, double high) { return low + (high - low) * uniform(); }
+
+  /// The numbers that calls of `uniform` would give. Each call makes the compiler reload all that a loop works with, so
+  /// a hot loop is faster if its numbers are drawn first.
+  void fill_uniform(std::span<double> numbers) {
+    const auto next = stream_->next;
+    void* const state = stream_->state;
+    for (double& number : numbers) number = fraction(next(state));
+  }
 
   /// In [0, count).
   std::size_t below(std::size_t count) { return static_cast<std::size_t>(uniform() * static_cast<double>(count)); }
@@ -41,7 +51,22 @@ class Random {
     return radius * std::cos(2 * std::numbers::pi * uniform());
   }
 
+  /// Other numbers than `normal` gives, and several times as fast: Marsaglia's polar method makes two at once.
+  void fill_normal(std::span<double> numbers) {
+    for (std::size_t i = 0; i < numbers.size();) {
+      const double u = uniform(-1, 1);
+      const double v = uniform(-1, 1);
+      const double s = u * u + v * v;
+      if (s >= 1 || s == 0) continue;
+      const double factor = std::sqrt(-2 * std::log(s) / s);
+      numbers[i++] = u * factor;
+      if (i < numbers.size()) numbers[i++] = v * factor;
+    }
+  }
+
  private:
+  static double fraction(std::uint64_t bits) { return static_cast<double>(bits >> 11) * 0x1p-53; }
+
   const flockfit_random* stream_;
 };
 

@@ -147,11 +147,12 @@ class Search {
     waiting_ = candidates;
     if (std::exchange(opposing_, false)) add_opposites();
     ends_generation_ = ends_generation;
-    points_.clear();
-    for (Candidate& candidate : waiting_) {
+    points_.resize(waiting_.size() * dimensions());
+    double* point = points_.data();
+    for (const Candidate& candidate : waiting_) {
       if (candidate.x.size() != dimensions()) throw std::logic_error("a candidate has the wrong number of coordinates");
-      for (std::size_t j = 0; j < dimensions(); ++j) candidate.x[j] = confined(candidate.x[j], j);
-      points_.insert(points_.end(), candidate.x.begin(), candidate.x.end());
+      confine(candidate.x, point);
+      point += dimensions();
     }
     return {};
   }
@@ -183,11 +184,15 @@ class Search {
     with_opposites_.clear();
   }
 
-  double confined(double value, std::size_t j) {
-    const double clipped = std::clamp(value, box.lower[j], box.upper[j]);
-    if (clipped == value || std::isnan(value)) return value;
-    if (redraw_) return random.uniform(box.lower[j], box.upper[j]);
-    return reflect_ ? std::clamp(2 * clipped - value, box.lower[j], box.upper[j]) : clipped;
+  /// Writes the point as it is scored. A NaN stays, for the host to report.
+  void confine(const Point& x, double* inside) {
+    for (std::size_t j = 0; j < x.size(); ++j) inside[j] = std::min(std::max(x[j], box.lower[j]), box.upper[j]);
+    if (!redraw_ && !reflect_) return;
+    for (std::size_t j = 0; j < x.size(); ++j) {
+      if (inside[j] == x[j] || std::isnan(x[j])) continue;
+      inside[j] = redraw_ ? random.uniform(box.lower[j], box.upper[j])
+                          : std::clamp(2 * inside[j] - x[j], box.lower[j], box.upper[j]);
+    }
   }
 
   void receive(const flockfit_scores& scores) {
