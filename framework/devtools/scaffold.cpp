@@ -1,10 +1,12 @@
 #include <algorithm>
 #include <boost/algorithm/string/replace.hpp>
 #include <map>
+#include <string>
+#include <vector>
 
 #include "base/error.hpp"
 #include "base/installation.hpp"
-#include "base/names.hpp"
+#include "base/text.hpp"
 #include "devtools/devtools.hpp"
 #include "io/files.hpp"
 
@@ -27,6 +29,13 @@ std::string shell_word(const fs::path& path) {
   const std::string text = path.string();
   const auto plain = [](char letter) { return letter == '/' || letter == '.' || host::is_plugin_name({&letter, 1}); };
   return std::ranges::all_of(text, plain) ? text : "'" + boost::replace_all_copy(text, "'", R"('\'')") + "'";
+}
+
+/// There is one for each kind of plugin, and a second optimizer, for several objectives.
+void require_template(const std::string& name) {
+  const std::vector<std::string> templates{"optimizer", "pareto", "kernel", "encoding", "problem"};
+  if (std::ranges::count(templates, name) == 0)
+    throw InputError("'{}' is not known. {}", name, suggest(name, templates));
 }
 
 void require_free_name(const NewPlugin& request, const host::Catalog& catalog) {
@@ -53,8 +62,7 @@ void require_free_place(const fs::path& folder, const std::map<std::string, std:
 }  // namespace
 
 std::string create_plugin_project(const NewPlugin& request, const host::Catalog& catalog) {
-  // The template "pareto" is a second one for an optimizer.
-  if (request.kind != "pareto") static_cast<void>(value_named<PluginKind>(request.kind));
+  require_template(request.kind);
   require_free_name(request, catalog);
   const fs::path folder = request.folder.empty() ? fs::path(request.name) : request.folder;
   const auto files = filled_templates(request);

@@ -127,6 +127,7 @@ def test_new_keeps_existing_work_and_refuses_bad_names(flockfit):
     assert "--force" in flockfit.refusal("plugin", "new", "kernel", "mine")
     assert source.read_text() == "my work"
     assert "'optimizer'" in flockfit.refusal("plugin", "new", "optimiser", "other")
+    assert "'pareto'" in flockfit.refusal("plugin", "new", "paret", "other")
     assert "letters" in flockfit.refusal("plugin", "new", "kernel", "../other")
     assert "already" in flockfit.refusal("plugin", "new", "optimizer", "gwo")
 
