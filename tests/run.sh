@@ -5,7 +5,7 @@ cd "$(dirname "$0")/.."
 build=${FLOCKFIT_BUILD:-build}
 
 FLOCKFIT_PACKAGES="catch2 chromium openmpi-bin python3-h5py python3-numpy python3-openpyxl python3-pytest python3-scipy
-  python3-xlsxwriter python3-xlwt ${FLOCKFIT_PACKAGES:-}" ./build.sh -DFLOCKFIT_TESTS=ON "$@"
+  python3-xlsxwriter python3-xlwt texlive-latex-base ${FLOCKFIT_PACKAGES:-}" ./build.sh -DFLOCKFIT_TESTS=ON "$@"
 
 ctest --test-dir "$build" --output-on-failure --parallel "$(nproc)"
 # Debian's packages are for Debian's interpreter, which need not be the first on the PATH.

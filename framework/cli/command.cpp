@@ -95,10 +95,11 @@ std::vector<CommandOption> options_of(const Command& command) {
 std::string usage(const Command& command) {
   std::string text = "flockfit " + command.name;
   for (const std::string& operand : command.operands) text += " " + operand;
-  return text;
+  return text + (command.takes_program ? " [-- PROGRAM...]" : "");
 }
 
-Invocation parse_arguments(const Command& command, const std::vector<std::string>& arguments) {
+Invocation parse_arguments(const Command& command, const std::vector<std::string>& arguments,
+                           const std::vector<std::string>& rest) {
   const std::vector<CommandOption> options = options_of(command);
   Invocation invocation{.command = command.name};
   for (const po::option& given : split_arguments(options, arguments)) {
@@ -112,6 +113,10 @@ Invocation parse_arguments(const Command& command, const std::vector<std::string
       throw InputError("--{} is given twice; keep one", option.name);
     }
     invocation.options[option.name].push_back(value);
+  }
+  for (const std::string& word : rest) {
+    const bool is_program = command.takes_program && invocation.operands.size() >= command.operands.size();
+    (is_program ? invocation.program : invocation.operands).push_back(word);
   }
   require_operands(command, invocation.operands);
   return invocation;

@@ -15,6 +15,8 @@ namespace flockfit::cli {
 struct Invocation {
   std::string command;
   std::vector<std::string> operands;
+  /// The words after --, for a command that takes a program.
+  std::vector<std::string> program;
   /// By long name, with a value for each time that the option was given. A flag's value is empty.
   std::map<std::string, std::vector<std::string>> options;
 
@@ -52,6 +54,8 @@ struct Command {
   int (*run)(const Invocation&);
   /// For commands that only the program itself calls.
   bool hidden = false;
+  /// Whether "-- PROGRAM ARGUMENTS..." may follow its operands.
+  bool takes_program = false;
 };
 
 /// A command's own options, and those that all take.
@@ -60,7 +64,9 @@ struct Command {
 /// "flockfit predict MODEL DATA".
 [[nodiscard]] std::string usage(const Command& command);
 
-/// `arguments` are those after the command's name. Throws InputError if they do not fit its declaration.
-[[nodiscard]] Invocation parse_arguments(const Command& command, const std::vector<std::string>& arguments);
+/// `arguments` are those after the command's name, and `rest` those after --. Throws InputError if they do not fit its
+/// declaration.
+[[nodiscard]] Invocation parse_arguments(const Command& command, const std::vector<std::string>& arguments,
+                                         const std::vector<std::string>& rest);
 
 }  // namespace flockfit::cli

@@ -15,6 +15,7 @@ int fit_command(const Invocation& invocation);
 int run_command(const Invocation& invocation);
 int compare_command(const Invocation& invocation);
 int backtest_command(const Invocation& invocation);
+int bench_command(const Invocation& invocation);
 int inspect_command(const Invocation& invocation);
 
 // In models/.

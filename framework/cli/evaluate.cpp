@@ -5,13 +5,14 @@
 #include <vector>
 
 #include "base/error.hpp"
+#include "base/parallel.hpp"
 #include "cli/commands.hpp"
 #include "cli/console.hpp"
+#include "cli/study/problems.hpp"
 #include "io/pipeline/reader.hpp"
 #include "io/table/csv_writer.hpp"
 #include "io/table/numbers.hpp"
 #include "io/table/read_table.hpp"
-#include "search/problem_objective.hpp"
 
 namespace flockfit::cli {
 namespace {
@@ -30,10 +31,16 @@ void require_clear_header(const data::Table& table, const data::ReadOptions& opt
       table.path.string());
 }
 
-/// The columns x1, x2 and so on, as a run's files name them, or else all columns in their order.
-PointColumns point_columns(const data::Table& table, std::size_t dimensions) {
+/// The columns that have the coordinates' names, as a run's files do, or else all columns in their order.
+PointColumns point_columns(const data::Table& table, const std::vector<std::string>& coordinates) {
+  const std::size_t dimensions = coordinates.size();
+  // Numbered columns are followed to their end, so that points with too many coordinates are noticed.
+  const bool are_numbered = coordinates == experiments::numbered_names('x', dimensions);
   PointColumns columns;
-  while (const data::Column* column = table.find(fmt::format("x{}", columns.size() + 1))) columns.push_back(column);
+  for (const std::string& name : are_numbered ? experiments::numbered_names('x', table.columns.size()) : coordinates) {
+    if (table.find(name) == nullptr) break;
+    columns.push_back(table.find(name));
+  }
   if (columns.empty() || table.find("x0") != nullptr ||
       (columns.size() < dimensions && table.columns.size() == dimensions)) {
     columns.clear();
@@ -42,15 +49,16 @@ PointColumns point_columns(const data::Table& table, std::size_t dimensions) {
   if (columns.size() == dimensions) return columns;
   throw InputError(
       "the points in {} have {}, but the problem has {}. Give a column for each, or set problem.dimensions. "
-      "If the file has other columns too, call the coordinates x1, x2 and so on.",
-      table.path.string(), counted(columns.size(), "coordinate"), counted(dimensions, "dimension"));
+      "If the file has other columns too, call the coordinates {}.",
+      table.path.string(), counted(columns.size(), "coordinate"), counted(dimensions, "dimension"),
+      first_few(coordinates, 3));
 }
 
 /// One point after another.
-std::vector<double> points_in(const data::Table& table, std::size_t dimensions) {
-  const PointColumns columns = point_columns(table, dimensions);
+std::vector<double> points_in(const data::Table& table, const std::vector<std::string>& coordinates) {
+  const PointColumns columns = point_columns(table, coordinates);
   std::vector<double> points;
-  points.reserve(table.rows() * dimensions);
+  points.reserve(table.rows() * columns.size());
   for (std::size_t row = 0; row < table.rows(); ++row) {
     for (const data::Column* column : columns) {
       if (column->type != data::ColumnType::number) {
@@ -65,12 +73,23 @@ std::vector<double> points_in(const data::Table& table, std::size_t dimensions) 
   return points;
 }
 
-Notes warnings_of_box(std::span<const double> points, const sdk::Box& box) {
+void require_whole_numbers(std::span<const double> points, const experiments::Problem& problem) {
+  const sdk::Box& box = problem.objective->box();
+  for (std::size_t k = 0; k < points.size(); ++k) {
+    const std::size_t j = k % box.dimensions();
+    if (box.kinds[j] != FLOCKFIT_INTEGER || points[k] == std::round(points[k])) continue;
+    throw InputError("point {} has {} = {}, which must be a whole number.", k / box.dimensions() + 1,
+                     problem.coordinates[j], points[k]);
+  }
+}
+
+Notes warnings_of_box(std::span<const double> points, const experiments::Problem& problem) {
+  const sdk::Box& box = problem.objective->box();
   for (std::size_t k = 0; k < points.size(); ++k) {
     const std::size_t j = k % box.dimensions();
     if (points[k] >= box.lower[j] && points[k] <= box.upper[j]) continue;
-    return {fmt::format("Point {} is the first outside the problem's box: x{} is {}, and its range is {} to {}.",
-                        k / box.dimensions() + 1, j + 1, points[k], box.lower[j], box.upper[j])};
+    return {fmt::format("Point {} is the first outside the problem's box: {} is {}, and its range is {} to {}.",
+                        k / box.dimensions() + 1, problem.coordinates[j], points[k], box.lower[j], box.upper[j])};
   }
   return {};
 }
@@ -78,16 +97,16 @@ Notes warnings_of_box(std::span<const double> points, const sdk::Box& box) {
 std::string values_as_csv(const search::Objective& problem, std::span<const double> points) {
   const std::size_t dimensions = problem.box().dimensions();
   const std::size_t count = points.size() / dimensions;
-  const std::size_t objectives = problem.count();
+  std::vector<double> values(count * problem.width());
+  const auto values_of = [&](std::size_t row) {
+    return std::span(values).subspan(row * problem.width(), problem.width());
+  };
+  parallel_for(
+      count, [&](std::size_t row) { problem.score(points.subspan(row * dimensions, dimensions), values_of(row), {}); });
   data::CsvWriter header;
-  for (std::size_t k = 1; k <= objectives; ++k) header.cell(fmt::format("f{}", k));
-  header.end_row();
-  std::vector<double> values(count * objectives);
+  header.cells(experiments::value_names(problem)).end_row();
   return header.text() + data::csv_rows(count, [&](data::CsvWriter& csv, std::size_t row) {
-           const std::span own = std::span(values).subspan(row * objectives, objectives);
-           problem.score(points.subspan(row * dimensions, dimensions), own, {});
-           // Readers of CSV skip an empty line, which would shift every later row.
-           for (const double value : own) std::isfinite(value) ? csv.cell(value) : csv.cell("NaN");
+           for (const double value : values_of(row)) csv.cell_or_nan(value);
            csv.end_row();
          });
 }
@@ -101,24 +120,26 @@ int evaluate_command(const Invocation& invocation) {
   for (const std::string& setting : invocation.all("set")) {
     (setting.starts_with("data.") ? table_settings : pipeline_settings).push_back(setting);
   }
-  const host::Catalog installed = invocation.catalog();
-  const pipeline::Pipeline pipeline = pipeline::read_pipeline(invocation.operands[0], pipeline_settings, installed);
-  if (!pipeline.problem) {
+  Job job{.catalog = invocation.catalog(),
+          .program = invocation.program,
+          .destination = {.source = invocation.operands[0]}};
+  job.pipeline = pipeline::read_pipeline(job.destination.source, pipeline_settings, job.catalog);
+  if (!job.pipeline.problem) {
     throw InputError("{} has no [problem] to evaluate. For a model's values, use `flockfit predict`.",
                      invocation.operands[0]);
   }
-  host::Catalog catalog = installed.with(pipeline.labels);
-  const search::ProblemObjective problem(catalog.use(PluginKind::problem, pipeline.problem->name),
-                                         pipeline.problem->dimensions, pipeline.seed);
+  require_matching_program(job);
+  const experiments::Problem problem = only_problem(job);
 
   const data::ReadOptions options = pipeline::with_settings({}, table_settings);
   const data::Table table = data::read_table(invocation.operands[1], options);
   require_clear_header(table, options);
   if (!invocation.has("quiet")) print_notes(table.notes);
-  const std::vector<double> points = points_in(table, problem.box().dimensions());
-  print_warnings(problem.warnings());
-  print_warnings(warnings_of_box(points, problem.box()));
-  print_result(values_as_csv(problem, points));
+  const std::vector<double> points = points_in(table, problem.coordinates);
+  require_whole_numbers(points, problem);
+  print_warnings(problem.warnings);
+  print_warnings(warnings_of_box(points, problem));
+  print_result(values_as_csv(*problem.objective, points));
   return 0;
 }
 

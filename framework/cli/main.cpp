@@ -39,6 +39,10 @@ const Command* take_command(const std::vector<Command>& commands, std::vector<st
 
 /// Runs the command that the arguments name, and returns its exit status.
 int dispatch(std::vector<std::string> arguments) {
+  // No word after -- is an option of ours, not even --help.
+  const auto dashes = std::ranges::find(arguments, "--");
+  const std::vector<std::string> rest(dashes + (dashes == arguments.end() ? 0 : 1), arguments.end());
+  arguments.erase(dashes, arguments.end());
   if (std::ranges::count(arguments, "--version") > 0) {
     print_result(fmt::format("flockfit {}\n", version()));
     return 0;
@@ -55,7 +59,7 @@ int dispatch(std::vector<std::string> arguments) {
     return 0;
   }
 
-  const Invocation invocation = parse_arguments(*command, arguments);
+  const Invocation invocation = parse_arguments(*command, arguments, rest);
   const std::optional<std::size_t> threads = invocation.count("threads");
   if (threads && (*threads < 1 || *threads > most_threads)) {
     throw InputError("--threads {} must be from 1 to {}", *threads, most_threads);

@@ -46,16 +46,6 @@ int probe_plugin(const Invocation& invocation) {
   return 0;
 }
 
-int bench_plugins(const Invocation& invocation) {
-  devtools::BenchRequest request{invocation.operands};
-  request.dimensions = invocation.count("dimensions").value_or(request.dimensions);
-  request.evaluations = invocation.count("evaluations").value_or(request.evaluations);
-  request.repeats = invocation.count("repeats").value_or(request.repeats);
-  request.seed = invocation.count("seed").value_or(request.seed);
-  print_result(devtools::bench_optimizers(request, invocation.catalog()));
-  return 0;
-}
-
 }  // namespace
 
 std::vector<Command> plugin_commands() {
@@ -83,8 +73,9 @@ std::vector<Command> plugin_commands() {
        {{"dimensions", "N", "Of each function (default: 10)"},
         {"evaluations", "N", "The budget of each search (default: 5000)"},
         {"repeats", "N", "Searches of each function, each with a shift and rotation of its own (default: 10)"},
-        {"seed", "N", "Of the shifts, the rotations and the optimizers (default: 0)"}},
-       bench_plugins},
+        {"seed", "N", "Of the shifts, the rotations and the optimizers (default: 0)"},
+        {"out", "DIR", "Also write the tables, figures and pipeline to this folder"}},
+       bench_command},
       {"plugin probe", {"LIBRARY", "CHECK"}, "Run one check for plugin check", {}, probe_plugin, true},
   };
 }

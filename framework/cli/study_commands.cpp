@@ -11,7 +11,9 @@
 #include "cli/models/saved_model.hpp"
 #include "cli/progress.hpp"
 #include "cli/signals.hpp"
+#include "cli/study/problems.hpp"
 #include "cli/study/studies.hpp"
+#include "devtools/devtools.hpp"
 #include "io/pipeline/reader.hpp"
 #include "io/pipeline/unused_keys.hpp"
 #include "io/table/read_table.hpp"
@@ -35,6 +37,7 @@ search::Cluster* join_cluster() {
 
 Job empty_job(const Invocation& invocation) {
   return {.catalog = invocation.catalog(),
+          .program = invocation.program,
           .destination = {invocation.text("out"), invocation.operands.front(), invocation.has("force"),
                           invocation.has("resume")}};
 }
@@ -42,7 +45,8 @@ Job empty_job(const Invocation& invocation) {
 void run_and_print(Job job, Outcome (*study)(Job), search::Cluster* cluster, const Invocation& invocation) {
   const bool quiet = invocation.has("quiet");
   const bool prints = cluster == nullptr || cluster->rank() == 0;
-  if (prints && !quiet) print_notes(pipeline::unused_keys(job.pipeline, invocation.command));
+  const std::string command = study == compare ? "compare" : invocation.command;
+  if (prints && !quiet) print_notes(pipeline::unused_keys(job.pipeline, command));
   std::optional<ProgressBar> progress;
   if (prints && !quiet) progress.emplace(job.pipeline.search.limits.seconds);
   job.services = {.cluster = cluster, .progress = progress ? &*progress : nullptr};
@@ -58,6 +62,19 @@ void run_and_print(Job job, Outcome (*study)(Job), search::Cluster* cluster, con
 Job job_for_pipeline(const Invocation& invocation) {
   Job job = empty_job(invocation);
   job.pipeline = pipeline::read_pipeline(invocation.operands.front(), invocation.all("set"), job.catalog);
+  if (invocation.command != "inspect") require_matching_program(job);
+  return job;
+}
+
+Job job_for_bench(const Invocation& invocation) {
+  devtools::BenchRequest request{invocation.operands};
+  request.dimensions = invocation.count("dimensions").value_or(request.dimensions);
+  request.evaluations = invocation.count("evaluations").value_or(request.evaluations);
+  request.repeats = invocation.count("repeats").value_or(request.repeats);
+  request.seed = invocation.count("seed").value_or(request.seed);
+  Job job = empty_job(invocation);
+  job.pipeline = devtools::bench_pipeline(request, job.catalog);
+  job.destination.is_wanted = invocation.has("out");
   return job;
 }
 
@@ -120,6 +137,10 @@ int compare_command(const Invocation& invocation) {
 
 int backtest_command(const Invocation& invocation) {
   return run_study(invocation, backtest, job_for_pipeline);
+}
+
+int bench_command(const Invocation& invocation) {
+  return run_study(invocation, compare, job_for_bench);
 }
 
 int inspect_command(const Invocation& invocation) {

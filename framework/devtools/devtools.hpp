@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "host/catalog.hpp"
+#include "io/pipeline/pipeline.hpp"
 
 namespace flockfit::devtools {
 
@@ -48,7 +49,7 @@ struct BenchRequest {
   std::uint64_t seed = 0;
 };
 
-/// Runs the optimizers on every test function, and returns a table of median scores and mean ranks.
-[[nodiscard]] std::string bench_optimizers(const BenchRequest& request, const host::Catalog& catalog);
+/// The comparison that `plugin bench` is short for: on every test function, with a new instance for each repeat.
+[[nodiscard]] pipeline::Pipeline bench_pipeline(const BenchRequest& request, const host::Catalog& catalog);
 
 }  // namespace flockfit::devtools

@@ -47,6 +47,7 @@ Problem::Problem(Configured plugin, std::size_t dimensions, Random random) : ins
 KnownSolution Problem::solution() const {
   KnownSolution known;
   const auto declared = instance_.extension<flockfit_problem_solution>(FLOCKFIT_PROBLEM_SOLUTION);
+  if (configured().plugin->extension(FLOCKFIT_PROBLEM_TEST_FUNCTION) != nullptr) known.optimum = 0;
   if (!declared) return known;
   if (objectives_ == 1) {
     if (std::isfinite(declared->optimum)) known.optimum = declared->optimum;

@@ -1,4 +1,5 @@
 flockfit_add_layer(report flockfit_experiments flockfit_io)
+flockfit_link_c_library(flockfit_report utf8proc.h libutf8proc.a utf8proc)
 
 find_file(FLOCKFIT_CHART_JS NAMES chart.min.js chart.umd.min.js chart.umd.js
   PATHS /usr/share /usr/local/share ${CMAKE_PREFIX_PATH}

@@ -16,7 +16,8 @@ namespace flockfit::report {
 namespace {
 
 /// Writes the rows in pieces, since their text takes several times the memory of their numbers.
-void write_evaluations_csv(File& file, const Evaluations& evaluations) {
+void write_evaluations_csv(File& file, const Evaluations& evaluations, std::span<const std::string> other_names,
+                           std::span<const double> other_values) {
   const bool trials = evaluations.trials.size() > 1;
   const bool counts =
       std::ranges::any_of(evaluations.list, [](const Evaluation& one) { return one.feature_count > 0; });
@@ -24,7 +25,7 @@ void write_evaluations_csv(File& file, const Evaluations& evaluations) {
   header.cell("evaluation").cell("stage").cell("generation").cell("rows");
   if (trials) header.cell("trial");
   if (counts) header.cell("feature_count");
-  header.cells(evaluations.parameters).row("score");
+  header.cells(evaluations.parameters).cell("score").cells(other_names).end_row();
   file.write(header.text());
 
   constexpr std::size_t cells_per_piece = 1 << 18;
@@ -36,7 +37,8 @@ void write_evaluations_csv(File& file, const Evaluations& evaluations) {
       csv.cell(first + offset + 1).cell(evaluations.stages[one.stage]).cell(one.generation).cell(one.rows);
       if (trials) csv.cell(evaluations.trials[one.trial]);
       if (counts) csv.cell(one.feature_count);
-      csv.cells(evaluations.parameters_of(one)).row(one.score);
+      csv.cells(evaluations.parameters_of(one)).cell(one.score);
+      csv.cells(other_values.subspan((first + offset) * other_names.size(), other_names.size())).end_row();
     };
     file.write(data::csv_rows(count, write_row, rows_per_piece / 64 + 1));
   }
@@ -132,8 +134,10 @@ OutputFile model_file(const std::string& name, const model::Model& model) {
   return {name, [&model] { return model::to_text(model); }};
 }
 
-OutputFile evaluations_file(const Evaluations& evaluations) {
-  return {"evaluations.csv", [&evaluations](File& file) { write_evaluations_csv(file, evaluations); }};
+OutputFile evaluations_file(const Evaluations& evaluations, std::span<const std::string> other_names,
+                            std::span<const double> other_values) {
+  return {"evaluations.csv",
+          [=, &evaluations](File& file) { write_evaluations_csv(file, evaluations, other_names, other_values); }};
 }
 
 std::string front_model_name(const FrontPoint& point) {

@@ -41,7 +41,9 @@ struct PredictedRows {
 
 // Each file refers to its argument until it is written.
 [[nodiscard]] OutputFile model_file(const std::string& name, const model::Model& model);
-[[nodiscard]] OutputFile evaluations_file(const Evaluations& evaluations);
+/// The file's last columns may be others, whose values are given row by row.
+[[nodiscard]] OutputFile evaluations_file(const Evaluations& evaluations, std::span<const std::string> other_names = {},
+                                          std::span<const double> other_values = {});
 
 /// The path of a point's model inside the results folder.
 [[nodiscard]] std::string front_model_name(const FrontPoint& point);

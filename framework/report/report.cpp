@@ -4,8 +4,11 @@
 #include <fmt/format.h>
 
 #include <nlohmann/json.hpp>
+#include <set>
 
 #include "base/parallel.hpp"
+#include "report/charts/chart_files.hpp"
+#include "report/markup.hpp"
 #include "report/result_json.hpp"
 
 namespace flockfit::report {
@@ -33,12 +36,12 @@ std::string fact_lines(const Fact& fact) {
   return lines;
 }
 
-/// The tables that the text formats show.
-std::vector<Table> text_tables(const Report& report) {
+/// The tables that are shown in this place or everywhere.
+std::vector<Table> text_tables(const Report& report, Shown place) {
   std::vector<Table> tables;
   for (const Block& block : report.blocks) {
     const auto* table = std::get_if<Table>(&block);
-    if (table != nullptr && table->shown != Shown::on_page) tables.push_back(*table);
+    if (table != nullptr && (table->shown == Shown::everywhere || table->shown == place)) tables.push_back(*table);
   }
   return tables;
 }
@@ -51,6 +54,35 @@ void write_output(const std::filesystem::path& path, const OutputFile& output) {
   file.sync();
 }
 
+/// Computes each chart once, for both the page and its own files.
+Report with_charts_computed(Report report) {
+  parallel_for(report.blocks.size(), [&](std::size_t index) {
+    if (auto* charts = std::get_if<Charts>(&report.blocks[index])) *charts = [all = (*charts)()] { return all; };
+  });
+  return report;
+}
+
+/// These files are not synced to the disk. There can be hundreds, and a resumed run makes them again.
+void write_figures(const std::filesystem::path& folder, const Report& report) {
+  std::vector<std::pair<std::string, Chart>> figures;
+  std::set<std::string> taken;
+  for (const Block& block : report.blocks) {
+    const auto* charts = std::get_if<Charts>(&block);
+    for (Chart& chart : charts != nullptr ? (*charts)() : std::vector<Chart>()) {
+      if (!chart.has_points()) continue;
+      std::string stem = file_stem(chart);
+      for (int copy = 2; !taken.insert(stem).second; ++copy) stem = fmt::format("{}-{}", file_stem(chart), copy);
+      figures.emplace_back(stem, std::move(chart));
+    }
+  }
+  if (!figures.empty()) std::filesystem::create_directories(folder);
+  parallel_for(figures.size(), [&](std::size_t index) {
+    const auto& [stem, chart] = figures[index];
+    File(folder / (stem + ".svg"), O_WRONLY | O_CREAT | O_TRUNC).write(chart_svg(chart));
+    File(folder / (stem + ".csv"), O_WRONLY | O_CREAT | O_TRUNC).write(chart_csv(chart));
+  });
+}
+
 }  // namespace
 
 std::string summary(const Report& report) {
@@ -61,7 +93,7 @@ std::string summary(const Report& report) {
     for (const Fact& fact : list->facts) text += fact.shown == Shown::on_page ? "" : fact_lines(fact);
   }
   if (!text.empty()) text += '\n';
-  for (const Table& table : text_tables(report)) {
+  for (const Table& table : text_tables(report, Shown::on_terminal)) {
     text += (table.caption.empty() ? "" : table.caption + "\n\n") + table.cells.text() + '\n';
   }
   for (const std::string& paragraph : report.verdict) text += wrapped("", paragraph);
@@ -70,24 +102,28 @@ std::string summary(const Report& report) {
 
 std::string markdown(const Report& report) {
   std::string text;
-  for (const Table& table : text_tables(report)) {
+  for (const Table& table : text_tables(report, Shown::in_files)) {
     text += markdown_text(table.caption) + "\n\n" + markdown_table(table.cells) + '\n';
   }
   return text + markdown_text(join(report.verdict, " ")) + '\n';
 }
 
 std::string latex(const Report& report) {
-  std::string text;
-  for (const Table& table : text_tables(report)) text += latex_table(table.cells, table.caption);
+  std::string text = latex_definitions();
+  for (const Table& table : text_tables(report, Shown::in_files)) text += latex_table(table.cells, table.caption);
   return text;
 }
 
 void write_folder(const std::filesystem::path& folder, const Report& report) {
-  std::vector<OutputFile> files{{"report.html", [&] { return page(report); }}};
+  const Report drawn = with_charts_computed(report);
+  std::vector<OutputFile> files{{"report.html", [&] { return page(drawn); }}};
   files.insert(files.end(), report.files.begin(), report.files.end());
   files.push_back({report.document_name, [&] { return json_text(report.document()); }});
   // In parallel, so that one file is composed while another waits for the disk.
-  parallel_for(files.size(), [&](std::size_t index) { write_output(folder / files[index].name, files[index]); });
+  parallel_for(files.size() + 1, [&](std::size_t index) {
+    index < files.size() ? write_output(folder / files[index].name, files[index])
+                         : write_figures(folder / "figures", drawn);
+  });
 }
 
 }  // namespace flockfit::report

@@ -15,7 +15,8 @@
 
 namespace flockfit::report {
 
-enum class Shown { everywhere, on_page, on_terminal };
+/// `in_files` is the page, Markdown and LaTeX.
+enum class Shown { everywhere, on_page, on_terminal, in_files };
 
 struct Fact {
   std::string label;
@@ -97,7 +98,7 @@ struct Report {
 /// The tables, as floats that need no package.
 [[nodiscard]] std::string latex(const Report& report);
 
-/// Writes report.html, the JSON document and the other files.
+/// Writes report.html, each of its charts under figures/, the JSON document and the other files.
 void write_folder(const std::filesystem::path& folder, const Report& report);
 
 }  // namespace flockfit::report

@@ -12,6 +12,7 @@ namespace flockfit::report {
 using experiments::BacktestResult;
 using experiments::Comparison;
 using experiments::Contender;
+using experiments::Experiment;
 using experiments::PairTest;
 using experiments::ProblemResult;
 using experiments::Repeat;
@@ -31,5 +32,6 @@ using tune::SearchResult;
 [[nodiscard]] Report report_of(const ProblemResult& result);
 [[nodiscard]] Report report_of(const BacktestResult& result);
 [[nodiscard]] Report report_of(const Comparison& comparison);
+[[nodiscard]] Report report_of(const Experiment& experiment);
 
 }  // namespace flockfit::report

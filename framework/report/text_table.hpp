@@ -1,8 +1,10 @@
-// Numbers and tables as text: for a terminal, in Markdown and in LaTeX.
+// Numbers and tables as text: for a terminal, and in Markdown.
 #pragma once
 
+#include <set>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 namespace flockfit::report {
@@ -16,6 +18,13 @@ namespace flockfit::report {
 struct TextTable {
   /// The first row is the heading.
   std::vector<std::vector<std::string>> rows;
+  /// The row and column of each cell that stands out. A terminal shows it with a star.
+  std::set<std::pair<std::size_t, std::size_t>> bold = {};
+  /// Where a table is split over pages, these first columns are repeated, and this many rows stay together.
+  std::size_t key_columns = 1;
+  std::size_t rows_per_group = 1;
+
+  [[nodiscard]] bool starts_group(std::size_t row) const { return rows_per_group > 1 && row % rows_per_group == 1; }
 
   /// Whether every cell below the heading is a number. Such a column is aligned right.
   [[nodiscard]] bool is_numeric(std::size_t column) const;
@@ -27,6 +36,5 @@ struct TextTable {
 // These escape the markup's special characters, so that whatever a cell holds stays text.
 [[nodiscard]] std::string markdown_text(std::string_view text);
 [[nodiscard]] std::string markdown_table(const TextTable& table);
-[[nodiscard]] std::string latex_table(const TextTable& table, std::string_view caption);
 
 }  // namespace flockfit::report

@@ -34,7 +34,6 @@ class TestFunction {
 
   [[nodiscard]] sdk::Box box() const { return {placement_.shift.size(), -Function::bound, Function::bound}; }
   [[nodiscard]] double evaluate(Coordinates x) const { return Function::value(z_of(x)); }
-  [[nodiscard]] double optimum() const { return 0; }
 
   void differentiate(Coordinates x, std::span<double> gradient) const {
     std::vector<double> slope(x.size());

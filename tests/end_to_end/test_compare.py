@@ -145,7 +145,10 @@ def test_fronts_are_compared_by_hypervolume(flockfit):
                       problem={"name": "zdt1", "dimensions": 8})
     reported = results.json("comparison")
     assert reported["objective"] == "1 - hypervolume" and reported["pairs"][0]["better"] == "nsga2"
-    assert all(0 < score < 1 for scores in scores_of(results).values() for score in scores)
+    for row in results.rows("runs"):
+        assert float(row["score"]) == pytest.approx(1 - float(row["hypervolume"]) / 1.1 ** 2)
+    alone = compare(flockfit, ["nsga2"], search={"evaluations": 1500}, problem={"name": "zdt1", "dimensions": 8})
+    assert scores_of(alone)["nsga2"] == scores_of(results)["nsga2"]
 
 
 @pytest.mark.parametrize("objectives", [["mse"], ["mse", "feature-count"]])

@@ -43,3 +43,10 @@ def test_the_windows_of_a_backtest_share_the_budget(flockfit):
     file = flockfit.pipeline(rows, data={"test_fraction": 0.5}, model={"memory_gb": 0.05}, series={"lags": 3},
                              search={"kernel": "rbf"}, parameters={"gamma": 1, "sigma": 1})
     assert peak_megabytes(flockfit, "backtest", file, "--out", flockfit.fresh(), "--threads", 8) < 51 + 20
+
+
+def test_a_comparison_keeps_no_log_of_its_evaluations(flockfit):
+    """The points of each search would take 76 MB."""
+    file = flockfit.pipeline(problem={"name": "sphere", "dimensions": 20}, search={"evaluations": 500_000},
+                             compare={"optimizers": ["pso"], "repeats": 4}, **{"problem.sphere": {"rotate": False}})
+    assert peak_megabytes(flockfit, "compare", file, "--out", flockfit.fresh(), "--threads", 2) < 30

@@ -32,6 +32,7 @@ def test_force_removes_all_of_the_earlier_run_and_nothing_else(flockfit, first, 
     out = flockfit.run(file, command="compare" if first == "compare" else "run").folder
     if not recorded:
         (out / RECORD).unlink()
+        shutil.rmtree(out / "figures")
     unwritten = "stability.csv" if first == "compare" else "runs.csv"
     mine = add_files(out, "front/raw/data.csv", "front/model-99.json", "journal-2024", unwritten)
     assert "--force" in flockfit.refusal("run", plain, "--out", out)

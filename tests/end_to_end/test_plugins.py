@@ -152,7 +152,11 @@ def test_bench_ranks_alike_on_any_number_of_threads(flockfit):
     table = flockfit(*arguments, "--threads", 1).stdout
     assert table == flockfit(*arguments, "--threads", 3).stdout
     lines = table.splitlines()
-    assert lines[2].split()[-1] == "random" and len(lines) >= 14 and "Friedman" in lines[-1]
+    ranks = next(line for line in lines if line.startswith("  mean rank")).split()[2:]
+    assert ranks[0] == max(ranks) and "Friedman" in table and "11 problems" in table
+    assert not (flockfit.folder / "flockfit-runs").exists()
+    flockfit(*arguments, "--out", "kept")
+    assert flockfit.run(flockfit.folder / "kept/pipeline.toml", command="compare").stdout.startswith(table)
     assert "--dimensions is 1" in flockfit.refusal("plugin", "bench", "de", "--dimensions", 1)
 
 

@@ -156,3 +156,12 @@ def test_evaluate_names_what_is_wrong_with_its_input(flockfit):
     done = flockfit("evaluate", file, points)
     assert done.stdout == "f1\n39\n10201\n" and "Point 2" in done.stderr
     assert "no [problem]" in flockfit.refusal("evaluate", flockfit.pipeline(flockfit.friedman(20)), points)
+
+
+def test_a_resume_looks_at_the_data_and_not_at_its_path(flockfit):
+    instance = Instance(flockfit, "cec2022", 1)
+    resume = ["run", instance.file, "--out", flockfit.run(instance.file).folder, "--resume"]
+    moved = instance.folder.rename(flockfit.fresh())
+    flockfit(*resume, "--set", f"problem.cec2022.data={moved}")
+    (moved / "shift_data_1.txt").write_text(lines_of([[1] * SIZE]))
+    assert "data changed" in flockfit.refusal(*resume, "--set", f"problem.cec2022.data={moved}")

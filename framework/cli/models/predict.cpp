@@ -48,8 +48,7 @@ class PredictionStream {
     print_result(std::exchange(header_, "") +
                  data::csv_rows(predicted.size(), [&](data::CsvWriter& csv, std::size_t row) {
                    const double value = predicted[row];
-                   // Readers of CSV skip an empty line, which would shift every later row.
-                   std::isfinite(value) ? csv.cell(value) : csv.cell("NaN");
+                   csv.cell_or_nan(value);
                    if (half_width_) csv.cell(value - half_widths[row]).cell(value + half_widths[row]);
                    csv.end_row();
                  }));

@@ -1,6 +1,10 @@
+#include <fstream>
+#include <set>
+
 #include "base/error.hpp"
 #include "base/hash.hpp"
 #include "base/installation.hpp"
+#include "base/text.hpp"
 #include "cli/study/job.hpp"
 #include "io/files.hpp"
 #include "io/pipeline/pipeline.hpp"
@@ -23,9 +27,27 @@ std::uint64_t hash_plugins(const std::vector<Label>& labels, const host::Catalog
   for (const Label& label : labels) {
     const host::Plugin& plugin = *catalog.load(label.plugin);
     hash.add(plugin.name).add(plugin.version);
+    if (plugin.path.empty()) continue;
     if (!plugin.path.string().starts_with((library_folder() / "").string())) hash.add(read_file(plugin.path));
   }
   return hash.value();
+}
+
+/// The option that names a problem's data, or null if it reads none.
+std::string* data_option(Label& label, const host::Catalog& catalog) {
+  const auto option = label.options.find("data");
+  if (option == label.options.end() || catalog.load(label.plugin)->extension(FLOCKFIT_PROBLEM_READS_DATA) == nullptr)
+    return nullptr;
+  return std::get_if<std::string>(&option->second);
+}
+
+/// In pieces, since the file may be large.
+void hash_file(const std::filesystem::path& path, Hash& hash) {
+  std::ifstream file(path, std::ios::binary);
+  std::string piece(1 << 16, '\0');
+  while (file.read(piece.data(), std::ssize(piece)).gcount() > 0) {
+    hash.add(std::string_view(piece).substr(0, static_cast<std::size_t>(file.gcount())));
+  }
 }
 
 void require_same_on_all_ranks(const Fingerprint& fingerprint, search::Cluster& cluster) {
@@ -41,20 +63,46 @@ void require_same_on_all_ranks(const Fingerprint& fingerprint, search::Cluster& 
 
 }  // namespace
 
-Fingerprint checked_fingerprint(const Job& job, std::string_view command, const data::Tables* tables) {
-  Hash data;
-  if (tables != nullptr) hash_table(tables->main, data);
-  if (tables != nullptr && tables->test) hash_table(*tables->test, data);
+void hash_tables(const data::Tables& tables, Hash& hash) {
+  hash_table(tables.main, hash);
+  if (tables.test) hash_table(*tables.test, hash);
+}
+
+Hash hash_problem_data(const Job& job) {
+  namespace fs = std::filesystem;
+  Hash hash;
+  for (Label label : job.pipeline.labels) {
+    const std::string* path = data_option(label, job.catalog);
+    if (path == nullptr || path->empty()) continue;
+    if (fs::is_regular_file(*path)) hash_file(*path, hash);
+    // Subfolders are left out, since the results may be in one.
+    std::error_code no_folder;
+    for (const fs::path& file : std::set<fs::path>(fs::directory_iterator(*path, no_folder), {})) {
+      if (fs::is_regular_file(file)) hash_file(file, hash.add(file.filename().native()));
+    }
+  }
+  return hash;
+}
+
+Fingerprint checked_fingerprint(const Job& job, std::string_view command, Hash data) {
   pipeline::Pipeline pipeline = job.pipeline;
   // The files may have moved; their content counts.
   pipeline.data.path.clear();
   pipeline.data.test_path.clear();
+  if (pipeline.compare) pipeline.compare->tables.clear();
+  for (Label& label : pipeline.labels) {
+    if (std::string* path = data_option(label, job.catalog)) path->clear();
+  }
+  // No score depends on it, and a run that it ended is resumed with a longer one.
+  if (pipeline.problem) pipeline.problem->timeout = 0;
   Fingerprint fingerprint{{"command", Hash().add(command).value()},
                           {"data", data.value()},
                           {"instruction-set", Hash().add(numerics::instruction_level()).value()},
                           {"pipeline", Hash().add(pipeline::to_toml(pipeline, job.catalog)).value()},
                           {"plugins", hash_plugins(pipeline.labels, job.catalog)},
                           {"release", Hash().add(version()).value()}};
+  // Only the command's words count, so that a program which failed can be mended.
+  if (!job.program.empty()) fingerprint["program's-command"] = Hash().add(join(job.program, "\n")).value();
   if (job.services.cluster != nullptr) require_same_on_all_ranks(fingerprint, *job.services.cluster);
   return fingerprint;
 }

@@ -24,18 +24,4 @@ tune::FitPlan plan_target(Job& job, const data::Tables& tables, const std::vecto
   return plan;
 }
 
-experiments::ProblemPlan plan_problem(Job& job) {
-  pipeline::Pipeline& pipeline = job.pipeline;
-  host::Catalog catalog = job.catalog.with(pipeline.labels);
-  const auto objective = std::make_shared<const search::ProblemObjective>(
-      catalog.use(PluginKind::problem, pipeline.problem->name), pipeline.problem->dimensions, pipeline.seed);
-  const search::MinimizePlan search(
-      {pipeline.seed, pipeline.search.optimizer, pipeline.search.limits, pipeline.islands}, catalog, *objective);
-  pipeline.problem->dimensions = objective->box().dimensions();
-  pipeline.search.optimizer = search.spec.optimizer;
-  pipeline.search.limits = search.spec.limits;
-  pipeline.labels = search.spec.labels;
-  return {pipeline.problem->name, objective, search};
-}
-
 }  // namespace flockfit::cli

@@ -2,9 +2,9 @@
 
 #include <filesystem>
 
+#include "base/hash.hpp"
 #include "cli/console.hpp"
 #include "cli/study/journal_format.hpp"
-#include "experiments/problem.hpp"
 #include "io/pipeline/pipeline.hpp"
 #include "io/prepare/prepare.hpp"
 #include "tune/plan.hpp"
@@ -19,6 +19,8 @@ struct Destination {
   std::filesystem::path source;
   bool force = false;
   bool resume = false;
+  /// If not, a comparison of problems is only printed.
+  bool is_wanted = true;
 };
 
 /// What the user asked for.
@@ -26,6 +28,8 @@ struct Job {
   pipeline::Pipeline pipeline;
   /// Finds the plugins. The labels are in the pipeline.
   host::Catalog catalog;
+  /// The command that is the objective, if the pipeline has variables.
+  std::vector<std::string> program;
   Destination destination;
   search::Services services;
 
@@ -34,16 +38,19 @@ struct Job {
   }
 };
 
-// Each of these also writes the resolved defaults into the job's pipeline, which is then the one to save.
-
-/// Prepares the samples of one of the `targets`, and plans their fit.
+/// Prepares the samples of one of the `targets`, and plans their fit. It also writes the resolved defaults into the
+/// job's pipeline, which is then the one to save.
 [[nodiscard]] tune::FitPlan plan_target(Job& job, const data::Tables& tables, const std::vector<std::string>& targets,
                                         const std::string& target);
 
-[[nodiscard]] experiments::ProblemPlan plan_problem(Job& job);
+/// Adds the content of the tables to `hash`.
+void hash_tables(const data::Tables& tables, Hash& hash);
 
-/// What must be unchanged for the job's journal to be resumed. `tables` is null for a problem. In a cluster every rank
+/// Of the files that the job's problem plugins read.
+[[nodiscard]] Hash hash_problem_data(const Job& job);
+
+/// What must be unchanged for the job's journal to be resumed. `data` is from one of those two. In a cluster every rank
 /// calls it, and it throws InputError, naming what differs, unless all have the same fingerprint.
-Fingerprint checked_fingerprint(const Job& job, std::string_view command, const data::Tables* tables);
+Fingerprint checked_fingerprint(const Job& job, std::string_view command, Hash data);
 
 }  // namespace flockfit::cli

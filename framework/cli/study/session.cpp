@@ -21,7 +21,11 @@ std::size_t rank_in(const search::Cluster* cluster) {
 constexpr const char* saved_pipeline = "pipeline.toml";
 
 ResultsFolder::Needs needs_of_parent(const Job& job) {
-  return {.inputs = {job.pipeline.data.path, job.pipeline.data.test_path, job.destination.source}};
+  ResultsFolder::Needs needs;
+  if (job.pipeline.compare) needs.inputs = job.pipeline.compare->tables;
+  needs.inputs.insert(needs.inputs.end(),
+                      {job.pipeline.data.path, job.pipeline.data.test_path, job.destination.source});
+  return needs;
 }
 
 ResultsFolder::Needs needs_of_session(const Job& job) {
@@ -32,25 +36,6 @@ ResultsFolder::Needs needs_of_session(const Job& job) {
   needs.journals = job.services.cluster == nullptr ? 1 : job.services.cluster->size();
   needs.outputs = {saved_pipeline};
   return needs;
-}
-
-Outcome in_session(const Job& job, std::string_view command, const data::Tables* tables, Stopwatch watch,
-                   const std::function<Outcome(Session&)>& study) {
-  Session session(job, command, tables, watch);
-  defer_interrupts();
-  Outcome outcome = study(session);
-  session.journal().flush();
-  append(outcome.notes, pipeline::unused_plugin_tables(job.pipeline, job.catalog.with(job.pipeline.labels)));
-  if (job.destination.resume) {
-    outcome.notes.push_back(
-        fmt::format("Resumed with {} from the journal.", counted(session.journal().reused, "score")));
-  }
-  const std::filesystem::path page = session.folder() / "report.html";
-  outcome.text += "\nResults: " + session.folder().string() + "\n";
-  if (session.has_published()) outcome.text += "Report:  " + page.string() + "\n";
-  if (stop_requested())
-    outcome.warnings.emplace_back("Interrupted. The same command with --resume carries on from here.");
-  return outcome;
 }
 
 void add_outcome(Outcome& all, const Outcome& one, const std::string& target) {
@@ -69,10 +54,10 @@ Session::SharedFolder::SharedFolder(const Job& job, const ResultsFolder::Needs& 
   std::filesystem::create_directories(path);
 }
 
-Session::Session(const Job& job, std::string_view command, const data::Tables* tables, Stopwatch watch)
+Session::Session(const Job& job, std::string_view command, Hash data, Stopwatch watch)
     : watch_(watch),
       pipeline_text_(pipeline::to_toml(job.pipeline, job.catalog)),
-      fingerprint_(checked_fingerprint(job, command, tables)),
+      fingerprint_(checked_fingerprint(job, command, data)),
       folder_(job, needs_of_session(job)),
       journal_(folder_.path, rank_in(job.services.cluster), fingerprint_),
       context_{"", job.pipeline.seed, {&journal_, job.services.cluster, job.services.progress}} {
@@ -90,15 +75,46 @@ void Session::publish(const std::function<void(const std::filesystem::path&)>& w
   });
 }
 
+Outcome in_session(const Job& job, std::string_view command, Hash data, Stopwatch watch,
+                   const std::function<Outcome(Session&)>& study) {
+  Session session(job, command, data, watch);
+  defer_interrupts();
+  Outcome outcome = study(session);
+  session.journal().flush();
+  append(outcome.notes, pipeline::unused_plugin_tables(job.pipeline, job.catalog.with(job.pipeline.labels)));
+  if (job.destination.resume) {
+    outcome.notes.push_back(
+        fmt::format("Resumed with {} from the journal.", counted(session.journal().reused, "score")));
+  }
+  const std::filesystem::path page = session.folder() / "report.html";
+  outcome.text += "\nResults: " + session.folder().string() + "\n";
+  if (session.has_published()) outcome.text += "Report:  " + page.string() + "\n";
+  if (stop_requested())
+    outcome.warnings.emplace_back("Interrupted. The same command with --resume carries on from here.");
+  return outcome;
+}
+
+experiments::Replan replanner(const Job& job, const data::Tables& tables, const std::vector<std::string>& targets,
+                              const std::string& target) {
+  return [job, &tables, targets, target](std::uint64_t seed) {
+    Job single = job;
+    single.pipeline.seed = seed;
+    return plan_target(single, tables, targets, target);
+  };
+}
+
 Outcome study_targets(const Job& job, std::string_view command, const TableStudy& study) {
   const Stopwatch watch;
   const data::Tables tables = data::read_tables(job.pipeline.data);
+  Hash content;
+  hash_tables(tables, content);
   // Ranks with different tables might not even find the same targets.
-  if (job.services.cluster != nullptr) checked_fingerprint(job, command, &tables);
+  if (job.services.cluster != nullptr) checked_fingerprint(job, command, content);
   const std::vector<std::string> targets = data::target_names(tables, job.dataset_spec());
   const auto study_target = [&](Job single, const std::string& target, Stopwatch since) {
+    const experiments::Replan replan = replanner(single, tables, targets, target);
     const tune::FitPlan plan = plan_target(single, tables, targets, target);
-    return in_session(single, command, &tables, since, [&](Session& session) { return study(session, plan); });
+    return in_session(single, command, content, since, [&](Session& session) { return study(session, plan, replan); });
   };
   if (targets.size() == 1) return study_target(job, targets.front(), watch);
 
@@ -114,12 +130,6 @@ Outcome study_targets(const Job& job, std::string_view command, const TableStudy
   // An earlier run's model, left beside the subfolders, would pass for one of this run's.
   if (parent.owned && job.destination.force && !stop_requested()) parent.owned->publish([](const auto&) {});
   return all;
-}
-
-Outcome study_problem(Job job, std::string_view command, const ProblemStudy& study) {
-  const Stopwatch watch;
-  const experiments::ProblemPlan plan = plan_problem(job);
-  return in_session(job, command, nullptr, watch, [&](Session& session) { return study(session, plan); });
 }
 
 }  // namespace flockfit::cli

@@ -9,14 +9,16 @@
 #include "cli/study/job.hpp"
 #include "cli/study/journal.hpp"
 #include "cli/study/results_folder.hpp"
+#include "experiments/compare/compare.hpp"
+#include "report/results.hpp"
 
 namespace flockfit::cli {
 
 /// One study of one target or problem: its resolved pipeline, its folder and its journal.
 class Session {
  public:
-  /// `job` has its defaults filled in, and must outlive it. `tables` is null for a problem.
-  Session(const Job& job, std::string_view command, const data::Tables* tables, Stopwatch watch);
+  /// `job` has its defaults filled in, and must outlive it. `data` is the hash of what it reads.
+  Session(const Job& job, std::string_view command, Hash data, Stopwatch watch);
 
   [[nodiscard]] const search::Context& context() const { return context_; }
   [[nodiscard]] const std::filesystem::path& folder() const { return folder_.path; }
@@ -49,11 +51,26 @@ class Session {
   bool published_ = false;
 };
 
-using TableStudy = std::function<Outcome(Session&, const tune::FitPlan&)>;
-using ProblemStudy = std::function<Outcome(Session&, const experiments::ProblemPlan&)>;
+/// Writes the report of a result. It is made here, because it states the time that the study took.
+template <class Result>
+Outcome publish(Session& session, Result result) {
+  result.seconds = session.seconds();
+  const report::Report report = report::report_of(result);
+  session.publish([&](const std::filesystem::path& folder) { report::write_folder(folder, report); });
+  return {report::summary(report), result.notes, result.warnings};
+}
 
-/// Reads the tables, and studies each target in a session of its own. The outcome ends with where the results are.
+/// Runs `study` in a new session. The outcome ends with where the results are.
+Outcome in_session(const Job& job, std::string_view command, Hash data, Stopwatch watch,
+                   const std::function<Outcome(Session&)>& study);
+
+/// Plans one target of these tables again. `job` is as the user gave it, and `tables` must outlive the function.
+[[nodiscard]] experiments::Replan replanner(const Job& job, const data::Tables& tables,
+                                            const std::vector<std::string>& targets, const std::string& target);
+
+using TableStudy = std::function<Outcome(Session&, const tune::FitPlan&, const experiments::Replan&)>;
+
+/// Reads the tables, and studies each target in a session of its own.
 Outcome study_targets(const Job& job, std::string_view command, const TableStudy& study);
-Outcome study_problem(Job job, std::string_view command, const ProblemStudy& study);
 
 }  // namespace flockfit::cli

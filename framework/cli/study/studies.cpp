@@ -1,99 +1,49 @@
 #include "cli/study/studies.hpp"
 
+#include <algorithm>
+
 #include "base/error.hpp"
+#include "cli/study/problems.hpp"
 #include "cli/study/session.hpp"
 #include "experiments/backtest/backtest.hpp"
-#include "experiments/compare/compare.hpp"
 #include "io/pipeline/pipeline.hpp"
+#include "io/pipeline/sweeps.hpp"
 #include "report/input_description.hpp"
-#include "report/results.hpp"
 #include "tune/fit.hpp"
-#include "tune/policy.hpp"
-#include "tune/race/rounds.hpp"
 
 namespace flockfit::cli {
-namespace {
-
-/// The report is made here, because it states the time that the study took.
-template <class Result>
-Outcome publish(Session& session, Result result) {
-  result.seconds = session.seconds();
-  const report::Report report = report::report_of(result);
-  session.publish([&](const std::filesystem::path& folder) { report::write_folder(folder, report); });
-  return {report::summary(report), result.notes, result.warnings};
-}
-
-void require_fair(const pipeline::Pipeline& pipeline) {
-  if (pipeline.search.repeats > 1) throw InputError("search.repeats is for run; for compare, set compare.repeats");
-  if (pipeline.validation.outer_folds > 0)
-    throw InputError("validation.outer_folds is for run; leave it out of compare");
-  if (pipeline.compare->optimizers.size() < 2) return;
-  const Limits& limits = pipeline.search.limits;
-  for (const auto& [key, is_set] :
-       {std::pair{"generations", limits.generations > 0}, std::pair{"patience", limits.patience > 0},
-        std::pair{"seconds", limits.seconds > 0}}) {
-    if (!is_set) continue;
-    throw InputError(
-        "search.{} would give the optimizers unequal numbers of evaluations. Leave it out, and set search.evaluations "
-        "(a paper's population times its generations).",
-        key);
-  }
-  if (pipeline.islands && !pipeline.islands->optimizers.empty()) {
-    throw InputError("islands.optimizers would take the place of each of compare.optimizers; leave it out");
-  }
-}
-
-Outcome compete(Session& session, experiments::Contest contest) {
-  std::optional<experiments::Comparison> comparison = experiments::compare(std::move(contest), session.context());
-  if (!comparison) return {"No repeat was finished by every optimizer, so there is nothing to compare yet.\n"};
-  return publish(session, std::move(*comparison));
-}
-
-}  // namespace
 
 Outcome run(Job job) {
   if (job.pipeline.problem) {
-    return study_problem(job, "run", [&](Session& session, const experiments::ProblemPlan& plan) {
-      return publish(session, experiments::search_problem(plan, job.pipeline.search.repeats, session.context()));
+    const Stopwatch watch;
+    const experiments::ProblemPlan plan = plan_problem(job);
+    return in_session(job, "run", hash_problem_data(job), watch, [&](Session& session) {
+      auto result = experiments::search_problem(plan, job.pipeline.search.repeats, session.context());
+      return result ? publish(session, std::move(*result)) : Outcome{"No point has a score yet.\n"};
     });
   }
-  return study_targets(job, "run", [](Session& session, const tune::FitPlan& plan) {
+  pipeline::narrow_to_one_search(job.pipeline);
+  return study_targets(job, "run", [](Session& session, const tune::FitPlan& plan, const experiments::Replan&) {
     return publish(session, tune::fit(plan, session.context()));
   });
 }
 
-Outcome compare(Job job) {
-  pipeline::Pipeline& pipeline = job.pipeline;
-  const pipeline::CompareOptions& options = pipeline::present(pipeline.compare);
-  require_fair(pipeline);
-  pipeline.automatic = false;
-  if (pipeline.search.optimizer.empty() && !options.optimizers.empty())
-    pipeline.search.optimizer = options.optimizers.front();
-  host::Catalog catalog = job.catalog.with(pipeline.labels);
-  for (const std::string& optimizer : options.optimizers) search::use_chain(catalog, optimizer, {});
-  pipeline.labels = catalog.labels();
-  const auto contenders = [&](const std::string& only) {
-    return options.optimizers.empty() ? std::vector{only} : options.optimizers;
-  };
-
-  if (pipeline.problem) {
-    return study_problem(job, "compare", [&](Session& session, const experiments::ProblemPlan& plan) {
-      const std::vector<std::string> optimizers = contenders(plan.search.spec.optimizer);
-      return compete(session, experiments::problem_contest(plan, catalog, optimizers, options.repeats));
-    });
+std::vector<Job> job_for_each_table(const Job& job) {
+  if (!job.pipeline.compare || job.pipeline.compare->tables.empty()) return {job};
+  const pipeline::CompareOptions& options = *job.pipeline.compare;
+  std::vector<Job> jobs(options.tables.size(), job);
+  for (std::size_t k = 0; k < jobs.size(); ++k) {
+    jobs[k].pipeline.data.path = options.tables[k];
+    if (!options.targets.empty()) jobs[k].pipeline.data.target = {options.targets[k]};
   }
-  // One round, since the scores all have to compare with each other.
-  if (pipeline.search.rows.empty())
-    pipeline.search.rows = tune::affordable_rounds(pipeline, {tune::policy::rounds.back()});
-  return study_targets(job, "compare", [&](Session& session, const tune::FitPlan& plan) {
-    return compete(session, experiments::table_contest(plan, contenders(plan.spec.search.optimizer), options.repeats));
-  });
+  return jobs;
 }
 
 Outcome backtest(Job job) {
   if (job.pipeline.problem) throw InputError("`backtest` needs a series in [data], and this pipeline has a [problem].");
+  pipeline::narrow_to_one_search(job.pipeline);
   const std::size_t retune_every = job.pipeline.series ? job.pipeline.series->retune_every : 0;
-  return study_targets(job, "backtest", [&](Session& session, const tune::FitPlan& plan) {
+  return study_targets(job, "backtest", [&](Session& session, const tune::FitPlan& plan, const experiments::Replan&) {
     std::optional<experiments::BacktestResult> result = experiments::backtest(plan, retune_every, session.context());
     return result ? publish(session, std::move(*result)) : Outcome{};
   });
@@ -103,15 +53,21 @@ std::string describe_pipeline(const Job& job, bool as_json) {
   std::vector<report::PlanDescription> plans;
   if (job.pipeline.problem) {
     Job single = job;
-    static_cast<void>(plan_problem(single));
+    const pipeline::ProblemOptions& problem = *job.pipeline.problem;
+    const bool has_lists = problem.names.size() > 1 || problem.dimensions.size() > 1 ||
+                           !std::ranges::all_of(job.pipeline.sweeps, &pipeline::Sweep::implied);
+    Notes left_out;
+    job.pipeline.compare || has_lists ? void(plan_problems(single, left_out)) : void(plan_problem(single));
     plans.push_back({pipeline::to_toml(single.pipeline, job.catalog)});
   } else {
-    const data::Tables tables = data::read_tables(job.pipeline.data);
-    const std::vector<std::string> targets = data::target_names(tables, job.dataset_spec());
-    for (const std::string& target : targets) {
-      Job single = job;
-      tune::FitPlan plan = plan_target(single, tables, targets, target);
-      plans.push_back({pipeline::to_toml(single.pipeline, job.catalog), std::move(plan)});
+    for (const Job& of_table : job_for_each_table(job)) {
+      const data::Tables tables = data::read_tables(of_table.pipeline.data);
+      const std::vector<std::string> targets = data::target_names(tables, of_table.dataset_spec());
+      for (const std::string& target : targets) {
+        Job single = of_table;
+        tune::FitPlan plan = plan_target(single, tables, targets, target);
+        plans.push_back({pipeline::to_toml(single.pipeline, job.catalog), std::move(plan)});
+      }
     }
   }
   return as_json ? report::describe_as_json(plans) : report::describe(plans);

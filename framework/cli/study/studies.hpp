@@ -10,6 +10,9 @@ namespace flockfit::cli {
 [[nodiscard]] Outcome compare(Job job);
 [[nodiscard]] Outcome backtest(Job job);
 
+/// The job with each of compare.tables as its table, or the job itself if there are none.
+[[nodiscard]] std::vector<Job> job_for_each_table(const Job& job);
+
 /// How a pipeline is understood: its data, what would be searched, and its text with every default. Runs no search.
 [[nodiscard]] std::string describe_pipeline(const Job& job, bool as_json);
 

@@ -6,6 +6,7 @@
 #include "base/parallel.hpp"
 #include "experiments/compare/compare.hpp"
 #include "experiments/compare/statistics.hpp"
+#include "search/constraints.hpp"
 #include "search/pareto/archive.hpp"
 
 namespace flockfit::experiments {
@@ -13,14 +14,6 @@ namespace {
 
 constexpr double near_best_fraction = 0.001;
 constexpr double stable_fraction = 0.05;
-constexpr double significance = 0.05;
-
-std::vector<std::size_t> checkpoints_up_to(std::size_t evaluations) {
-  const std::size_t count = std::min<std::size_t>(evaluations, 100);
-  std::vector<std::size_t> checkpoints(count);
-  for (std::size_t k = 0; k < count; ++k) checkpoints[k] = (k + 1) * evaluations / count;
-  return checkpoints;
-}
 
 double best_after(const Attempt& attempt, std::size_t evaluations) {
   const auto later = std::ranges::upper_bound(attempt.improvements, evaluations, {}, &Improvement::evaluation);
@@ -43,11 +36,37 @@ std::optional<model::Errors> mean_test_errors(const std::vector<Repeat>& repeats
   return model::mean_errors(errors);
 }
 
-void summarize(Comparison& comparison, std::size_t index, const AttemptsByRepeat& repeats, double best, double floor) {
-  const double near_enough = best + std::max(near_best_fraction * std::abs(best), floor);
+/// Of the feasible repeats.
+void summarize_scores(Contender& contender) {
+  std::vector<double> scores;
+  for (const Repeat& repeat : contender.repeats) {
+    if (search::violation_of(repeat.constraints) == 0) scores.push_back(repeat.score);
+  }
+  contender.feasible = scores.size();
+  if (scores.empty()) scores.push_back(std::nan(""));
+  contender.score = spread_of(std::move(scores));
+}
+
+/// It ends at the first checkpoint that some repeat did not reach.
+std::vector<Spread> diversity_over(const AttemptsByRepeat& repeats, std::size_t index) {
+  for (std::vector<Spread> spreads;;) {
+    std::vector<double> values;
+    for (const auto& of_repeat : repeats) {
+      if (spreads.size() == of_repeat[index].diversity.size()) return spreads;
+      values.push_back(of_repeat[index].diversity[spreads.size()]);
+    }
+    spreads.push_back(spread_of(std::move(values)));
+  }
+}
+
+/// `bests` has the score that each repeat is measured against.
+void summarize(Comparison& comparison, std::size_t index, const AttemptsByRepeat& repeats,
+               const std::vector<double>& bests, double floor) {
   Contender& contender = comparison.contenders[index];
   std::vector<double> needed;
   for (const auto& of_repeat : repeats) {
+    const double best = bests[contender.repeats.size()];
+    const double near_enough = best + std::max(near_best_fraction * std::abs(best), floor);
     const auto& improvements = of_repeat[index].improvements;
     Repeat& repeat = contender.repeats.emplace_back(of_repeat[index].repeat);
     const auto near =
@@ -58,9 +77,14 @@ void summarize(Comparison& comparison, std::size_t index, const AttemptsByRepeat
   }
   contender.reached = needed.size();
   if (!needed.empty()) contender.reached_after = spread_of(needed).median;
-  contender.score = spread_over(contender.repeats, &Repeat::score);
+  summarize_scores(contender);
+  contender.diversity = diversity_over(repeats, index);
   contender.seconds = spread_over(contender.repeats, &Repeat::seconds).mean;
   contender.test = mean_test_errors(contender.repeats);
+  if (contender.test) {
+    contender.test_deviation =
+        spread_over(contender.repeats, [](const Repeat& one) { return one.test->rmse; }).deviation;
+  }
   contender.stable = contender.score.deviation <= floor ||
                      contender.score.deviation < stable_fraction * std::abs(contender.score.mean);
 
@@ -74,6 +98,7 @@ void summarize(Comparison& comparison, std::size_t index, const AttemptsByRepeat
 
 /// A noise floor of 1e-12, a little above the rounding error of values near 1. It is lower if the first scores are.
 double floor_from_first_scores(const std::vector<Attempt*>& attempts) {
+  if (attempts.empty()) return 0;
   std::vector<double> sizes(attempts.size());
   std::ranges::transform(attempts, sizes.begin(),
                          [](const Attempt* attempt) { return std::abs(attempt->improvements.front().values.front()); });
@@ -101,9 +126,9 @@ sdk::Box bounding_box(const std::vector<Attempt*>& attempts) {
   return box;
 }
 
-/// Gives searches with several objectives one score: the share of a box that their front leaves undominated, which is
-/// 1 less the normalized hypervolume. The box spans the final fronts of all the attempts and a tenth more. Each
-/// attempt's improvements become that score at the checkpoints.
+/// Gives fronts that have no fixed reference point one score: the share of a box that their front leaves undominated,
+/// which is 1 less the normalized hypervolume. The box spans the final fronts of all the attempts and a tenth more.
+/// Each attempt's improvements become that score at the checkpoints.
 void score_fronts(const std::vector<Attempt*>& attempts, const std::vector<std::size_t>& checkpoints) {
   const sdk::Box box = bounding_box(attempts);
   const double whole = search::hypervolume({box.lower}, box.upper);
@@ -149,36 +174,97 @@ std::vector<PairTest> test_pairs(const std::vector<std::vector<double>>& scores)
   return pairs;
 }
 
+ControlTest test_against(const std::vector<std::vector<double>>& scores, std::size_t index, const Protocol& protocol,
+                         double floor) {
+  std::vector<double> both;
+  std::vector<double> differences;
+  for (const std::size_t k : {index, protocol.control}) {
+    for (const auto& of_repeat : scores) both.push_back(of_repeat[k]);
+  }
+  differences.reserve(scores.size());
+  for (const auto& of_repeat : scores) differences.push_back(of_repeat[index] - of_repeat[protocol.control]);
+  both = without_rounding_noise(std::move(both), floor);
+  const RankSum unpaired = rank_sum(std::span(both).first(scores.size()), std::span(both).last(scores.size()));
+  const SignedRanks test =
+      protocol.paired ? wilcoxon(differences) : SignedRanks{unpaired.p, unpaired.chance_lower > 0.5};
+  return {test.p, unpaired.chance_lower, test.p >= significance ? '=' : test.mostly_negative ? '+' : '-'};
+}
+
+/// For ranks and tests. The number is above `worst`, and rises with `amount`.
+double beyond(double worst, double amount) {
+  return worst + (1 + std::abs(worst)) * (1 + amount);
+}
+
+void rank_means(std::vector<Contender>& contenders, double worst, double floor) {
+  std::vector<double> means;
+  for (const Contender& contender : contenders) {
+    const auto infeasible = static_cast<double>(contender.repeats.size() - contender.feasible);
+    const double violation =
+        spread_over(contender.repeats, [](const Repeat& one) { return search::violation_of(one.constraints); }).mean;
+    means.push_back(infeasible == 0 ? contender.score.mean : beyond(worst, infeasible + violation / (1 + violation)));
+  }
+  const Ranking ranking = rank_within({without_rounding_noise(means, floor)});
+  for (std::size_t k = 0; k < contenders.size(); ++k) contenders[k].rank_of_mean = ranking.mean_ranks[k];
+}
+
+void drop_negligible_errors(const std::vector<Attempt*>& attempts, double optimum, double negligible) {
+  for (Attempt* attempt : attempts) {
+    if (std::abs(attempt->repeat.score - optimum) <= negligible) attempt->repeat.score = optimum;
+    for (Improvement& improvement : attempt->improvements) {
+      if (std::abs(improvement.values.front() - optimum) <= negligible) improvement.values.front() = optimum;
+    }
+  }
+}
+
 }  // namespace
 
 void analyse(Comparison& comparison, AttemptsByRepeat repeats, std::optional<double> noise_floor) {
-  std::vector<Attempt*> attempts;
+  const Protocol& protocol = comparison.protocol;
+  std::vector<Attempt*> feasible;
   for (auto& of_repeat : repeats) {
     for (Attempt& attempt : of_repeat) {
-      attempts.push_back(&attempt);
       comparison.evaluations = std::max(comparison.evaluations, attempt.repeat.evaluations);
+      if (!attempt.improvements.empty()) feasible.push_back(&attempt);
     }
   }
-  comparison.checkpoints = checkpoints_up_to(comparison.evaluations);
-  if (attempts.front()->improvements.front().values.size() > 1) {
+  if (comparison.checkpoints.empty()) comparison.checkpoints = checkpoints_up_to(comparison.evaluations);
+  // A limit other than the budget may have ended every search early.
+  const auto last = std::ranges::lower_bound(comparison.checkpoints, comparison.evaluations);
+  comparison.checkpoints.erase(last, comparison.checkpoints.end());
+  comparison.checkpoints.push_back(comparison.evaluations);
+  if (!feasible.empty() && feasible.front()->improvements.front().values.size() > 1) {
     comparison.objective = "1 - hypervolume";
-    score_fronts(attempts, comparison.checkpoints);
+    score_fronts(feasible, comparison.checkpoints);
     noise_floor.reset();
   }
-  const double floor = noise_floor.value_or(floor_from_first_scores(attempts));
+  if (protocol.negligible) noise_floor = protocol.negligible;
+  const double floor = noise_floor.value_or(floor_from_first_scores(feasible));
+  if (protocol.negligible && comparison.optimum) drop_negligible_errors(feasible, *comparison.optimum, floor);
 
+  double worst = 0;
+  for (const Attempt* attempt : feasible) worst = std::max(worst, attempt->repeat.score);
   std::vector<std::vector<double>> scores(repeats.size());
-  double best = std::numeric_limits<double>::infinity();
+  std::vector<double> bests;
   for (std::size_t r = 0; r < repeats.size(); ++r) {
-    for (const Attempt& attempt : repeats[r]) best = std::min(best, scores[r].emplace_back(attempt.repeat.score));
+    for (const Attempt& attempt : repeats[r]) {
+      const double violation = search::violation_of(attempt.repeat.constraints);
+      scores[r].push_back(violation > 0 ? beyond(worst, violation) : attempt.repeat.score);
+    }
     scores[r] = without_rounding_noise(std::move(scores[r]), floor);
+    bests.push_back(std::ranges::min(scores[r]));
   }
+  // The scores of different splits do not compare, so each of those keeps its own best.
+  if (!protocol.redraw || comparison.dimensions > 0) std::ranges::fill(bests, std::ranges::min(bests));
+
   const Ranking ranking = rank_within(scores);
   comparison.friedman_p = ranking.friedman_p;
   for (std::size_t index = 0; index < comparison.contenders.size(); ++index) {
-    summarize(comparison, index, repeats, best, floor);
+    summarize(comparison, index, repeats, bests, floor);
     comparison.contenders[index].mean_rank = ranking.mean_ranks[index];
+    if (repeats.size() == 1 || index == protocol.control) continue;
+    comparison.contenders[index].against_control = test_against(scores, index, protocol, floor);
   }
+  rank_means(comparison.contenders, worst, floor);
   if (repeats.size() > 1) comparison.pairs = test_pairs(scores);
 }
 

@@ -1,23 +1,33 @@
 #include "experiments/compare/compare.hpp"
 
 #include <algorithm>
+#include <cmath>
+#include <cstring>
 #include <map>
 #include <nlohmann/json.hpp>
+#include <tuple>
 
+#include "base/hash.hpp"
 #include "base/parallel.hpp"
 #include "search/budget.hpp"
 #include "search/cluster.hpp"
 
-// How an attempt travels between ranks. `Repeat::reached_after` is set later, by the analysis.
+// How an attempt travels between ranks, and into the journal. `Repeat::reached_after` is set later, by the analysis.
 namespace flockfit::model {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Errors, rmse, mae, r2, mape)
 }  // namespace flockfit::model
 
 namespace flockfit::experiments {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Improvement, evaluation, values)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Repeat, seed, evaluations, score, seconds, parameters)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Attempt, repeat, improvements, warnings)
+// There are hundreds in an attempt, so they go without their fields' names.
+inline void to_json(nlohmann::json& fields, const Improvement& improvement) {
+  fields = std::tie(improvement.evaluation, improvement.values);
+}
+inline void from_json(const nlohmann::json& fields, Improvement& improvement) {
+  improvement = {fields.at(0), fields.at(1)};
+}
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Repeat, seed, evaluations, score, seconds, parameters, constraints, measures)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Attempt, repeat, improvements, diversity, warnings)
 
 namespace {
 
@@ -37,26 +47,52 @@ Attempt from_bytes(const std::string& bytes) {
   return attempt;
 }
 
+/// The journal stores numbers. The first counts the bytes, and the others hold them.
+std::vector<double> as_numbers(const std::string& bytes) {
+  std::vector<double> numbers(2 + bytes.size() / sizeof(double));
+  numbers.front() = static_cast<double>(bytes.size());
+  std::memcpy(&numbers[1], bytes.data(), bytes.size());
+  return numbers;
+}
+
+/// A finished attempt goes into the journal whole, so that a resumed comparison need not even replay its search.
+Attempt attempt_or_recall(const Contest& contest, std::size_t contender, const search::Context& context) {
+  search::ScoreStore* const store = context.services.store;
+  const std::uint64_t key = Hash().add("attempt").add(context.name).value();
+  const auto [numbers, is_of_another_release] = store != nullptr ? store->find(key) : search::ScoreStore::Entry{};
+  if (!numbers.empty() && !is_of_another_release) {
+    const std::string bytes(reinterpret_cast<const char*>(numbers.data() + 1), (numbers.size() - 1) * sizeof(double));
+    Attempt attempt = from_bytes(bytes.substr(0, static_cast<std::size_t>(numbers.front())));
+    store->reused += attempt.repeat.evaluations;
+    if (context.services.progress != nullptr) context.services.progress->expect(-std::int64_t(contest.evaluations));
+    return attempt;
+  }
+  Attempt attempt = contest.attempt(contender, context);
+  attempt.repeat.seed = context.seed;
+  const bool is_worth_keeping = attempt.repeat.evaluations >= 20'000 || attempt.repeat.seconds >= 0.02;
+  if (store != nullptr && !stop_requested() && is_worth_keeping) {
+    store->record(key, as_numbers(to_bytes(attempt)));
+  }
+  return attempt;
+}
+
 /// Every contender's attempt in the first repeat, then in the second, and so on. One that was not finished is absent.
 using Attempts = std::vector<std::optional<Attempt>>;
 
 /// Runs the attempts at positions `rank`, `rank + ranks` and so on.
 Attempts run_attempts(const Contest& contest, const search::Context& context, std::size_t rank, std::size_t ranks) {
   const std::vector<Contender>& contenders = contest.comparison.contenders;
-  const std::size_t count = contest.repeats * contenders.size();
-  context.expect((count + ranks - 1) / ranks * contest.evaluations);
-
+  const std::size_t count = contest.comparison.protocol.repeats * contenders.size();
   Attempts attempts(count);
   parallel_for_at_most(search::equal_part(count, rank, ranks), contest.at_once, [&](std::size_t turn) {
     if (stop_requested()) return;
     const std::size_t index = turn * ranks + rank;
     const std::size_t contender = index % contenders.size();
     search::Context own = context.repeat(index / contenders.size());
-    own.name = fmt::format("{}/{}", contenders[contender].name, index / contenders.size());
+    own.name = fmt::format("{}{}/{}", context.name, contenders[contender].name, index / contenders.size());
     own.services.cluster = nullptr;
     try {
-      Attempt attempt = contest.attempt(contender, own);
-      attempt.repeat.seed = own.seed;
+      Attempt attempt = attempt_or_recall(contest, contender, own);
       if (!stop_requested()) attempts[index] = std::move(attempt);
     } catch (...) {
       // A search that is cut short may have solved nothing yet, which is no error.
@@ -116,20 +152,92 @@ void warn_of_unspent_budgets(Comparison& comparison) {
   }
 }
 
-}  // namespace
+void warn_of_infeasible_ends(Comparison& comparison) {
+  for (const Contender& contender : comparison.contenders) {
+    if (contender.feasible == contender.repeats.size()) continue;
+    comparison.warnings.push_back(fmt::format(
+        "{} found no feasible point in {} of its {} repeats. Those rank last, and are left out of its scores.",
+        contender.title, contender.repeats.size() - contender.feasible, contender.repeats.size()));
+  }
+}
 
-std::optional<Comparison> compare(Contest contest, const search::Context& context) {
+std::optional<Comparison> run_contest(Contest contest, const search::Context& context) {
   auto repeats = finished_repeats(contest, context);
   if (repeats.empty()) return std::nullopt;
   Comparison& comparison = contest.comparison;
-  if (repeats.size() < contest.repeats) {
+  if (repeats.size() < comparison.protocol.repeats) {
     comparison.warnings.push_back(
-        fmt::format("Only {} of the {} repeats were finished.", repeats.size(), contest.repeats));
+        fmt::format("Only {} of the {} repeats were finished.", repeats.size(), comparison.protocol.repeats));
   }
   gather_warnings(comparison, repeats);
   analyse(comparison, std::move(repeats), contest.noise_floor);
   warn_of_unspent_budgets(comparison);
+  warn_of_infeasible_ends(comparison);
   return std::move(comparison);
+}
+
+/// Passes on the number of evaluations alone, since the best score of several problems means nothing.
+class CountOnly final : public Progress {
+ public:
+  explicit CountOnly(Progress* shown) : shown_(shown) {}
+  void expect(std::int64_t evaluations) override { shown_->expect(evaluations); }
+  void advance(std::size_t evaluations, double /*best*/) override { shown_->advance(evaluations, HUGE_VAL); }
+
+ private:
+  Progress* shown_;
+};
+
+/// Each remark once. Unless it applies to every case, it begins with those that it applies to.
+Notes merged_remarks(const std::vector<Comparison>& cases, Notes Comparison::*remarks) {
+  Notes merged;
+  std::map<std::string, Notes> subjects;
+  for (const Comparison& comparison : cases) {
+    for (const std::string& remark : comparison.*remarks) {
+      if (!subjects.contains(remark)) merged.push_back(remark);
+      subjects[remark].push_back(comparison.title());
+    }
+  }
+  for (std::string& remark : merged) {
+    if (const Notes& own = subjects[remark]; own.size() < cases.size()) remark.insert(0, first_few(own, 3) + ": ");
+  }
+  return merged;
+}
+
+}  // namespace
+
+Experiment compare(std::vector<Contest> contests, const search::Context& context) {
+  const search::Cluster* const cluster = context.services.cluster;
+  for (const Contest& contest : contests) {
+    const std::size_t count = contest.comparison.protocol.repeats * contest.comparison.contenders.size();
+    context.expect(search::equal_part(count, 0, cluster == nullptr ? 1 : cluster->size()) * contest.evaluations);
+  }
+  const bool are_problems = contests.front().comparison.dimensions > 0;
+  std::vector<std::optional<Comparison>> comparisons(contests.size());
+  CountOnly count_only(context.services.progress);
+  const auto run = [&](std::size_t index) {
+    search::Context own = context;
+    if (contests.size() > 1 && own.services.progress != nullptr) own.services.progress = &count_only;
+    if (contests.size() > 1) own.name = fmt::format("{} {}/", index, contests[index].comparison.title());
+    comparisons[index] = run_contest(std::move(contests[index]), own);
+  };
+  // Ranks exchange their attempts in step, and a table's searches may take all the memory.
+  if (cluster == nullptr && are_problems) {
+    parallel_for(contests.size(), run);
+  } else {
+    for (std::size_t index = 0; index < contests.size(); ++index) run(index);
+  }
+
+  Experiment experiment;
+  for (std::optional<Comparison>& comparison : comparisons) {
+    if (comparison) experiment.cases.push_back(std::move(*comparison));
+  }
+  experiment.notes = merged_remarks(experiment.cases, &Comparison::notes);
+  experiment.warnings = merged_remarks(experiment.cases, &Comparison::warnings);
+  if (experiment.cases.size() < contests.size()) {
+    experiment.warnings.push_back(fmt::format("Only {} of the {} {} were reached.", experiment.cases.size(),
+                                              contests.size(), are_problems ? "problems" : "tables"));
+  }
+  return experiment;
 }
 
 }  // namespace flockfit::experiments

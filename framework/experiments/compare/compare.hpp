@@ -6,22 +6,17 @@
 #include <vector>
 
 #include "experiments/compare/comparison.hpp"
+#include "experiments/compare/recorder.hpp"
 #include "experiments/problem.hpp"
 #include "tune/plan.hpp"
 
 namespace flockfit::experiments {
 
-/// An evaluation that no earlier one of its search equals or dominates.
-struct Improvement {
-  /// Counted from 1.
-  std::size_t evaluation = 0;
-  std::vector<double> values;
-};
-
 /// One repeat of one optimizer, before it is compared with the others.
 struct Attempt {
   Repeat repeat;
   std::vector<Improvement> improvements;
+  std::vector<double> diversity;
   /// Such as that the best value of a parameter lies on its bound.
   Notes warnings;
 };
@@ -35,7 +30,6 @@ struct Contest {
   Comparison comparison;
   /// Runs the search of the contender at this position. Throws InputError if every evaluation fails.
   std::function<Attempt(std::size_t contender, const search::Context&)> attempt;
-  std::size_t repeats = 0;
   std::size_t evaluations = 0;
   /// How many searches may run side by side.
   std::size_t at_once = 1;
@@ -44,15 +38,16 @@ struct Contest {
   std::optional<double> noise_floor;
 };
 
-/// Each throws InputError if an optimizer needs an ability that the table or problem lacks.
-[[nodiscard]] Contest table_contest(const tune::FitPlan& plan, const std::vector<std::string>& optimizers,
-                                    std::size_t repeats);
-[[nodiscard]] Contest problem_contest(const ProblemPlan& plan, const host::Catalog& catalog,
-                                      const std::vector<std::string>& optimizers, std::size_t repeats);
+/// Plans the same fit with the split and the folds of another seed.
+using Replan = std::function<tune::FitPlan(std::uint64_t seed)>;
 
-/// Runs every attempt, and analyses them. After an interrupt it has the repeats that every optimizer finished, and is
-/// absent if there are none.
-[[nodiscard]] std::optional<Comparison> compare(Contest contest, const search::Context& context);
+/// Each throws InputError if an optimizer needs an ability that the table or problem lacks.
+[[nodiscard]] Contest table_contest(const tune::FitPlan& plan, const Protocol& protocol, const Replan& replan);
+[[nodiscard]] Contest problem_contest(const ProblemPlan& plan, const host::Catalog& catalog, const Protocol& protocol);
+
+/// Runs every attempt of each contest, and analyses them. After an interrupt, a comparison has the repeats that every
+/// optimizer finished, and is left out if there are none.
+[[nodiscard]] Experiment compare(std::vector<Contest> contests, const search::Context& context);
 
 /// Fills in the figures and tests of a comparison whose contenders have only their names. For `noise_floor`, see
 /// `Contest`.

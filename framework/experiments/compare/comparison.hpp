@@ -2,8 +2,10 @@
 #pragma once
 
 #include <cstdint>
+#include <flockfit/spec.hpp>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "base/text.hpp"
@@ -11,6 +13,24 @@
 #include "tune/results.hpp"
 
 namespace flockfit::experiments {
+
+/// What all the comparisons of an experiment share.
+struct Protocol {
+  /// Names, labels and chains, and the labels that a sweep made for them.
+  std::vector<std::string> optimizers;
+  std::vector<Label> labels;
+  std::size_t repeats = 0;
+  /// The position of the optimizer that the others are tested against.
+  std::size_t control = 0;
+  /// Whether that test is the signed-rank test, and not the rank-sum test.
+  bool paired = false;
+  /// Whether fronts are scored by IGD, and not by hypervolume. If absent, that depends on the number of objectives.
+  std::optional<bool> by_igd;
+  /// Errors and differences up to this count as 0. If absent, only rounding noise does.
+  std::optional<double> negligible;
+  /// Whether each repeat draws its own split of a table, or its own instance of a problem.
+  bool redraw = false;
+};
 
 /// One search by one optimizer.
 struct Repeat {
@@ -22,6 +42,10 @@ struct Repeat {
   double seconds = 0;
   /// In the order of `Comparison::parameters`.
   std::vector<double> parameters;
+  /// Of the best point.
+  std::vector<double> constraints;
+  /// Such as a front's "hypervolume" and "igd".
+  std::vector<std::pair<std::string, double>> measures;
   /// Evaluations until it came within 0.1% of the best score of the whole comparison, if it did.
   std::optional<std::size_t> reached_after;
 };
@@ -38,6 +62,15 @@ struct Spread {
   double worst = 0;
 };
 
+/// A two-sided test of an optimizer's scores against the control's.
+struct ControlTest {
+  double p = 1;
+  /// Vargha and Delaney's A: the chance that one of its repeats beats one of the control's, with a tie as half.
+  double effect = 0.5;
+  /// '+' if it is better at p < 0.05, '-' if it is worse, and otherwise '='.
+  char sign = '=';
+};
+
 /// An optimizer, a labelled variant or a chain.
 struct Contender {
   /// As the pipeline spells it.
@@ -45,9 +78,16 @@ struct Contender {
   /// With any variant: "boa (balanced)+nelder-mead".
   std::string title;
   std::vector<Repeat> repeats;
+  /// How many of them ended at a feasible point. `score` is of those alone, and NaN if there are none.
+  std::size_t feasible = 0;
   Spread score;
+  /// Among the contenders: by the number of infeasible repeats, then by the mean violation, then by the mean score.
+  double rank_of_mean = 0;
+  /// Absent for the control, and for a single repeat.
+  std::optional<ControlTest> against_control;
   /// Means over the repeats.
   std::optional<model::Errors> test;
+  double test_deviation = 0;
   double seconds = 0;
   /// 1 is best. Optimizers are ranked within each repeat.
   double mean_rank = 0;
@@ -56,8 +96,10 @@ struct Contender {
   std::optional<double> reached_after;
   /// Whether the standard deviation is under 5% of the mean, or is rounding noise.
   bool stable = false;
-  /// Of the best score so far, at each of `Comparison::checkpoints`. Infinite while a repeat has only failures.
+  /// Of the best score so far, at each of `Comparison::checkpoints`. Infinite while a repeat has nothing feasible.
   std::vector<Spread> convergence;
+  /// At each checkpoint, of how far apart the latest points lie. Empty on a table.
+  std::vector<Spread> diversity;
 };
 
 /// Two-sided tests on the scores, paired by repeat. A p-value is 1 if the two differ by rounding at most.
@@ -84,6 +126,13 @@ struct Comparison {
 
   /// The target's name, or the problem's.
   std::string subject;
+  Protocol protocol;
+  /// Of a problem; 0 for a table.
+  std::size_t dimensions = 0;
+  /// See `ProblemPlan`. The comparisons that share it share a table in the report.
+  std::size_t asked_dimensions = 0;
+  std::size_t constraints = 0;
+  std::optional<double> optimum;
   /// What the score is: "mse", or "value" on a problem.
   std::string objective;
   /// The names of the parameters, or of a problem's coordinates.
@@ -102,6 +151,19 @@ struct Comparison {
   std::optional<double> friedman_p;
   /// None for a single repeat.
   std::vector<PairTest> pairs;
+  Notes notes;
+  Notes warnings;
+  double seconds = 0;
+
+  /// The subject, with a problem's dimensions.
+  [[nodiscard]] std::string title() const {
+    return dimensions == 0 ? subject : subject + " (D = " + std::to_string(dimensions) + ")";
+  }
+};
+
+/// The same optimizers, compared on several problems or tables.
+struct Experiment {
+  std::vector<Comparison> cases;
   Notes notes;
   Notes warnings;
   double seconds = 0;

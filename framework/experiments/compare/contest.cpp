@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <map>
 
 #include "base/parallel.hpp"
 #include "base/stopwatch.hpp"
@@ -24,6 +25,12 @@ std::vector<std::string> parameter_columns(const tune::FitPlan& plan) {
   }
   if (plan.selection) names.emplace_back(feature_count_column);
   return names;
+}
+
+Indices rows_to_score(const tune::FitPlan& plan) {
+  const data::Samples& train = plan.dataset().train;
+  const tune::Rounds rounds(plan.spec, train, data::positions(0, train.size()));
+  return rounds.rows(rounds.count() - 1);
 }
 
 Comparison::Untuned untuned_row(const tune::FitPlan& plan, const data::Samples& samples,
@@ -60,16 +67,6 @@ double least_bytes_of_a_search(const tune::FitPlan& plan, const Indices& scored_
   return std::max(static_cast<double>(plan.trials.size()) * validating, training);
 }
 
-/// Is given a search's evaluations in order, and keeps the improvements.
-struct ImprovementLog {
-  void add(std::size_t evaluation, std::span<const double> values) {
-    if (front.offer(values, evaluation)) improvements.push_back({evaluation, {values.begin(), values.end()}});
-  }
-
-  search::ParetoArchive<std::size_t> front;
-  std::vector<Improvement> improvements;
-};
-
 Attempt attempt_table(const tune::FitPlan& plan, const std::vector<std::string>& columns,
                       const search::Context& context) {
   const Stopwatch watch;
@@ -84,44 +81,50 @@ Attempt attempt_table(const tune::FitPlan& plan, const std::vector<std::string>&
     const auto named = std::ranges::find(found, column, &tune::Named::name);
     repeat.parameters.push_back(named == found.end() ? std::nan("") : named->value);
   }
-  ImprovementLog log;
+  ImprovementLog log(plan.spec.search.limits.evaluations);
   for (std::size_t index = 0; index < evaluations.size(); ++index) {
     if (evaluations[index].rows != tuned.scored_rows.size()) continue;
     const double values[] = {evaluations[index].score, static_cast<double>(evaluations[index].feature_count)};
     log.add(index + 1, {values, plan.spec.search.objectives.size()});
   }
-  return {std::move(repeat), std::move(log.improvements), tune::diagnose(plan, tuned)};
+  return {std::move(repeat), log.finish(evaluations.size()), {}, tune::diagnose(plan, tuned)};
 }
 
-Attempt attempt_problem(const ProblemPlan& plan, const search::Context& context) {
-  const Stopwatch watch;
-  const search::History history = search::minimize(*plan.objective, plan.search, context).history;
-  const double seconds = watch.seconds();
-  search::require_finite_score(history, fmt::format("under {}, problem '{}'", plan.search.chain.title(), plan.name));
-  ImprovementLog log;
-  for (std::size_t index = 0; index < history.size(); ++index) log.add(index + 1, history.values_of(index));
-  Attempt attempt{{.evaluations = history.size(), .score = history.score(history.best), .seconds = seconds},
-                  std::move(log.improvements)};
-  if (history.objectives == 1) attempt.repeat.parameters = history.copy_of_point(history.best);
-  return attempt;
+/// Replaces the baselines and the untuned row by their means over the splits of all repeats.
+void average_rivals_over_splits(Comparison& comparison, const tune::FitPlan& plan, const Replan& replan) {
+  const std::size_t repeats = comparison.protocol.repeats;
+  std::map<std::pair<tune::Baseline::Kind, std::size_t>, std::vector<model::Errors>> errors;
+  double untuned_score = 0;
+  for (std::size_t repeat = 0; repeat < repeats; ++repeat) {
+    const tune::FitPlan split = replan(search::Context{.seed = plan.spec.seed}.repeat(repeat).seed);
+    Notes said_already;
+    const std::vector<tune::Baseline> baselines = tune::baselines_of(split, said_already);
+    for (const tune::Baseline& baseline : baselines) errors[{baseline.kind, baseline.season}].push_back(baseline.test);
+    if (!comparison.untuned) continue;
+    untuned_score += untuned_row(split, split.dataset().train.subset(rows_to_score(split)), baselines).score;
+  }
+  if (comparison.untuned) comparison.untuned->score = untuned_score / static_cast<double>(repeats);
+  for (tune::Baseline& baseline : comparison.baselines) {
+    baseline.test = model::mean_errors(errors[{baseline.kind, baseline.season}]);
+    if (comparison.untuned && baseline.kind == tune::Baseline::Kind::untuned) comparison.untuned->test = baseline.test;
+  }
 }
 
 }  // namespace
 
-Contest table_contest(const tune::FitPlan& plan, const std::vector<std::string>& optimizers, std::size_t repeats) {
+Contest table_contest(const tune::FitPlan& plan, const Protocol& protocol, const Replan& replan) {
   const data::Dataset& dataset = plan.dataset();
   const std::vector<std::string>& objectives = plan.spec.search.objectives;
-  const tune::Rounds rounds(plan.spec, dataset.train, data::positions(0, dataset.train.size()));
-  const Indices& scored_rows = rounds.rows(rounds.count() - 1);
+  const Indices scored_rows = rows_to_score(plan);
+  const std::size_t searches = protocol.repeats * protocol.optimizers.size();
   const double searches_that_fit = model::budget_bytes(plan.spec.model) / least_bytes_of_a_search(plan, scored_rows);
-  Contest contest{
-      .comparison = {.subject = dataset.schema.target,
-                     .objective = objectives.front(),
-                     .parameters = parameter_columns(plan)},
-      .repeats = repeats,
-      .evaluations = plan.spec.search.limits.evaluations,
-      .at_once = std::clamp<std::size_t>(searches_that_fit, 1, std::min(thread_count(), repeats * optimizers.size())),
-      .noise_floor = noise_floor_of(plan.metric, dataset.train.actual())};
+  Contest contest{.comparison = {.subject = dataset.schema.target,
+                                 .protocol = protocol,
+                                 .objective = objectives.front(),
+                                 .parameters = parameter_columns(plan)},
+                  .evaluations = plan.spec.search.limits.evaluations,
+                  .at_once = std::clamp<std::size_t>(searches_that_fit, 1, std::min(thread_count(), searches)),
+                  .noise_floor = noise_floor_of(plan.metric, dataset.train.actual())};
 
   Comparison& comparison = contest.comparison;
   comparison.notes = dataset.notes;
@@ -135,40 +138,25 @@ Contest table_contest(const tune::FitPlan& plan, const std::vector<std::string>&
                     scored_rows.size(), dataset.train.size()));
   }
 
-  std::vector<tune::FitPlan> plans;
-  for (const std::string& optimizer : optimizers) {
-    FitSpec spec = plan.spec;
-    spec.search.optimizer = optimizer;
+  if (protocol.redraw) average_rivals_over_splits(comparison, plan, replan);
+
+  const std::size_t sharers = contest.at_once > 1 ? contest.at_once * plan.trials.size() : 1;
+  const auto plan_of = [protocol, sharers](const tune::FitPlan& split, std::size_t contender) {
+    FitSpec spec = split.spec;
+    spec.search.optimizer = protocol.optimizers[contender];
+    spec.labels.insert(spec.labels.end(), protocol.labels.begin(), protocol.labels.end());
     spec.landscape_grid = 0;
-    const std::size_t sharers = contest.at_once > 1 ? contest.at_once * plan.trials.size() : 1;
-    plans.push_back(tune::resolve(std::move(spec), plan.catalog, plan.forms, sharers));
+    return tune::resolve(std::move(spec), split.catalog, split.forms, sharers);
+  };
+  std::vector<tune::FitPlan> plans;
+  for (const std::string& optimizer : protocol.optimizers) {
+    plans.push_back(plan_of(plan, plans.size()));
     comparison.contenders.push_back({optimizer, tune::optimizer_title(plans.back())});
   }
-  contest.attempt = [plans = std::move(plans), columns = comparison.parameters](std::size_t k,
-                                                                                const search::Context& context) {
-    return attempt_table(plans[k], columns, context);
-  };
-  return contest;
-}
-
-Contest problem_contest(const ProblemPlan& plan, const host::Catalog& catalog,
-                        const std::vector<std::string>& optimizers, std::size_t repeats) {
-  Contest contest{.comparison = {.subject = plan.name, .objective = "value"},
-                  .repeats = repeats,
-                  .evaluations = plan.search.spec.limits.evaluations,
-                  .at_once = thread_count()};
-  contest.comparison.warnings = plan.objective->warnings();
-  // A front has no single best point to list.
-  if (plan.objective->count() == 1) contest.comparison.parameters = plan.coordinate_names();
-  std::vector<ProblemPlan> plans;
-  for (const std::string& optimizer : optimizers) {
-    MinimizeSpec spec = plan.search.spec;
-    spec.optimizer = optimizer;
-    plans.push_back({plan.name, plan.objective, {spec, catalog, *plan.objective}});
-    contest.comparison.contenders.push_back({optimizer, plans.back().search.chain.title()});
-  }
-  contest.attempt = [plans = std::move(plans)](std::size_t k, const search::Context& context) {
-    return attempt_problem(plans[k], context);
+  contest.attempt = [plans = std::move(plans), columns = comparison.parameters, plan_of, replan,
+                     redraw = protocol.redraw](std::size_t k, const search::Context& context) {
+    return redraw ? attempt_table(plan_of(replan(context.seed), k), columns, context)
+                  : attempt_table(plans[k], columns, context);
   };
   return contest;
 }

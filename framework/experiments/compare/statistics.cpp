@@ -2,20 +2,13 @@
 
 #include <algorithm>
 #include <boost/math/distributions/chi_squared.hpp>
-#include <boost/math/distributions/normal.hpp>
 #include <boost/math/distributions/students_t.hpp>
 #include <cmath>
+#include <numbers>
 #include <numeric>
 
 namespace flockfit::experiments {
 namespace {
-
-std::vector<std::size_t> rising_order(std::span<const double> values) {
-  std::vector<std::size_t> order(values.size());
-  std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, {}, [&](std::size_t i) { return values[i]; });
-  return order;
-}
 
 struct Ranks {
   explicit Ranks(std::span<const double> values) : of(values.size()) {
@@ -52,7 +45,71 @@ double sorted_quantile(const std::vector<double>& sorted, double share) {
   return std::isinf(above) ? above : std::lerp(below, above, position - std::floor(position));
 }
 
+/// The exact null probability that `taken` of the ranks 1 to `count` add up to at most `most`.
+double rank_sum_tail(std::size_t count, std::size_t taken, std::size_t most) {
+  std::vector ways(taken + 1, std::vector<double>(count * (count + 1) / 2 + 1));
+  ways[0][0] = 1;
+  for (std::size_t rank = 1; rank <= count; ++rank) {
+    for (std::size_t size = taken; size > 0; --size) {
+      for (std::size_t sum = rank; sum < ways[size].size(); ++sum) ways[size][sum] += ways[size - 1][sum - rank];
+    }
+  }
+  const std::vector<double>& sums = ways[taken];
+  return std::accumulate(sums.begin(), sums.begin() + most + 1, 0.0) / std::accumulate(sums.begin(), sums.end(), 0.0);
+}
+
 }  // namespace
+
+std::vector<std::size_t> rising_order(std::span<const double> values) {
+  std::vector<std::size_t> order(values.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, {}, [&](std::size_t i) { return values[i]; });
+  return order;
+}
+
+double normal_p(double z) {
+  return std::erfc(std::abs(z) / std::numbers::sqrt2);
+}
+
+double range_quantile(std::size_t count, double probability) {
+  const auto n = static_cast<double>(count);
+  const auto below = [](double z) { return std::erfc(-z / std::numbers::sqrt2) / 2; };
+  // The highest number is z, and all others lie within `range` below it.
+  const auto chance_within = [&](double range) {
+    constexpr double step = 0.1;
+    double sum = 0;
+    for (int node = -80; node <= 80; ++node) {
+      const double z = node * step;
+      sum += std::exp(-z * z / 2) * std::pow(below(z) - below(z - range), n - 1);
+    }
+    return n * sum * step / std::sqrt(2 * std::numbers::pi);
+  };
+  double range = 0;
+  for (int halvings = 0; halvings < 40; ++halvings) {
+    const double higher = range + std::ldexp(8.0, -halvings);
+    if (chance_within(higher) < probability) range = higher;
+  }
+  return range;
+}
+
+RankSum rank_sum(std::span<const double> first, std::span<const double> second) {
+  constexpr std::size_t most_exact = 8;
+  std::vector<double> all(first.begin(), first.end());
+  all.insert(all.end(), second.begin(), second.end());
+  const Ranks ranks(all);
+  const auto m = static_cast<double>(first.size());
+  const auto n = static_cast<double>(second.size());
+  const double least_sum = m * (m + 1) / 2;
+  const double higher = std::accumulate(ranks.of.begin(), ranks.of.begin() + std::ssize(first), -least_sum);
+  const double fewer = std::min(higher, m * n - higher);
+  RankSum test{.chance_lower = 1 - higher / (m * n)};
+  if (ranks.ties == 0 && std::max(first.size(), second.size()) <= most_exact) {
+    test.p = std::min(1.0, 2 * rank_sum_tail(all.size(), first.size(), static_cast<std::size_t>(least_sum + fewer)));
+  } else if (const double gap = m * n / 2 - fewer - 0.5; gap > 0) {
+    test.p = normal_p(gap / std::sqrt(m * n / 12 * (m + n + 1 - ranks.ties / ((m + n) * (m + n - 1)))));
+  }
+  return test;
+}
 
 Spread spread_of(std::vector<double> values) {
   std::ranges::sort(values);
@@ -101,7 +158,7 @@ SignedRanks wilcoxon(std::span<const double> differences) {
 
   if (nonzero.size() <= most_exact) return {std::min(1.0, 2 * signed_rank_tail(ranks.of, smaller)), mostly_negative};
   const double deviation = std::sqrt((n * (n + 1) * (2 * n + 1) - ranks.ties / 2) / 24);
-  return {2 * cdf(boost::math::normal(total / 2, deviation), smaller), mostly_negative};
+  return {normal_p((smaller - total / 2) / deviation), mostly_negative};
 }
 
 std::vector<double> without_rounding_noise(std::vector<double> scores, double floor) {

@@ -8,6 +8,17 @@
 
 namespace flockfit::experiments {
 
+inline constexpr double significance = 0.05;
+
+/// The positions of the values, the lowest first. Equal ones keep their order.
+[[nodiscard]] std::vector<std::size_t> rising_order(std::span<const double> values);
+
+/// The p-value of a standard normal statistic.
+[[nodiscard]] double normal_p(double z);
+
+/// The range of `count` standard normal numbers stays under this with the given probability.
+[[nodiscard]] double range_quantile(std::size_t count, double probability);
+
 /// Quartiles are interpolated linearly. `values` must not be empty.
 [[nodiscard]] Spread spread_of(std::vector<double> values);
 
@@ -23,6 +34,16 @@ struct SignedRanks {
 /// Wilcoxon's signed-rank test. Zeros are dropped, and tied sizes share the mean of their ranks. It is exact, ties
 /// included, for up to 500 nonzero differences; beyond that the normal approximation is corrected for ties.
 [[nodiscard]] SignedRanks wilcoxon(std::span<const double> differences);
+
+struct RankSum {
+  double p = 1;
+  /// The chance that a value of the first sample is below one of the second, with a tie as half.
+  double chance_lower = 0.5;
+};
+
+/// Wilcoxon's rank-sum test, which is also Mann and Whitney's. It is exact for samples of up to 8 with no ties.
+/// Otherwise it is the normal approximation, corrected for ties and for continuity, as papers print it.
+[[nodiscard]] RankSum rank_sum(std::span<const double> first, std::span<const double> second);
 
 /// Scores that differ by rounding alone become the lowest among them. That is a difference of at most 1e-11 of their
 /// size, plus `floor` for scores near zero.

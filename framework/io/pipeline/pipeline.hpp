@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <optional>
 #include <string>
 #include <vector>
@@ -10,29 +11,104 @@
 
 namespace flockfit::pipeline {
 
+/// A list that is written as a plain value if it has one item.
+template <class Item>
+struct OneOrMore : std::vector<Item> {
+  using std::vector<Item>::vector;
+};
+
+enum class ControlTest { rank_sum, signed_rank };
+inline std::vector<std::string> names_of(ControlTest) {
+  return {"rank-sum", "signed-rank"};
+}
+
+enum class Indicator { hypervolume, igd };
+inline std::vector<std::string> names_of(Indicator) {
+  return {"hypervolume", "igd"};
+}
+
 struct CompareOptions {
   /// Empty: the search's optimizer alone.
   std::vector<std::string> optimizers;
   std::size_t repeats = 20;
+  /// Empty: the first optimizer.
+  std::string control;
+  ControlTest test = ControlTest::rank_sum;
+  std::optional<Indicator> indicator;
+  std::optional<double> negligible;
+  bool redraw = false;
+  /// A budget for each of `ProblemOptions::dimensions`.
+  std::vector<std::size_t> budgets;
+  std::vector<std::filesystem::path> tables;
+  /// Empty, or a column for each table.
+  std::vector<std::string> targets;
 };
 
 template <class Keys>
 void list_keys(CompareOptions& options, Keys&& keys) {
   keys("optimizers", options.optimizers);
   keys("repeats", options.repeats);
+  keys("control", options.control);
+  keys("test", options.test);
+  keys("indicator", options.indicator);
+  keys("negligible", options.negligible);
+  keys("redraw", options.redraw);
+  keys("budgets", options.budgets);
+  keys("tables", options.tables);
+  keys("targets", options.targets);
 }
 
-struct ProblemOptions {
+/// An input of the user's program.
+struct Variable {
   std::string name;
-  /// 0 leaves it to the problem.
-  std::size_t dimensions = 0;
+  std::optional<double> low;
+  std::optional<double> high;
+  bool integer = false;
+  std::optional<double> start;
+};
+
+template <class Keys>
+void list_keys(Variable& variable, Keys&& keys) {
+  keys("low", variable.low);
+  keys("high", variable.high);
+  keys("integer", variable.integer);
+  keys("start", variable.start);
+}
+
+/// Problem plugins, or with `variables` a program.
+struct ProblemOptions {
+  OneOrMore<std::string> names;
+  /// Empty leaves it to the problem.
+  OneOrMore<std::size_t> dimensions;
+  std::vector<double> reference;
+
+  std::vector<Variable> variables;
+  /// 0 stands for 1.
+  std::size_t objectives = 0;
+  std::size_t constraints = 0;
+  /// The seconds that one point may take. 0 is no limit.
+  double timeout = 0;
 };
 
 template <class Keys>
 void list_keys(ProblemOptions& options, Keys&& keys) {
-  keys("name", options.name);
+  keys("name", options.names);
   keys("dimensions", options.dimensions);
+  keys("reference", options.reference);
+  keys("objectives", options.objectives);
+  keys("constraints", options.constraints);
+  keys("timeout", options.timeout);
 }
+
+/// An option of a label that `compare` gives each of several values in turn. The label itself has the first.
+struct Sweep {
+  PluginKind kind = PluginKind::optimizer;
+  std::string label;
+  std::string option;
+  std::vector<OptionValue> values;
+  /// Whether it stands for a whole suite, of which the pipeline names no member.
+  bool implied = false;
+};
 
 /// A pipeline file: a spec, and what to apply it to.
 struct Pipeline : FitSpec {
@@ -40,6 +116,7 @@ struct Pipeline : FitSpec {
   std::optional<data::SeriesOptions> series;
   std::optional<CompareOptions> compare;
   std::optional<ProblemOptions> problem;
+  std::vector<Sweep> sweeps;
 
   [[nodiscard]] FitSpec& spec() { return *this; }
 };

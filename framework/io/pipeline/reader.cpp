@@ -3,22 +3,71 @@
 #include <algorithm>
 #include <cmath>
 #include <filesystem>
+#include <set>
 
 #include "base/names.hpp"
 #include "base/text.hpp"
+#include "host/problem.hpp"
 #include "io/files.hpp"
 #include "io/pipeline/toml_document.hpp"
+#include "io/pipeline/variables.hpp"
 #include "tune/spec_check.hpp"
 
 namespace flockfit::pipeline {
 namespace {
 
+void require_plugins_or_program(const ProblemOptions& problem, const TomlDocument& document,
+                                const host::Catalog& catalog) {
+  const auto refuse_any = [&](std::initializer_list<const char*> keys, const char* complaint) {
+    for (const char* key : keys) {
+      if (document.root().at_path(key)) throw tune::KeyError(key, complaint);
+    }
+  };
+  if (problem.timeout < 0) throw tune::KeyError("problem.timeout", "must be a positive number of seconds");
+  if (!problem.variables.empty()) {
+    return refuse_any({"problem.name", "problem.dimensions"},
+                      "is for a problem plugin, and cannot go with [variables]");
+  }
+  if (problem.names.empty()) {
+    throw tune::KeyError("problem", "needs a name, such as name = \"rastrigin\", or [variables.NAME] for a program");
+  }
+  refuse_any({"problem.objectives", "problem.constraints", "problem.timeout"},
+             "is for a program with [variables]. A plugin's own options go under [problem.NAME].");
+  tune::require_plugins("problem.name", problem.names, PluginKind::problem, catalog);
+  if (std::set(problem.dimensions.begin(), problem.dimensions.end()).size() < problem.dimensions.size()) {
+    throw tune::KeyError("problem.dimensions", "has a number twice");
+  }
+}
+
+void require_valid_comparison(const Pipeline& pipeline, const host::Catalog& catalog) {
+  const CompareOptions& compare = *pipeline.compare;
+  tune::require_plugins("compare.optimizers", compare.optimizers, PluginKind::optimizer, catalog);
+  if (compare.negligible.value_or(0) < 0) throw tune::KeyError("compare.negligible", "must not be negative");
+  if (!compare.targets.empty() && compare.targets.size() != compare.tables.size()) {
+    throw tune::KeyError("compare.targets", "must name a column for each of compare.tables");
+  }
+  if (!compare.tables.empty() && !pipeline.data.test_path.empty()) {
+    throw tune::KeyError("compare.tables", "cannot share one data.test_path");
+  }
+  if (compare.indicator && !pipeline.problem) throw tune::KeyError("compare.indicator", "is for problems");
+  if (compare.budgets.empty()) return;
+  if (!pipeline.problem || compare.budgets.size() != pipeline.problem->dimensions.size()) {
+    throw tune::KeyError("compare.budgets", "must have a number of evaluations for each of problem.dimensions");
+  }
+  try {
+    for (const std::size_t budget : compare.budgets) {
+      tune::require_in_range("search.evaluations", static_cast<double>(budget));
+    }
+  } catch (const tune::KeyError& error) {
+    throw tune::KeyError("compare.budgets", error.complaint);
+  }
+}
+
 void require_problem_alone(const Pipeline& pipeline, const TomlDocument& document, const host::Catalog& catalog) {
-  if (pipeline.problem->name.empty()) throw tune::KeyError("problem", "needs a name, such as name = \"rastrigin\"");
-  tune::require_plugins("problem.name", {pipeline.problem->name}, PluginKind::problem, catalog);
+  require_plugins_or_program(*pipeline.problem, document, catalog);
   for (const char* key :
        {"data", "series", "validation", "model", "parameters", "search.kernel", "search.encodings", "search.objectives",
-        "search.rows", "search.deciding_rows", "search.distinct", "search.parameter_penalty"}) {
+        "search.rows", "search.deciding_rows", "search.distinct", "search.parameter_penalty", "compare.tables"}) {
     if (document.root().at_path(key)) throw tune::KeyError(key, "is for tables, and cannot go with [problem]");
   }
   if (pipeline.search.expand_bounds) {
@@ -30,14 +79,12 @@ void require_problem_alone(const Pipeline& pipeline, const TomlDocument& documen
 void require_consistent(const Pipeline& pipeline, const TomlDocument& document, const host::Catalog& catalog) try {
   if (pipeline.problem) {
     require_problem_alone(pipeline, document, catalog);
-  } else if (pipeline.data.path.empty()) {
+  } else if (pipeline.data.path.empty() && (!pipeline.compare || pipeline.compare->tables.empty())) {
     throw InputError("{} names no table. Add [data] with path = \"table.csv\", or [problem] with a name.",
                      document.file().string());
   }
   tune::require_valid(pipeline, catalog);
-  if (pipeline.compare) {
-    tune::require_plugins("compare.optimizers", pipeline.compare->optimizers, PluginKind::optimizer, catalog);
-  }
+  if (pipeline.compare) require_valid_comparison(pipeline, catalog);
 } catch (const tune::KeyError& error) {
   document.refuse(*document.root().at_path(error.key).node(), error.key, error.complaint);
 }
@@ -78,13 +125,46 @@ OptionValue read_option(const TomlDocument& document, const toml::node& value, c
 /// A problem's data is found from the pipeline's folder, as a table is. The saved pipeline then has the whole path.
 void locate_problem_data(const TomlDocument& document, const toml::table& table, const std::string& plugin,
                          const host::Catalog& catalog, OptionValues& options) {
-  const std::string path = table["data"].value_or(std::string());
-  if (path.empty() || std::ranges::count(catalog.names(), plugin) == 0) return;
+  if (!table.contains("data") || std::ranges::count(catalog.names(), plugin) == 0) return;
   if (catalog.load(plugin)->extension(FLOCKFIT_PROBLEM_READS_DATA) == nullptr) return;
+  if (table["data"].is_array()) throw InputError("data must be one path. For several, give each a label of its own.");
+  const std::string path = table["data"].value_or(std::string());
+  if (path.empty()) return;
   options["data"] = std::filesystem::absolute(document.folder_of(*table.get("data")) / path).string();
 }
 
-void define_labels(const TomlDocument& document, const toml::table& labels, PluginKind kind, host::Catalog& catalog) {
+/// The options of an optimizer or a problem that take one value and are given a list.
+std::vector<Sweep> read_sweeps(const TomlDocument& document, const toml::table& table, const Label& label,
+                               const host::Catalog& catalog) {
+  std::vector<Sweep> sweeps;
+  if (label.kind != PluginKind::optimizer && label.kind != PluginKind::problem) return sweeps;
+  host::Catalog with_defaults = catalog;
+  with_defaults.define(label.kind, label.name, label.plugin, {});
+  for (const host::Option& option : catalog.load(label.plugin)->options) {
+    const toml::array* items = table[option.name].as_array();
+    if (items == nullptr || items->empty() || option.default_value.index() == FLOCKFIT_OPTION_LIST) continue;
+    const std::string key = fmt::format("{}.{}.{}", name_of(label.kind), label.name, option.name);
+    Sweep& sweep = sweeps.emplace_back(Sweep{label.kind, label.name, option.name});
+    for (const toml::node& item : *items) sweep.values.push_back(option.checked(read_option(document, item, key), key));
+    if (std::set(sweep.values.begin(), sweep.values.end()).size() < items->size()) {
+      throw InputError("{} has a value twice", key);
+    }
+  }
+  return sweeps;
+}
+
+/// A suite of which no member is named stands for them all.
+void add_whole_suites(Pipeline& pipeline, const TomlDocument& document, const host::Catalog& catalog) {
+  for (const std::string& label : pipeline.problem->names) {
+    const auto suite = host::suite_of(*catalog.resolve(PluginKind::problem, label).plugin);
+    if (!suite || document.root()["problem"][label][suite->option]) continue;
+    Sweep& sweep = pipeline.sweeps.emplace_back(Sweep{PluginKind::problem, label, suite->option, {}, true});
+    for (const host::Suite::Member& member : suite->members) sweep.values.push_back(member.value);
+  }
+}
+
+void define_labels(const TomlDocument& document, const toml::table& labels, PluginKind kind, host::Catalog& catalog,
+                   std::vector<Sweep>& sweeps) {
   for (const auto& [label, table] : labels) {
     // [problem] has keys of its own beside its labels.
     if (kind == PluginKind::problem && !table.is_table()) continue;
@@ -104,6 +184,12 @@ void define_labels(const TomlDocument& document, const toml::table& labels, Plug
       }
     }
     try {
+      // Only the variants of a sweep have settings in their names.
+      if (label.str().ends_with(')')) throw InputError("the label '{}' cannot have brackets", label.str());
+      for (Sweep& sweep : read_sweeps(document, *table.as_table(), {kind, std::string(label.str()), plugin}, catalog)) {
+        options[sweep.option] = sweep.values.front();
+        sweeps.push_back(std::move(sweep));
+      }
       locate_problem_data(document, *table.as_table(), plugin, catalog, options);
       catalog.define(kind, std::string(label.str()), plugin, options);
     } catch (const InputError& problem) {
@@ -126,9 +212,12 @@ Pipeline read_document(const TomlDocument& document, host::Catalog& catalog) {
     }
     keys.refuse_unknown_keys();
   });
+  if (const toml::table* tables = top.take_table("variables"))
+    read_variables(document, *tables, present(pipeline.problem));
   if (const toml::table* ranges = top.take_table("parameters")) read_ranges(document, *ranges, "", pipeline.parameters);
   for (const PluginKind kind : {PluginKind::optimizer, PluginKind::kernel, PluginKind::encoding, PluginKind::problem}) {
-    if (const toml::table* labels = top.take_table(name_of(kind))) define_labels(document, *labels, kind, catalog);
+    if (const toml::table* labels = top.take_table(name_of(kind)))
+      define_labels(document, *labels, kind, catalog, pipeline.sweeps);
   }
   top.refuse_unknown_keys();
   pipeline.labels = catalog.labels();
@@ -145,6 +234,7 @@ Pipeline parse_pipeline(std::string_view text, const std::filesystem::path& file
   host::Catalog catalog = installed;
   Pipeline pipeline = read_document(document, catalog);
   require_consistent(pipeline, document, catalog);
+  if (pipeline.problem) add_whole_suites(pipeline, document, catalog);
   return pipeline;
 }
 

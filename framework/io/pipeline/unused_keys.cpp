@@ -34,6 +34,8 @@ std::vector<Rule> rules_of_command(const Pipeline& pipeline, std::string_view co
       {"search.optimizer", !search.optimizer.empty(),
        compares && !contenders.empty() && std::ranges::count(contenders, search.optimizer) == 0,
        "in `compare`, which runs compare.optimizers"},
+      {"search.evaluations", search.limits.evaluations > 0,
+       compares && pipeline.compare && !pipeline.compare->budgets.empty(), "in `compare` when compare.budgets is set"},
       {"validation.outer_folds", pipeline.validation.outer_folds > 0, backtests, in_command},
       {"validation.calibrate", !pipeline.validation.calibrate, compares, in_command},
       {"model.refit", pipeline.model.refit, compares || backtests, in_command},
@@ -81,7 +83,7 @@ Labels named_labels(const Pipeline& pipeline) {
   add(PluginKind::encoding, search.encodings);
   if (pipeline.compare) add(PluginKind::optimizer, pipeline.compare->optimizers);
   if (pipeline.islands) add(PluginKind::optimizer, pipeline.islands->optimizers);
-  if (pipeline.problem) add(PluginKind::problem, {pipeline.problem->name});
+  if (pipeline.problem) add(PluginKind::problem, pipeline.problem->names);
   return labels;
 }
 

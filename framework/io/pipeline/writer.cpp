@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <type_traits>
 
 #include "base/names.hpp"
@@ -48,6 +49,11 @@ struct Spelling {
     return items.empty() ? "" : fmt::format("[{}]", join(texts, ", "));
   }
 
+  template <class Item>
+  std::string operator()(const OneOrMore<Item>& items) const {
+    return items.size() == 1 ? (*this)(items.front()) : (*this)(static_cast<const std::vector<Item>&>(items));
+  }
+
   template <class... Alternatives>
   std::string operator()(const std::variant<Alternatives...>& value) const {
     return std::visit(*this, value);
@@ -56,8 +62,12 @@ struct Spelling {
 
 constexpr Spelling spell;
 
+std::string toml_key(const std::string& key) {
+  return host::is_plugin_name(key) ? key : pipeline::quoted(key);
+}
+
 std::string assignment(const std::string& key, const std::string& value) {
-  return fmt::format("{} = {}\n", host::is_plugin_name(key) ? key : pipeline::quoted(key), value);
+  return fmt::format("{} = {}\n", toml_key(key), value);
 }
 
 std::string section(const std::string& name, const std::string& lines) {
@@ -77,12 +87,23 @@ std::vector<std::pair<std::string, std::vector<std::string>>> assignments(Pipeli
   return tables;
 }
 
-std::string plugin_section(const host::Configured& configured) {
+std::string variable_section(Variable variable) {
+  std::string lines;
+  list_keys(variable, [&](const char* key, const auto& field) {
+    if (const std::string text = spell(field); !text.empty()) lines += assignment(key, text);
+  });
+  return section("variables." + toml_key(variable.name), lines);
+}
+
+std::string plugin_section(const host::Configured& configured, const std::vector<Sweep>& sweeps) {
   std::string lines;
   if (configured.label != configured.plugin->name) lines = assignment("plugin", spell(configured.plugin->name));
   for (const host::Option& option : configured.plugin->options) {
     const OptionValue& value = configured.options.at(option.name);
-    const std::string text = spell(value);
+    const auto sweep = std::ranges::find_if(sweeps, [&](const Sweep& one) {
+      return one.kind == configured.plugin->kind && one.label == configured.label && one.option == option.name;
+    });
+    const std::string text = sweep != sweeps.end() ? spell(sweep->values) : spell(value);
     lines += assignment(option.name, !text.empty()                                ? text
                                      : std::holds_alternative<std::string>(value) ? R"("")"
                                                                                   : "[]");
@@ -106,11 +127,14 @@ std::string to_toml(Pipeline pipeline, const host::Catalog& catalog) {
     }
     text += section(name, join(lines, ""));
   }
+  if (pipeline.problem) {
+    for (const Variable& variable : pipeline.problem->variables) text += variable_section(variable);
+  }
   std::string ranges;
   for (const auto& [name, range] : pipeline.parameters) ranges += assignment(name, spell(range));
   text += section("parameters", ranges);
   for (const Label& label : pipeline.labels)
-    text += plugin_section({label.name, catalog.load(label.plugin), label.options});
+    text += plugin_section({label.name, catalog.load(label.plugin), label.options}, pipeline.sweeps);
   return text;
 }
 

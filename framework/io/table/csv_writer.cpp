@@ -23,6 +23,10 @@ CsvWriter& CsvWriter::cell(double number) {
   return verbatim({digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), number).ptr});
 }
 
+CsvWriter& CsvWriter::cell_or_nan(double number) {
+  return std::isfinite(number) ? cell(number) : verbatim("NaN");
+}
+
 CsvWriter& CsvWriter::cell(std::string_view text) {
   const bool guarded = needs_formula_guard(text);
   // Semicolons and tabs separate cells in some locales, where the part after one could start a formula.

@@ -17,6 +17,10 @@ class CsvWriter {
   /// The shortest text that reads back as the same number. NaN and infinities give an empty cell.
   CsvWriter& cell(double number);
 
+  /// The same, but they give "NaN". It is for a cell that may be alone in its row: readers of CSV skip an empty line,
+  /// which would shift every later row.
+  CsvWriter& cell_or_nan(double number);
+
   template <std::integral Integer>
   CsvWriter& cell(Integer number) {
     return verbatim(std::to_string(number));

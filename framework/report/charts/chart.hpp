@@ -1,6 +1,8 @@
-// A chart as plain numbers. The scripts in page/assets draw it and save it.
+// A chart as plain numbers. The scripts in page/assets draw it on the page, and chart_files.hpp in a file.
 #pragma once
 
+#include <algorithm>
+#include <array>
 #include <cstddef>
 #include <map>
 #include <optional>
@@ -23,6 +25,8 @@ struct ChartAxis {
   std::optional<double> high;
   /// If there are any, the axis shows these at 0, 1, 2 and so on.
   std::vector<std::string> categories;
+  /// For the x axis.
+  bool on_top = false;
 };
 
 enum class Style {
@@ -48,15 +52,25 @@ enum class Style {
   /// Colours the background by the column "score" of points on a grid, in which x changes fastest.
   grid,
   /// An animation, in which the column "frame" says when each point is shown.
-  swarm
+  swarm,
+  /// A thick line.
+  span
 };
 inline std::vector<std::string> names_of(Style) {
-  return {"line", "steps",   "guide", "points",  "path", "ring", "band",
-          "bars", "columns", "box",   "surface", "grid", "swarm"};
+  return {"line", "steps",   "guide", "points",  "path", "ring",  "band",
+          "bars", "columns", "box",   "surface", "grid", "swarm", "span"};
 }
 
-/// A trace's colour is either a position in the page's palette or this value.
+/// A trace's colour is either a position in the palette or `grey`.
+inline constexpr std::array palette{"#1f62c4", "#e07b00", "#14956b", "#d6336c", "#7a4fc9",
+                                    "#0e9bb5", "#8c5a2b", "#8a9a00", "#1c2430"};
 inline constexpr int grey = -1;
+inline constexpr int black = palette.size() - 1;
+/// The colours' lines differ in these patterns too, so that they can be told apart in black and white.
+inline constexpr std::array dashes{"", "8 3", "2 3", "9 3 2 3", "4 4", "14 4", "8 3 2 3 2 3", "2 6"};
+/// From the best score to the worst.
+inline constexpr std::array<std::array<int, 3>, 5> heat_colours{
+    {{255, 247, 188}, {171, 221, 164}, {82, 183, 190}, {60, 126, 184}, {62, 72, 137}}};
 
 struct Trace {
   std::string name;
@@ -94,6 +108,11 @@ struct Chart {
   std::vector<Mark> marks;
   /// Whether it takes the page's whole width.
   bool wide = false;
+
+  /// One that has none is not shown.
+  [[nodiscard]] bool has_points() const {
+    return std::ranges::any_of(traces, [](const Trace& trace) { return !trace.x.empty(); });
+  }
 };
 
 /// Logarithmic if the finite values are all positive and span more than a factor of 10.

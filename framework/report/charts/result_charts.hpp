@@ -1,8 +1,10 @@
 // The charts of each result. A chart that does not apply to a result is left out or has no points.
 #pragma once
 
+#include <string>
 #include <vector>
 
+#include "experiments/compare/standings.hpp"
 #include "report/results.hpp"
 
 namespace flockfit::report {
@@ -21,9 +23,16 @@ namespace flockfit::report {
 /// The Pareto front of feature subsets, how often each feature was chosen, and its importance.
 [[nodiscard]] std::vector<Chart> feature_charts(const FitResult& result);
 
+/// The same, with each infeasible point taken for a failure.
+[[nodiscard]] std::vector<Chart> search_charts(const ProblemResult& result);
+
 [[nodiscard]] Chart front_chart(const ProblemResult& result);
 
-/// The optimizers' final scores and their convergence.
-[[nodiscard]] std::vector<Chart> score_charts(const Comparison& comparison);
+/// The optimizers' final scores, their convergence and their diversity. If it is one of many, the titles name it.
+[[nodiscard]] std::vector<Chart> score_charts(const Comparison& comparison, bool is_one_of_many);
+
+/// The critical-difference diagram.
+[[nodiscard]] Chart rank_chart(const std::vector<Contender>& contenders, const experiments::Standings& standings,
+                               const std::string& title);
 
 }  // namespace flockfit::report

@@ -211,6 +211,17 @@ std::vector<Chart> search_charts(const SearchResult& search) {
   return {convergence_chart(search), search.landscape ? landscape_chart(search, *search.landscape) : Chart()};
 }
 
+std::vector<Chart> search_charts(const ProblemResult& result) {
+  const std::size_t constraints = result.constraints.size();
+  if (constraints == 0) return search_charts(result.search);
+  SearchResult feasible = result.search;
+  for (std::size_t index = 0; index < feasible.evaluations.list.size(); ++index) {
+    const auto so_far = std::span(result.other_values).first((index + 1) * result.other_names.size());
+    if (search::violation_of(so_far.last(constraints)) > 0) feasible.evaluations.list[index].score = no_score;
+  }
+  return search_charts(feasible);
+}
+
 Chart front_chart(const ProblemResult& result) {
   constexpr std::size_t most_front_points = 2000;
   Trace front{"Front", Style::points};
@@ -218,6 +229,7 @@ Chart front_chart(const ProblemResult& result) {
     front.add(result.front.values()[index].at(0), result.front.values()[index].at(1));
     std::vector<std::string> coordinates;
     for (const double value : result.front.items()[index]) coordinates.push_back(figure(value));
+    coordinates.resize(result.search.parameters.size());
     front.details.push_back("At " + first_few(coordinates, 30));
   }
   return {.title = "Pareto front",

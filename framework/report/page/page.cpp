@@ -9,6 +9,7 @@
 #include "base/installation.hpp"
 #include "base/names.hpp"
 #include "base/text.hpp"
+#include "report/markup.hpp"
 #include "report/report.hpp"
 
 namespace flockfit::report {
@@ -37,17 +38,9 @@ constexpr std::string_view page_frame = R"html(<!DOCTYPE html>
 </html>
 )html";
 
-std::string escaped(std::string_view text) {
-  std::string safe;
-  for (const char letter : text) {
-    letter == '<' ? safe += "&lt;" : letter == '>' ? safe += "&gt;" : letter == '&' ? safe += "&amp;" : safe += letter;
-  }
-  return safe;
-}
-
 std::string element(std::string_view tag, std::string_view text, std::string_view css_class = "") {
-  if (css_class.empty()) return fmt::format("<{0}>{1}</{0}>", tag, escaped(text));
-  return fmt::format("<{0} class=\"{2}\">{1}</{0}>", tag, escaped(text), css_class);
+  if (css_class.empty()) return fmt::format("<{0}>{1}</{0}>", tag, xml_text(text));
+  return fmt::format("<{0} class=\"{2}\">{1}</{0}>", tag, xml_text(text), css_class);
 }
 
 std::string bullets(const Notes& items) {
@@ -68,7 +61,8 @@ std::string definitions(std::span<const Fact> facts, std::string_view css_class)
 }
 
 Json axis_json(const ChartAxis& axis) {
-  Json json{{"label", axis.label}, {"kind", name_of(axis.kind)}, {"categories", axis.categories}};
+  Json json{
+      {"label", axis.label}, {"kind", name_of(axis.kind)}, {"categories", axis.categories}, {"onTop", axis.on_top}};
   if (axis.low) json["low"] = *axis.low;
   if (axis.high) json["high"] = *axis.high;
   return json;
@@ -107,8 +101,7 @@ class Cards {
 
   void operator()(const Charts& charts) {
     for (const Chart& chart : charts()) {
-      const bool has_points = std::ranges::any_of(chart.traces, [](const Trace& trace) { return !trace.x.empty(); });
-      if (has_points) add(chart.title, chart_script(chart), chart.caption, chart.wide);
+      if (chart.has_points()) add(chart.title, chart_script(chart), chart.caption, chart.wide);
     }
   }
 
@@ -120,10 +113,11 @@ class Cards {
       classes.emplace_back(table.cells.is_numeric(column) ? "number" : "");
     }
     std::string html = "<div class=\"scroll\" tabindex=\"0\"><table>";
-    for (const auto& row : rows) {
-      html += "<tr>";
-      for (std::size_t column = 0; column < row.size(); ++column) {
-        html += element(&row == rows.data() ? "th" : "td", row[column], classes.at(column));
+    for (std::size_t row = 0; row < rows.size(); ++row) {
+      html += table.cells.starts_group(row) ? "<tr class=\"group\">" : "<tr>";
+      for (std::size_t column = 0; column < rows[row].size(); ++column) {
+        html += element(row == 0 ? "th" : "td", rows[row][column],
+                        table.cells.bold.contains({row, column}) ? "number best" : classes.at(column));
       }
       html += "</tr>\n";
     }
@@ -161,9 +155,10 @@ std::string page(const Report& report) {
   for (const Block& block : report.blocks) std::visit(cards, block);
 
   const std::filesystem::path assets = share_folder() / "report";
-  std::string scripts;
+  const Json look{{"palette", palette}, {"dashes", dashes}, {"heatColours", heat_colours}};
+  std::string scripts = fmt::format("<script>const LOOK = {};</script>\n", look.dump());
   for (const char* name : page_scripts) scripts += "<script>\n" + read_file(assets / name) + "</script>\n";
-  return fmt::format(page_frame, escaped(report.kind + " " + report.subject), read_file(assets / "page.css"),
+  return fmt::format(page_frame, xml_text(report.kind + " " + report.subject), read_file(assets / "page.css"),
                      body + cards.html(), version(), scripts);
 }
 

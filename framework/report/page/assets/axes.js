@@ -79,6 +79,7 @@ function scaleOf(axis, values) {
   const { low, high } = axis.kind === "logarithmic" ? { ...logarithmicLimits(values), ...axis } : axis;
   return {
     type: axis.kind === "logarithmic" ? "logarithmic" : "linear",
+    position: axis.onTop ? "top" : undefined,
     min: low,
     max: high,
     offset: false,

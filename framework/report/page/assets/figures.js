@@ -8,11 +8,11 @@ function create(tag, properties, ...children) {
 }
 
 class Figure {
-  constructor(source) {
+  constructor(source, drawsAtOnce) {
     this.spec = JSON.parse(source.textContent);
     const { traces, y, title } = this.spec;
     this.wide = source.parentElement.classList.contains("wide");
-    this.height = y.categories.length > 0 ? Math.max(200, 70 + (traces.length > 1 ? 42 : 22) * y.categories.length) : 310;
+    this.height = y.categories.length > 0 ? Math.max(200, 70 + (traces[0].style === "box" ? 42 : 22) * y.categories.length) : 310;
     this.frame = 1;
     const heat = traces.find((trace) => trace.more.score);
     this.heatMap = heat && heatMapPlugin(this.spec, heat);
@@ -25,7 +25,15 @@ class Figure {
     const clickable = traces.find((trace) => trace !== swarm && trace.details.length > 0);
     if (swarm) plot.after(this.player(swarm.details));
     if (clickable) plot.after(this.details(clickable, canvas));
-    this.chart = new Chart(canvas, this.config());
+    if (drawsAtOnce) this.chart = new Chart(canvas, this.config());
+    else this.drawWhenSeen(canvas);
+  }
+
+  // A whole experiment has hundreds of charts, which would take a browser many seconds to draw.
+  drawWhenSeen(canvas) {
+    const draw = () => this.chart ??= new Chart(canvas, this.config());
+    new IntersectionObserver((changes) => changes.some((change) => change.isIntersecting) && draw()).observe(canvas);
+    addEventListener("beforeprint", draw);
   }
 
   config() {
@@ -108,4 +116,4 @@ class Figure {
   }
 }
 
-const figures = [...document.querySelectorAll("figure > script")].map((source) => new Figure(source));
+const figures = [...document.querySelectorAll("figure > script")].map((source, index) => new Figure(source, index < 16));

@@ -2,8 +2,7 @@
 "use strict";
 
 const HEAT_BAR_ROOM = 74;
-// The colours run from the best score to the worst.
-const HEAT_COLOURS = [[255, 247, 188], [171, 221, 164], [82, 183, 190], [60, 126, 184], [62, 72, 137]];
+const HEAT_COLOURS = LOOK.heatColours;
 
 function heatColour(level) {
   const place = Math.min(Math.max(level, 0), 0.9999) * (HEAT_COLOURS.length - 1);

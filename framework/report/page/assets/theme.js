@@ -5,7 +5,7 @@ const INK = "#1c2430";
 const FAINT = "#5b6675";
 const RULE = "#e9ecf1";
 const GREY = "#7d8794";
-const PALETTE = ["#1f62c4", "#e07b00", "#14956b", "#d6336c", "#7a4fc9", "#0e9bb5", "#8c5a2b", "#8a9a00", "#1c2430"];
+const PALETTE = LOOK.palette;
 
 Chart.defaults.color = FAINT;
 Chart.defaults.font.family = getComputedStyle(document.body).fontFamily;

@@ -26,7 +26,8 @@ function ornament(trace, data, options) {
 function bandOf(trace) {
   const edge = (name, fill) =>
     ornament(trace, pointsOf(trace, trace.more[name]), { borderWidth: 0, backgroundColor: colourOf(trace, 0.16), fill });
-  return [lineOf(trace), edge("lower", false), edge("upper", "-1")];
+  const borderDash = LOOK.dashes[trace.colour % LOOK.dashes.length]?.split(" ").filter(Boolean).map(Number);
+  return [lineOf(trace, { borderDash }), edge("lower", false), edge("upper", "-1")];
 }
 
 function barsOf(trace, options) {
@@ -56,6 +57,7 @@ const STYLES = {
   points: dotsOf,
   path: (trace) => lineOf(trace, { pointRadius: 4, pointHoverRadius: 6, pointHitRadius: 12, clip: false }),
   ring: (trace) => lineOf(trace, { pointRadius: 8, pointHoverRadius: 8, borderWidth: 2.5, backgroundColor: "transparent", clip: false }),
+  span: (trace) => lineOf(trace, { borderWidth: 5, borderCapStyle: "round", clip: false }),
   band: bandOf,
   bars: (trace) => barsOf(trace, { indexAxis: "y", maxBarThickness: 26, borderRadius: 3 }),
   columns: (trace) => barsOf(trace, { barPercentage: 0.94, categoryPercentage: 1 }),
