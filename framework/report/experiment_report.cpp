@@ -57,18 +57,24 @@ struct Figure {
   std::function<bool(const Comparison&, const Contender&)> is_bold = {};
 };
 
-Figure mean_figure() {
-  return {"mean",
-          [](const Comparison& comparison, const Contender& contender) {
-            const std::string sign = sign_against_control(contender);
-            return result_cell(comparison, contender.score.mean) + (sign.empty() ? "" : " " + sign);
-          },
-          is_best};
+std::string mean_cell(const Comparison& comparison, const Contender& contender) {
+  return result_cell(comparison, contender.score.mean);
+}
+
+std::string rank_cell(const Comparison& /*comparison*/, const Contender& contender) {
+  return fmt::format("{}", contender.rank_of_mean);
+}
+
+/// The cell, followed by the sign of the test against the control.
+template <auto cell>
+std::string signed_cell(const Comparison& comparison, const Contender& contender) {
+  const std::string sign = sign_against_control(contender);
+  return cell(comparison, contender) + (sign.empty() ? "" : " (" + sign + ")");
 }
 
 std::vector<Figure> result_figures(Cases cases) {
   std::vector<Figure> figures{
-      mean_figure(),
+      {"mean", mean_cell, is_best},
       {"sd", [](const Comparison&, const Contender& contender) { return exponent_cell(contender.score.deviation); }},
       {"best",
        [](const Comparison& comparison, const Contender& one) { return result_cell(comparison, one.score.best); },
@@ -78,8 +84,7 @@ std::vector<Figure> result_figures(Cases cases) {
                          result_cell(comparison, other.score.best) != result_cell(comparison, one.score.best);
                 });
        }},
-      {"rank",
-       [](const Comparison&, const Contender& contender) { return fmt::format("{}", contender.rank_of_mean); }}};
+      {"rank", signed_cell<rank_cell>}};
   if (std::ranges::any_of(cases, [](const Comparison& comparison) { return comparison.constraints > 0; })) {
     figures.push_back(
         {"feasible", [](const Comparison&, const Contender& one) { return std::to_string(one.feasible); }});
@@ -157,7 +162,7 @@ void add_tables(std::vector<Block>& blocks, Cases cases) {
                                              [](const Contender& one) { return one.against_control.has_value(); });
   const std::string legend = has_tests ? sign_legend(cases.front()) : "";
   blocks.emplace_back(
-      Table{.cells = with_totals(figure_table(cases, {mean_figure()}), cases),
+      Table{.cells = with_totals(figure_table(cases, {{"mean", signed_cell<mean_cell>, is_best}}), cases),
             .caption = setting_of(cases) + (has_tests ? " Means, with a star at the best.\n" + legend : ""),
             .shown = Shown::on_terminal});
   blocks.emplace_back(Table{.title = scope_of(cases),
@@ -244,22 +249,20 @@ Report report_of(const Experiment& experiment) {
       .subject = scope_of(cases),
       .verdict = findings,
       .warnings = experiment.warnings,
-      .blocks = {Heading{"Results"}},
+
       .document_name = "comparison.json",
       .document = [&experiment, standings, findings] { return experiment_json(experiment, standings, findings); }};
   std::vector<Block>& blocks = report.blocks;
   const std::vector<Cases> groups = groups_of(cases);
-  for (const Cases group : groups) add_tables(blocks, group);
-
   const std::vector<Contender>& contenders = cases.front().contenders;
   std::vector diagrams{rank_chart(contenders, standings, "Critical difference")};
   for (const Cases group : groups.size() > 1 ? groups : std::vector<Cases>()) {
     diagrams.push_back(rank_chart(contenders, experiments::standings_over(group),
                                   fmt::format("Critical difference (D = {})", group.front().asked_dimensions)));
   }
-  if (contenders.size() > 1) {
-    blocks.insert(blocks.end(), {Heading{"Ranks"}, rank_table(cases, standings), [diagrams] { return diagrams; }});
-  }
+  blocks = {Heading{"Ranks"}, [diagrams] { return diagrams; }, Heading{"Results"}};
+  for (const Cases group : groups) add_tables(blocks, group);
+  if (contenders.size() > 1) blocks.emplace_back(rank_table(cases, standings));
   for (const Comparison& comparison : cases) {
     blocks.insert(blocks.end(),
                   {Heading{comparison.title()}, [&comparison] { return score_charts(comparison, true); }});

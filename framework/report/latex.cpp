@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <numeric>
 #include <vector>
 
 #include "base/text.hpp"
@@ -10,11 +11,13 @@
 namespace flockfit::report {
 namespace {
 
-// In points, for the smallest page of the class article, and type of 8 points.
-constexpr double page_width = 345;
+// Widths are in points, of type of 8 points. LaTeX shrinks that to 6 if it must, and then this much fits the smallest
+// page of the class article.
+constexpr double page_width = 400;
 constexpr double column_gap = 6;
 constexpr double widest_column = 78;
-constexpr std::size_t most_lines = 44;
+constexpr double points_per_em = 8.5;
+constexpr std::size_t lines_of_a_page = 58;
 
 std::map<char32_t, std::string> latex_commands() {
   std::map<char32_t, std::string> commands{{U'\\', "\\textbackslash{}"},
@@ -93,22 +96,16 @@ class Layout {
     }
   }
 
-  /// Each starts with the table's key columns.
+  /// As few as fit, and of like sizes. Each starts with the table's key columns.
   [[nodiscard]] std::vector<std::vector<std::size_t>> column_sets() const {
-    std::vector<std::size_t> keys;
-    for (std::size_t column = 0; column < table_.key_columns; ++column) keys.push_back(column);
-    std::vector<std::vector<std::size_t>> sets{keys};
-    for (std::size_t column = keys.size(); column < widths_.size(); ++column) {
-      double width = room_of(column);
-      for (const std::size_t other : sets.back()) width += room_of(other);
-      if (width > page_width && sets.back().size() > keys.size()) sets.push_back(keys);
-      sets.back().push_back(column);
+    const std::size_t fewest = column_sets_of(widths_.size()).size();
+    for (std::size_t most = 1;; ++most) {
+      if (auto sets = column_sets_of(most); sets.size() == fewest) return sets;
     }
-    return sets;
   }
 
   /// The row after the last that shares a page with `first`.
-  [[nodiscard]] std::size_t page_end(std::size_t first) const {
+  [[nodiscard]] std::size_t page_end(std::size_t first, std::size_t most_lines) const {
     std::size_t end = first;
     for (std::size_t lines = lines_of(0); end < table_.rows.size();) {
       const std::size_t next = std::min(end + table_.rows_per_group, table_.rows.size());
@@ -127,10 +124,24 @@ class Layout {
       if (row == first || table_.starts_group(row)) text += "\\hline\n";
       text += line(row, columns);
     }
-    return text + "\\hline\n\\end{tabular}\n";
+    return text + "\\hline\n\\end{tabular}";
   }
 
  private:
+  [[nodiscard]] std::vector<std::vector<std::size_t>> column_sets_of(std::size_t most) const {
+    std::vector<std::size_t> keys(table_.key_columns);
+    std::iota(keys.begin(), keys.end(), 0);
+    std::vector<std::vector<std::size_t>> sets{keys};
+    for (std::size_t column = keys.size(); column < widths_.size(); ++column) {
+      double width = room_of(column);
+      for (const std::size_t other : sets.back()) width += room_of(other);
+      const std::size_t taken = sets.back().size() - keys.size();
+      if (taken == most || (width > page_width && taken > 0)) sets.push_back(keys);
+      sets.back().push_back(column);
+    }
+    return sets;
+  }
+
   [[nodiscard]] double width_of(std::size_t row, std::size_t column) const {
     return printed_width(table_.rows[row][column], table_.bold.contains({row, column}));
   }
@@ -152,7 +163,9 @@ class Layout {
     // After \\, either would be read as a part of that command.
     if (text.starts_with('[') || text.starts_with('*')) text.insert(0, "{}");
     if (table_.bold.contains({row, column})) text = "\\textbf{" + text + "}";
-    return wraps ? fmt::format("\\parbox[t]{{{}pt}}{{\\raggedright {}\\strut}}", widest_column, text) : text;
+    return wraps
+               ? fmt::format("\\parbox[t]{{{:.1f}em}}{{\\raggedright {}\\strut}}", widest_column / points_per_em, text)
+               : text;
   }
 
   [[nodiscard]] std::string line(std::size_t row, const std::vector<std::size_t>& columns) const {
@@ -170,20 +183,29 @@ class Layout {
 std::string latex_definitions() {
   return R"(% A letter that pdfLaTeX cannot set prints as a question mark. XeLaTeX, LuaLaTeX and the package CJK print it.
 \DeclareRobustCommand\flockfitletter[1]{\ifdefined\Umathchar#1\else\ifdefined\CJKfamily#1\else?\fi\fi}
+% Sets a table in type of 8, 7 or 6 points: the largest that fits the line.
+\long\def\flockfittable#1{%
+  \def\flockfitsize##1##2##3{\sbox0{\fontsize{##1}{##2}\selectfont\setlength{\tabcolsep}{##3pt}#1}}%
+  \flockfitsize{8}{9}{3}%
+  \ifdim\wd0>\linewidth\flockfitsize{7}{8.5}{2}\fi
+  \ifdim\wd0>\linewidth\flockfitsize{6}{8}{1.5}\fi
+  \usebox0}
 )";
 }
 
 std::string latex_table(const TextTable& table, std::string_view caption) {
   const Layout layout(table);
+  constexpr std::size_t caption_letters_per_line = 45;
+  const std::size_t most_lines =
+      lines_of_a_page - std::min(caption.size() / caption_letters_per_line + 2, lines_of_a_page);
   std::string text;
   for (const std::vector<std::size_t>& columns : layout.column_sets()) {
-    for (std::size_t first = 1; first < table.rows.size(); first = layout.page_end(first)) {
-      text += fmt::format(
-          "\\begin{{table}}[htbp]\n\\centering\n{}\\fontsize{{8}}{{9.5}}\\selectfont\n"
-          "\\setlength{{\\tabcolsep}}{{{}pt}}\n{}\\end{{table}}\n",
-          text.empty() ? "{\\sloppy\\caption{" + latex_text(caption) + "}}\n"
-                       : "\\tablename~\\thetable, continued\\par\\smallskip\n",
-          column_gap / 2, layout.tabular(columns, first, layout.page_end(first)));
+    for (std::size_t first = 1, end = 0; first < table.rows.size(); first = end) {
+      end = layout.page_end(first, most_lines);
+      text += fmt::format("\\begin{{table}}[htbp]\n\\centering\n{}\n\\flockfittable{{%\n{}}}\n\\end{{table}}\n",
+                          text.empty() ? "{\\sloppy\\caption{" + latex_text(caption) + "}}\\smallskip"
+                                       : "\\tablename~\\thetable, continued\\par\\smallskip",
+                          layout.tabular(columns, first, end));
     }
   }
   return text;
