@@ -11,7 +11,14 @@ inline std::vector<std::string> names_of(PluginKind) {
 }
 
 inline std::vector<std::string> names_of(Scale) {
-  return {"standard", "minmax", "power", "none"};
+  return {"standard",          "minmax",      "power",    "none", "balanced", "balanced-power", "snv", "derivative",
+          "second-derivative", "differences", "ls-svmlab"};
+}
+inline std::vector<std::string> names_of(Effort) {
+  return {"quick", "standard", "thorough"};
+}
+inline std::vector<std::string> names_of(Transform) {
+  return {"none", "log", "sqrt"};
 }
 
 inline std::vector<std::string> names_of(ValidationMethod) {
@@ -39,6 +46,7 @@ void list_keys(SearchOptions& options, Keys&& keys) {
   keys("kernel", options.kernel);
   keys("encodings", options.encodings);
   keys("objectives", options.objectives);
+  keys("effort", options.effort);
   keys("evaluations", options.limits.evaluations);
   keys("generations", options.limits.generations);
   keys("patience", options.limits.patience);
@@ -50,6 +58,7 @@ void list_keys(SearchOptions& options, Keys&& keys) {
   keys("deciding_rows", options.deciding_rows);
   keys("distinct", options.distinct);
   keys("parameter_penalty", options.parameter_penalty);
+  keys("prior", options.prior);
   keys("feature_penalty", options.feature_penalty);
   keys("moves", options.moves);
   keys("refine", options.refine);
@@ -74,6 +83,29 @@ void list_keys(ModelOptions& options, Keys&& keys) {
   keys("refit", options.refit);
   keys("memory_gb", options.memory_gb);
   keys("exact_rows", options.exact_rows);
+  keys("centres", options.centres);
+  keys("transform", options.transform);
+  keys("bounds", options.bounds);
+  keys("adaptive_intervals", options.adaptive_intervals);
+  keys("class_weights", options.class_weights);
+  keys("balance_classes", options.balance_classes);
+}
+
+template <class Keys>
+void list_keys(Member& member, Keys&& keys) {
+  keys("name", member.name);
+  keys("kernel", member.kernel);
+  keys("scale", member.scale);
+  keys("transform", member.transform);
+  keys("prior", member.prior);
+  keys("builds_on_first", member.builds_on_first);
+}
+
+template <class Keys>
+void list_keys(EnsembleOptions& options, Keys&& keys) {
+  keys("folds", options.folds);
+  keys("block_rows", options.block_rows);
+  keys("members", options.members);
 }
 
 }  // namespace flockfit

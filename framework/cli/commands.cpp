@@ -22,6 +22,7 @@ std::vector<Command> all_commands() {
       {"force", "", "Replace the results of an earlier run in the folder"},
       {"resume", "", "Carry on from the folder's journal"}};
   std::vector<CommandOption> fit_options = study_options;
+  fit_options.insert(fit_options.begin(), {"effort", "LEVEL", "quick, standard (the default) or thorough"});
   fit_options.insert(fit_options.begin(), {"target", "COLUMN", "A column to predict (default: a guess)", true});
 
   std::vector<Command> commands{

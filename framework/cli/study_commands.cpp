@@ -84,6 +84,7 @@ Job job_for_table(const Invocation& invocation) {
   }
   std::vector<std::string> settings = invocation.all("set");
   if (invocation.has("target")) settings.push_back(pipeline::texts_setting("data.target", invocation.all("target")));
+  if (invocation.has("effort")) settings.push_back(pipeline::text_setting("search.effort", invocation.text("effort")));
   Job job = empty_job(invocation);
   job.pipeline = pipeline::pipeline_for_table(invocation.operands.front(), settings, job.catalog);
   job.pipeline.automatic = !job.pipeline.compare;

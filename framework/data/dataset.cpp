@@ -25,6 +25,12 @@ double correlation_with(const double* values, const Vector& target) {
   return (count * xy - sum_x * sum_y) / std::sqrt((count * xx - sum_x * sum_x) * (count * yy - sum_y * sum_y));
 }
 
+Indices rows_of_known_classes(const Matrix& indicators) {
+  Indices rows = positions(0, indicators.rows());
+  std::erase_if(rows, [&](std::size_t row) { return indicators.row(row).isZero(0); });
+  return rows;
+}
+
 }  // namespace
 
 Dataset with_test_rows(const Dataset& dataset) {
@@ -43,12 +49,24 @@ Dataset with_test_rows(const Dataset& dataset) {
               .groups = train.groups};
   all.rows.insert(all.rows.end(), test.rows.begin(), test.rows.end());
   all.groups.insert(all.groups.end(), test.groups.begin(), test.groups.end());
+  // A model cannot learn a class that its schema lacks.
+  if (all.has_classes()) all = all.subset(rows_of_known_classes(all.y));
   return {.schema = dataset.schema, .train = std::move(all), .rows = dataset.rows, .ordered = dataset.ordered};
+}
+
+Dataset within_fold(const Dataset& dataset, const Indices& train, const Indices& held) {
+  return {.schema = dataset.schema,
+          .train = dataset.train.subset(train),
+          .test = dataset.train.subset(held),
+          .form = dataset.form,
+          .rows = train.size() + held.size(),
+          .ordered = dataset.ordered,
+          .split = dataset.split};
 }
 
 void warn_of_leaks(const std::vector<Feature>& features, const Indices& suspects, const Samples& samples,
                    Notes& warnings) {
-  const Vector target = samples.actual();
+  const Vector target = target_codes(samples.actual());
   std::vector<std::string> names;
   const Indices owners = column_features(features);
   for (const std::size_t suspect : suspects) {

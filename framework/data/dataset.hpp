@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <memory>
 #include <string>
 #include <vector>
@@ -46,6 +47,8 @@ struct Dataset {
   bool ordered = false;
   Split split;
   std::vector<NaiveForecast> naive;
+  /// The labels of test samples whose class no training row has, by `Samples::rows`.
+  std::map<std::size_t, std::string> unknown_classes;
   Notes notes;
   Notes warnings;
   /// The whole series that the samples were cut from; null for a plain table.
@@ -54,6 +57,9 @@ struct Dataset {
 
 /// Moves the test rows into the training rows, to refit a model on all the data.
 [[nodiscard]] Dataset with_test_rows(const Dataset& dataset);
+
+/// The dataset whose training and test rows are those of a fold of its training rows.
+[[nodiscard]] Dataset within_fold(const Dataset& dataset, const Indices& train, const Indices& held);
 
 /// Warns of target leakage: any of the `suspects` that is almost perfectly correlated with the target.
 void warn_of_leaks(const std::vector<Feature>& features, const Indices& suspects, const Samples& samples,

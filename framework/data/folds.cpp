@@ -15,7 +15,7 @@ namespace {
 struct FoldUnits {
   Indices of_sample;
   Indices sizes;
-  /// Of the first target, by which folds are stratified.
+  /// By which folds are stratified.
   std::vector<double> mean_targets;
   const char* noun = "rows";
 
@@ -26,6 +26,7 @@ FoldUnits fold_units(const Samples& samples) {
   const bool grouped = !samples.groups.empty();
   FoldUnits units{.noun = grouped ? "groups" : "rows"};
   std::unordered_map<std::size_t, std::size_t> numbers;
+  const Vector targets = target_codes(samples.y);
   for (std::size_t sample = 0; sample < samples.size(); ++sample) {
     const std::size_t unit =
         grouped ? numbers.try_emplace(samples.groups[sample], numbers.size()).first->second : sample;
@@ -34,7 +35,7 @@ FoldUnits fold_units(const Samples& samples) {
       units.mean_targets.push_back(0);
     }
     units.of_sample.push_back(unit);
-    units.mean_targets[unit] += (samples.y(sample, 0) - units.mean_targets[unit]) / ++units.sizes[unit];
+    units.mean_targets[unit] += (targets[sample] - units.mean_targets[unit]) / ++units.sizes[unit];
   }
   return units;
 }
@@ -166,12 +167,13 @@ Validation plan_validation(const Samples& samples, const ValidationOptions& opti
   const FoldUnits units = fold_units(samples);
   plan.ordered = ordered;
   Random random(seed, "folds");
+  const bool stratify = options.stratify || samples.has_classes();
   std::size_t folds = options.folds;
   Indices fold_of_unit;
   if (plan.method == ValidationMethod::holdout) {
     const std::size_t held = holdout_count(units, options.holdout_fraction);
     folds = 1;
-    fold_of_unit = ordered ? block_units(units, held, 1) : hold_out_units(units, held, options.stratify, random);
+    fold_of_unit = ordered ? block_units(units, held, 1) : hold_out_units(units, held, stratify, random);
   } else {
     // A group's other rows would give the row away, so the group is left out.
     if (plan.method == ValidationMethod::loo) {
@@ -188,7 +190,7 @@ Validation plan_validation(const Samples& samples, const ValidationOptions& opti
     require_units_for_folds(units, folds, rolling);
     // Rolling folds cover the later half: a model of the first few rows says little about the final one.
     fold_of_unit = ordered ? block_units(units, rolling ? std::max(folds, units.count() / 2) : units.count(), folds)
-                           : assign_folds(units, folds, options.stratify, random);
+                           : assign_folds(units, folds, stratify, random);
   }
 
   const bool trains_on_past = ordered && plan.method != ValidationMethod::kfold;
@@ -237,6 +239,34 @@ TestSplit split_at_random(const Indices& rows, const Indices& groups, double fra
   for (const std::size_t row : split_at_end(shuffled, groups, {}, fraction).test) is_test[row] = true;
   TestSplit parts;
   for (const std::size_t row : rows) (is_test[row] ? parts.test : parts.train).push_back(row);
+  return parts;
+}
+
+TestSplit split_by_class(const Indices& rows, const Indices& groups, const std::vector<double>& classes,
+                         double fraction, std::uint64_t seed) {
+  const auto unit_of = [&](std::size_t row) { return groups.empty() ? row : groups[row]; };
+  Indices sizes(classes.size());
+  // Each group is dealt out by its first row.
+  Indices leaders;
+  for (const std::size_t row : rows) {
+    if (++sizes[unit_of(row)] == 1) leaders.push_back(row);
+  }
+  Random(seed, "test split").shuffle(leaders);
+  std::ranges::stable_sort(leaders, {}, [&](std::size_t row) { return classes[row]; });
+
+  const double share = static_cast<double>(test_row_count(rows.size(), fraction)) / static_cast<double>(rows.size());
+  std::vector<bool> is_test(classes.size());
+  double owed = 0;
+  for (std::size_t place = 0; place < leaders.size(); ++place) {
+    const std::size_t unit = unit_of(leaders[place]);
+    const auto size = static_cast<double>(sizes[unit]);
+    owed += share * size;
+    // The first of each class is always learned.
+    is_test[unit] = place > 0 && classes[leaders[place - 1]] == classes[leaders[place]] && owed >= size / 2;
+    if (is_test[unit]) owed -= size;
+  }
+  TestSplit parts;
+  for (const std::size_t row : rows) (is_test[unit_of(row)] ? parts.test : parts.train).push_back(row);
   return parts;
 }
 

@@ -51,6 +51,11 @@ struct TestSplit {
 [[nodiscard]] TestSplit split_at_random(const Indices& rows, const Indices& groups, double fraction,
                                         std::uint64_t seed);
 
+/// The same, with each class in the same proportion on both sides, and none without a training row. `classes` has one
+/// for each of the table's rows.
+[[nodiscard]] TestSplit split_by_class(const Indices& rows, const Indices& groups, const std::vector<double>& classes,
+                                       double fraction, std::uint64_t seed);
+
 /// Holds out the end of `rows`. The cut moves to a boundary between groups, and to one between times if that is near.
 /// `times` is empty or has one for each of the table's rows.
 [[nodiscard]] TestSplit split_at_end(const Indices& rows, const Indices& groups, const std::vector<double>& times,

@@ -12,16 +12,25 @@
 
 namespace flockfit::data {
 
+enum class TaskKind { regression, classification };
+inline std::vector<std::string> names_of(TaskKind) {
+  return {"regression", "classification"};
+}
+
 struct DataOptions {
   std::filesystem::path path;
   /// Names or 1-based positions. Empty: one is guessed.
   std::vector<std::string> target;
+  /// Unset: words are classes, and numbers are regressed.
+  std::optional<TaskKind> task;
   std::vector<std::string> features;
   std::vector<std::string> ignore;
   /// Whether the rows are in time order. Unset: true if there is a date column or the rows drift.
   std::optional<bool> ordered;
   std::filesystem::path test_path;
   double test_fraction = 0.2;
+  /// Whether a number that is often missing gets a column that says so. Unset: true for `fit`.
+  std::optional<bool> mark_missing;
   ReadOptions read;
 };
 
@@ -29,11 +38,13 @@ template <class Keys>
 void list_keys(DataOptions& options, Keys&& keys) {
   keys("path", options.path);
   keys("target", options.target);
+  keys("task", options.task);
   keys("features", options.features);
   keys("ignore", options.ignore);
   keys("ordered", options.ordered);
   keys("test_path", options.test_path);
   keys("test_fraction", options.test_fraction);
+  keys("mark_missing", options.mark_missing);
   list_keys(options.read, keys);
 }
 

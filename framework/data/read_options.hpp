@@ -50,6 +50,8 @@ struct ReadOptions {
   /// Not a key of [data]: the features and targets that the user named. They select the variables if `variables` is
   /// empty.
   std::vector<std::string> wanted_columns;
+  /// Nor is this: columns of classes, which are read as words even if they are numbers.
+  std::vector<std::string> class_columns;
 
   [[nodiscard]] bool locates_test_rows() const {
     return !test_sheet.empty() || !test_range.empty() || !test_variables.empty();

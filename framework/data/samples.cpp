@@ -20,6 +20,7 @@ Samples Samples::subset(const Indices& chosen) const {
   part.times = picked(times, chosen);
   part.origins = picked(origins, chosen);
   part.steps = picked(steps, chosen);
+  part.weights = picked(weights, chosen);
   return part;
 }
 
@@ -28,6 +29,28 @@ std::size_t Samples::target_count() const {
   std::vector<double> sorted = times;
   std::ranges::sort(sorted);
   return std::unique(sorted.begin(), sorted.end()) - sorted.begin();
+}
+
+Indices classes_of(const Matrix& indicators) {
+  Indices classes(indicators.rows(), indicators.cols());
+  for (Eigen::Index j = 0; j < indicators.cols(); ++j) {
+    for (Eigen::Index row = 0; row < indicators.rows(); ++row) {
+      if (indicators(row, j) == 1) classes[row] = j;
+    }
+  }
+  return classes;
+}
+
+Matrix indicators_of(const std::vector<double>& classes, std::size_t count) {
+  return Matrix::NullaryExpr(classes.size(), count, [&](Eigen::Index row, Eigen::Index j) {
+    return classes[row] == static_cast<double>(j) ? 1.0 : 0.0;
+  });
+}
+
+Vector target_codes(const Matrix& y) {
+  if (y.cols() == 1) return y;
+  const Indices classes = classes_of(y);
+  return Vector::NullaryExpr(y.rows(), [&](Eigen::Index row) { return static_cast<double>(classes[row]); });
 }
 
 Indices positions(std::size_t first, std::size_t end) {

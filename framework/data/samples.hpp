@@ -11,7 +11,8 @@ namespace flockfit::data {
 struct Samples {
   /// NaN where a value is missing.
   Matrix x;
-  /// What the model learns, with a column for each target. A target is its column plus `offset`.
+  /// What the model learns. A number has one column, and is that plus `offset`. Classes have a column each, which is 1
+  /// for the rows of that class and 0 for the others.
   Matrix y = Matrix(0, 1);
   /// The last known level when a series is modelled by its changes; otherwise zeros.
   Vector offset;
@@ -23,13 +24,30 @@ struct Samples {
   std::vector<double> times;
   std::vector<double> origins;
   Indices steps;
+  /// Each row's weight in a fit, with a mean near 1. Empty if all weigh the same.
+  Vector weights;
 
   [[nodiscard]] std::size_t size() const { return y.rows(); }
+  [[nodiscard]] bool has_classes() const { return y.cols() > 1; }
   [[nodiscard]] Matrix actual() const { return y.colwise() + offset; }
   /// The number of distinct target values. A series with a horizon has several samples for each.
   [[nodiscard]] std::size_t target_count() const;
   [[nodiscard]] Samples subset(const Indices& chosen) const;
 };
+
+/// The class of each row of such a y. One that the model does not know has no 1, and gets the number of classes.
+[[nodiscard]] Indices classes_of(const Matrix& indicators);
+
+/// Such a y, from each row's class. NaN stands for one that the model does not know.
+[[nodiscard]] Matrix indicators_of(const std::vector<double>& classes, std::size_t count);
+
+/// One number for each row, equal where the targets are: the target itself, or its class.
+[[nodiscard]] Vector target_codes(const Matrix& y);
+
+/// The weights at these positions. An empty list stays empty.
+[[nodiscard]] inline Vector picked(const Vector& weights, const Indices& chosen) {
+  return weights.size() == 0 ? Vector() : Vector(weights(chosen));
+}
 
 /// The integers in [first, end).
 [[nodiscard]] Indices positions(std::size_t first, std::size_t end);

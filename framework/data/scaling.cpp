@@ -4,6 +4,8 @@
 #include <boost/math/tools/minima.hpp>
 #include <cmath>
 #include <nlohmann/json.hpp>
+#include <numeric>
+#include <set>
 
 #include "base/error.hpp"
 #include "base/parallel.hpp"
@@ -48,6 +50,23 @@ struct PresentValues {
   double high = -std::numeric_limits<double>::infinity();
 };
 
+/// Stops counting at `enough`.
+std::size_t distinct_values(std::span<const double> values, std::size_t enough) {
+  std::set<double> seen;
+  for (std::size_t k = 0; k < values.size() && seen.size() < enough; ++k) {
+    if (!std::isnan(values[k])) seen.insert(values[k]);
+  }
+  return seen.size();
+}
+
+bool has_two_values(std::span<const double> values, const PresentValues& present) {
+  return std::ranges::none_of(values, [&](double value) { return present.low < value && value < present.high; });
+}
+
+bool has_power(Scale scale) {
+  return scale == Scale::power || scale == Scale::balanced_power;
+}
+
 PresentValues survey_present(std::span<const double> values) {
   PresentValues present;
   double count = 0;
@@ -89,7 +108,26 @@ ColumnScaling learn_column_scaling(Scale scale, std::span<const double> values) 
   if (scale == Scale::minmax) {
     return {.fill = present.mean, .centre = present.low, .spread = present.high - present.low};
   }
-  const double power = scale == Scale::power ? most_likely_power(values) : 1;
+  if (scale != Scale::standard && scale != Scale::power && has_two_values(values, present)) {
+    // Standardized, a rare level would lie much further from all other rows than a common one.
+    const double step = present.high - present.low;
+    if (scale != Scale::lssvmlab) return {.fill = present.mean, .centre = present.mean, .spread = step};
+    return {.fill = present.mean, .centre = std::midpoint(present.low, present.high), .spread = step / 2};
+  }
+  if (scale == Scale::lssvmlab) {
+    const auto rows = static_cast<double>(values.size());
+    const auto continuous = static_cast<std::size_t>(std::ceil(std::sqrt(rows)));
+    if (distinct_values(values, continuous) < continuous) return {.fill = present.mean};
+    // MATLAB's standard deviation divides by n - 1.
+    ColumnScaling scaling = standardized({.fill = present.mean}, values);
+    scaling.spread *= std::sqrt(rows / (rows - 1));
+    return scaling;
+  }
+  // The most likely power for a column that is mostly zeros merges all of its other values.
+  if (scale == Scale::balanced_power && 3 * std::ranges::count(values, present.low) > std::ssize(values)) {
+    return standardized({.fill = present.mean}, values);
+  }
+  const double power = has_power(scale) ? most_likely_power(values) : 1;
   if (power == 1) return standardized({.fill = present.mean}, values);
   return standardized({.fill = present.mean, .power = power, .low = present.low, .high = present.high}, values);
 }
@@ -146,13 +184,24 @@ double most_likely_power(std::span<const double> values) {
   return boost::math::tools::brent_find_minima(negative_log_likelihood, low, high, power_precision_bits).first;
 }
 
+double quantile(Vector values, double share) {
+  const auto place = values.begin() + std::lround(share * static_cast<double>(values.size() - 1));
+  std::nth_element(values.begin(), place, values.end());
+  return *place;
+}
+
+double skewness(const Eigen::ArrayXd& values) {
+  const Eigen::ArrayXd centred = values - values.mean();
+  return centred.cube().mean() / std::pow(centred.square().mean(), 1.5);
+}
+
 double ColumnScaling::operator()(double value) const {
   return (bounded_yeo_johnson(std::isnan(value) ? fill : value, power, low, high) - centre) / spread;
 }
 
 Scaling learn_scaling(Scale scale, const Matrix& x) {
   Scaling scaling(x.cols());
-  for_each_matrix_column(x, scale == Scale::power, [&](std::size_t column) {
+  for_each_matrix_column(x, has_power(scale), [&](std::size_t column) {
     scaling[column] = learn_column_scaling(scale, {x.data() + column * x.rows(), static_cast<std::size_t>(x.rows())});
   });
   return scaling;

@@ -24,6 +24,12 @@ inline constexpr double far_margin = 0.5;
 /// The maximum likelihood estimate of the power, from at most 2,048 of the values. NaN is ignored.
 [[nodiscard]] double most_likely_power(std::span<const double> values);
 
+/// The value nearest to this share of the way up. None may be NaN.
+[[nodiscard]] double quantile(Vector values, double share);
+
+/// The third standardized moment, which is positive if the long tail is on the right.
+[[nodiscard]] double skewness(const Eigen::ArrayXd& values);
+
 /// A missing value becomes `fill`. Then x becomes (yeo_johnson(x, power) - centre) / spread.
 struct ColumnScaling {
   double fill = 0;

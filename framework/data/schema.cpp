@@ -33,11 +33,23 @@ Indices column_features(const std::vector<Feature>& features) {
 }
 
 void write_feature(const Feature& feature, const std::vector<double>& cells, Matrix& x, std::size_t first) {
-  if (feature.levels.empty()) std::ranges::copy(cells, x.col(first).data());
-  for (std::size_t level = 0; level < feature.levels.size(); ++level) {
-    std::ranges::transform(cells, x.col(first + level).data(),
-                           [&](double cell) { return std::isnan(cell) ? cell : cell == static_cast<double>(level); });
+  if (feature.levels.empty()) {
+    std::ranges::copy(cells, x.col(first).data());
+    if (feature.marks_missing) x.col(first + 1) = x.col(first).array().isNaN().cast<double>();
+    return;
   }
+  for (std::size_t column = 0; column < feature.columns(); ++column) {
+    std::ranges::transform(cells, x.col(first + column).data(), [&](double cell) -> double {
+      if (!(cell >= 0 && cell < static_cast<double>(feature.levels.size()))) return no_value;
+      const auto level = static_cast<std::size_t>(cell);
+      return feature.is_coded() ? code_digit(level, column / code_base) == column % code_base : level == column;
+    });
+  }
+}
+
+std::string Feature::column_name(std::size_t column) const {
+  if (is_coded()) return fmt::format("{}, digit {}={}", name, column / code_base + 1, column % code_base);
+  return !levels.empty() ? name + "=" + levels[column] : column == 0 ? name : name + " is missing";
 }
 
 std::vector<std::string> Schema::feature_names() const {
@@ -68,18 +80,21 @@ std::vector<KnownColumn> Schema::known_columns() const {
       known.push_back({covariate.column.name, covariate.column.type()});
     for (const std::string& name : series->block) known.push_back({name});
   }
-  if (!series || series->block.empty()) known.push_back({target, ColumnType::number, !series});
+  if (!series || series->block.empty()) {
+    known.push_back({target, classes.empty() ? ColumnType::number : ColumnType::category, !series});
+  }
   return known;
 }
 
 void to_json(Json& json, const Feature& feature) {
   json = {{"name", feature.name}, {"type", name_of(feature.type())}};
   if (!feature.levels.empty()) json["levels"] = feature.levels;
+  if (feature.marks_missing) json["marks_missing"] = true;
 }
 
 void from_json(const Json& json, Feature& feature) {
   feature = {json.at("name").get<std::string>(), json.value("levels", std::vector<std::string>{}),
-             json.at("type").get<std::string>() == name_of(ColumnType::time)};
+             json.at("type").get<std::string>() == name_of(ColumnType::time), json.value("marks_missing", false)};
 }
 
 void to_json(Json& json, const Schema& schema) {
@@ -89,11 +104,16 @@ void to_json(Json& json, const Schema& schema) {
     if (value != Value{}) json["read"][key] = stored_option(value);
   });
   if (schema.series) json["series"] = *schema.series;
+  if (!schema.classes.empty()) json["classes"] = schema.classes;
 }
 
 void from_json(const Json& json, Schema& schema) {
   schema = {json.at("target").get<std::string>(), json.at("features").get<std::vector<Feature>>()};
   if (schema.features.empty()) throw InputError("it has no features");
+  schema.classes = json.value("classes", std::vector<std::string>{});
+  if (schema.classes.size() == 1 || (!schema.classes.empty() && json.contains("series"))) {
+    throw InputError("it has one class, or classes in a series");
+  }
   const Json& read = json.at("read");
   list_keys(schema.read, [&](const char* key, auto& value) {
     if (read.contains(key)) value = read.at(key).get<decltype(stored_option(value))>();

@@ -16,7 +16,7 @@ namespace {
 Matrix scaled_sample(const Matrix& x, Scale scale) {
   const Eigen::Index count = std::min<Eigen::Index>(x.rows(), 500);
   const Matrix rows = x(Eigen::seqN(0, count, x.rows() / count), Eigen::indexing::all);
-  return data::scaled(data::learn_scaling(scale, rows), rows);
+  return data::learn_input_map(scale, rows)(rows);
 }
 
 double typical_spread(const Matrix& rows, Scale scale) {
@@ -76,6 +76,26 @@ void refuse_foreign_name(const std::string& name, Range range) {
   }
 }
 
+Vector weights_of_classes(const data::Dataset& dataset, const ModelOptions& options) {
+  const std::vector<std::string>& classes = dataset.schema.classes;
+  if (options.class_weights.empty() && !options.balance_classes.value_or(false)) return {};
+  if (classes.empty()) {
+    throw InputError("model.class_weights and model.balance_classes are for classes, and '{}' holds numbers.",
+                     dataset.schema.target);
+  }
+  Vector weights = Vector::Ones(std::ssize(classes));
+  for (const auto& [label, weight] : options.class_weights) {
+    const auto found = std::ranges::find(classes, label);
+    if (found == classes.end())
+      throw InputError("model.class_weights: '{}' is no class. {}", label, suggest(label, classes));
+    if (!(weight > 0 && std::isfinite(weight)))
+      throw InputError("model.class_weights: '{}' must weigh more than 0.", label);
+    weights[found - classes.begin()] = weight;
+  }
+  if (options.balance_classes == true) weights.array() /= dataset.train.y.colwise().sum().transpose().array().max(1);
+  return weights / weights.mean();
+}
+
 }  // namespace
 
 Indices Candidate::kept_features() const {
@@ -113,6 +133,17 @@ Setting::Setting(const Design& design, const Candidate& candidate)
   }
 }
 
+Vector column_relevance(const Design& design, const Candidate& candidate) {
+  const Setting setting(design, candidate);
+  Vector relevance = Vector::Zero(std::ssize(setting.columns));
+  for (std::size_t k = 0; k < setting.values.size(); ++k) {
+    const host::Parameter& parameter = design.kernel->parameters()[k];
+    if (!parameter.has(FLOCKFIT_PER_FEATURE) || !parameter.has(FLOCKFIT_WIDTH)) continue;
+    relevance = relevance.cwiseMax(Vector::Map(setting.values[k].data(), relevance.size()).cwiseInverse());
+  }
+  return relevance.isZero(0) ? Vector::Ones(relevance.size()) : relevance;
+}
+
 Design make_design(const host::Catalog& catalog, const std::string& kernel, const data::Dataset& dataset, Scale scale,
                    const ModelOptions& options, const Ranges& ranges, const std::string& pilot) {
   const Matrix rows = scaled_sample(dataset.train.x, scale);
@@ -120,7 +151,9 @@ Design make_design(const host::Catalog& catalog, const std::string& kernel, cons
   Design design{.kernel = std::make_shared<const host::Kernel>(catalog, kernel, shape),
                 .features = dataset.schema.features,
                 .scale = scale,
-                .options = options};
+                .options = options,
+                .target = learn_target_map(options.transform.value_or(Transform::none), dataset.train.y),
+                .class_weights = weights_of_classes(dataset, options)};
   design.parameters = {default_gamma(*design.kernel, rows), design.kernel->parameters(), design.features, ranges};
   if (options.robust != Robust::none) {
     design.screen = std::make_shared<const Screen>(std::make_shared<const host::Kernel>(catalog, pilot, shape));

@@ -5,9 +5,11 @@
 #include <vector>
 
 #include "data/dataset.hpp"
+#include "data/input_map.hpp"
 #include "host/catalog.hpp"
 #include "host/kernel.hpp"
 #include "model/parameter_space.hpp"
+#include "model/target_map.hpp"
 
 namespace flockfit::model {
 
@@ -36,6 +38,20 @@ struct Design {
 
   /// How many searches share the memory budget at once. It limits their threads, and never changes a score.
   std::size_t sharers = 1;
+  TargetMap target;
+  /// Empty if all classes weigh the same, or if there are none.
+  Vector class_weights;
+  /// The precision of the prior on the features' own parameters. 0 is none.
+  double prior = 0;
+  /// If not 0, the evidence is a sum over consecutive blocks of this many rows.
+  std::size_t block_rows = 0;
+  /// If present, it serves every fit, and none learns a map from its own rows. All features must then be kept.
+  std::shared_ptr<const data::InputMap> inputs;
+
+  /// The map for a fit to these rows.
+  [[nodiscard]] data::InputMap inputs_for(const Matrix& x) const {
+    return inputs ? *inputs : data::learn_input_map(scale, x);
+  }
 
   /// Each parameter's start, and every feature.
   [[nodiscard]] Candidate start() const;
@@ -54,6 +70,9 @@ struct Setting {
   /// The position in `Design::parameters` of gamma, and then of each of those numbers.
   Indices sources;
 };
+
+/// For each kept column, the inverse of its narrowest width, or 1 if the kernel has no widths for single features.
+[[nodiscard]] Vector column_relevance(const Design& design, const Candidate& candidate);
 
 /// Default ranges follow the training rows, and `ranges` override them. `kernel` and `pilot` are labels in the catalog;
 /// only a robust model needs a pilot. Throws InputError for a range that includes a forbidden value.

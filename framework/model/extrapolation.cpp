@@ -51,7 +51,7 @@ ExtrapolationWatch::ExtrapolationWatch(const Model& model) : model_(&model) {
     const Range seen = model.extents[column];
     Range near = with_margins(seen);
     for (const Term& term : model.terms) {
-      const data::ColumnScaling& rule = term.scaling[column];
+      const data::ColumnScaling& rule = term.inputs.columns[column];
       if (rule.power == 1) continue;
       const auto [bottom, top] = std::minmax({rule(seen.low), rule(seen.high)});
       const Range allowed = with_margins({bottom, top});

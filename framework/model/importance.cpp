@@ -32,10 +32,10 @@ class Prober {
     Matrix donors(x.rows(), x.cols());
     donors << x.bottomRows(1), x.topRows(x.rows() - 1);
     // A small step away from the training rows, whose noise the model may have memorized.
-    base_ = data::scaled(term_.scaling, donors.array().isNaN().select(x, x + 1e-3 * (donors - x)));
-    donors_ = data::scaled(term_.scaling, donors);
+    base_ = term_.inputs(donors.array().isNaN().select(x, x + 1e-3 * (donors - x)));
+    donors_ = term_.inputs(donors);
     // Rows are scaled once, here.
-    std::ranges::fill(term_.scaling, data::ColumnScaling{});
+    term_.inputs = {.columns = data::Scaling(x.cols())};
     before_ = term_.predict(base_);
   }
 

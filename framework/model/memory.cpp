@@ -23,6 +23,10 @@ double budget_bytes(const ModelOptions& options) {
   return (options.memory_gb > 0 ? options.memory_gb : default_memory_gb()) * bytes_per_gb;
 }
 
+std::size_t jobs_in_memory(const ModelOptions& options, double bytes) {
+  return static_cast<std::size_t>(std::clamp(budget_bytes(options) / bytes, 1.0, 1e6));
+}
+
 void require_memory(const ModelOptions& options, double bytes, std::string_view task, std::size_t rows) {
   const double installed =
       std::min(static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGESIZE)),

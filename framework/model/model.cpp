@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <limits>
 #include <span>
 
@@ -9,11 +10,54 @@
 
 namespace flockfit::model {
 
-Matrix Model::predict(const Matrix& x) const {
+double Bounded::coverage(const Vector& actual) const {
+  const auto inside = (lower.array() <= actual.array() && actual.array() <= upper.array()).count();
+  return static_cast<double>(inside) / static_cast<double>((!lower.array().isNaN()).count());
+}
+
+Matrix Model::predict(const Matrix& x, const Vector& offsets) const {
   Matrix sum = terms.front().predict(x);
   sum *= terms.front().weight;
   for (const Term& term : std::span(terms).subspan(1)) sum += term.weight * term.predict(x);
+  return finish(std::move(sum), offsets);
+}
+
+Matrix Model::finish(Matrix sum, const Vector& offsets) const {
+  if (!schema.classes.empty()) return link.probabilities(sum);
+  if (offsets.size() > 0) sum += offsets;
+  for (double& value : sum.reshaped()) value = std::clamp(value, bounds.low, bounds.high);
   return sum;
+}
+
+Vector Model::error_scales(const Matrix& x, const Vector& predicted) const {
+  return error_scale ? error_scale->of(x, predicted) : Vector::Ones(x.rows());
+}
+
+Bounded Model::with_half_widths(const Vector& predicted, const Vector& half_widths) const {
+  return {predicted, finish(predicted - half_widths), finish(predicted + half_widths)};
+}
+
+Bounded Model::with_intervals(const Matrix& x, const Vector& predicted, double level, const Indices& steps) const {
+  Vector half_widths = error_scales(x, predicted);
+  for (Eigen::Index row = 0; row < x.rows(); ++row) {
+    const std::size_t step = steps.empty() ? 1 : steps[row];
+    half_widths[row] *= intervals.reach(level, step) ? intervals.half_width(level, step) : data::no_value;
+  }
+  return with_half_widths(predicted, half_widths);
+}
+
+std::vector<Indices> Model::class_sets(const Matrix& probabilities, double level) const {
+  const double limit = intervals.half_width(level);
+  std::vector<Indices> sets;
+  for (const std::size_t decided : decide(probabilities)) {
+    const auto row = probabilities.row(std::ssize(sets));
+    Indices others = data::positions(0, row.size());
+    std::erase_if(others, [&](std::size_t j) { return j == decided || 1 - row[j] > limit; });
+    std::ranges::stable_sort(others, std::greater{}, [&](std::size_t j) { return row[j]; });
+    others.insert(others.begin(), decided);
+    sets.push_back(std::move(others));
+  }
+  return sets;
 }
 
 std::string Model::formula() const {
@@ -24,15 +68,22 @@ std::string Model::formula() const {
   return text;
 }
 
-Model assemble(const data::Dataset& dataset, const Design& design, const Candidate& candidate, const Trained& trained) {
+Model assemble(const data::Dataset& dataset, const Design& design, const Candidate& candidate,
+               std::vector<Term> terms) {
   const data::Samples& samples = dataset.train;
+  const bool exact = std::ranges::all_of(terms, &Term::is_exact);
   Model model{.schema = dataset.schema.with_features(candidate.kept_features()),
-              .terms = {trained.term},
+              .terms = std::move(terms),
+              .class_weights = design.class_weights,
               .robust = design.options.robust};
-  widen(model.extents, kept_columns(design, candidate, samples.x));
-  if (trained.is_exact() && samples.y.cols() == 1) {
+  if (const std::vector<double>& bounds = design.options.bounds; !bounds.empty()) model.bounds = {bounds[0], bounds[1]};
+  Matrix x = kept_columns(design, candidate, samples.x);
+  widen(model.extents, x);
+  // An update would lose the rows' weights.
+  if ((exact || samples.size() <= usual_exact_rows) && samples.weights.size() == 0) {
     model.targets = samples.y;
     model.times = samples.times;
+    if (!exact || model.terms.size() > 1) model.rows = std::move(x);
   }
   return model;
 }

@@ -71,6 +71,10 @@ void ParameterSpace::set_range(std::size_t position, Range range) {
   flat_[position].high = range.high;
 }
 
+void ParameterSpace::set_start(std::size_t position, double start) {
+  flat_[position].start = std::clamp(start, flat_[position].low, flat_[position].high);
+}
+
 std::size_t ParameterSpace::searched() const {
   return flat_.size() - std::ranges::count_if(flat_, &host::Parameter::is_fixed);
 }

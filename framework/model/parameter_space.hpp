@@ -44,6 +44,8 @@ class ParameterSpace {
   [[nodiscard]] const host::Parameter& operator[](std::size_t position) const { return flat_[position]; }
 
   void set_range(std::size_t position, Range range);
+  /// As far as the range allows.
+  void set_start(std::size_t position, double start);
 
   /// How many of the single numbers are not fixed.
   [[nodiscard]] std::size_t searched() const;

@@ -21,7 +21,7 @@ std::size_t affordable_ridge_rows(std::size_t columns) {
 }
 
 struct RidgeFit {
-  Vector weights;
+  Matrix weights;
   /// The generalized cross-validation score, up to a factor (Golub, Heath and Wahba 1979).
   double score = std::numeric_limits<double>::infinity();
 };
@@ -29,7 +29,7 @@ struct RidgeFit {
 /// Centred features Z and targets. The system is Z'Z, or ZZ' if that is smaller.
 class RidgeSystem {
  public:
-  RidgeSystem(const Matrix& z, const Vector& y) : z_(z), y_(y), wide_(z.cols() > z.rows()) {
+  RidgeSystem(const Matrix& z, const Matrix& y) : z_(z), y_(y), wide_(z.cols() > z.rows()) {
     numerics::Panels<double> packed;
     wide_ ? solve::pack(z, packed) : solve::pack(z.transpose(), packed);
     gram_.reshape(numerics::Shape::lower, packed.rows(), packed.rows());
@@ -42,8 +42,7 @@ class RidgeSystem {
     numerics::Panels<double> factor(numerics::Shape::lower, size, size);
     std::ranges::copy(gram_.entries(), factor.entries().begin());
     if (!solve::factorize_ridge(factor, penalty)) return {};
-    Vector solution = wide_ ? y_ : Vector(z_.transpose() * y_);
-    numerics::solve(factor, solve::span_of(solution));
+    const Matrix solution = solve::cholesky_solve(factor, wide_ ? y_ : Matrix(z_.transpose().lazyProduct(y_)));
     Vector inverse_diagonal(size);
     numerics::invert_diagonal(factor, solve::span_of(inverse_diagonal), solve::loop_for(size));
 
@@ -52,37 +51,39 @@ class RidgeSystem {
     const double freedom =
         static_cast<double>(z_.rows()) - 2 - static_cast<double>(size) + penalty * inverse_diagonal.sum();
     if (freedom <= 0) return {};
-    const Vector residuals = wide_ ? Vector(penalty * solution) : Vector(y_ - z_ * solution);
-    return {wide_ ? Vector(z_.transpose() * solution) : solution, residuals.squaredNorm() / (freedom * freedom)};
+    const Matrix residuals = wide_ ? Matrix(penalty * solution) : Matrix(y_ - z_.lazyProduct(solution));
+    return {wide_ ? Matrix(z_.transpose().lazyProduct(solution)) : solution,
+            residuals.squaredNorm() / (freedom * freedom)};
   }
 
  private:
   const Matrix& z_;
-  const Vector& y_;
+  const Matrix& y_;
   bool wide_;
   numerics::Panels<double> gram_;
 };
 
 }  // namespace
 
-Vector ridge_predictions(const data::Samples& train, const Matrix& x, std::uint64_t seed) {
+Matrix ridge_predictions(const data::Samples& train, const Matrix& x, std::uint64_t seed) {
   const Indices rows = data::subsample(train.size(), affordable_ridge_rows(train.x.cols()), seed);
   Matrix z = train.x(rows, Eigen::indexing::all);
   const data::Scaling scaling = data::learn_scaling(Scale::standard, z);
   z = data::scaled(scaling, z);
   const Vector means = z.colwise().mean();
   z.rowwise() -= means.transpose();
-  const double mean = train.y(rows, 0).mean();
-  const Vector y = train.y(rows, 0).array() - mean;
+  const Eigen::RowVectorXd mean = train.y(rows, Eigen::indexing::all).colwise().mean();
+  const Matrix y = train.y(rows, Eigen::indexing::all).rowwise() - mean;
 
   const RidgeSystem system(z, y);
   // The system's mean eigenvalue, about which the penalty matters.
   const auto typical = static_cast<double>(std::max(z.rows(), z.cols()));
-  RidgeFit best{Vector::Zero(z.cols())};
+  RidgeFit best{Matrix::Zero(z.cols(), y.cols())};
   for (const double share : {100.0, 10.0, 3.0, 1.0, 0.3, 0.1, 0.03, 0.01, 1e-3, 1e-4, 1e-6}) {
     if (RidgeFit fit = system.fit(share * typical); fit.score < best.score) best = std::move(fit);
   }
-  return (data::scaled(scaling, x) * best.weights).array() + (mean - means.dot(best.weights));
+  return Matrix(data::scaled(scaling, x).lazyProduct(best.weights)).rowwise() +
+         Eigen::RowVectorXd(mean - means.transpose().lazyProduct(best.weights));
 }
 
 }  // namespace flockfit::model

@@ -21,19 +21,26 @@ SlidingFit::SlidingFit(Term term) : term_(std::move(term)) {
   const BoundKernel kernel(*term_.kernel, term_.values);
   const flockfit_rows rows = rows_of(term_.centres);
   y_ = solve::KernelOperator{kernel, rows, rows}.times(term_.alpha) + term_.alpha / term_.gamma;
-  y_.array() += term_.bias[0];
+  y_.rowwise() += term_.bias.transpose();
 }
 
-void SlidingFit::slide(const Matrix& x, const Vector& y, std::size_t window) {
+SlidingFit::SlidingFit(Term term, const Matrix& x, const Matrix& y) : term_(std::move(term)), y_(0, y.cols()) {
+  term_.centres.resize(0, x.cols());
+  term_.cells = {};
+  term_.is_exact = true;
+  slide(x, y, 0);
+}
+
+void SlidingFit::slide(const Matrix& x, const Matrix& y, std::size_t window) {
   // Updates run at the speed of memory, so a factorization takes about as long as size / 24 of them.
   constexpr std::size_t rows_per_update = 24;
   const FlushedDenormals flushed;
-  const std::size_t before = y_.size();
-  const std::size_t added = y.size();
+  const std::size_t before = y_.rows();
+  const std::size_t added = y.rows();
   const std::size_t size = window == 0 ? before + added : std::min(window, before + added);
   const std::size_t dropped = before + added - size;
-  push_rows(term_.centres, data::scaled(term_.scaling, x), size);
-  push_rows(y_, y, size);
+  push_rows(term_.centres, term_.inputs(x), size);
+  push_rows(y_, term_.output.forward(y), size);
 
   if (factor_.rows() == 0 || dropped >= before || std::max(added, dropped) > 1 + size / rows_per_update) {
     refactorize();
@@ -47,21 +54,21 @@ void SlidingFit::slide(const Matrix& x, const Vector& y, std::size_t window) {
 
 void SlidingFit::verify() const {
   Term prescaled = term_;
-  prescaled.scaling = data::Scaling(term_.scaling.size());
-  verify_equations(term_, y_, prescaled.predict(term_.centres));
+  prescaled.inputs = {.columns = data::Scaling(term_.centres.cols())};
+  verify_equations(term_, y_, prescaled.evaluate(term_.centres));
 }
 
 void SlidingFit::refactorize() {
   const BoundKernel kernel(*term_.kernel, term_.values);
   const flockfit_rows rows = rows_of(term_.centres);
-  solve::KernelOperator{kernel, rows, rows}.store_system(Vector::Constant(y_.size(), 1 / term_.gamma), factor_);
+  solve::KernelOperator{kernel, rows, rows}.store_system(Vector::Constant(y_.rows(), 1 / term_.gamma), factor_);
   if (!numerics::factorize(factor_, solve::loop_for(rows.count))) refuse_unsolvable(term_);
   first_ = 0;
 }
 
 /// Moves the factor's `rows` live rows to the front of one that has room for the window and a panel more.
 void SlidingFit::make_room(std::size_t rows) {
-  const std::size_t capacity = numerics::round_up(y_.size(), panel_height) + panel_height;
+  const std::size_t capacity = numerics::round_up(y_.rows(), panel_height) + panel_height;
   solve::Panels moved;
   moved.assign_zeros(numerics::Shape::lower, capacity, capacity);
   numerics::copy_triangle(factor_, first_, rows, moved);
@@ -85,13 +92,14 @@ void SlidingFit::append(std::size_t row) {
 
 void SlidingFit::update_solution() {
   Vector ones = Vector::Zero(factor_.rows());
-  Vector targets = ones;
-  ones.segment(first_, y_.size()).setOnes();
-  targets.segment(first_, y_.size()) = y_.array() - y_.mean();
+  Matrix targets = Matrix::Zero(factor_.rows(), y_.cols());
+  const Eigen::RowVectorXd means = y_.colwise().mean();
+  ones.segment(first_, y_.rows()).setOnes();
+  targets.middleRows(first_, y_.rows()) = y_.rowwise() - means;
   numerics::solve_lower(factor_, solve::span_of(ones));
-  const solve::Solution solution = solve::solve_bordered(factor_, ones, targets, Eigen::RowVectorXd::Zero(1));
-  term_.alpha = solution.alpha.middleRows(first_, y_.size());
-  term_.bias[0] = y_.mean() + solution.bias[0];
+  const solve::Solution solution = solve::solve_bordered(factor_, ones, targets, Eigen::RowVectorXd::Zero(y_.cols()));
+  term_.alpha = solution.alpha.middleRows(first_, y_.rows());
+  term_.bias = (means + solution.bias).transpose();
 }
 
 }  // namespace flockfit::model

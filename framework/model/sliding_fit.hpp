@@ -20,17 +20,19 @@ void push_rows(Dense& rows, const Dense& added, Eigen::Index size) {
   rows.bottomRows(added.rows()) = added;
 }
 
-/// An exact LS-SVM of one target on a window of rows that moves. Adding or dropping a row updates the factor in
+/// An exact LS-SVM on a window of rows that moves. Adding or dropping a row updates the factor in
 /// O(window^2). The parameters and the scaling stay as they are.
 class SlidingFit {
  public:
   /// Starts from an exactly trained term, whose centres are the window, oldest first. Their targets follow from
   /// alpha.
   explicit SlidingFit(Term term);
+  /// Solves a term that may be approximate exactly, for these rows.
+  SlidingFit(Term term, const Matrix& x, const Matrix& y);
 
   /// Appends rows, which are not scaled and have the kept columns, then drops the oldest beyond `window` (0: none).
   /// Throws Unsolvable if the system cannot be solved.
-  void slide(const Matrix& x, const Vector& y, std::size_t window);
+  void slide(const Matrix& x, const Matrix& y, std::size_t window);
 
   /// Throws Unsolvable unless the term satisfies the window's equations. That takes a prediction for each row.
   void verify() const;
@@ -44,7 +46,8 @@ class SlidingFit {
   void update_solution();
 
   Term term_;
-  Vector y_;
+  /// On the scale that the term learns.
+  Matrix y_;
   /// The window's factor begins at row `first_`. The rows before and after it are those of the identity.
   numerics::Panels<double> factor_;
   std::size_t first_ = 0;

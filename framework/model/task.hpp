@@ -1,7 +1,5 @@
 #pragma once
 
-#include <utility>
-
 #include "model/metric.hpp"
 
 namespace flockfit::model {
@@ -14,11 +12,12 @@ struct Loss {
   Matrix slopes;
 };
 
-/// The targets of some rows, and how predictions of them are judged. The task is regression, in which every entry of
-/// every target column counts the same.
-class Task {
- public:
-  explicit Task(Matrix actual) : actual_(std::move(actual)) {}
+/// The targets of some rows, and how predictions of them are judged: one column of numbers, or one for each class.
+struct Task {
+  Matrix actual;
+  /// Each is empty if all weigh the same.
+  Vector row_weights;
+  Vector class_weights;
 
   /// Throws InputError if the metric is not defined for these targets.
   void require_defined(Metric metric) const;
@@ -26,10 +25,9 @@ class Task {
   /// For any metric but the evidence, which is not a function of the residuals.
   [[nodiscard]] Loss loss(Metric metric, const Matrix& residuals) const;
 
-  [[nodiscard]] Errors errors(const Matrix& predicted) const;
-
  private:
-  Matrix actual_;
+  [[nodiscard]] Loss weighted_mean(Vector by_row, Matrix slopes) const;
+  [[nodiscard]] Vector misses(const Matrix& outputs, bool balanced) const;
 };
 
 }  // namespace flockfit::model

@@ -5,14 +5,14 @@
 
 namespace flockfit::model {
 
-Matrix Term::predict(const Matrix& x) const {
+Matrix Term::evaluate(const Matrix& x) const {
   const solve::BoundKernel bound(*kernel, values);
   // With a short feature map, the primal form is cheaper: one coefficient for each of the map's coordinates.
   const bool primal = bound.prefers_primal(centres.rows(), centres.cols());
   const Matrix coefficients = primal ? Matrix(bound.map(solve::rows_of(centres)).transpose() * alpha) : Matrix();
   Matrix predicted = Matrix::Zero(x.rows(), alpha.cols());
   parallel_blocks(x.rows(), 4 * numerics::panel_height, [&](std::size_t first, std::size_t size) {
-    const Matrix block = data::scaled(scaling, x.middleRows(first, size));
+    const Matrix block = inputs(x.middleRows(first, size));
     auto sums = predicted.middleRows(first, size);
     if (primal) {
       // A matrix product would round a row differently according to its place in the block.
@@ -26,7 +26,7 @@ Matrix Term::predict(const Matrix& x) const {
     if (sums.hasNaN()) bound.require_numbers(solve::rows_of(block), solve::rows_of(centres));
     sums.rowwise() += bias.transpose();
   });
-  if (!cells.list.empty()) predicted += cells.correction(bound, data::scaled(scaling, x));
+  if (!cells.list.empty()) predicted += cells.correction(bound, inputs(x));
   return predicted;
 }
 

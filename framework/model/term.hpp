@@ -5,9 +5,10 @@
 #include <string>
 #include <vector>
 
-#include "data/scaling.hpp"
+#include "data/input_map.hpp"
 #include "host/kernel.hpp"
 #include "model/large/cells.hpp"
+#include "model/target_map.hpp"
 
 namespace flockfit::model {
 
@@ -19,8 +20,8 @@ struct Term {
   double gamma = 1;
   /// For each of the kernel's parameters: one number, or one for each column.
   std::vector<std::vector<double>> values;
-  /// The input map. The features' weights are folded into its spreads.
-  data::Scaling scaling;
+  /// The features' weights are folded into its spreads.
+  data::InputMap inputs;
   /// Scaled.
   Matrix centres;
   /// A row for each centre, and a column for each output.
@@ -29,9 +30,16 @@ struct Term {
   Vector bias;
   /// Local models of the residuals, which are added to f. Only some terms of large tables have them.
   Cells cells;
+  TargetMap output;
+  /// Whether the centres are the training rows, in their order.
+  bool is_exact = true;
 
-  /// `x` is not scaled, and has the kept columns. A row's result does not depend on the other rows or on threads.
-  [[nodiscard]] Matrix predict(const Matrix& x) const;
+  /// f, where `x` is not scaled and has the kept columns. A row's result does not depend on the other rows or on
+  /// threads.
+  [[nodiscard]] Matrix evaluate(const Matrix& x) const;
+
+  /// f, taken back to the target's scale.
+  [[nodiscard]] Matrix predict(const Matrix& x) const { return output.backward(evaluate(x)); }
 
   /// The kernel's formula with these values. Further lines may give other tools' spellings.
   [[nodiscard]] std::string formula() const;

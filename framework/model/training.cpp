@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <iterator>
 #include <limits>
 #include <optional>
 
@@ -89,7 +90,9 @@ class ExactTraining {
  private:
   [[nodiscard]] bool fit(const Indices& rows) {
     x_ = term_.centres(rows, Eigen::indexing::all);
-    return solver_.fit({kernel_, rows_of(x_), rows_of(x_)}, term_.gamma, samples_.y(rows, Eigen::indexing::all));
+    const Vector weights = data::picked(samples_.weights, rows);
+    return solver_.fit({kernel_, rows_of(x_), rows_of(x_), nullptr, solve::span_of(weights)}, term_.gamma,
+                       samples_.y(rows, Eigen::indexing::all));
   }
 
   Term& term_;
@@ -102,7 +105,8 @@ class ExactTraining {
   Matrix x_;
 };
 
-Route route_for(const Term& term, bool has_room) {
+Route route_for(const Term& term, const data::Samples& samples, bool has_room) {
+  if (has_room && samples.weights.size() > 0) return Route::dual;
   return solve::choose_route(solve::BoundKernel(*term.kernel, term.values), term.centres.rows(), term.centres.cols(),
                              solve::Need::model, has_room);
 }
@@ -112,7 +116,7 @@ bool has_room_to_be_exact(const Design& design, const data::Samples& samples, co
   const double groups = samples.groups.empty() ? 0 : 3 * triangle_bytes(with_their_groups(samples, wanted).size());
   const double bytes = triangle_bytes(samples.size()) + groups + training_table_bytes(samples);
   return samples.size() <= lowest_rank ||
-         (samples.size() <= design.options.exact_rows && bytes <= budget_bytes(design.options));
+         (samples.size() <= most_exact_rows(design.options) && bytes <= budget_bytes(design.options));
 }
 
 /// Empty if an interrupt cut it short, and `term` is then as it was but for alpha and the bias.
@@ -142,7 +146,7 @@ Trained train_at_full_weight(const Design& design, const Candidate& candidate, c
                              const data::Validation& validation, const Indices& wanted, std::uint64_t seed) {
   const FlushedDenormals flushed;
   Trained trained{.term = untrained(design, candidate, samples)};
-  const Route route = route_for(trained.term, has_room_to_be_exact(design, samples, wanted));
+  const Route route = route_for(trained.term, samples, has_room_to_be_exact(design, samples, wanted));
   std::optional<HeldOut> held_out;
   if (route != Route::nystrom) {
     require_memory(design.options, triangle_bytes(samples.size()), "exact training", samples.size());
@@ -150,32 +154,23 @@ Trained train_at_full_weight(const Design& design, const Candidate& candidate, c
   }
   if (!held_out) {
     held_out = solve_approximately(trained.term, design.options, samples, validation, wanted, seed);
-    const bool has_cells = !trained.term.cells.list.empty();
-    trained.approximation = has_cells ? Approximation::low_rank_with_cells : Approximation::low_rank;
+    trained.term.is_exact = false;
   }
   trained.held_out = std::move(*held_out);
-  trained.fitted = trained.term.predict(kept_columns(design, candidate, samples.x));
-  if (trained.is_exact()) {
-    verify_equations(trained.term, samples.y, trained.fitted);
-  } else {
+  trained.fitted = trained.term.evaluate(kept_columns(design, candidate, samples.x));
+  if (trained.term.is_exact) {
+    verify_equations(trained.term, samples.y, trained.fitted, samples.weights);
+  } else if (samples.weights.size() == 0) {
     verify_least_squares(trained.term, samples.y, trained.fitted);
   }
   return trained;
 }
 
-}  // namespace
-
-std::string Trained::describe_approximation() const {
-  if (is_exact()) return "";
-  const std::size_t cells = term.cells.list.size();
-  return fmt::format("All {} rows were learned through {} centres (low rank){}.", fitted.rows(), term.centres.rows(),
-                     cells == 0 ? "" : fmt::format(", with exact corrections in {} local cells", cells));
-}
-
-Trained train(const Design& design, const Candidate& candidate, const data::Samples& samples,
-              const data::Validation& validation, const Indices& wanted, std::uint64_t seed) {
+Trained train_on_own_scale(const Design& design, const Candidate& candidate, const data::Samples& samples,
+                           const data::Validation& validation, const Indices& wanted, std::uint64_t seed) {
   if (design.options.robust == Robust::none) {
     Trained trained = train_at_full_weight(design, candidate, samples, validation, wanted, seed);
+    if (samples.has_classes()) return trained;
     Matrix residuals = Matrix::Constant(samples.y.rows(), samples.y.cols(), data::no_value);
     residuals(trained.held_out.rows, Eigen::indexing::all) = trained.held_out.residuals;
     hint_at_outliers(samples, residuals, trained.warnings);
@@ -191,24 +186,69 @@ Trained train(const Design& design, const Candidate& candidate, const data::Samp
   return trained;
 }
 
+}  // namespace
+
+std::string Trained::describe_approximation() const {
+  if (term.is_exact) return "";
+  const std::size_t cells = term.cells.list.size();
+  return fmt::format("All {} rows were learned through {} centres (low rank){}.", fitted.rows(), term.centres.rows(),
+                     cells == 0 ? "" : fmt::format(", with exact corrections in {} local cells", cells));
+}
+
+Trained train(const Design& design, const Candidate& candidate, const data::Samples& samples,
+              const data::Validation& validation, const Indices& wanted, std::uint64_t seed) {
+  if (design.target.kind == Transform::none)
+    return train_on_own_scale(design, candidate, samples, validation, wanted, seed);
+
+  data::Samples transformed = samples;
+  transformed.y = design.target.forward(samples.y);
+  // The correction is a mean over held-out rows, and a few would not do for that.
+  constexpr std::size_t enough = 1000;
+  const Indices all = data::positions(0, samples.size());
+  Indices asked = wanted;
+  if (wanted.size() < enough) {
+    asked.clear();
+    std::ranges::set_union(wanted, rows_to_hold_out(samples, validation, all, seed), std::back_inserter(asked));
+  }
+  Trained trained = train_on_own_scale(design, candidate, transformed, validation, asked, seed);
+
+  HeldOut& held_out = trained.held_out;
+  Matrix outputs = transformed.y;
+  outputs(held_out.rows, Eigen::indexing::all) -= held_out.residuals;
+  TargetMap& map = trained.term.output;
+  map.correct(samples.y(held_out.rows, Eigen::indexing::all), outputs(held_out.rows, Eigen::indexing::all));
+  held_out.rows = intersection(held_out.rows, wanted);
+  held_out.residuals =
+      samples.y(held_out.rows, Eigen::indexing::all) - map.backward(outputs(held_out.rows, Eigen::indexing::all));
+  trained.fitted = map.backward(std::move(trained.fitted));
+  return trained;
+}
+
+double training_bytes(const ModelOptions& options, const data::Samples& samples) {
+  // An approximation takes about as much as an exact solve of 6,000 rows, and copies the table more often.
+  const std::size_t rows = samples.size() <= most_exact_rows(options) ? samples.size() : 6000;
+  return 4 * training_table_bytes(samples) + (samples.groups.empty() ? 2 : 4) * triangle_bytes(rows);
+}
+
 Term train_exactly(const Design& design, const Candidate& candidate, const data::Samples& samples) {
   require_memory(design.options, triangle_bytes(samples.size()), "exact training", samples.size());
   const FlushedDenormals flushed;
-  data::Samples cleaned{.y = samples.y};
+  data::Samples cleaned{.y = design.target.forward(samples.y), .weights = samples.weights};
   if (design.options.robust != Robust::none) cleaned.y = reweight(design, candidate, samples).y;
   Term term = untrained(design, candidate, samples);
-  ExactTraining training(term, cleaned, route_for(term, true));
+  ExactTraining training(term, cleaned, route_for(term, cleaned, true));
   if (!training.fit_all(data::positions(0, samples.size()))) refuse_unsolvable(term);
   return term;
 }
 
 // A factorization can succeed on a matrix so ill-conditioned that alpha is huge, and then every prediction is the
 // difference of huge terms. Their rounding errors show in the defect.
-void verify_equations(const Term& term, const Matrix& y, const Matrix& fitted) {
+void verify_equations(const Term& term, const Matrix& y, const Matrix& fitted, const Vector& weights) {
   constexpr double share_of_error = 0.1;
   constexpr double share_of_spread = 1e-6;
   for (Eigen::Index j = 0; j < y.cols(); ++j) {
-    const Vector errors = term.alpha.col(j) / term.gamma;
+    Vector errors = term.alpha.col(j) / term.gamma;
+    if (weights.size() > 0) errors.array() /= weights.array();
     const double spread = (y.col(j).array() - y.col(j).mean()).matrix().norm();
     const double allowed = share_of_error * errors.norm() + share_of_spread * spread + rounding * y.col(j).norm();
     if (!((y.col(j) - fitted.col(j) - errors).norm() <= allowed)) refuse_unsolvable(term);
@@ -228,9 +268,10 @@ Term untrained(const Design& design, const Candidate& candidate, const data::Sam
   Term term{.kernel = design.kernel,
             .gamma = setting.gamma,
             .values = std::move(setting.values),
-            .scaling = data::learn_scaling(design.scale, x)};
-  for (std::size_t j = 0; j < setting.weights.size(); ++j) term.scaling[j].spread /= setting.weights[j];
-  term.centres = data::scaled(term.scaling, x);
+            .inputs = design.inputs_for(x),
+            .output = design.target};
+  for (std::size_t j = 0; j < setting.weights.size(); ++j) term.inputs.columns[j].spread /= setting.weights[j];
+  term.centres = term.inputs(x);
   return term;
 }
 

@@ -16,17 +16,20 @@ class Unsolvable : public Failure {
   using Failure::Failure;
 };
 
-enum class Approximation { none, low_rank, low_rank_with_cells };
+/// The default of model.exact_rows.
+inline constexpr std::size_t usual_exact_rows = 15000;
+
+[[nodiscard]] inline std::size_t most_exact_rows(const ModelOptions& options) {
+  return options.exact_rows > 0 ? options.exact_rows : usual_exact_rows;
+}
 
 struct Trained {
   Term term;
   /// The term's predictions of y for the training samples.
   Matrix fitted;
   HeldOut held_out;
-  Approximation approximation = Approximation::none;
   Notes warnings;
 
-  [[nodiscard]] bool is_exact() const { return approximation == Approximation::none; }
   /// A sentence for the user. Empty if the model is exact.
   [[nodiscard]] std::string describe_approximation() const;
 };
@@ -41,6 +44,9 @@ struct Trained {
 [[nodiscard]] Trained train(const Design& design, const Candidate& candidate, const data::Samples& samples,
                             const data::Validation& validation, const Indices& wanted, std::uint64_t seed);
 
+/// About the most memory that `train` takes.
+[[nodiscard]] double training_bytes(const ModelOptions& options, const data::Samples& samples);
+
 /// Always exact, and gives only the term, which it does not verify.
 [[nodiscard]] Term train_exactly(const Design& design, const Candidate& candidate, const data::Samples& samples);
 
@@ -50,8 +56,8 @@ struct Trained {
 /// The columns of `x` that the candidate keeps, as its term takes them.
 [[nodiscard]] Matrix kept_columns(const Design& design, const Candidate& candidate, const Matrix& x);
 
-/// Throws Unsolvable unless y = fitted + alpha / gamma, where `fitted` is the term's prediction at its centres.
-void verify_equations(const Term& term, const Matrix& y, const Matrix& fitted);
+/// Throws Unsolvable unless y = fitted + alpha / (gamma weight), where `fitted` is f at the term's centres.
+void verify_equations(const Term& term, const Matrix& y, const Matrix& fitted, const Vector& weights = {});
 
 /// Throws Unsolvable, or a plain Failure if the cause is a kernel that returns NaN.
 [[noreturn]] void refuse_unsolvable(const Term& term);

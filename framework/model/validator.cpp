@@ -6,6 +6,7 @@
 
 #include "base/denormals.hpp"
 #include "base/parallel.hpp"
+#include "model/prior.hpp"
 #include "model/robust/outliers.hpp"
 #include "model/validation/fold_data.hpp"
 #include "solve/gradients.hpp"
@@ -30,7 +31,7 @@ struct Validator::Request {
 
   [[nodiscard]] Route route(const FoldData& fold, Need need, bool may_iterate) const {
     return solve::choose_route(kernel, fold.train_y.rows(), setting.columns.size(),
-                               with_gradient ? Need::gradient : need, may_iterate);
+                               with_gradient || fold.weights.size() > 0 ? Need::gradient : need, may_iterate);
   }
 
   Setting setting;
@@ -55,13 +56,18 @@ struct Validator::Workspace {
   solve::DualSolver dual;
   solve::PrimalSolver primal;
   solve::IterativeSolver iterative{dual.scratch()};
+  /// For the evidence of several blocks.
+  std::vector<std::unique_ptr<Workspace>> blocks;
 };
 
 Validator::Validator(const Design& design, const data::Samples& samples, data::Validation validation, Metric metric)
     : design_(design), validation_(std::move(validation)), metric_(metric) {
-  Task(samples.actual()).require_defined(metric);
-  const std::optional<Trusted> trusted = without_outliers(design, samples, validation_);
-  prepare(trusted ? trusted->samples : samples, trusted ? trusted->validation : validation_);
+  Task{samples.actual()}.require_defined(metric);
+  std::optional<data::Samples> transformed;
+  if (design.target.kind != Transform::none) transformed.emplace(samples).y = design.target.forward(samples.y);
+  const data::Samples& learned = transformed ? *transformed : samples;
+  const std::optional<Trusted> trusted = without_outliers(design, learned, validation_);
+  prepare(trusted ? trusted->samples : learned, trusted ? trusted->validation : validation_);
 }
 
 Validator::~Validator() = default;
@@ -70,15 +76,23 @@ void Validator::prepare(const data::Samples& samples, const data::Validation& va
   plan_ = plan_scoring(design_, samples, validation, metric_);
   workspaces_ = std::make_unique<LendingPool<Workspace>>(plan_.most_systems);
   preconditioners_ = std::make_unique<LendingPool<solve::NystromPreconditioner>>(plan_.most_systems);
-  const data::Scaling common = data::learn_scaling(design_.scale, samples.x);
-  all_rows_ = std::make_unique<FoldData>(samples, data::Fold{plan_.all_rows, {}}, common, plan_.keeps_distances);
+  const data::InputMap common = design_.inputs_for(samples.x);
+  const auto data_of = [&](const data::Fold& fold, const data::InputMap& inputs) {
+    return std::make_unique<FoldData>(samples, fold, inputs, design_.class_weights, plan_.keeps_distances);
+  };
+  all_rows_ = data_of({plan_.all_rows, {}}, common);
   folds_.resize(plan_.folds.size());
   parallel_for(folds_.size(), [&](std::size_t k) {
-    const Indices& train = validation.folds[k].train;
-    const data::Scaling scaling =
-        validation.scale_per_fold ? data::learn_scaling(design_.scale, samples.x(train, Eigen::indexing::all)) : common;
-    folds_[k] = std::make_unique<FoldData>(samples, plan_.folds[k], scaling, plan_.keeps_distances);
+    const bool own_map = validation.scale_per_fold && !plan_.in_blocks;
+    folds_[k] =
+        data_of(plan_.folds[k],
+                own_map ? design_.inputs_for(samples.x(validation.folds[k].train, Eigen::indexing::all)) : common);
   });
+}
+
+// The gradient of leave-one-out needs a loss whose slopes have the signs of the residuals.
+bool Validator::has_gradient() const {
+  return design_.kernel->has_gradient() && !counts_errors(metric_) && !(metric_ == Metric::log_loss && folds_.empty());
 }
 
 Score Validator::score(const Candidate& candidate) const {
@@ -117,13 +131,30 @@ Score Validator::average(const Candidate& candidate, bool with_gradient) const {
       score.gradient[request.setting.sources[k]] += fold.gradient[k] / static_cast<double>(folds.size());
     }
   }
+  if (design_.prior > 0) add_prior(candidate, score);
   return score;
+}
+
+// The evidence and the logarithm of a squared error are both -2 times a mean log-likelihood.
+void Validator::add_prior(const Candidate& candidate, Score& score) const {
+  const Penalty penalty = prior_penalty(design_, candidate);
+  // The columns of classes add up to 1, so the last one tells nothing new.
+  const Matrix& y = all_rows_->train_y;
+  const auto observations = static_cast<double>(y.rows() * std::max<Eigen::Index>(1, y.cols() - 1));
+  const bool adds = metric_ == Metric::evidence;
+  const double share = (adds || metric_ == Metric::mse ? 1 : 0.5) / observations;
+  const double factor = adds ? 1 : std::exp(share * penalty.value);
+  score.value = adds ? score.value + share * penalty.value : score.value * factor;
+  for (std::size_t k = 0; k < score.gradient.size(); ++k) {
+    score.gradient[k] = factor * score.gradient[k] + (adds ? 1 : score.value) * share * penalty.gradient[k];
+  }
 }
 
 std::vector<Validator::FoldScore> Validator::score_folds(const Request& request) const {
   if (request.setting.columns.empty()) return {};
   const FlushedDenormals flushed;
-  if (folds_.empty()) return {score_all_rows(request)};
+  if (metric_ == Metric::evidence) return {score_evidence(request)};
+  if (folds_.empty()) return {score_leaving_one_out(request)};
   const Route route = request.route(*folds_.front(), Need::predictions, plan_.iterates);
   if (plan_.shares_factor && route != Route::primal && !request.with_gradient) return score_from_one_factor(request);
 
@@ -181,7 +212,7 @@ std::vector<Validator::FoldScore> Validator::score_from_one_factor(const Request
   return scores;
 }
 
-Validator::FoldScore Validator::score_all_rows(const Request& request) const {
+Validator::FoldScore Validator::score_leaving_one_out(const Request& request) const {
   const Matrix& y = all_rows_->train_y;
   const auto work = workspaces_->borrow();
   const solve::KernelOperator matrix = all_rows_->operators(request.kernel, request.setting, work->columns).train;
@@ -189,11 +220,7 @@ Validator::FoldScore Validator::score_all_rows(const Request& request) const {
   solve::DirectSolver& solver = work->direct(score.route);
   if (!solver.fit(matrix, request.setting.gamma, y)) return score;
   const solve::Gradient gradient{work->dual, matrix, request.setting.gamma};
-  if (metric_ == Metric::evidence) {
-    // Each target's evidence varies like the logarithm of a sample variance.
-    score.loss = {solver.evidence(), std::sqrt(2 * static_cast<double>(y.cols()) / static_cast<double>(y.rows()))};
-    if (request.with_gradient) score.gradient = gradient.of_evidence();
-  } else if (request.with_gradient) {
+  if (request.with_gradient) {
     score.gradient = gradient.of_leave_one_out([&](const Matrix& residuals) {
       score.loss = all_rows_->task.loss(metric_, residuals);
       return score.loss.slopes;
@@ -201,6 +228,42 @@ Validator::FoldScore Validator::score_all_rows(const Request& request) const {
   } else {
     score.loss = all_rows_->task.loss(metric_, solver.leave_out(Indices(y.rows(), 1)));
   }
+  return score;
+}
+
+Validator::FoldScore Validator::score_evidence(const Request& request) const {
+  const std::span blocks = plan_.in_blocks ? std::span(folds_) : std::span(&all_rows_, 1);
+  const auto loan = workspaces_->borrow();
+  std::vector<std::unique_ptr<Workspace>>& work = loan->blocks;
+  while (work.size() < blocks.size()) work.push_back(std::make_unique<Workspace>());
+  FoldScore score{request.route(*blocks.front(), Need::closed_forms, false)};
+  const auto matrix_of = [&](std::size_t k) {
+    return blocks[k]->operators(request.kernel, request.setting, work[k]->columns).train;
+  };
+  const auto for_each_block = [&](const std::function<void(std::size_t)>& body) {
+    blocks.size() == 1 ? body(0) : parallel_for(blocks.size(), body);
+  };
+
+  std::vector<std::optional<solve::Evidence>> parts(blocks.size());
+  for_each_block([&](std::size_t k) {
+    solve::DirectSolver& solver = work[k]->direct(score.route);
+    if (solver.fit(matrix_of(k), request.setting.gamma, blocks[k]->train_y)) parts[k] = solver.evidence();
+  });
+  solve::Evidence total;
+  for (const std::optional<solve::Evidence>& part : parts) {
+    if (!part) return score;
+    total += *part;
+  }
+  // The evidence varies like the logarithm of a sample variance.
+  score.loss = {total.loss(), std::sqrt(2 / total.rows)};
+  if (!request.with_gradient) return score;
+
+  std::vector<Vector> gradients(blocks.size());
+  for_each_block([&](std::size_t k) {
+    gradients[k] = solve::Gradient{work[k]->dual, matrix_of(k), request.setting.gamma}.of_evidence(total);
+  });
+  score.gradient = gradients.front();
+  for (const Vector& gradient : std::span(gradients).subspan(1)) score.gradient += gradient;
   return score;
 }
 

@@ -35,7 +35,7 @@ class Validator {
 
   [[nodiscard]] Score score(const Candidate& candidate) const;
 
-  [[nodiscard]] bool has_gradient() const { return design_.kernel->has_gradient(); }
+  [[nodiscard]] bool has_gradient() const;
   [[nodiscard]] Score score_with_gradient(const Candidate& candidate) const;
 
   /// Scores the candidate, and tells which route solved each fold.
@@ -52,8 +52,9 @@ class Validator {
   [[nodiscard]] FoldScore score_fold(const Request& request, std::size_t k,
                                      const solve::NystromPreconditioner* shared) const;
   [[nodiscard]] std::vector<FoldScore> score_from_one_factor(const Request& request) const;
-  /// Leave-one-out or the evidence.
-  [[nodiscard]] FoldScore score_all_rows(const Request& request) const;
+  [[nodiscard]] FoldScore score_leaving_one_out(const Request& request) const;
+  [[nodiscard]] FoldScore score_evidence(const Request& request) const;
+  void add_prior(const Candidate& candidate, Score& score) const;
 
   const Design& design_;
   data::Validation validation_;

@@ -14,6 +14,7 @@
 #include "report/charts/result_charts.hpp"
 #include "report/parts.hpp"
 #include "report/result_json.hpp"
+#include "report/selection_parts.hpp"
 
 namespace flockfit::report {
 namespace {
@@ -30,7 +31,7 @@ std::string data_fact(const FitResult& result) {
 std::string validation_fact(const FitResult& result) {
   constexpr std::array methods{"left out by fold", "left out in turn", "held out", "predicted from earlier rows"};
   const bool in_groups = result.held_out_method == ValidationMethod::loo && !result.dataset->train.groups.empty();
-  return fmt::format("{} that {}, {}{}", counted(result.held_out_rows, "training row"),
+  return fmt::format("{} that {}, {}{}", counted(result.held_out_rows.size(), "training row"),
                      result.calibrated ? "had no part in the search" : "also tuned the model",
                      methods.at(static_cast<std::size_t>(result.held_out_method)), in_groups ? " by group" : "");
 }
@@ -81,7 +82,7 @@ std::vector<Fact> fit_facts(const FitResult& result) {
                         search_fact(result.search, result.seconds),
                         {"Score", score_fact(result)},
                         {"Kernel", fmt::format("{}, with {} scaling", result.kernel, scale)}};
-  if (result.held_out_rows > 0) all.push_back({"Validation", validation_fact(result)});
+  if (!result.held_out_rows.empty()) all.push_back({"Validation", validation_fact(result)});
   if (result.selects_features) all.push_back({"Features", first_few(result.model.schema.feature_names(), 30)});
   if (result.dataset->form == "change") all.push_back({"Form", "the change from the last known value"});
   if (!result.approximation.empty()) all.push_back({"Solver", result.approximation});
@@ -107,10 +108,10 @@ std::vector<Fact> fit_highlights(const FitResult& result) {
 
 std::string error_hint(const FitResult& result) {
   const bool tested = result.dataset->test.size() > 0;
-  if (!tested && result.held_out_rows == 0 && result.outer.empty()) {
+  if (!tested && result.held_out_rows.empty() && result.outer.empty()) {
     return "There is only the training error, which says little about the error on new rows.";
   }
-  const bool flatters = result.held_out_rows > 0 && !result.calibrated;
+  const bool flatters = !result.held_out_rows.empty() && !result.calibrated;
   return fmt::format("{}Test rows have no part in any choice.",
                      flatters ? "Validation chose the model, and so flatters it. " : "");
 }
@@ -124,24 +125,6 @@ Table error_table(const FitResult& result) {
   if (std::isfinite(result.held_out.rmse)) table.rows.push_back(error_row("Validation", result.held_out));
   table.rows.push_back(error_row("Training", result.train));
   return {.title = "Errors", .cells = table, .hint = error_hint(result)};
-}
-
-/// For the terminal, where the page has a chart. A long front is cut to its ends and the points near the chosen one.
-Table front_table(const FitResult& result) {
-  const std::vector<FrontPoint>& front = result.front;
-  const auto count = std::ssize(front);
-  const auto chosen = std::ranges::find(front, true, &FrontPoint::chosen) - front.begin();
-  TextTable table{{{"", "features", result.search.objective, "test RMSE", "names"}}};
-  for (std::ptrdiff_t index = 0; index < count; ++index) {
-    if (count > 12 && index > 2 && index + 1 < count && std::abs(index - chosen) > 3) continue;
-    const FrontPoint& point = front[index];
-    table.rows.push_back({point.chosen ? "*" : "", std::to_string(point.features.size()), figure(point.score),
-                          figure(point.test_rmse), first_few(point.features, 5)});
-  }
-  const std::string part = std::ssize(table.rows) > count ? "" : fmt::format(" (front.csv has all {} points)", count);
-  return {.cells = table,
-          .caption = fmt::format("Front{}; * is the smallest within one standard error of the best:", part),
-          .shown = Shown::on_terminal};
 }
 
 std::string fit_predictions_csv(const FitResult& result) {
@@ -158,33 +141,6 @@ std::string fit_predictions_csv(const FitResult& result) {
                                           {"test", dataset.test, result.test_predicted}});
 }
 
-std::string front_csv(const std::vector<FrontPoint>& front) {
-  std::vector<std::string> parameters;
-  std::map<std::string, std::size_t> columns;
-  for (const FrontPoint& point : front) {
-    for (const Named& parameter : point.parameters) {
-      if (columns.emplace(parameter.name, parameters.size()).second) parameters.push_back(parameter.name);
-    }
-  }
-  data::CsvWriter csv;
-  csv.cell("feature_count").cell("score").cell("standard_error").cell("features").cells(parameters);
-  csv.row("test_rmse", "chosen", "model");
-  for (const FrontPoint& point : front) {
-    std::vector<double> values(parameters.size(), std::numeric_limits<double>::quiet_NaN());
-    for (const Named& parameter : point.parameters) values[columns[parameter.name]] = parameter.value;
-    csv.cell(point.features.size()).cell(point.score).cell(point.standard_error).cell(join(point.features, ";"));
-    csv.cells(values).row(point.test_rmse, point.chosen ? 1 : 0, front_model_name(point));
-  }
-  return csv.text();
-}
-
-std::string stability_csv(const std::vector<Named>& stability) {
-  data::CsvWriter csv;
-  csv.row("feature", "frequency");
-  for (const Named& feature : stability) csv.row(feature.name, feature.value);
-  return csv.text();
-}
-
 Json best_json(const FitResult& result) {
   Json best{{"kernel", result.kernel},
             {"parameters", named_json(result.search.parameters)},
@@ -194,19 +150,6 @@ Json best_json(const FitResult& result) {
             {"formula", split(result.model.formula(), '\n')}};
   if (!result.dataset->form.empty()) best["form"] = result.dataset->form;
   return best;
-}
-
-Json front_json(const std::vector<FrontPoint>& front) {
-  Json points = Json::array();
-  for (const FrontPoint& point : front) {
-    points.push_back({{"features", point.features},
-                      {"score", point.score},
-                      {"standard_error", point.standard_error},
-                      {"test_rmse", point.test_rmse},
-                      {"chosen", point.chosen},
-                      {"model", front_model_name(point)}});
-  }
-  return points;
 }
 
 Json outer_json(const std::vector<model::Errors>& folds) {
@@ -223,16 +166,23 @@ Json fit_json(const FitResult& result, const Verdict& verdict) {
   document["train"] = errors_json(result.train);
   document["validation"] = errors_json(result.held_out);
   document["validation"]["method"] = name_of(result.held_out_method);
-  document["validation"]["rows"] = result.held_out_rows;
+  document["validation"]["rows"] = result.held_out_rows.size();
   document["validation"]["calibrated"] = result.calibrated;
   document["test"] = result.dataset->test.size() > 0 ? errors_json(result.test) : Json();
   add_baselines(document, result.baselines);
   if (!result.outer.empty()) document["outer"] = outer_json(result.outer);
   document["refitted"] = result.refitted;
   if (!result.approximation.empty()) document["approximation"] = result.approximation;
+  for (const tune::MemberResult& each : result.members) {
+    document["members"].push_back({{"name", each.member.name},
+                                   {"kernel", each.member.kernel},
+                                   {"scale", name_of(each.member.scale)},
+                                   {"transform", name_of(each.member.transform)},
+                                   {"weight", each.weight},
+                                   {"validation_error", each.error}});
+  }
   if (!result.importance.empty()) document["importance"] = named_json(result.importance);
-  if (!result.front.empty()) document["front"] = front_json(result.front);
-  if (!result.stability.empty()) document["stability"] = named_json(result.stability);
+  add_selection(document, result);
   add_remarks(document, result.notes, result.warnings, verdict);
   document["seconds"] = result.seconds;
   return document;
@@ -242,9 +192,6 @@ std::vector<OutputFile> fit_files(const FitResult& result) {
   std::vector<OutputFile> files{model_file("model.json", result.model),
                                 {"predictions.csv", [&] { return fit_predictions_csv(result); }},
                                 evaluations_file(result.search.evaluations)};
-  if (!result.stability.empty()) files.push_back({"stability.csv", [&] { return stability_csv(result.stability); }});
-  if (!result.front.empty()) files.push_back({"front.csv", [&] { return front_csv(result.front); }});
-  for (const FrontPoint& point : result.front) files.push_back(model_file(front_model_name(point), point.model));
   return files;
 }
 
@@ -274,8 +221,7 @@ Report report_of(const FitResult& result) {
                 },
                 .document = [&result, verdict] { return fit_json(result, verdict); },
                 .files = fit_files(result)};
-  // The front comes first, so that a terminal shows the errors next to the verdict.
-  if (!result.front.empty()) report.blocks.insert(report.blocks.begin(), front_table(result));
+  add_selection(report, result);
   return report;
 }
 

@@ -25,8 +25,7 @@ struct StraightLine {
 std::vector<std::string> model_column_names(const data::Schema& schema) {
   std::vector<std::string> names;
   for (const data::Feature& feature : schema.features) {
-    if (feature.levels.empty()) names.push_back(feature.name);
-    for (const std::string& level : feature.levels) names.push_back(feature.name + "=" + level);
+    for (std::size_t column = 0; column < feature.columns(); ++column) names.push_back(feature.column_name(column));
   }
   return names;
 }
@@ -34,12 +33,14 @@ std::vector<std::string> model_column_names(const data::Schema& schema) {
 /// For a model with one linear term: its coefficients in the data's own units.
 std::optional<StraightLine> straight_line(const model::Model& model) {
   const model::Term& term = model.terms.front();
-  const auto weights = model.terms.size() == 1 ? term.linear_weights() : std::nullopt;
+  const bool is_plain = model.terms.size() == 1 && model.schema.classes.empty() && term.inputs.recombination.empty() &&
+                        term.output.kind == Transform::none;
+  const auto weights = is_plain ? term.linear_weights() : std::nullopt;
   if (!weights) return std::nullopt;
   StraightLine line{.intercept = term.weight * term.bias[0]};
   const std::vector<std::string> names = model_column_names(model.schema);
   for (std::size_t column = 0; column < names.size(); ++column) {
-    const data::ColumnScaling& rule = term.scaling[column];
+    const data::ColumnScaling& rule = term.inputs.columns[column];
     const double slope = term.weight * (*weights)(static_cast<Eigen::Index>(column), 0) / rule.spread;
     line.intercept -= slope * rule.centre;
     line.slopes.push_back(
@@ -95,7 +96,7 @@ std::string kernel_text(const model::Term& term) {
 }
 
 std::string column_text(const model::Model& model, const model::Term& term) {
-  const bool transformed = std::ranges::any_of(term.scaling, [](const auto& rule) { return rule.power != 1; });
+  const bool transformed = std::ranges::any_of(term.inputs.columns, [](const auto& rule) { return rule.power != 1; });
   TextTable table{{{"column"}}};
   for (const std::string& name : model_column_names(model.schema)) table.rows.push_back({name});
   const auto add = [&](const std::string& heading, const auto& value_of) {
@@ -104,10 +105,10 @@ std::string column_text(const model::Model& model, const model::Term& term) {
   };
   add("lowest", [&](std::size_t column) { return model.extents[column].low; });
   add("highest", [&](std::size_t column) { return model.extents[column].high; });
-  add("if missing", [&](std::size_t column) { return term.scaling[column].fill; });
-  if (transformed) add("power", [&](std::size_t column) { return term.scaling[column].power; });
-  add("centre", [&](std::size_t column) { return term.scaling[column].centre; });
-  add("spread", [&](std::size_t column) { return term.scaling[column].spread; });
+  add("if missing", [&](std::size_t column) { return term.inputs.columns[column].fill; });
+  if (transformed) add("power", [&](std::size_t column) { return term.inputs.columns[column].power; });
+  add("centre", [&](std::size_t column) { return term.inputs.columns[column].centre; });
+  add("spread", [&](std::size_t column) { return term.inputs.columns[column].spread; });
   for (std::size_t index = 0; index < term.values.size(); ++index) {
     const host::Parameter& parameter = term.kernel->parameters()[index];
     if (!parameter.has(FLOCKFIT_PER_FEATURE)) continue;
@@ -147,7 +148,7 @@ std::string describe_as_json(const model::Model& model) {
                                  {"formula", split(term.formula(), '\n')},
                                  {"centres", term.alpha.rows()},
                                  {"bias", term.bias[0]},
-                                 {"scaling", term.scaling}});
+                                 {"scaling", term.inputs.columns}});
   }
   if (model.terms.size() == 1) document.update(Json(document["terms"][0]));
   if (line) {

@@ -108,14 +108,14 @@ std::vector<Fact> error_highlights(const std::string& part, const model::Errors&
 
 std::string predictions_csv(const data::Schema& schema, const std::vector<PredictedRows>& parts) {
   const bool series = !parts.front().samples.steps.empty();
-  const bool bounds = parts.front().half_widths.size() > 0;
+  const bool bounds = parts.front().intervals.lower.size() > 0;
   std::string text = fmt::format("row,part,fold,actual,predicted{}{}\n", series ? ",time,origin,step" : "",
                                  bounds ? ",lower,upper" : "");
   for (const PredictedRows& rows : parts) {
     const data::Samples& samples = rows.samples;
-    const Vector actual = samples.actual();
+    const Vector actual = samples.actual().col(0);
     text += data::csv_rows(samples.size(), [&](data::CsvWriter& csv, std::size_t row) {
-      const double predicted = rows.predicted[row];
+      const double predicted = rows.predicted(row, 0);
       csv.cell(samples.rows[row]).cell(rows.part);
       rows.folds.empty() || rows.folds[row] == 0 ? csv.cell("") : csv.cell(rows.folds[row]);
       csv.cell(actual[row]).cell(predicted);
@@ -123,7 +123,7 @@ std::string predictions_csv(const data::Schema& schema, const std::vector<Predic
         csv.cell(schema.time_text(samples.times[row])).cell(schema.time_text(samples.origins[row]));
         csv.cell(samples.steps[row]);
       }
-      if (bounds) csv.cell(predicted - rows.half_widths[row]).cell(predicted + rows.half_widths[row]);
+      if (bounds) csv.cell(rows.intervals.lower[row]).cell(rows.intervals.upper[row]);
       csv.end_row();
     });
   }

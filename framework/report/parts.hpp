@@ -30,11 +30,12 @@ namespace flockfit::report {
 struct PredictedRows {
   const char* part;
   const data::Samples& samples;
-  const Vector& predicted;
+  /// A column in the target's units, or each class's probability.
+  Matrix predicted;
   /// The fold, from 1, in which each row was held out; 0 or absent if it never was.
   Indices folds;
-  /// Of each row's interval. If there are none, the file has no columns for its bounds.
-  Vector half_widths;
+  /// If there are none, the file has no columns for them.
+  model::Bounded intervals;
 };
 
 [[nodiscard]] std::string predictions_csv(const data::Schema& schema, const std::vector<PredictedRows>& parts);

@@ -22,6 +22,12 @@ std::string json_text(const Json& document) {
 
 Json errors_json(const std::optional<model::Errors>& errors) {
   if (!errors) return nullptr;
+  if (const auto& classes = errors->classes) {
+    return {{"accuracy", classes->accuracy},
+            {"balanced_accuracy", classes->balanced_accuracy},
+            {"log_loss", classes->log_loss},
+            {"auc", classes->auc}};
+  }
   return {{"rmse", errors->rmse}, {"mae", errors->mae}, {"r2", errors->r2}, {"mape", errors->mape}};
 }
 

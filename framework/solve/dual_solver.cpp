@@ -30,7 +30,8 @@ Solution solve_bordered(const Panels& factor, const Vector& ones, const Matrix& 
 }
 
 bool DualSolver::fit(const KernelOperator& matrix, double gamma, const Matrix& y) {
-  return fit(matrix, Vector::Constant(y.rows(), 1 / gamma), y);
+  const Vector ridge = Vector::NullaryExpr(y.rows(), [&](Eigen::Index i) { return 1 / (gamma * matrix.weight_of(i)); });
+  return fit(matrix, ridge, y);
 }
 
 bool DualSolver::fit(const KernelOperator& matrix, const Vector& ridge, const Matrix& y) {

@@ -25,7 +25,7 @@ class DualSolver final : public DirectSolver {
   /// The same system with [totals; right] on its right-hand side.
   [[nodiscard]] Solution solve(const Matrix& right, const Eigen::RowVectorXd& totals) const;
 
-  /// Overwrites the factor with the lower triangle of C. Afterwards only `solution` and `misfits` may be called.
+  /// Overwrites the factor with the lower triangle of C. Afterwards only `solution` may be called.
   [[nodiscard]] Panels& invert();
 
   /// Memory that `invert` and `leave_out` work in, and that others may use between those calls.

@@ -17,16 +17,12 @@ void subtract_symmetrized(Panels& weights, const Matrix& u, const Matrix& v) {
 
 }  // namespace
 
-// W = (C - (n - 1) alpha alpha' / y'alpha) / n, summed over the k targets.
-Vector Gradient::of_evidence() const {
+// W = (C - freedom alpha alpha' / misfit) / rows.
+Vector Gradient::of_evidence(const Evidence& total) const {
   const Matrix& alpha = solver.solution().alpha;
-  const auto n = static_cast<double>(alpha.rows());
-  const auto k = static_cast<double>(alpha.cols());
-  // A constant target has no misfit, and no alpha either.
-  const Matrix scaled = alpha.array().rowwise() / solver.misfits().array().max(std::numeric_limits<double>::min());
   Panels& weights = solver.invert();
-  add_outer_products(weights, scaled, (1 - n) / k * alpha);
-  return contract(weights) / (n / k);
+  add_outer_products(weights, alpha / total.floored_misfit(), -total.freedom * alpha);
+  return contract(weights) / total.rows;
 }
 
 // A residual is r = alpha / diag C, and dC = -C dA C. With u = slopes / diag C, W = C diag(u r) C - C u alpha'.
@@ -69,7 +65,7 @@ Vector Gradient::contract(Panels& weights) const {
   // An entry below the diagonal stands for two, so the diagonal is halved and the sum doubled.
   double trace = 0;
   for (std::size_t i = 0; i < weights.rows(); ++i) {
-    trace += weights(i, i);
+    trace += weights(i, i) / matrix.weight_of(i);
     weights(i, i) /= 2;
   }
   const Vector by_value = 2 * matrix.contract(weights);

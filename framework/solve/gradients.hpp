@@ -14,7 +14,8 @@ struct Gradient {
   const KernelOperator& matrix;
   double gamma;
 
-  [[nodiscard]] Vector of_evidence() const;
+  /// This fit's part of the gradient, where `total` sums the evidence of all blocks.
+  [[nodiscard]] Vector of_evidence(const Evidence& total) const;
 
   /// `slopes` gives the loss's derivative by each residual, which must have that residual's sign.
   [[nodiscard]] Vector of_leave_one_out(const std::function<Matrix(const Matrix& residuals)>& slopes) const;

@@ -12,6 +12,10 @@ struct KernelOperator {
   flockfit_rows columns;
   /// The squared distances between them, if they are known and the kernel needs nothing else.
   const Panels* distances = nullptr;
+  /// Each row's weight in a fit, which only the dual and Nyström solvers take. Empty if all weigh 1.
+  std::span<const double> row_weights;
+
+  [[nodiscard]] double weight_of(std::size_t row) const { return row_weights.empty() ? 1 : row_weights[row]; }
 
   /// Stores the matrix, or its lower triangle. The entries are undefined if `stop` returned true.
   void store(Shape shape, Panels& matrix, const numerics::Stop& stop = {}) const;

@@ -43,6 +43,8 @@ bool NystromSolver::extend(const KernelOperator& matrix, const Matrix& y) {
     for (std::size_t i = 0; i < count; ++i) {
       transposed(0, i) = 1;
       for (Eigen::Index j = 0; j < y.cols(); ++j) transposed(1 + rank + j, i) = y(first + i, j) - means_[j];
+      const double root = std::sqrt(matrix.weight_of(first + i));
+      for (std::size_t k = 0; root != 1 && k < gram_.rows(); ++k) transposed(k, i) *= root;
     }
     numerics::add_product(gram_, transposed, transposed, parallel_for);
   }

@@ -10,7 +10,7 @@ namespace flockfit::solve {
 enum class Route { dual, primal, iterative, nystrom };
 
 /// What the caller needs from a fit: only its predictions, a DirectSolver's closed forms, a gradient, or a model to
-/// keep.
+/// keep. A fit with weights on its rows needs what a gradient does.
 enum class Need { predictions, closed_forms, gradient, model };
 
 /// The quickest route for a table of this size. `has_room` says whether the limits on memory and rows allow iteration

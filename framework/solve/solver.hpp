@@ -2,6 +2,8 @@
 // target, and all of them share one factorization.
 #pragma once
 
+#include <algorithm>
+#include <cmath>
 #include <limits>
 #include <utility>
 
@@ -16,6 +18,31 @@ struct Solution {
 
   /// For the rows of `matrix`, whose columns are the rows that alpha weighs.
   [[nodiscard]] Matrix predict(const KernelOperator& matrix) const { return matrix.times(alpha).rowwise() + bias; }
+};
+
+/// The parts of a Gaussian process's marginal likelihood. Those of independent blocks of rows add up, with one signal
+/// variance for all blocks and all columns of y.
+struct Evidence {
+  double rows = 0;
+  /// The rows, less one for each block's bias.
+  double freedom = 0;
+  /// y'alpha.
+  double misfit = 0;
+  /// log det A + log 1'A^-1 1.
+  double log_determinant = 0;
+
+  void operator+=(const Evidence& block) {
+    rows += block.rows;
+    freedom += block.freedom;
+    misfit += block.misfit;
+    log_determinant += block.log_determinant;
+  }
+
+  /// A constant target has no misfit at all.
+  [[nodiscard]] double floored_misfit() const { return std::max(misfit, std::numeric_limits<double>::min()); }
+
+  /// -2 times the log likelihood of one entry of y, up to a constant, so lower is better.
+  [[nodiscard]] double loss() const { return (freedom * std::log(floored_misfit()) + log_determinant) / rows; }
 };
 
 /// A solver keeps its memory from one fit to the next.
@@ -50,22 +77,16 @@ class DirectSolver : public Solver {
   /// Makes alpha accurate enough to predict from without the solver.
   virtual void refine() {}
 
-  /// ((n - 1) log y'alpha + log det A + log 1'A^-1 1) / n, summed over the targets. Up to a constant, that is -2/n
-  /// times the log marginal likelihood of a Gaussian process, so lower is better.
-  [[nodiscard]] double evidence() const {
-    const auto n = static_cast<double>(solution_.alpha.rows());
-    // A constant target has no misfit at all.
-    const double logs = misfits_.array().max(std::numeric_limits<double>::min()).log().sum();
-    return ((n - 1) * logs + static_cast<double>(misfits_.size()) * log_determinant()) / n;
+  [[nodiscard]] Evidence evidence() const {
+    const auto rows = static_cast<double>(solution_.alpha.rows());
+    return {rows, rows - 1, misfits_.sum(), log_determinant()};
   }
-
-  /// y'alpha for each target.
-  [[nodiscard]] const Eigen::RowVectorXd& misfits() const { return misfits_; }
 
  protected:
   /// log det A + log 1'A^-1 1.
   [[nodiscard]] virtual double log_determinant() const = 0;
 
+  /// y'alpha for each target.
   Eigen::RowVectorXd misfits_;
 };
 

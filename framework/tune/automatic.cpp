@@ -1,7 +1,11 @@
 
 #include <algorithm>
 
+#include <cmath>
+#include "base/names.hpp"
 #include "data/groups.hpp"
+#include "model/training.hpp"
+#include "tune/ensemble/default_members.hpp"
 #include "tune/plan.hpp"
 #include "tune/policy.hpp"
 #include "tune/race/rounds.hpp"
@@ -9,58 +13,19 @@
 namespace flockfit::tune {
 namespace {
 
-using Names = std::vector<std::string>;
-
-/// Defines a label, unless the user has. Returns its name.
-std::string offer(host::Catalog& catalog, const Label& label) {
-  if (!catalog.defines(label.kind, label.name)) catalog.define(label.kind, label.name, label.plugin, label.options);
-  return label.name;
-}
-
-/// The parts of the most flexible candidate.
-std::vector<Label> blend_parts() {
-  return {{PluginKind::kernel, "smooth", "matern", {{"smoothness", 2.5}, {"per_feature", true}}},
-          {PluginKind::kernel, "rough", "laplace", {{"per_feature", true}}}};
-}
-
-/// From the simplest to the most flexible. With `recall_copies`, each has a part that is 1 between equal rows alone.
-Names candidate_kernels(host::Catalog& catalog, const data::Dataset& dataset, bool recall_copies) {
-  const auto define = [&](const std::string& name, const std::string& plugin, const OptionValues& options) {
-    return offer(catalog, {PluginKind::kernel, name, plugin, options});
-  };
-  const auto sum = [&](const std::string& name, Names parts) {
-    if (recall_copies) parts.push_back(define("repeat", "delta", {}));
-    return parts.size() == 1 ? parts.front() : define(name, "mixed", {{"parts", parts}});
-  };
-  const std::size_t features = dataset.schema.features.size();
-  const std::size_t rows = dataset.train.size();
-
-  Names kernels{sum("linear-repeat", {"linear"})};
-  if (rows >= policy::fewest_rows_for_a_width) kernels.push_back(sum("rbf-repeat", {"rbf"}));
-  if (rows < std::max(policy::fewest_rows_for_feature_widths, 2 * features) || features > policy::most_feature_widths) {
-    return kernels;
-  }
-  if (features > 1) kernels.push_back(sum("rbf-each-repeat", {define("rbf-each", "rbf", {{"per_feature", true}})}));
-  if (rows >= policy::large_table) {
-    kernels.push_back(sum("sharp-repeat", {define("sharp", "matern", {{"smoothness", 0.5}, {"per_feature", true}})}));
-  }
-  Names parts;
-  for (const Label& part : blend_parts()) parts.push_back(offer(catalog, part));
-  kernels.push_back(sum("blend", parts));
-  return kernels;
-}
-
 /// Whether the user has already asked for something that the plain defaults serve better: a swarm, a selection, or a
 /// range for a parameter that would mean something else in each candidate.
 bool asks_for_plain_search(const FitSpec& spec, const host::Catalog& catalog) {
   const SearchOptions& search = spec.search;
   const auto is_unambiguous = [&](const auto& range) {
-    const auto is_of = [&](const Label& part) { return range.first.starts_with(part.name + "."); };
-    return !search.kernel.empty() || range.first == "gamma" || std::ranges::any_of(blend_parts(), is_of);
+    const std::string& name = range.first;
+    return !search.kernel.empty() || name == "gamma" || name.starts_with("smooth.") || name.starts_with("rough.");
   };
   const auto suits_descent = [&](const std::string& label) { return can_descend(host::Kernel(catalog, label, {})); };
-  return spec.islands || !search.encodings.empty() || !std::ranges::all_of(spec.parameters, is_unambiguous) ||
-         !std::ranges::all_of(search.kernel, suits_descent) ||
+  const bool lacks_gradient =
+      !search.objectives.empty() && model::counts_errors(value_named<model::Metric>(search.objectives.front()));
+  return lacks_gradient || spec.islands || !search.encodings.empty() ||
+         !std::ranges::all_of(spec.parameters, is_unambiguous) || !std::ranges::all_of(search.kernel, suits_descent) ||
          (!search.optimizer.empty() && !search::Chain(catalog, search.optimizer).needs_gradients());
 }
 
@@ -83,74 +48,115 @@ bool shares_targets(const data::Dataset& dataset, const ValidationOptions& valid
   if (!validation.group.empty()) return true;
   const std::size_t duplicates = samples.size() - data::first_rows(samples.groups).size();
   if (!dataset.split.identifiers.empty()) {
-    return duplicates * 50 >= samples.size() && data::intraclass_correlation(samples.groups, samples.y) > 0.1;
+    return duplicates * 50 >= samples.size() &&
+           data::intraclass_correlation(samples.groups, data::target_codes(samples.y)) > 0.1;
   }
-  return !are_few(duplicates, samples) && (dataset.ordered || !are_spare_copies({samples.x, samples.y}, samples));
+  return !are_few(duplicates, samples) &&
+         (dataset.ordered || !are_spare_copies({samples.x, data::target_codes(samples.y)}, samples));
 }
 
 /// A copy of a row, or a replicate that nearly agrees with it, would pass for proof that there is no noise. Returns
 /// whether copies are so common that new rows will be copies too.
 bool set_repeats_aside(SearchOptions& search, const data::Samples& samples) {
   if (search.distinct == false) return false;
-  const data::Duplicates duplicates(samples.x, samples.y);
+  const data::Duplicates duplicates(samples.x, data::target_codes(samples.y));
   const bool copies = are_spare_copies(duplicates, samples);
   // Replicates that differ plainly are the best measure of the noise, and stay.
   const bool close_replicates = duplicates.count > 0 && !samples.groups.empty() && are_few(duplicates.count, samples) &&
-                                data::intraclass_correlation(duplicates.firsts, samples.y) > 0.99;
+                                data::intraclass_correlation(duplicates.firsts, data::target_codes(samples.y)) > 0.99;
   if (copies || close_replicates) search.distinct = true;
   return copies && duplicates.copies * 50 >= samples.size();
 }
 
-double default_penalty(bool by_evidence, std::size_t rows) {
-  if (!by_evidence) return policy::error_penalty;
-  return rows <= policy::small_table ? policy::small_table_penalty : policy::evidence_penalty;
+/// Whether the target is a quantity such as a count, a price or a power: it has no negative value, and either its name
+/// or the shape of its values shows that 0 is a floor.
+bool is_never_negative(const data::Dataset& dataset) {
+  const Eigen::ArrayXd y = dataset.train.actual().col(0);
+  if (y.minCoeff() < 0) return false;
+  const std::string name = lowercase(dataset.schema.target);
+  const auto is_named = [&](const char* word) { return name.find(word) != std::string::npos; };
+  const std::array words{"price", "cost", "count",  "sales",    "demand", "power", "weight",
+                         "mass",  "area", "volume", "duration", "价格",   "数量",  "功率"};
+  if (std::ranges::any_of(words, is_named)) return true;
+  return y.size() >= 20 && ((y == 0).count() > 1 || (y == y.round()).all() || data::skewness(y) > 0.5);
 }
 
-/// A short first round, a search on as many rows as the parameters need, and for a large table a comparison on more.
-void choose_rounds(FitSpec& spec, const data::Dataset& dataset, bool must_follow_trend) {
-  const auto within = [](std::size_t size, const auto& bounds) { return std::clamp(size, bounds[0], bounds[1]); };
+/// Where `fit` chooses among the user's kernels: a short first round, and a search on as many rows as the parameters
+/// need.
+void choose_race(FitSpec& spec, const data::Dataset& dataset, bool by_evidence, bool in_time_order) {
+  SearchOptions& search = spec.search;
   const std::size_t rows = dataset.train.size();
-  const std::size_t first = std::max(within(rows / 10, policy::first_round_rows), 4 * dataset.schema.features.size());
+  if (search.kernel.empty()) {
+    search.kernel = {"linear"};
+    if (rows >= policy::fewest_rows_for_a_width) search.kernel.emplace_back(policy::kernel);
+  }
+  if (!search.parameter_penalty)
+    search.parameter_penalty = by_evidence ? policy::evidence_penalty : policy::error_penalty;
+  if (!search.rows.empty()) return;
+  const auto [fewest, most] = policy::first_round_rows;
+  const std::size_t first = std::max(std::clamp(rows / 10, fewest, most), 4 * dataset.schema.features.size());
   Indices sizes{policy::last_round_rows};
   if (2 * first <= std::min(rows, sizes.front())) sizes.insert(sizes.begin(), first);
-  spec.search.rows = affordable_rounds(spec, sizes);
-
-  if (spec.search.deciding_rows) return;
-  if (must_follow_trend) {
-    spec.search.deciding_rows = std::min(policy::last_round_rows, affordable_rows(spec));
-  } else if (rows >= policy::large_table) {
-    // Some rows stay out of the comparison, which spares calibration its own searches.
-    spec.search.deciding_rows =
-        std::min({within(rows / 4, policy::deciding_rows), rows - policy::enough_held_out_rows, affordable_rows(spec)});
+  search.rows = affordable_rounds(spec, sizes);
+  // The evidence ignores the rows' order. Only folds that roll forward show whether a model follows a trend.
+  if (!search.deciding_rows && by_evidence && in_time_order) {
+    search.deciding_rows = std::min(policy::last_round_rows, affordable_rows(spec));
   }
+}
+
+void choose_ensemble(FitSpec& spec, host::Catalog& catalog, const data::Dataset& dataset, bool by_evidence,
+                     bool recall_copies) {
+  const policy::Means means = policy::of(spec.search.effort = spec.search.effort.value_or(Effort::standard));
+  const std::size_t quarter = std::max<std::size_t>(1, dataset.train.size() / policy::calibration_folds);
+  const std::size_t folds = std::min((means.held_out_rows + quarter - 1) / quarter, policy::calibration_folds);
+  EnsembleOptions& ensemble = spec.ensemble ? *spec.ensemble : spec.ensemble.emplace();
+  if (ensemble.folds == 0) ensemble.folds = folds;
+  if (ensemble.block_rows == 0) ensemble.block_rows = means.block_rows;
+  if (ensemble.members.empty()) {
+    ensemble.members = default_members(spec, catalog, dataset, recall_copies);
+    // The part for equal rows takes the place of the noise, which copies share.
+    if (recall_copies) spec.parameters.insert({"gamma", {1e6, 1e6}});
+    // The members say all that these did.
+    spec.scale.clear();
+    spec.model.transform.reset();
+    spec.search.prior = 0;
+  }
+  spec.parameters.insert({"gamma", {1e-4, 1e8}});
+  if (spec.search.rows.empty()) {
+    // Blocks take memory in proportion to their rows.
+    const std::size_t affordable = affordable_rows(spec) * affordable_rows(spec) / ensemble.block_rows;
+    spec.search.rows = by_evidence
+                           ? Indices{std::clamp(affordable, policy::fewest_round_rows, means.searched_rows)}
+                           : affordable_rounds(spec, {std::min(policy::last_round_rows, means.searched_rows / 6)});
+  }
+  if (spec.model.exact_rows == 0) spec.model.exact_rows = means.exact_rows;
+  if (spec.model.centres == 0) spec.model.centres = means.centres;
 }
 
 }  // namespace
 
 void choose_automatically(FitSpec& spec, host::Catalog& catalog, const data::Dataset& dataset) {
-  if (asks_for_plain_search(spec, catalog)) return;
-  SearchOptions& search = spec.search;
   const data::Samples& samples = dataset.train;
+  if (!samples.has_classes()) {
+    if (spec.model.bounds.empty() && is_never_negative(dataset)) spec.model.bounds = {0, HUGE_VAL};
+    spec.model.adaptive_intervals = spec.model.adaptive_intervals.value_or(true);
+  }
+  if (!spec.ensemble && asks_for_plain_search(spec, catalog)) return;
 
-  if (search.objectives.empty()) search.objectives = {shares_targets(dataset, spec.validation) ? "mse" : "evidence"};
+  SearchOptions& search = spec.search;
+  const std::size_t units = samples.groups.empty() ? samples.target_count() : data::first_rows(samples.groups).size();
+  const bool stacks = spec.ensemble || (search.kernel.empty() && samples.size() >= policy::fewest_ensemble_rows &&
+                                        units >= 2 * policy::calibration_folds);
+  // Folds would see only a small part of a large table, and its many blocks can keep related rows apart too.
+  const bool blocks_part_rows =
+      stacks && samples.size() > 2 * policy::last_round_rows && units >= policy::fewest_units_for_blocks;
+  if (search.objectives.empty()) {
+    search.objectives = {!blocks_part_rows && shares_targets(dataset, spec.validation) ? "mse" : "evidence"};
+  }
   const bool by_evidence = search.objectives.front() == "evidence";
   const bool in_time_order = dataset.ordered || spec.validation.method == ValidationMethod::rolling;
   const bool recall_copies =
       by_evidence && !in_time_order && set_repeats_aside(search, samples) && !spec.parameters.contains("gamma");
-
-  if (search.kernel.empty()) {
-    search.kernel = candidate_kernels(catalog, dataset, recall_copies);
-    // The part for equal rows takes the place of the noise, which copies share.
-    if (recall_copies) spec.parameters.insert({"gamma", {1e6, 1e6}});
-    if (spec.scale.empty()) {
-      spec.parameters.insert({"gamma", {1e-4, 1e8}});
-      spec.scale = {Scale::standard};
-      // A power transform would bend a series' trend.
-      if (samples.size() >= 2 * dataset.schema.features.size() && !dataset.schema.is_series()) {
-        spec.scale.push_back(Scale::power);
-      }
-    }
-  }
   if (search.optimizer.empty()) {
     // Less than half a unit of log-likelihood is no gain.
     const double min_gain = std::max(1e-3, 1 / static_cast<double>(samples.size()));
@@ -159,9 +165,11 @@ void choose_automatically(FitSpec& spec, host::Catalog& catalog, const data::Dat
                                        policy::gradient_optimizer,
                                        {{by_evidence ? "min_gain" : "tolerance", min_gain}}});
   }
-  if (!search.parameter_penalty) search.parameter_penalty = default_penalty(by_evidence, samples.size());
-  // The evidence ignores the rows' order. Only folds that roll forward show whether a model follows a trend.
-  if (search.rows.empty()) choose_rounds(spec, dataset, by_evidence && in_time_order);
+  if (stacks) {
+    choose_ensemble(spec, catalog, dataset, by_evidence, recall_copies);
+  } else {
+    choose_race(spec, dataset, by_evidence, in_time_order);
+  }
 }
 
 }  // namespace flockfit::tune

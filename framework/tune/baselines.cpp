@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 
+#include <functional>
 #include "model/ridge.hpp"
 #include "model/training.hpp"
 #include "tune/policy.hpp"
@@ -15,7 +16,17 @@ namespace {
 /// A yardstick should not cost as much as the model that it measures.
 constexpr std::size_t most_untuned_rows = 3000;
 
-Vector untuned_predictions(const FitPlan& plan, Notes& notes) {
+/// The test rows' values, or their probabilities. A baseline is too stiff to overfit much, so it is calibrated on rows
+/// that it has learned.
+Matrix as_predictions(const data::Samples& train, const data::Samples& test,
+                      const std::function<Matrix(const Matrix&)>& outputs) {
+  if (!train.has_classes()) return outputs(test.x) + test.offset;
+  const data::Samples known = train.subset(data::subsample(train.size(), most_untuned_rows, 0));
+  const Matrix all = outputs((Matrix(known.size() + test.size(), test.x.cols()) << known.x, test.x).finished());
+  return model::fit_link(known.y, all.topRows(known.size())).probabilities(all.bottomRows(test.size()));
+}
+
+Matrix untuned_predictions(const FitPlan& plan, Notes& notes) {
   const data::Dataset& dataset = plan.dataset();
   const model::Design design = untuned_design(plan);
   const data::Samples samples =
@@ -23,7 +34,8 @@ Vector untuned_predictions(const FitPlan& plan, Notes& notes) {
   if (samples.size() < dataset.train.size()) {
     notes.push_back(fmt::format("The untuned baseline learned from {} of the training rows.", samples.size()));
   }
-  return model::train_exactly(design, design.start(), samples).predict(dataset.test.x) + dataset.test.offset;
+  const model::Term term = model::train_exactly(design, design.start(), samples);
+  return as_predictions(samples, dataset.test, [&](const Matrix& x) { return term.predict(x); });
 }
 
 }  // namespace
@@ -32,33 +44,37 @@ model::Design untuned_design(const FitPlan& plan) {
   // A label of its own, since the pipeline may have given rbf other options.
   host::Catalog catalog = plan.catalog;
   catalog.define(PluginKind::kernel, "untuned", policy::reference_kernel, {});
-  return model::make_design(catalog, "untuned", plan.dataset(), plan.spec.scale.front(), {},
+  return model::make_design(catalog, "untuned", plan.dataset(),
+                            plan.spec.ensemble ? Scale::standard : plan.spec.scale.front(), {},
                             {{"gamma", {1, 1}}, {"sigma", {1, 1}}});
 }
 
 std::vector<Baseline> simple_baselines(const data::Samples& train, const data::Samples& test,
-                                       const std::vector<data::NaiveForecast>& naive, std::uint64_t seed) {
+                                       const std::vector<data::NaiveForecast>& naive, std::uint64_t seed,
+                                       const Vector& class_weights) {
   using Kind = Baseline::Kind;
-  const Vector actual = test.actual();
+  const Matrix actual = test.actual();
   std::vector<Baseline> baselines{
-      {Kind::mean, model::measure(actual, Vector::Constant(actual.size(), train.actual().mean()))}};
+      {Kind::mean, model::measure(actual, train.actual().colwise().mean().replicate(actual.rows(), 1))}};
   for (std::size_t k = 0; k < naive.size(); ++k) {
     // A season longer than the history would be judged on other rows than the model is.
     if (k > 1 && !naive[k].predicted.allFinite()) continue;
     const Kind kind = std::array{Kind::naive, Kind::seasonal_naive, Kind::other_season}[std::min<std::size_t>(k, 2)];
     baselines.push_back({kind, model::measure(actual, naive[k].predicted), naive[k].season});
   }
-  baselines.push_back(
-      {Kind::ridge, model::measure(actual, model::ridge_predictions(train, test.x, seed) + test.offset)});
+  const auto ridge = [&](const Matrix& x) { return model::ridge_predictions(train, x, seed); };
+  baselines.push_back({Kind::ridge, model::measure(actual, as_predictions(train, test, ridge), class_weights)});
   return baselines;
 }
 
 std::vector<Baseline> baselines_of(const FitPlan& plan, Notes& notes) {
   const data::Dataset& dataset = plan.dataset();
   if (dataset.test.size() == 0) return {};
-  std::vector<Baseline> baselines = simple_baselines(dataset.train, dataset.test, dataset.naive, plan.spec.seed);
-  baselines.push_back(
-      {Baseline::Kind::untuned, model::measure(dataset.test.actual(), untuned_predictions(plan, notes))});
+  const Vector& class_weights = plan.trials.front().design.class_weights;
+  std::vector<Baseline> baselines =
+      simple_baselines(dataset.train, dataset.test, dataset.naive, plan.spec.seed, class_weights);
+  baselines.push_back({Baseline::Kind::untuned,
+                       model::measure(dataset.test.actual(), untuned_predictions(plan, notes), class_weights)});
   return baselines;
 }
 

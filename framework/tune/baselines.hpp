@@ -13,7 +13,8 @@ namespace flockfit::tune {
 
 /// The errors on `test` of ridge regression and the mean, which learn from `train`, and of these naive forecasts.
 [[nodiscard]] std::vector<Baseline> simple_baselines(const data::Samples& train, const data::Samples& test,
-                                                     const std::vector<data::NaiveForecast>& naive, std::uint64_t seed);
+                                                     const std::vector<data::NaiveForecast>& naive, std::uint64_t seed,
+                                                     const Vector& class_weights = {});
 
 /// Those and the untuned LS-SVM; none without test rows.
 [[nodiscard]] std::vector<Baseline> baselines_of(const FitPlan& plan, Notes& notes);

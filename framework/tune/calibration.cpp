@@ -9,21 +9,10 @@
 #include "tune/final_model.hpp"
 #include "tune/policy.hpp"
 #include "tune/race/race.hpp"
+#include "tune/unseen_folds.hpp"
 
 namespace flockfit::tune {
 namespace {
-
-/// Rows with the same key give each other away: those of a group, and a series' forecasts of one value.
-double related_rows_key(const data::Samples& samples, std::size_t row) {
-  if (!samples.times.empty()) return samples.times[row];
-  return static_cast<double>(samples.groups.empty() ? row : samples.groups[row]);
-}
-
-std::set<double> related_rows_keys(const data::Samples& samples, const Indices& rows) {
-  std::set<double> keys;
-  for (const std::size_t row : rows) keys.insert(related_rows_key(samples, row));
-  return keys;
-}
 
 Indices unrelated_rows(const FitPlan& plan, Indices seen) {
   const data::Samples& samples = plan.dataset().train;
@@ -38,38 +27,6 @@ Indices unrelated_rows(const FitPlan& plan, Indices seen) {
 
 bool chooses_anything(const FitPlan& plan) {
   return plan.selection || plan.trials.size() > 1 || plan.trials.front().design.parameters.searched() > 0;
-}
-
-/// Each fold's `train` is searched, and its `held` rows give errors.
-std::vector<data::Fold> calibration_folds(const FitPlan& plan, const data::Validation& validation) {
-  const data::Samples& samples = plan.dataset().train;
-  std::vector<data::Fold> folds;
-  if (data::train_on_first_rows(validation.folds)) {
-    // One search serves the earlier half of the rolling folds, and another the later half. Folds that follow only a
-    // few rows are skipped, since a search on those says nothing of the final one.
-    const auto first = std::ranges::find_if(
-        validation.folds.begin(), validation.folds.end() - 1,
-        [&](const data::Fold& fold) { return fold.train.size() >= std::max<std::size_t>(3, samples.size() / 4); });
-    for (auto fold = first; fold != validation.folds.end(); ++fold) {
-      if (fold == first || fold == first + (validation.folds.end() - first + 1) / 2) folds.push_back({fold->train});
-      std::ranges::copy(fold->held, std::back_inserter(folds.back().held));
-    }
-  } else {
-    const std::size_t units = related_rows_keys(samples, data::positions(0, samples.size())).size();
-    const std::size_t count = units >= policy::fewest_rows_to_halve ? 2 : std::min(policy::calibration_folds, units);
-    const ValidationOptions options{ValidationMethod::kfold, count};
-    const std::uint64_t seed = Random(plan.spec.seed, "calibration").bits();
-    folds = data::plan_validation(samples, options, plan.dataset().ordered, seed).folds;
-  }
-  // The last folds are kept, since in time order they are the most like the rows to come.
-  auto first = folds.end();
-  for (std::size_t rows = 0; first != folds.begin() && rows < policy::enough_held_out_rows;
-       rows += first->held.size()) {
-    --first;
-  }
-  folds.erase(folds.begin(), first);
-  for (data::Fold& fold : folds) fold.held = model::rows_to_hold_out(samples, validation, fold.held, plan.spec.seed);
-  return folds;
 }
 
 /// A local optimizer that can tune the plan's trials from their default starts, with the budget that it needs.
@@ -180,7 +137,7 @@ model::HeldOut Calibration::errors(model::HeldOut own, std::optional<std::size_t
     return errors.squaredNorm() / static_cast<double>(errors.size());
   };
   const double excess = mean_square(own.residuals) / mean_square(unseen.residuals);
-  if (excess > 1 && std::isfinite(excess)) unseen.residuals *= std::sqrt(excess);
+  if (excess > 1 && std::isfinite(excess) && !samples.has_classes()) unseen.residuals *= std::sqrt(excess);
   return unseen;
 }
 

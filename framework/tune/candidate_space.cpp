@@ -9,7 +9,7 @@ namespace flockfit::tune {
 CandidateSpace::CandidateSpace(const host::Catalog& catalog, const std::vector<std::string>& encodings,
                                const model::Design& design, const data::Samples& samples)
     : start_(design.start()) {
-  const Matrix scaled = data::scaled(data::learn_scaling(design.scale, samples.x), samples.x);
+  const Matrix scaled = design.inputs_for(samples.x)(samples.x);
   host::EncodingTask task{.parameters = design.parameters.flat(),
                           .rows = host::rows_view(scaled.data(), scaled.rows(), scaled.cols(), scaled.rows()),
                           .column_features = data::column_features(design.features),

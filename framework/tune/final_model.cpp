@@ -3,6 +3,68 @@
 #include <exception>
 
 namespace flockfit::tune {
+namespace {
+
+model::Trained train(const FitPlan& plan, const Choice& choice, const data::Samples& samples, const Indices& held) {
+  return model::train(choice.trial->design, choice.candidate, samples, plan.validation(samples), held, plan.spec.seed);
+}
+
+model::Link link_for(const data::Samples& samples, const model::HeldOut& held_out) {
+  const Matrix actual = samples.y(held_out.rows, Eigen::indexing::all);
+  return model::fit_link(actual, actual - held_out.residuals, data::picked(samples.weights, held_out.rows));
+}
+
+void calibrate_classes(FinalModel& final) {
+  const data::Samples& samples = final.choice.trial->dataset->train;
+  const Matrix actual = samples.y(final.held_out.rows, Eigen::indexing::all);
+  final.model.link = link_for(samples, final.held_out);
+  final.held_predicted = final.model.finish(actual - final.held_out.residuals);
+  final.model.intervals = model::calibrate(1 - actual.cwiseProduct(final.held_predicted).rowwise().sum().array());
+}
+
+/// The term's input map, with each column divided by its width.
+data::InputMap metric_inputs(const Choice& choice, const model::Term& term) {
+  data::InputMap inputs = term.inputs;
+  const Vector relevance = model::column_relevance(choice.trial->design, choice.candidate);
+  for (Eigen::Index j = 0; j < relevance.size(); ++j) inputs.columns[j].spread /= relevance[j];
+  return inputs;
+}
+
+void calibrate_numbers(const FitPlan& plan, FinalModel& final) {
+  const Choice& choice = final.choice;
+  const data::Samples& samples = choice.trial->dataset->train;
+  const Indices& rows = final.held_out.rows;
+  const Vector actual = samples.actual()(rows, 0);
+  final.held_predicted = final.model.finish(actual - final.held_out.residuals);
+  Vector residuals = actual - final.held_predicted;
+  if (plan.spec.model.adaptive_intervals == true) {
+    const Matrix x = model::kept_columns(choice.trial->design, choice.candidate, samples.x);
+    if (auto fitted =
+            model::fit_error_scale(metric_inputs(choice, final.model.terms.front()), x, x(rows, Eigen::indexing::all),
+                                   final.held_predicted, residuals, plan.spec.seed)) {
+      final.model.error_scale = std::move(fitted->scale);
+      residuals.array() /= fitted->held_out.array();
+    }
+  }
+  final.model.intervals = model::calibrate(residuals, data::picked(samples.steps, rows));
+}
+
+/// The same model, trained on the test rows too. It keeps its calibration.
+model::Model refit(const FitPlan& plan, const std::vector<Part>& parts, const model::Model& tested) {
+  const Choice& leader = parts.front().choice;
+  const data::Dataset whole = data::with_test_rows(*leader.trial->dataset);
+  std::vector<model::Term> terms;
+  for (std::size_t k = 0; k < parts.size(); ++k) {
+    terms.emplace_back(train(plan, parts[k].choice, whole.train, {}).term).weight = tested.terms[k].weight;
+  }
+  model::Model model = model::assemble(whole, leader.trial->design, leader.candidate, std::move(terms));
+  model.link = tested.link;
+  model.intervals = tested.intervals;
+  model.error_scale = tested.error_scale;
+  return model;
+}
+
+}  // namespace
 
 std::size_t with_first_that_trains(const std::vector<Choice>& ranked, const std::function<void(const Choice&)>& train) {
   std::vector<Choice> choices = ranked;
@@ -23,43 +85,59 @@ std::size_t with_first_that_trains(const std::vector<Choice>& ranked, const std:
   std::rethrow_exception(first_failure);
 }
 
-FinalModel train_final(const FitPlan& plan, const Choice& choice, const Calibration& calibration,
-                       std::optional<std::size_t> features) {
-  const auto train = [&](const data::Samples& samples, const Indices& held) {
-    return model::train(choice.trial->design, choice.candidate, samples, plan.validation(samples), held,
-                        plan.spec.seed);
-  };
-  const data::Dataset& dataset = *choice.trial->dataset;
-  FinalModel final{.choice = choice,
-                   .trained = train(dataset.train, calibration.rows()),
-                   .refitted = plan.spec.model.refit && dataset.test.size() > 0};
-  if (final.refitted) {
-    const data::Dataset whole = data::with_test_rows(dataset);
-    final.model = model::assemble(whole, choice.trial->design, choice.candidate, train(whole.train, {}));
-  } else {
-    final.model = model::assemble(dataset, choice.trial->design, choice.candidate, final.trained);
+FinalModel finish_model(const FitPlan& plan, std::vector<Part> parts, model::HeldOut held_out) {
+  FinalModel final{.choice = parts.front().choice,
+                   .held_out = std::move(held_out),
+                   .approximation = parts.front().trained.describe_approximation(),
+                   .warnings = parts.front().trained.warnings};
+  const auto& [trial, candidate, score] = final.choice;
+  const data::Dataset& dataset = *trial->dataset;
+  std::vector<model::Term> terms;
+  Matrix sum = Matrix::Zero(dataset.train.y.rows(), dataset.train.y.cols());
+  for (Part& part : parts) {
+    sum += part.trained.term.weight * part.trained.fitted;
+    terms.push_back(std::move(part.trained.term));
   }
-  final.held_out = calibration.errors(final.trained.held_out, features);
-  final.model.intervals =
-      model::calibrate(final.held_out.residuals, data::picked(dataset.train.steps, final.held_out.rows));
+  final.model = model::assemble(dataset, trial->design, candidate, std::move(terms));
+  dataset.train.has_classes() ? calibrate_classes(final) : calibrate_numbers(plan, final);
+  final.fitted = final.model.finish(std::move(sum), dataset.train.offset);
+  if (plan.spec.model.refit && dataset.test.size() > 0) final.refitted = refit(plan, parts, final.model);
   return final;
 }
 
-Vector predict(const Choice& choice, const model::Trained& trained, const data::Samples& samples) {
-  return trained.term.predict(model::kept_columns(choice.trial->design, choice.candidate, samples.x)) + samples.offset;
+FinalModel train_final(const FitPlan& plan, const Choice& choice, const Calibration& calibration,
+                       std::optional<std::size_t> features) {
+  std::vector<Part> parts{{choice, train(plan, choice, choice.trial->dataset->train, calibration.rows())}};
+  model::HeldOut held_out = calibration.errors(parts.front().trained.held_out, features);
+  return finish_model(plan, std::move(parts), std::move(held_out));
+}
+
+Matrix FinalModel::predict(const data::Samples& samples) const {
+  return model.predict(model::kept_columns(choice.trial->design, choice.candidate, samples.x), samples.offset);
+}
+
+model::Errors FinalModel::errors(const data::Samples& samples) const {
+  return model::measure(samples.actual(), predict(samples), model.class_weights);
 }
 
 model::Errors test_errors(const FitPlan& plan, const std::vector<Choice>& ranked, const data::Fold* fold) {
   model::Errors errors;
   with_first_that_trains(ranked, [&](const Choice& choice) {
-    const auto measure = [&](const data::Samples& train, const data::Samples& test) {
-      const model::Trained trained =
-          model::train(choice.trial->design, choice.candidate, train, plan.validation(train), {}, plan.spec.seed);
-      errors = model::measure(test.actual(), predict(choice, trained, test));
+    const auto measure = [&](const data::Dataset& dataset) {
+      const data::Samples& samples = dataset.train;
+      // Classes need held-out outputs, to turn them into probabilities.
+      const Indices held = samples.has_classes()
+                               ? model::rows_to_hold_out(samples, plan.validation(samples),
+                                                         data::positions(0, samples.size()), plan.spec.seed)
+                               : Indices();
+      model::Trained trained = train(plan, choice, samples, held);
+      FinalModel final{choice,
+                       model::assemble(dataset, choice.trial->design, choice.candidate, {std::move(trained.term)})};
+      if (samples.has_classes()) final.model.link = link_for(samples, trained.held_out);
+      errors = final.errors(dataset.test);
     };
     const data::Dataset& dataset = *choice.trial->dataset;
-    fold == nullptr ? measure(dataset.train, dataset.test)
-                    : measure(dataset.train.subset(fold->train), dataset.train.subset(fold->held));
+    fold == nullptr ? measure(dataset) : measure(data::within_fold(dataset, fold->train, fold->held));
   });
   return errors;
 }

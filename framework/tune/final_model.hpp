@@ -12,23 +12,39 @@ namespace flockfit::tune {
 /// counting on through those copies, and throws the first Unsolvable if none was.
 std::size_t with_first_that_trains(const std::vector<Choice>& ranked, const std::function<void(const Choice&)>& train);
 
-/// A model that has learned every training row, ready to be saved.
+/// A model that has learned every training row, and is calibrated.
 struct FinalModel {
+  /// Of the term with the most weight.
   Choice choice;
-  /// Of the training rows alone, even if `model` went on to learn the test rows.
-  model::Trained trained;
-  /// What the intervals were calibrated on.
-  model::HeldOut held_out;
   model::Model model;
-  bool refitted = false;
+  /// With model.refit, the model to save in its place, which has learned the test rows too.
+  std::optional<model::Model> refitted;
+  /// The predictions for the training rows.
+  Matrix fitted;
+  /// What it was calibrated on, and the out-of-sample predictions for those rows.
+  model::HeldOut held_out;
+  Matrix held_predicted;
+  /// A sentence for the user. Empty if the model is exact.
+  std::string approximation;
+  Notes warnings;
+
+  /// For samples with all of the dataset's features.
+  [[nodiscard]] Matrix predict(const data::Samples& samples) const;
+  [[nodiscard]] model::Errors errors(const data::Samples& samples) const;
 };
 
-/// Throws model::Unsolvable. `features` is as in `Calibration::errors`.
+/// One term of a model, with what it was trained from.
+struct Part {
+  Choice choice;
+  model::Trained trained;
+};
+
+/// Sums the parts, which have the same dataset and features, and calibrates the sum on its `held_out` residuals.
+[[nodiscard]] FinalModel finish_model(const FitPlan& plan, std::vector<Part> parts, model::HeldOut held_out);
+
+/// A model of one term. Throws model::Unsolvable. `features` is as in `Calibration::errors`.
 [[nodiscard]] FinalModel train_final(const FitPlan& plan, const Choice& choice, const Calibration& calibration,
                                      std::optional<std::size_t> features = {});
-
-/// In the target's units.
-[[nodiscard]] Vector predict(const Choice& choice, const model::Trained& trained, const data::Samples& samples);
 
 /// Trains the first choice that can be trained, and measures it: on the fold, or without one on the test rows.
 [[nodiscard]] model::Errors test_errors(const FitPlan& plan, const std::vector<Choice>& ranked,

@@ -6,6 +6,7 @@
 #include "base/parallel.hpp"
 #include "model/training.hpp"
 #include "tune/baselines.hpp"
+#include "tune/ensemble/ensemble.hpp"
 #include "tune/evaluations.hpp"
 #include "tune/final_model.hpp"
 #include "tune/selection/selection.hpp"
@@ -34,16 +35,32 @@ std::vector<data::Fold> outer_folds(const FitPlan& plan) {
   }
 }
 
+/// Empty after an interrupt.
+std::optional<model::Errors> outer_errors(const FitPlan& plan, const search::Context& context, const data::Fold& fold) {
+  if (!plan.spec.ensemble) {
+    const Tuned tuned = tune(plan, context, fold.train);
+    return tuned.was_interrupted() ? std::nullopt : std::optional(test_errors(plan, tuned.ranked, &fold));
+  }
+  auto forms = std::make_shared<std::vector<data::Dataset>>();
+  for (const data::Dataset& form : *plan.forms) forms->push_back(data::within_fold(form, fold.train, fold.held));
+  FitSpec spec = plan.spec;
+  spec.model.refit = false;
+  const FitPlan inner = resolve(std::move(spec), plan.catalog, std::move(forms));
+  const Ensemble ensemble = fit_ensemble(inner, context);
+  if (ensemble.search.stopped_by == Stop::interrupted) return {};
+  return ensemble.final.errors(ensemble.final.choice.trial->dataset->test);
+}
+
 /// In each fold, the errors of the model that the whole search finds without that fold. An interrupted run gets none.
 void add_outer_errors(const FitPlan& plan, const search::Context& context, const std::vector<data::Fold>& folds,
                       FitResult& result) {
   for (std::size_t k = 0; k < folds.size() && result.search.stopped_by != Stop::interrupted; ++k) {
-    const Tuned tuned = tune(plan, context.part(fmt::format("outer fold {}", k + 1)), folds[k].train);
-    if (tuned.was_interrupted()) {
+    const auto errors = outer_errors(plan, context.part(fmt::format("outer fold {}", k + 1)), folds[k]);
+    if (errors) {
+      result.outer.push_back(*errors);
+    } else {
       result.search.stopped_by = Stop::interrupted;
       result.outer.clear();
-    } else {
-      result.outer.push_back(test_errors(plan, tuned.ranked, &folds[k]));
     }
   }
 }
@@ -51,7 +68,7 @@ void add_outer_errors(const FitPlan& plan, const search::Context& context, const
 std::vector<Named> ranked_importance(const FinalModel& final, std::uint64_t seed) {
   const auto& [trial, candidate, score] = final.choice;
   const std::vector<double> shares =
-      model::importance(trial->design, candidate, final.trained.term, trial->dataset->train, seed);
+      model::importance(trial->design, candidate, final.model.terms.front(), trial->dataset->train, seed);
   const Indices kept = candidate.kept_features();
   std::vector<Named> named(kept.size());
   for (std::size_t k = 0; k < kept.size(); ++k) named[k] = {trial->design.features[kept[k]].name, shares[k]};
@@ -61,29 +78,102 @@ std::vector<Named> ranked_importance(const FinalModel& final, std::uint64_t seed
 
 void add_errors(const FinalModel& final, FitResult& result) {
   const data::Dataset& dataset = *result.dataset;
-  const Vector actual = dataset.train.actual();
-  result.train_predicted = final.trained.fitted + dataset.train.offset;
-  result.train = model::measure(actual, result.train_predicted);
-  const Vector held_actual = actual(final.held_out.rows);
-  result.held_out = model::measure(held_actual, held_actual - final.held_out.residuals);
+  const Vector& class_weights = final.model.class_weights;
+  const Matrix actual = dataset.train.actual();
+  result.train_predicted = final.fitted;
+  result.train = model::measure(actual, result.train_predicted, class_weights);
   result.held_out_method = final.held_out.method;
-  result.held_out_rows = final.held_out.rows.size();
-  result.test_predicted = predict(final.choice, final.trained, dataset.test);
-  result.test = model::measure(dataset.test.actual(), result.test_predicted);
+  result.held_out_rows = final.held_out.rows;
+  result.held_out_predicted = final.held_predicted;
+  result.held_out =
+      model::measure(actual(result.held_out_rows, Eigen::indexing::all), final.held_predicted, class_weights);
+  result.test_predicted = final.predict(dataset.test);
+  result.test = model::measure(dataset.test.actual(), result.test_predicted, class_weights);
+  if (actual.cols() > 1) return;
+  const Matrix x = model::kept_columns(final.choice.trial->design, final.choice.candidate, dataset.test.x);
+  result.test_intervals = final.model.with_intervals(x, result.test_predicted, model::usual_level, dataset.test.steps);
 }
 
-void add_validation_warnings(const Calibration& calibration, FitResult& result) {
-  if (result.held_out_rows == 0) {
-    result.warnings.push_back("The model has no validation error and no intervals. " + calibration.obstacle());
-  }
+void warn_of_harder_test_rows(FitResult& result) {
   // Few test rows give a noisy error, so the margin grows as they get fewer.
   const auto test_rows = static_cast<double>(result.dataset->test.size());
   const double ratio = result.test.rmse / result.held_out.rmse;
   if (test_rows == 0 || !(ratio > 1.5 + 4 / std::sqrt(test_rows)) || result.test.r2 > 0.9999) return;
-  result.warnings.push_back(fmt::format(
-      "The test RMSE, {:.4g}, is {:.1f} times that of validation. The test rows may differ from the training "
-      "rows, or training rows may repeat each other (see validation.group and data.ordered).",
-      result.test.rmse, ratio));
+  // A few wrong classes can multiply a small error by chance.
+  if (result.test.classes && result.test.headline() < 2 * result.held_out.headline() + 5 / test_rows) return;
+  const std::string figures = result.test.classes
+                                  ? fmt::format("error rate is {:.1f}%, against {:.1f}% in",
+                                                100 * result.test.headline(), 100 * result.held_out.headline())
+                                  : fmt::format("RMSE, {:.4g}, is {:.1f} times that of", result.test.rmse, ratio);
+  result.warnings.push_back(
+      fmt::format("The test {} validation. The test rows may differ from the training "
+                  "rows, or training rows may repeat each other (see validation.group and data.ordered).",
+                  figures));
+}
+
+/// All that follows from the final model, but the model itself. `notes` and `warnings` are those of its search.
+FitResult assess(const FitPlan& plan, SearchResult search, const FinalModel& final, const Notes& notes,
+                 const Notes& warnings) {
+  const Trial& trial = *final.choice.trial;
+  FitResult result{.search = std::move(search),
+                   .dataset = {plan.forms, trial.dataset},
+                   .validation = plan.validation(trial.dataset->train),
+                   .kernel = trial.design.kernel->configured().label,
+                   .scale = trial.design.scale,
+                   .kept_features = final.choice.candidate.kept_features(),
+                   .approximation = final.approximation,
+                   .refitted = final.refitted.has_value(),
+                   .importance = ranked_importance(final, plan.spec.seed),
+                   .notes = trial.dataset->notes,
+                   .warnings = trial.dataset->warnings};
+  append(result.notes, notes);
+  append(result.warnings, warnings);
+  append(result.warnings, final.warnings);
+  add_errors(final, result);
+  warn_of_harder_test_rows(result);
+  result.baselines = baselines_of(plan, result.notes);
+  return result;
+}
+
+FitResult fit_members(const FitPlan& plan, const search::Context& context) {
+  Ensemble ensemble = fit_ensemble(plan, context);
+  FitResult result = assess(plan, std::move(ensemble.search), ensemble.final, {}, {});
+  result.members = std::move(ensemble.members);
+  result.model = std::move(ensemble.final.refitted ? *ensemble.final.refitted : ensemble.final.model);
+  return result;
+}
+
+FitResult fit_winner(const FitPlan& plan, const search::Context& context) {
+  Tuned tuned = tune(plan, context);
+  Notes warnings = diagnose(plan, tuned);
+  std::vector<Named> stability = selection_stability(plan, context, tuned);
+
+  const Calibration calibration(plan, context, tuned);
+  if (calibration.was_interrupted()) tuned.search.stopped_by = Stop::interrupted;
+  context.announce("Training the chosen model");
+  FinalModel final;
+  if (with_first_that_trains(tuned.ranked,
+                             [&](const Choice& choice) { final = train_final(plan, choice, calibration); }) > 0) {
+    tuned.notes.push_back(fallback_note(tuned.best(), final.choice));
+    warnings.clear();
+  }
+  if (final.held_out.rows.empty()) {
+    warnings.push_back("The model has no validation error and no intervals. " + calibration.obstacle());
+  }
+  tuned.search.score = final.choice.score;
+  tuned.search.parameters = plan.selection ? used_parameters(final.choice, tuned.front)
+                                           : named_parameters(final.choice.trial->design, final.choice.candidate);
+
+  FitResult result = assess(plan, std::move(tuned.search), final, tuned.notes, warnings);
+  result.calibrated = plan.spec.validation.calibrate;
+  result.selects_features = plan.selection.has_value();
+  result.stability = std::move(stability);
+  if (plan.selection && plan.selection->seeks_front) {
+    context.announce("Training a model for each point of the front");
+    result.front = front_points(plan, tuned.front, calibration, final);
+  }
+  result.model = std::move(final.refitted ? *final.refitted : final.model);
+  return result;
 }
 
 }  // namespace
@@ -93,49 +183,7 @@ FitResult fit(const FitPlan& plan, const search::Context& context) {
   const std::vector<data::Fold> outer = outer_folds(plan);
   context.expect((options.repeats + (plan.selection ? 1 : options.repeats) * outer.size()) *
                  options.limits.evaluations);
-
-  Tuned tuned = tune(plan, context);
-  const Notes bound_warnings = diagnose(plan, tuned);
-  std::vector<Named> stability = selection_stability(plan, context, tuned);
-  const Calibration calibration(plan, context, tuned);
-  if (calibration.was_interrupted()) tuned.search.stopped_by = Stop::interrupted;
-
-  context.announce("Training the chosen model");
-  FinalModel final;
-  const bool fell_back = with_first_that_trains(tuned.ranked, [&](const Choice& choice) {
-                           final = train_final(plan, choice, calibration);
-                         }) > 0;
-  const Trial& trial = *final.choice.trial;
-
-  FitResult result{.search = std::move(tuned.search),
-                   .dataset = {plan.forms, trial.dataset},
-                   .validation = plan.validation(trial.dataset->train),
-                   .kernel = trial.design.kernel->configured().label,
-                   .scale = trial.design.scale,
-                   .kept_features = final.choice.candidate.kept_features(),
-                   .approximation = final.trained.describe_approximation(),
-                   .refitted = final.refitted,
-                   .importance = ranked_importance(final, plan.spec.seed),
-                   .selects_features = plan.selection.has_value(),
-                   .stability = std::move(stability),
-                   .notes = trial.dataset->notes,
-                   .warnings = trial.dataset->warnings};
-  result.search.score = final.choice.score;
-  result.search.parameters = plan.selection ? used_parameters(final.choice, tuned.front)
-                                            : named_parameters(trial.design, final.choice.candidate);
-  append(result.notes, tuned.notes);
-  if (fell_back) result.notes.push_back(fallback_note(tuned.best(), final.choice));
-  append(result.warnings, fell_back ? Notes() : bound_warnings);
-  append(result.warnings, final.trained.warnings);
-  add_errors(final, result);
-  result.calibrated = plan.spec.validation.calibrate;
-  add_validation_warnings(calibration, result);
-  result.baselines = baselines_of(plan, result.notes);
-  if (plan.selection && plan.selection->seeks_front) {
-    context.announce("Training a model for each point of the front");
-    result.front = front_points(plan, tuned.front, calibration, final);
-  }
-  result.model = std::move(final.model);
+  FitResult result = plan.spec.ensemble ? fit_members(plan, context) : fit_winner(plan, context);
   add_outer_errors(plan, context, outer, result);
   // A request that came after the search may still have cut training short.
   if (stop_requested()) result.search.stopped_by = Stop::interrupted;

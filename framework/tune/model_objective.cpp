@@ -10,8 +10,9 @@ namespace flockfit::tune {
 namespace {
 
 /// The score of predicting the mean, roughly.
-double unit_of(model::Metric metric, const Vector& y) {
-  const double variance = (y.array() - y.mean()).square().mean();
+double unit_of(model::Metric metric, const Matrix& y) {
+  const double variance = (y.rowwise() - y.colwise().mean().eval()).array().square().mean();
+  if (metric == model::Metric::log_loss || model::counts_errors(metric)) return 1;
   if (metric == model::Metric::mape) return 100;
   if (metric == model::Metric::evidence || !(variance > 0)) return 1;
   return metric == model::Metric::mse ? variance : std::sqrt(variance);
@@ -23,7 +24,7 @@ ModelObjective::ModelObjective(const FitPlan& plan, model::Design design, const 
     : design_(std::move(design)),
       samples_(samples),
       metric_(plan.metric),
-      unit_(unit_of(metric_, samples.y)),
+      unit_(unit_of(metric_, design_.target.forward(samples.y))),
       validator_(design_, samples, metric_ == model::Metric::evidence ? data::Validation{} : plan.validation(samples),
                  metric_),
       space_(plan.catalog, plan.spec.search.encodings, design_, samples) {}

@@ -6,6 +6,7 @@
 #include "base/names.hpp"
 #include "host/encoding.hpp"
 #include "model/memory.hpp"
+#include "model/training.hpp"
 #include "search/minimize.hpp"
 #include "tune/policy.hpp"
 #include "tune/race/rounds.hpp"
@@ -44,40 +45,98 @@ SelectionPlan resolve_selection(SearchOptions& search, host::Catalog& catalog) {
 
 std::size_t default_evaluations(const FitPlan& plan, const model::Design& design) {
   const std::size_t searched = design.parameters.searched();
+  if (plan.spec.ensemble && is_descent(plan.chain)) {
+    return std::min(descent_evaluations(searched), policy::of(plan.spec.search.effort).evaluations);
+  }
   if (is_descent(plan.chain) && searched > 0) return descent_evaluations(searched);
   return search::default_evaluations(searched + (plan.selection ? design.features.size() : 0));
 }
 
-void add_trials(FitPlan& plan, std::size_t sharers) {
-  const FitSpec& spec = plan.spec;
-  for (const data::Dataset& form : *plan.forms) {
-    for (const Scale scale : spec.scale) {
-      for (const std::string& kernel : spec.search.kernel) {
-        Trial& trial = plan.trials.emplace_back(Trial{&form,
-                                                      model::make_design(plan.catalog, kernel, form, scale, spec.model,
-                                                                         spec.parameters, policy::reference_kernel),
-                                                      kernel});
-        // One screen for outliers serves all trials, so that they are judged on the same rows.
-        trial.design.screen = plan.trials.front().design.screen;
-        trial.design.sharers = sharers;
-        if (spec.scale.size() > 1) trial.name += ", " + name_of(scale);
-        if (plan.forms->size() > 1) trial.name += ", " + form.form;
-        trial.default_evaluations = default_evaluations(plan, trial.design);
-        for (const host::Configured& part : trial.design.kernel->components())
-          plan.catalog.use(PluginKind::kernel, part.label);
-      }
+/// What the spec asks to have tuned: the members of an ensemble, or each kernel with each scaling.
+std::vector<Member> members_of(const FitSpec& spec) {
+  if (spec.ensemble) return spec.ensemble->members;
+  std::vector<Member> members;
+  for (const Scale scale : spec.scale) {
+    for (const std::string& kernel : spec.search.kernel) {
+      members.push_back({kernel + (spec.scale.size() > 1 ? ", " + name_of(scale) : ""), kernel, scale,
+                         spec.model.transform.value_or(Transform::none), spec.search.prior});
     }
   }
+  return members;
+}
+
+model::Design design_of(const FitPlan& plan, const Member& member, const data::Dataset& form) {
+  if (data::recombines_columns(member.scale) && plan.selection) {
+    throw InputError(R"(data.scale = "{}" mixes neighbouring columns, so it cannot go with feature selection.)",
+                     name_of(member.scale));
+  }
+  if (form.train.has_classes() && (member.transform != Transform::none || plan.spec.model.robust != Robust::none ||
+                                   !plan.spec.model.bounds.empty())) {
+    throw InputError("model.transform, model.bounds and model.robust are for numbers, and '{}' holds classes.",
+                     form.schema.target);
+  }
+  ModelOptions options = plan.spec.model;
+  options.transform = member.transform;
+  model::Design design = model::make_design(plan.catalog, member.kernel, form, member.scale, options,
+                                            plan.spec.parameters, policy::reference_kernel);
+  design.prior = member.prior;
+  // Widths that were tuned on a few neighbourhoods must mean the same on all rows.
+  if (plan.spec.ensemble) {
+    const auto shares_map = [&](const Trial& other) {
+      return other.dataset == &form && other.design.scale == member.scale;
+    };
+    const auto known = std::ranges::find_if(plan.trials, shares_map);
+    design.inputs = known != plan.trials.end()
+                        ? known->design.inputs
+                        : std::make_shared<const data::InputMap>(design.inputs_for(form.train.x));
+  }
+  return design;
+}
+
+void add_trials(FitPlan& plan, std::size_t sharers) {
+  for (const data::Dataset& form : *plan.forms) {
+    for (const Member& member : members_of(plan.spec)) {
+      // A change can be negative.
+      if (form.form == "change" && member.transform != Transform::none) continue;
+      Trial& trial = plan.trials.emplace_back(Trial{&form, design_of(plan, member, form), member.name, 0, member});
+      // One screen for outliers serves all trials, so that they are judged on the same rows.
+      trial.design.screen = plan.trials.front().design.screen;
+      trial.design.sharers = sharers;
+      if (plan.forms->size() > 1) trial.name += ", " + form.form;
+      trial.default_evaluations = default_evaluations(plan, trial.design);
+      for (const host::Configured& part : trial.design.kernel->components())
+        plan.catalog.use(PluginKind::kernel, part.label);
+    }
+  }
+  if (plan.trials.empty())
+    throw InputError(R"(model.transform cannot go with series.form = "change", which can be negative.)");
   std::vector<const model::Design*> designs(plan.trials.size());
   std::ranges::transform(plan.trials, designs.begin(), [](const Trial& trial) { return &trial.design; });
-  model::require_known_parameters(spec.parameters, designs);
+  model::require_known_parameters(plan.spec.parameters, designs);
+}
+
+/// Whether the spec leaves nothing about an ensemble open. An effort asks for one.
+bool is_whole(const FitSpec& spec) {
+  if (!spec.ensemble) return !spec.search.effort;
+  return spec.ensemble->folds > 0 && spec.ensemble->block_rows > 0 && !spec.ensemble->members.empty() &&
+         !spec.search.optimizer.empty() && !spec.search.objectives.empty() && !spec.search.rows.empty();
+}
+
+void require_within_bounds(const std::vector<double>& bounds, const data::Dataset& dataset) {
+  if (bounds.empty()) return;
+  const Matrix actual = dataset.train.actual();
+  const auto outside = (actual.array() < bounds[0] || actual.array() > bounds[1]).count();
+  if (2 * outside <= actual.size()) return;
+  throw InputError("model.bounds is [{}, {}], but most values of '{}' lie outside. They run from {:g} to {:g}.",
+                   bounds[0], bounds[1], dataset.schema.target, actual.minCoeff(), actual.maxCoeff());
 }
 
 Indices default_rounds(const FitPlan& plan) {
   const auto searches = [](const Trial& trial) { return trial.design.parameters.searched() > 0; };
-  if (!plan.selection && std::ranges::none_of(plan.trials, searches)) return {plan.spec.model.exact_rows};
+  if (!plan.selection && std::ranges::none_of(plan.trials, searches)) return {model::most_exact_rows(plan.spec.model)};
   // The points of a front need scores that all compare with each other.
-  if (plan.selection || plan.dataset().train.size() <= policy::rounds.back()) return {policy::rounds.back()};
+  if (plan.selection || plan.spec.ensemble || plan.dataset().train.size() <= policy::rounds.back())
+    return {policy::rounds.back()};
   return {policy::rounds.begin(), policy::rounds.end()};
 }
 
@@ -87,12 +146,17 @@ FitPlan resolve(FitSpec spec, const host::Catalog& installed, TargetForms forms,
   host::Catalog catalog = installed.with(spec.labels);
   require_valid(spec, catalog);
   if (spec.model.memory_gb == 0) spec.model.memory_gb = model::default_memory_gb();
-  if (std::exchange(spec.automatic, false)) choose_automatically(spec, catalog, forms->front());
+  if (std::exchange(spec.automatic, false) || !is_whole(spec)) choose_automatically(spec, catalog, forms->front());
 
   SearchOptions& search = spec.search;
-  fall_back(spec.scale, {Scale::standard});
-  fall_back(search.kernel, {policy::kernel});
-  fall_back(search.objectives, {policy::objective});
+  if (!spec.ensemble) {
+    fall_back(spec.scale, {Scale::standard});
+    fall_back(search.kernel, {policy::kernel});
+  }
+  fall_back(search.objectives, {forms->front().train.has_classes() ? policy::class_objective : policy::objective});
+  if (search.objectives.front() == name_of(model::Metric::balanced_error) && forms->front().train.has_classes()) {
+    spec.model.balance_classes = spec.model.balance_classes.value_or(true);
+  }
   if (!spec.validation.method) {
     spec.validation.method = forms->front().ordered ? ValidationMethod::rolling : ValidationMethod::kfold;
   }
@@ -108,10 +172,12 @@ FitPlan resolve(FitSpec spec, const host::Catalog& installed, TargetForms forms,
   // Folds that the rows cannot fill are refused before any search.
   static_cast<void>(plan.validation(plan.dataset().train));
   add_trials(plan, sharers);
+  require_within_bounds(plan.spec.model.bounds, plan.dataset());
   SearchOptions& resolved = plan.spec.search;
   if (resolved.rows.empty()) resolved.rows = affordable_rounds(plan.spec, default_rounds(plan));
   std::size_t evaluations = 0;
   for (const Trial& trial : plan.trials) evaluations += trial.default_evaluations;
+  if (plan.spec.ensemble) evaluations *= plan.spec.ensemble->folds;
   resolved.limits = search::with_budget(resolved.limits, evaluations);
   plan.spec.labels = plan.catalog.labels();
   return plan;

@@ -20,6 +20,8 @@ struct Trial {
   std::string name;
   /// Also its weight when a budget is divided among the trials.
   std::size_t default_evaluations = 0;
+  /// In an ensemble, the member that it is.
+  Member member;
 };
 
 struct SelectionPlan {

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstddef>
+#include <flockfit/spec.hpp>
 
 namespace flockfit::tune::policy {
 
@@ -10,6 +11,7 @@ namespace flockfit::tune::policy {
 
 inline constexpr const char* kernel = "rbf";
 inline constexpr const char* objective = "mse";
+inline constexpr const char* class_objective = "log-loss";
 inline constexpr const char* parameter_encoding = "log-parameter";
 inline constexpr const char* local_optimizer = "nelder-mead";
 inline constexpr const char* gradient_optimizer = "lbfgs";
@@ -42,25 +44,56 @@ inline constexpr std::size_t most_simplex_parameters = 3;
 
 // The automatic choices of `fit`.
 
-/// A little over Akaike's 1, since the best of several trials is taken.
+/// What each parameter must add to the log-likelihood, where `fit` chooses among kernels that the user has named. It is
+/// a little over Akaike's 1, since the best of several trials is taken.
 inline constexpr double evidence_penalty = 1.25;
-/// On few rows, Akaike's criterion is too kind to many parameters.
-inline constexpr double small_table_penalty = 1.6;
-inline constexpr std::size_t small_table = 200;
 /// An error that was itself minimized depends on a few hard rows, which many parameters can fit by chance.
 inline constexpr double error_penalty = 6;
-
-inline constexpr std::size_t fewest_rows_for_a_width = 8;
-inline constexpr std::size_t fewest_rows_for_feature_widths = 20;
-inline constexpr std::size_t most_feature_widths = 300;
-
-/// The first round has a tenth of the rows, within these bounds.
+/// Their first round has a tenth of the rows, within these bounds.
 inline constexpr std::array<std::size_t, 2> first_round_rows{240, 600};
-/// More rows than this hardly move the parameters.
+/// Where a score takes cubic time, more rows than this are not worth it.
 inline constexpr std::size_t last_round_rows = 2000;
-/// From this many rows on, the kernel that suits a subsample may not suit the table. So the trials are compared on a
-/// quarter of the rows, within these bounds.
-inline constexpr std::size_t large_table = 4000;
-inline constexpr std::array<std::size_t, 2> deciding_rows{5000, 8000};
+
+// Ensembles.
+
+/// With fewer rows, a fold's few errors cannot weigh members.
+inline constexpr std::size_t fewest_ensemble_rows = 16;
+inline constexpr std::size_t fewest_rows_for_a_width = 8;
+/// Of unrelated rows, where the evidence is to keep related ones in different blocks.
+inline constexpr std::size_t fewest_units_for_blocks = 500;
+/// From here on a member is costly to train, and many parameters are well determined.
+inline constexpr std::size_t large_table = 2500;
+inline constexpr std::size_t most_feature_widths = 300;
+inline constexpr std::ptrdiff_t most_warped_columns = 80;
+inline constexpr std::ptrdiff_t most_projected_columns = 120;
+/// From here on, one member learns the logarithm of a target that is never negative.
+inline constexpr double clear_skewness = 0.5;
+/// The pilot search gets this part of the first member's budget.
+inline constexpr std::size_t pilot_divisor = 3;
+inline constexpr std::size_t rows_to_cut_per_row_searched = 8;
+/// As a share of a parameter's range.
+inline constexpr double nudge = 0.05;
+inline constexpr std::size_t bootstrap_samples = 32;
+/// A lighter member is not worth its time at prediction.
+inline constexpr double least_member_weight = 0.06;
+/// A member keeps the terms of as many folds as its share of this number.
+inline constexpr double terms_for_all_weight = 8;
+
+struct Means {
+  /// Folds are held out until they have this many rows.
+  std::size_t held_out_rows;
+  std::size_t block_rows;
+  std::size_t searched_rows;
+  /// For one search.
+  std::size_t evaluations;
+  std::size_t exact_rows;
+  std::size_t centres;
+};
+
+inline Means of(std::optional<Effort> effort) {
+  constexpr std::array means{Means{60, 240, 3000, 30, 6000, 768}, Means{1000, 400, 8000, 50, 8000, 1536},
+                             Means{4000, 800, 30000, 100, 15000, 3072}};
+  return means.at(static_cast<std::size_t>(effort.value_or(Effort::standard)));
+}
 
 }  // namespace flockfit::tune::policy

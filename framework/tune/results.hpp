@@ -88,6 +88,7 @@ struct SearchResult {
 /// A simple rival of the model.
 struct Baseline {
   /// `seasonal_naive` repeats the series' own season, and `other_season` another that its calendar suggests.
+  /// For classes, `mean` gives each its share of the training rows, and so predicts the majority.
   enum class Kind { ridge, mean, naive, seasonal_naive, other_season, untuned };
 
   Kind kind = Kind::mean;
@@ -105,9 +106,17 @@ struct FrontPoint {
   std::vector<Named> parameters;
   double score = 0;
   double standard_error = 0;
-  double test_rmse = 0;
+  /// The RMSE, or the share of wrong classes.
+  double test_error = 0;
   bool chosen = false;
   model::Model model;
+};
+
+struct MemberResult {
+  Member member;
+  double weight = 0;
+  /// Its own RMSE, or share of wrong classes, on the rows that gave the weights.
+  double error = 0;
 };
 
 struct FitResult {
@@ -115,20 +124,25 @@ struct FitResult {
   /// The form of the target that was chosen.
   std::shared_ptr<const data::Dataset> dataset;
   data::Validation validation;
+  /// Empty unless the model is an ensemble. The kernel and scale are then those of the member with the most weight.
+  std::vector<MemberResult> members;
   std::string kernel;
   Scale scale = Scale::standard;
   model::Model model;
   Indices kept_features;
   std::string approximation;
-  /// In the target's units, for the dataset's samples.
-  Vector train_predicted;
-  Vector test_predicted;
+  /// For the dataset's samples: a column in the target's units, or each class's probability.
+  Matrix train_predicted;
+  Matrix test_predicted;
+  /// The test rows' intervals at the usual level. Empty for classes.
+  model::Bounded test_intervals;
   model::Errors train;
   model::Errors test;
-  /// The validation error: of this many training rows, each held out by this method.
+  /// The validation error: of these training rows, each held out by this method.
   model::Errors held_out;
   ValidationMethod held_out_method = ValidationMethod::loo;
-  std::size_t held_out_rows = 0;
+  Indices held_out_rows;
+  Matrix held_out_predicted;
   /// Whether those rows had no part in the search.
   bool calibrated = true;
   /// Whether the saved model went on to learn the test rows.

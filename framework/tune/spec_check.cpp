@@ -29,6 +29,10 @@ constexpr std::array key_ranges{
     KeyRange{"search.seconds", 0, 1e9},
     KeyRange{"search.repeats", 1, 1e4},
     KeyRange{"search.feature_penalty", 0, 1e6},
+    KeyRange{"search.prior", 0, 1e6},
+    KeyRange{"ensemble.folds", 1, 100},
+    KeyRange{"ensemble.block_rows", 16, 1e5},
+    KeyRange{"model.centres", 96, 1e5},
     KeyRange{"model.memory_gb", 0.01, 1e6},
     KeyRange{"series.lags", 1, 1e5},
     KeyRange{"series.horizon", 1, 1e4},
@@ -95,6 +99,26 @@ void require_valid_selection(const SearchOptions& search, const host::Catalog& c
   }
 }
 
+void require_valid_ensemble(FitSpec& spec, const host::Catalog& catalog) {
+  require_numbers_in_range("ensemble.", *spec.ensemble);
+  const SearchOptions& search = spec.search;
+  for (const auto& [key, is_set] : {std::pair{"search.kernel", !search.kernel.empty()},
+                                    {"search.encodings", selects_features(search, catalog)},
+                                    {"search.deciding_rows", search.deciding_rows.has_value()},
+                                    {"data.scale", !spec.scale.empty() && !spec.ensemble->members.empty()},
+                                    {"model.transform", spec.model.transform && !spec.ensemble->members.empty()}}) {
+    if (is_set)
+      throw KeyError(key, "cannot go with [ensemble], whose members each have their own kernel, scale and transform");
+  }
+  std::set<std::string> names;
+  for (const Member& member : spec.ensemble->members) {
+    if (member.name.empty() || member.kernel.empty() || !names.insert(member.name).second || !(member.prior >= 0)) {
+      throw KeyError("ensemble.members", "must each have a name of their own, a kernel, and no negative prior");
+    }
+    require_plugins("ensemble.members", {member.kernel}, PluginKind::kernel, catalog);
+  }
+}
+
 }  // namespace
 
 void require_in_range(const std::string& key, double number) {
@@ -123,6 +147,11 @@ void require_valid(FitSpec spec, const host::Catalog& catalog) {
   require_numbers_in_range("search.", spec.search);
   require_numbers_in_range("model.", spec.model);
   if (spec.landscape_grid > 0) require_in_range("report.grid", static_cast<double>(spec.landscape_grid));
+  if (const std::vector<double>& bounds = spec.model.bounds;
+      !bounds.empty() && !(bounds.size() == 2 && bounds[0] < bounds[1])) {
+    throw KeyError("model.bounds", "must be the lowest and then the highest value, such as [0, inf]");
+  }
+  if (spec.ensemble) require_valid_ensemble(spec, catalog);
   if (spec.islands) {
     require_numbers_in_range("islands.", *spec.islands);
     for (const std::string& label : spec.islands->optimizers) {

@@ -23,8 +23,7 @@ double rms(const Matrix& errors) {
 }  // namespace
 
 TEST_CASE("an approximation predicts as well as the exact model, and its held-out errors are honest") {
-  const auto [frequency, sigma, approximation] = GENERATE(table<double, double, Approximation>(
-      {{5, 4, Approximation::low_rank}, {45, 0.35, Approximation::low_rank_with_cells}}));
+  const auto [frequency, sigma, has_cells] = GENERATE(table<double, double, bool>({{5, 4, false}, {45, 0.35, true}}));
   const bool ordered = GENERATE(false, true);
   CAPTURE(frequency, ordered);
   data::Dataset dataset = ripples(2400, frequency);
@@ -34,7 +33,8 @@ TEST_CASE("an approximation predicts as well as the exact model, and its held-ou
   const data::Validation validation = plan(dataset, ordered ? ValidationMethod::rolling : ValidationMethod::kfold);
   const Indices wanted = ordered ? data::positions(1200, 2400) : data::subsample(dataset.train.size(), 300, 0);
   const Trained trained = train(design, candidate, dataset.train, validation, wanted, 0);
-  CHECK(trained.approximation == approximation);
+  CHECK(!trained.term.is_exact);
+  CHECK(trained.term.cells.list.empty() != has_cells);
   CHECK(trained.held_out.method == ValidationMethod::holdout);
   REQUIRE(trained.held_out.rows == (ordered ? validation.folds.back().held : wanted));
 

@@ -21,7 +21,7 @@ Model toy_model(const std::string& kernel, std::size_t rows, Scale scale = Scale
   candidate.weights = {0.7, 1, 0};
   const Trained trained =
       train(design, candidate, dataset.train, toy::plan(dataset, ValidationMethod::kfold), data::positions(0, rows), 1);
-  Model model = assemble(dataset, design, candidate, trained);
+  Model model = assemble(dataset, design, candidate, {trained.term});
   model.intervals = calibrate(trained.held_out.residuals);
   return model;
 }
@@ -99,7 +99,7 @@ TEST_CASE("long arrays and awkward names come back as they were") {
   model.schema.features[0].name = std::string(5000, 'a');
   model.terms[0].centres = Matrix::Random(GENERATE(24'576, 24'577, 24'578), 2);
   model.terms[0].alpha = model.terms[0].centres.col(1);
-  model.targets.resize(0);
+  model.targets.resize(0, 1);
   const Model loaded = reloaded(to_text(model));
   CHECK((loaded.terms[0].centres == model.terms[0].centres && loaded.terms[0].alpha == model.terms[0].alpha));
   CHECK((loaded.schema.target == model.schema.target && loaded.schema.features[0].name == std::string(5000, 'a')));
@@ -141,7 +141,7 @@ TEST_CASE("a model that contradicts itself is refused without a checksum too") {
     model.terms[0].alpha(0, 0) = std::numeric_limits<double>::infinity();
   }
   SECTION("scaling") {
-    model.terms[0].scaling.pop_back();
+    model.terms[0].inputs.columns.pop_back();
   }
   SECTION("widths") {
     model.terms[0].values[0].pop_back();

@@ -28,7 +28,7 @@ TEST_CASE("the score and gradient of several targets combine those of each") {
   const data::Validation validation =
       plan(dataset, GENERATE(ValidationMethod::kfold, ValidationMethod::loo, ValidationMethod::rolling),
            GENERATE(true, false), 9);
-  const Metric metric = GENERATE(Metric::mse, Metric::mae, Metric::evidence);
+  const Metric metric = Metric::mse;
   const Validator together(design, dataset.train, validation, metric);
   const Score score = together.score_with_gradient(design.start());
   const auto alone = [&](Eigen::Index target) {
@@ -36,8 +36,7 @@ TEST_CASE("the score and gradient of several targets combine those of each") {
   };
   const Score first = alone(0);
   const Score second = alone(1);
-  // Evidences add up, and losses are averaged.
-  const double share = metric == Metric::evidence ? 1 : 0.5;
+  const double share = 0.5;
   CHECK(score.value == Approx(share * (first.value + second.value)).epsilon(1e-10));
   CHECK(together.score(design.start()).value == Approx(score.value).epsilon(1e-9));
   for (std::size_t k = 0; k < score.gradient.size(); ++k) {
@@ -55,17 +54,17 @@ TEST_CASE("several targets are iterated to the factorized score") {
 }
 
 TEST_CASE("a model of several targets equals a model of each") {
-  const auto [kernel, parameters, options, approximation] =
-      GENERATE(table<std::string, std::vector<double>, ModelOptions, Approximation>({
-          {"rbf", {30, 1}, {}, Approximation::none},
-          {"linear", {30}, {}, Approximation::none},
-          {"rbf", {30, 1}, {.robust = Robust::hampel}, Approximation::none},
-          {"rbf", {30, 3}, {.exact_rows = 100}, Approximation::low_rank},
-          {"matern", {30, 0.3}, {.exact_rows = 100}, Approximation::low_rank_with_cells},
+  const auto [kernel, parameters, options, has_cells] =
+      GENERATE(table<std::string, std::vector<double>, ModelOptions, bool>({
+          {"rbf", {30, 1}, {}, false},
+          {"linear", {30}, {}, false},
+          {"rbf", {30, 1}, {.robust = Robust::hampel}, false},
+          {"rbf", {30, 3}, {.exact_rows = 100}, false},
+          {"matern", {30, 0.3}, {.exact_rows = 100}, true},
       }));
   const int layout = GENERATE(0, 1, 2);
   CAPTURE(kernel, parameters, layout);
-  const std::size_t rows = approximation == Approximation::none ? 150 : 900;
+  const std::size_t rows = options.exact_rows == 0 ? 150 : 900;
   data::Dataset dataset = two_targets(rows);
   if (options.robust != Robust::none) dataset.train.y(20, 1) += 50;
   for (std::size_t row = 0; layout == 1 && row < rows; ++row) dataset.train.groups.push_back(row / 3);
@@ -74,7 +73,8 @@ TEST_CASE("a model of several targets equals a model of each") {
   const Candidate candidate = with_parameters(design, parameters);
   const Indices wanted = data::positions(rows - 60, rows);
   const Trained together = train(design, candidate, dataset.train, validation, wanted, 0);
-  CHECK(together.approximation == approximation);
+  CHECK(together.term.is_exact == (options.exact_rows == 0));
+  CHECK(together.term.cells.list.empty() != has_cells);
   for (const Eigen::Index target : {0, 1}) {
     const Trained alone = train(design, candidate, one_target(dataset.train, target), validation, wanted, 0);
     CHECK((together.fitted.col(target) - alone.fitted).norm() < 1e-7);

@@ -86,7 +86,7 @@ struct PlainFit {
 inline PlainFit refit(const Design& design, const Candidate& candidate, const data::Samples& samples,
                       const data::Fold& fold, const Indices& basis) {
   const Term shell = untrained(design, candidate, samples.subset(basis));
-  const Matrix x = data::scaled(shell.scaling, kept_columns(design, candidate, samples.x));
+  const Matrix x = shell.inputs(kept_columns(design, candidate, samples.x));
   Matrix gram(x.rows(), x.rows());
   solve::BoundKernel(*shell.kernel, shell.values).fill(solve::rows_of(x), solve::rows_of(x), gram.data(), x.rows());
   const auto n = static_cast<Eigen::Index>(fold.train.size());

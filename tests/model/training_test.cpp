@@ -70,7 +70,7 @@ TEST_CASE("held-out errors equal those of plain refits, and say how they were ma
   const auto check = [&](const data::Validation& validation, ValidationMethod method, const Indices& rows,
                          const auto& fold_of) {
     const Trained trained = train(design, candidate, samples, validation, wanted, 0);
-    CHECK(trained.is_exact());
+    CHECK(trained.term.is_exact);
     CHECK(largest_gap(samples.y - trained.fitted, refit(design, candidate, samples, {all, all}, all).residuals) < 1e-9);
     CHECK(trained.held_out.method == method);
     REQUIRE(trained.held_out.rows == rows);

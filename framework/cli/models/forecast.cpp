@@ -22,11 +22,19 @@ data::History history_in(const data::TimedTable& timed, const data::SeriesLayout
   return follows_on ? timed.continuing(recent, layout, notes, warnings) : timed.history(layout, notes, warnings);
 }
 
-void forecast_one_step(const model::Model& model, const data::History& history, const Indices& rows,
-                       const std::vector<data::ForecastCase>& cases, RowForecasts& forecasts) {
-  const data::Samples samples = data::samples_of(model.schema, history, cases);
-  const Vector predicted = model.predict(samples.x) + samples.offset;
-  for (std::size_t place = 0; place < rows.size(); ++place) forecasts.predicted[rows[place]] = predicted[place];
+model::Bounded forecast_one_step(const model::Model& model, const data::Samples& samples, std::optional<double> level) {
+  const Vector predicted = model.predict(samples.x, samples.offset);
+  return level ? model.with_intervals(samples.x, predicted, *level) : model::Bounded{predicted};
+}
+
+model::Bounded forecast_ahead(const model::Forecaster& forecaster, std::optional<double> level) {
+  return level ? forecaster.with_intervals(*level) : model::Bounded{forecaster.predicted()};
+}
+
+void copy_rows(const model::Bounded& from, const Indices& sources, model::Bounded& to, const Indices& rows) {
+  for (const auto column : {&model::Bounded::predicted, &model::Bounded::lower, &model::Bounded::upper}) {
+    if ((from.*column).size() > 0) (to.*column)(rows) = (from.*column)(sources);
+  }
 }
 
 }  // namespace
@@ -51,13 +59,12 @@ int forecast_command(const Invocation& invocation) {
   append(outcome.warnings,
          model::ExtrapolationWatch(model).look_at(data::samples_of(model.schema, past, {&first, 1}).x));
 
-  const Vector& predicted = forecaster.predicted();
-  const Vector widths = level ? forecaster.half_widths(*level) : Vector();
+  const auto [predicted, lower, upper] = forecast_ahead(forecaster, level);
   data::CsvWriter csv;
   level ? csv.row("time", "predicted", "lower", "upper") : csv.row("time", "predicted");
   for (Eigen::Index step = 0; step < predicted.size(); ++step) {
     csv.cell(past.grid.text_of(forecaster.origin() + step + 1)).cell(predicted[step]);
-    if (level) csv.cell(predicted[step] - widths[step]).cell(predicted[step] + widths[step]);
+    if (level) csv.cell(lower[step]).cell(upper[step]);
     csv.end_row();
   }
   outcome.text = csv.text();
@@ -70,8 +77,8 @@ RowForecasts forecast_rows(const model::Model& model, const std::filesystem::pat
   const data::Table table = data::read_table(path, model.schema.read, model.schema.known_columns());
   const data::TimedTable timed(table, layout, model.schema.target);
   const auto count = std::ssize(timed.times());
-  RowForecasts forecasts{Vector::Constant(count, data::no_value),
-                         Vector::Constant(count, level ? model.intervals.half_width(*level) : 0), table.notes};
+  const Vector unknown = Vector::Constant(count, data::no_value);
+  RowForecasts forecasts{{unknown, unknown, unknown}, table.notes};
   const data::History history = history_in(timed, layout, forecasts.warnings, forecasts.warnings);
   data::EmptyColumnWatch empty_columns(model.schema);
   empty_columns.look_at(table);
@@ -90,14 +97,13 @@ RowForecasts forecast_rows(const model::Model& model, const std::filesystem::pat
       cases.push_back({index_of(row) - 1});
     }
   }
-  forecast_one_step(model, history, rows, cases, forecasts);
+  copy_rows(forecast_one_step(model, data::samples_of(model.schema, history, cases), level),
+            data::positions(0, rows.size()), forecasts.rows, rows);
   if (!future_rows.empty()) {
     const model::Forecaster forecaster(model, history, index_of(future_rows.back()) - last, path.string());
-    const Vector widths = level ? forecaster.half_widths(*level) : Vector();
-    for (const std::size_t row : future_rows) {
-      forecasts.predicted[row] = forecaster.predicted()[index_of(row) - last - 1];
-      if (level) forecasts.half_widths[row] = widths[index_of(row) - last - 1];
-    }
+    Indices steps = future_rows;
+    for (std::size_t& step : steps) step = index_of(step) - last - 1;
+    copy_rows(forecast_ahead(forecaster, level), steps, forecasts.rows, future_rows);
   }
   if (const std::size_t without = count - rows.size() - future_rows.size(); without > 0) {
     forecasts.warnings.push_back(

@@ -13,6 +13,15 @@
 namespace flockfit::cli {
 namespace {
 
+std::string header_of(const data::Schema& schema, bool with_intervals) {
+  data::CsvWriter csv;
+  csv.cell("predicted");
+  for (const std::string& label : schema.classes) csv.cell("p[" + label + "]");
+  if (with_intervals) schema.classes.empty() ? csv.cell("lower").cell("upper") : csv.cell("set");
+  csv.end_row();
+  return csv.text();
+}
+
 /// Turns pieces of a table into CSV. Nothing is written before the first piece has been understood.
 class PredictionStream {
  public:
@@ -20,9 +29,8 @@ class PredictionStream {
       : model_(model),
         watch_(model),
         empty_columns_(model.schema),
-        header_(level ? "predicted,lower,upper\n" : "predicted\n") {
-    if (level) half_width_ = model.intervals.half_width(*level);
-  }
+        level_(level),
+        header_(header_of(model.schema, level.has_value())) {}
 
   void consume(const data::Table& piece) {
     Notes warnings = piece.notes;
@@ -30,12 +38,14 @@ class PredictionStream {
     warn(warnings);
     empty_columns_.look_at(piece);
     print_warnings(watch_.look_at(x));
-    write(model_.predict(x), Vector::Constant(x.rows(), half_width_.value_or(0)));
+    const Matrix predicted = model_.predict(x);
+    if (!model_.schema.classes.empty()) return write_classes(predicted);
+    write_numbers(level_ ? model_.with_intervals(x, predicted, *level_) : model::Bounded{predicted});
   }
 
   void consume(const RowForecasts& forecasts) {
     warn(forecasts.warnings);
-    write(forecasts.predicted, forecasts.half_widths);
+    write_numbers(forecasts.rows);
   }
 
   void finish() {
@@ -44,14 +54,28 @@ class PredictionStream {
   }
 
  private:
-  void write(const Vector& predicted, const Vector& half_widths) {
-    print_result(std::exchange(header_, "") +
-                 data::csv_rows(predicted.size(), [&](data::CsvWriter& csv, std::size_t row) {
-                   const double value = predicted[row];
-                   csv.cell_or_nan(value);
-                   if (half_width_) csv.cell(value - half_widths[row]).cell(value + half_widths[row]);
-                   csv.end_row();
-                 }));
+  void write_numbers(const model::Bounded& rows) {
+    write(data::csv_rows(rows.predicted.size(), [&](data::CsvWriter& csv, std::size_t row) {
+      csv.cell_or_nan(rows.predicted[row]);
+      if (level_) csv.cell(rows.lower[row]).cell(rows.upper[row]);
+      csv.end_row();
+    }));
+  }
+
+  void write_classes(const Matrix& probabilities) {
+    const std::vector<std::string>& labels = model_.schema.classes;
+    const Indices decided = model_.decide(probabilities);
+    const std::vector<Indices> sets = level_ ? model_.class_sets(probabilities, *level_) : std::vector<Indices>();
+    write(data::csv_rows(decided.size(), [&](data::CsvWriter& csv, std::size_t row) {
+      csv.cell(labels[decided[row]]);
+      for (const double probability : probabilities.row(row)) csv.cell(probability);
+      if (level_) csv.cell(join(data::picked(labels, sets[row]), "|"));
+      csv.end_row();
+    }));
+  }
+
+  void write(const std::string& lines) {
+    print_result(std::exchange(header_, "") + lines);
     // A program at the other end of a pipe may wait for its answer before it sends more.
     flush_results();
   }
@@ -67,8 +91,8 @@ class PredictionStream {
   const model::Model& model_;
   model::ExtrapolationWatch watch_;
   data::EmptyColumnWatch empty_columns_;
+  std::optional<double> level_;
   std::string header_;
-  std::optional<double> half_width_;
   std::set<std::string> said_;
 };
 

@@ -21,8 +21,7 @@ void print_outcome(const Invocation& invocation, const Outcome& outcome);
 
 /// A forecast for each row of a file, or NaN where there is none.
 struct RowForecasts {
-  Vector predicted;
-  Vector half_widths;
+  model::Bounded rows;
   Notes warnings;
 };
 

@@ -113,8 +113,10 @@ data::Samples new_series_samples(const model::Model& model, data::Schema& schema
 
 // Learning a row twice gives it twice the weight, which is right for a repeated measurement and wrong for a mistake.
 void warn_of_learned_rows(const model::Model& model, const data::Samples& samples, Notes& warnings) {
-  const std::size_t repeated = data::count_known_rows(model.terms.front().centres, model.targets,
-                                                      data::scaled(model.terms.front().scaling, samples.x), samples.y);
+  const model::Term& term = model.terms.front();
+  const std::size_t repeated =
+      data::count_known_rows(term.is_exact ? term.centres : term.inputs(model.rows), data::target_codes(model.targets),
+                             term.inputs(samples.x), data::target_codes(samples.y));
   if (2 * repeated <= samples.size()) return;
   warnings.push_back(
       fmt::format("The model had already learned {} of these rows, which now count twice. `update` "
@@ -122,11 +124,21 @@ void warn_of_learned_rows(const model::Model& model, const data::Samples& sample
                   repeated));
 }
 
+void require_known_classes(const data::Samples& samples, const data::Table& table) {
+  for (std::size_t sample = 0; samples.has_classes() && sample < samples.size(); ++sample) {
+    if (!samples.y.row(sample).isZero(0)) continue;
+    throw InputError(
+        "{}: data row {} is of a class that the model does not have. To add a class, run the model's pipeline on all "
+        "rows.",
+        table.path.string(), samples.rows[sample]);
+  }
+}
+
 // `all` counts the old samples and the new.
 void require_room(const model::Model& model, std::size_t window, std::size_t all, const std::filesystem::path& path) {
   const std::size_t most =
       window == 0 || window > all ? all : std::min(all, window * model.schema.series->origins_per_target);
-  if (most > std::max<std::size_t>(most_updated_samples, model.targets.size())) {
+  if (most > std::max<std::size_t>(most_updated_samples, model.targets.rows())) {
     throw InputError(
         "With the rows of {} the model would hold {} samples, and `update` stops at {}. Run its pipeline on all rows, "
         "or for a series set series.window.",
@@ -136,7 +148,7 @@ void require_room(const model::Model& model, std::size_t window, std::size_t all
 
 std::string update_summary(const model::Model& updated, std::size_t learned, std::size_t all,
                            const std::filesystem::path& out) {
-  const std::size_t kept = updated.targets.size();
+  const std::size_t kept = updated.targets.rows();
   const std::string counts = fmt::format("Learned {} and dropped {}. {} holds {}", counted(learned, "sample"),
                                          all - kept, out.string(), counted(kept, "sample"));
   if (updated.times.empty()) return counts + ".\n";
@@ -168,9 +180,9 @@ int update_command(const Invocation& invocation) {
   const model::Model model = load_model(invocation);
   // --set applies to this table alone, and is not saved with the model.
   const data::ReadOptions read = pipeline::with_settings(model.schema.read, invocation.all("set"));
-  if (model.targets.size() == 0) {
+  if (model.targets.rows() == 0) {
     throw InputError(
-        "This model approximates a large table and does not hold its training rows, so it cannot be "
+        "This model does not hold its training rows, since they were very many or had weights, so it cannot be "
         "updated. Run its pipeline on all rows, or raise model.exact_rows.");
   }
   std::vector<data::KnownColumn> columns = model.schema.known_columns();
@@ -181,12 +193,13 @@ int update_command(const Invocation& invocation) {
   const data::Samples samples = schema.is_series()
                                     ? new_series_samples(model, schema, table, outcome)
                                     : data::plain_samples(schema, table, false, outcome.notes, outcome.warnings);
+  require_known_classes(samples, table);
   if (!schema.is_series()) warn_of_learned_rows(model, samples, outcome.warnings);
   if (model.robust != Robust::none)
     outcome.notes.emplace_back("New rows get full weight: `update` looks for no outliers.");
 
   const std::size_t window = schema.is_series() ? schema.series->window : 0;
-  const std::size_t all = model.targets.size() + samples.size();
+  const std::size_t all = model.targets.rows() + samples.size();
   require_room(model, window, all, path);
   model::SlidingModel sliding(model, window);
   sliding.learn(samples.x, samples.y, samples.times);

@@ -38,7 +38,7 @@ std::size_t windows_in_memory(const FitSpec& spec, const data::Series& series, s
       std::min(window, series.history.target.size()) * series.forms.front().series->origins_per_target;
   const double bytes = 2 * model::triangle_bytes(samples);
   model::require_memory(spec.model, bytes, "Sliding series.window", samples);
-  return static_cast<std::size_t>(model::budget_bytes(spec.model) / bytes);
+  return model::jobs_in_memory(spec.model, bytes);
 }
 
 /// Each once, and how many forecasts lack an interval.
@@ -48,10 +48,10 @@ void add_warnings(const std::deque<Period>& periods, BacktestResult& result) {
       if (std::ranges::count(result.warnings, warning) == 0) result.warnings.push_back(warning);
     }
   }
-  if (const auto lacking = result.half_widths.array().isNaN().count(); lacking > 0) {
+  if (const auto lacking = result.bounded.lower.array().isNaN().count(); lacking > 0) {
     result.warnings.push_back(
         fmt::format("{} of the {} have no interval, since their windows gave too few errors. Raise series.window.",
-                    lacking, counted(result.half_widths.size(), "forecast")));
+                    lacking, counted(result.forecasts.size(), "forecast")));
   }
 }
 
@@ -60,19 +60,17 @@ void measure_forecasts(const data::Dataset& dataset, const Forecasts& all, std::
   const data::SeriesLayout& layout = *series.forms.front().series;
   const auto count = std::ssize(all.cases);
   result.forecasts = data::samples_of(series.forms.front().with_features({}), series.history, all.cases);
-  result.predicted = Eigen::Map<const Vector>(all.predicted.data(), count);
-  result.half_widths = Eigen::Map<const Vector>(all.half_widths.data(), count);
+  result.bounded = {Vector::Map(all.predicted.data(), count), Vector::Map(all.lower.data(), count),
+                    Vector::Map(all.upper.data(), count)};
   result.test_rows = result.forecasts.target_count();
 
   const Vector actual = result.forecasts.actual();
-  result.test = model::measure(actual, result.predicted);
-  result.coverage =
-      static_cast<double>(((actual - result.predicted).array().abs() <= result.half_widths.array()).count()) /
-      static_cast<double>(result.half_widths.array().isFinite().count());
+  result.test = model::measure(actual, result.bounded.predicted);
+  result.coverage = result.bounded.coverage(actual);
   std::vector<Indices> of_step(layout.horizon);
   for (std::size_t place = 0; place < all.cases.size(); ++place) of_step[all.cases[place].step - 1].push_back(place);
   for (const Indices& places : of_step)
-    result.by_step.push_back(model::measure(actual(places), result.predicted(places)));
+    result.by_step.push_back(model::measure(actual(places), result.bounded.predicted(places)));
 
   result.baselines = tune::simple_baselines(dataset.train, data::samples_of(dataset.schema, series.history, all.cases),
                                             data::naive_forecasts(layout, series.history, all.cases), seed);

@@ -29,9 +29,7 @@ struct BacktestResult {
   std::size_t window = 0;
   /// Each forecast's row, time, origin, step and actual value, by origin and then by step. It has no features.
   data::Samples forecasts;
-  Vector predicted;
-  /// The half-width of each forecast's interval, or NaN where validation left too few errors for one.
-  Vector half_widths;
+  model::Bounded bounded;
   double level = 0.9;
   /// The share of the actual values that lie in their intervals.
   double coverage = 0;

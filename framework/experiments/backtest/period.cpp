@@ -4,6 +4,7 @@
 #include "base/parallel.hpp"
 #include "data/series/series.hpp"
 #include "model/series/sliding_model.hpp"
+#include "tune/ensemble/ensemble.hpp"
 #include "tune/evaluations.hpp"
 
 namespace flockfit::experiments {
@@ -29,7 +30,8 @@ tune::TargetForms window_before(const data::Series& series, std::size_t cut, std
 void Forecasts::append(Forecasts later) {
   cases.insert(cases.end(), later.cases.begin(), later.cases.end());
   predicted.insert(predicted.end(), later.predicted.begin(), later.predicted.end());
-  half_widths.insert(half_widths.end(), later.half_widths.begin(), later.half_widths.end());
+  lower.insert(lower.end(), later.lower.begin(), later.lower.end());
+  upper.insert(upper.end(), later.upper.begin(), later.upper.end());
   last_model = std::move(later.last_model);
 }
 
@@ -39,35 +41,51 @@ Period::Period(const tune::FitPlan& whole, const search::Context& context, std::
       first_(first),
       end_(end),
       window_(window),
-      plan_(tune::resolve(whole.spec, whole.catalog, window_before(series_, first, window))),
-      tuned_(tune::tune(plan_, context)),
-      calibration_(plan_, context, tuned_),
-      warnings_(tune::diagnose(plan_, tuned_)) {}
+      plan_(tune::resolve(whole.spec, whole.catalog, window_before(series_, first, window))) {
+  if (plan_.spec.ensemble) {
+    tune::Ensemble ensemble = tune::fit_ensemble(plan_, context);
+    ensemble_ = std::move(ensemble.final);
+    retuning_.search = std::move(ensemble.search);
+    return;
+  }
+  tuned_ = tune::tune(plan_, context);
+  calibration_.emplace(plan_, context, tuned_);
+  warnings_ = tune::diagnose(plan_, tuned_);
+  retuning_.search = tuned_.search;
+  if (calibration_->was_interrupted()) retuning_.search.stopped_by = Stop::interrupted;
+}
 
 Forecasts Period::forecast(std::size_t at_once) {
+  if (ensemble_) return forecast_from(*ensemble_, at_once);
+  Forecasts forecasts;
+  tune::Choice taken;
+  const std::size_t position = tune::with_first_that_trains(tuned_.ranked, [&](const tune::Choice& choice) {
+    forecasts = forecast_from(tune::train_final(plan_, taken = choice, *calibration_), at_once);
+  });
+  if (position > 0) warnings_ = {tune::fallback_note(tuned_.best(), taken)};
+  return forecasts;
+}
+
+Forecasts Period::forecast_from(const tune::FinalModel& start, std::size_t at_once) {
+  if (start.model.targets.size() == 0 && !stop_requested()) {
+    throw InputError(
+        "series.window: {} rows are too many to train exactly, as a sliding window has to be. Lower it, or "
+        "raise model.exact_rows and model.memory_gb.",
+        window_);
+  }
   // The pieces are long enough for their first factorization to cost little beside their steps. Their length does not
   // depend on the threads, so neither does the rounding.
   const std::size_t length = std::max<std::size_t>(128, std::min(window_, series_.history.target.size()) / 6);
   std::vector<Forecasts> pieces((end_ - first_ + length - 1) / length);
-  tune::Choice taken;
-  const std::size_t position = tune::with_first_that_trains(tuned_.ranked, [&](const tune::Choice& choice) {
-    const tune::FinalModel start = tune::train_final(plan_, taken = choice, calibration_);
-    if (!start.trained.is_exact() && !stop_requested()) {
-      throw InputError(
-          "series.window: {} rows are too many to train exactly, as a sliding window has to be. Lower it, or "
-          "raise model.exact_rows and model.memory_gb.",
-          window_);
-    }
-    parallel_for_at_most(pieces.size(), at_once, [&](std::size_t k) {
-      if (!stop_requested()) pieces[k] = slide(start, first_ + k * length, std::min(first_ + (k + 1) * length, end_));
-    });
+  parallel_for_at_most(pieces.size(), std::max<std::size_t>(1, at_once / start.model.terms.size()), [&](std::size_t k) {
+    if (!stop_requested()) pieces[k] = slide(start, first_ + k * length, std::min(first_ + (k + 1) * length, end_));
   });
-  if (position > 0) warnings_ = {tune::fallback_note(tuned_.best(), taken)};
+
+  const tune::Choice& taken = start.choice;
   retuning_ = {series_.history.grid.time_of(series_.history.target.indices[first_ - 1]),
-               taken.trial->design.kernel->configured().label, taken.trial->dataset->form, tuned_.search};
+               taken.trial->design.kernel->configured().label, taken.trial->dataset->form, std::move(retuning_.search)};
   retuning_.search.parameters = tune::named_parameters(taken.trial->design, taken.candidate);
   retuning_.search.score = taken.score;
-
   Forecasts all;
   for (Forecasts& piece : pieces) all.append(std::move(piece));
   return all;
@@ -77,7 +95,6 @@ Forecasts Period::slide(const tune::FinalModel& start, std::size_t first, std::s
   const data::Schema& schema = start.choice.trial->dataset->schema;
   const data::SeriesLayout& layout = *schema.series;
   const data::Observations& target = series_.history.target;
-  const model::Intervals& intervals = start.model.intervals;
   const auto samples_at = [&](std::span<const data::ForecastCase> cases) {
     data::Samples samples = data::samples_of(schema, series_.history, cases);
     samples.x = model::kept_columns(start.choice.trial->design, start.choice.candidate, samples.x);
@@ -94,14 +111,12 @@ Forecasts Period::slide(const tune::FinalModel& start, std::size_t first, std::s
   for (std::size_t next = first; next < end && !stop_requested(); ++next) {
     const std::vector<data::ForecastCase> cases = cases_from(layout, target, target.indices[next - 1]);
     const data::Samples samples = samples_at(cases);
-    const Vector predicted = sliding.predict(samples.x) + samples.offset;
+    const model::Bounded bounded = start.model.with_intervals(samples.x, sliding.predict(samples.x, samples.offset),
+                                                              model::usual_level, samples.steps);
     forecasts.cases.insert(forecasts.cases.end(), cases.begin(), cases.end());
-    forecasts.predicted.insert(forecasts.predicted.end(), predicted.begin(), predicted.end());
-    for (const data::ForecastCase& forecast : cases) {
-      const bool has_interval = intervals.reach(model::usual_level, forecast.step);
-      forecasts.half_widths.push_back(has_interval ? intervals.half_width(model::usual_level, forecast.step)
-                                                   : data::no_value);
-    }
+    forecasts.predicted.insert(forecasts.predicted.end(), bounded.predicted.begin(), bounded.predicted.end());
+    forecasts.lower.insert(forecasts.lower.end(), bounded.lower.begin(), bounded.lower.end());
+    forecasts.upper.insert(forecasts.upper.end(), bounded.upper.begin(), bounded.upper.end());
     if (next + 1 < end || end == target.size()) learn(next, next + 1);
   }
   sliding.verify();

@@ -12,7 +12,8 @@ namespace flockfit::experiments {
 struct Forecasts {
   std::vector<data::ForecastCase> cases;
   std::vector<double> predicted;
-  std::vector<double> half_widths;
+  std::vector<double> lower;
+  std::vector<double> upper;
   /// The model after the last value, if the forecasts reach the end of the series.
   std::optional<model::Model> last_model;
 
@@ -27,7 +28,7 @@ class Period {
          std::size_t window);
 
   /// After an interruption, `forecast` must not be called.
-  [[nodiscard]] bool was_interrupted() const { return tuned_.was_interrupted() || calibration_.was_interrupted(); }
+  [[nodiscard]] bool was_interrupted() const { return retuning_.search.stopped_by == Stop::interrupted; }
 
   /// Forecasts from the origin before each value, and then learns that value. The best candidate that can be solved in
   /// every window is used, and `retuning` and `warnings` then describe it. A stop request cuts it short.
@@ -38,6 +39,8 @@ class Period {
   [[nodiscard]] const Notes& warnings() const { return warnings_; }
 
  private:
+  [[nodiscard]] Forecasts forecast_from(const tune::FinalModel& start, std::size_t at_once);
+
   /// Starts from a factorization of its own, so that several calls can run side by side.
   [[nodiscard]] Forecasts slide(const tune::FinalModel& start, std::size_t first, std::size_t end) const;
 
@@ -46,8 +49,10 @@ class Period {
   std::size_t end_;
   std::size_t window_;
   const tune::FitPlan plan_;
+  /// Either an ensemble, or the winner of a race with its calibration.
+  std::optional<tune::FinalModel> ensemble_;
   tune::Tuned tuned_;
-  tune::Calibration calibration_;
+  std::optional<tune::Calibration> calibration_;
   Retuning retuning_;
   Notes warnings_;
 };

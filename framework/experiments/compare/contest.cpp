@@ -45,11 +45,11 @@ Comparison::Untuned untuned_row(const tune::FitPlan& plan, const data::Samples& 
 }
 
 /// An LS-SVM's predictions are good to about eight digits of the target's spread.
-double noise_floor_of(model::Metric metric, const Vector& actual) {
+double noise_floor_of(model::Metric metric, const Matrix& actual) {
   constexpr double precision = 1e-8;
-  if (metric == model::Metric::evidence) return 0;
-  const Vector deviations = actual.array() - actual.mean();
-  return model::Task(actual).loss(metric, precision * deviations).value;
+  if (metric == model::Metric::evidence || actual.cols() > 1) return 0;
+  const Matrix deviations = actual.array() - actual.mean();
+  return model::Task{actual}.loss(metric, precision * deviations).value;
 }
 
 /// The least memory that one search needs: a linear system for each trial, or the final model on all rows if larger.

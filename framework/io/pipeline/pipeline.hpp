@@ -146,6 +146,7 @@ void list_tables(Pipeline& pipeline, Tables&& tables) {
   always("validation", pipeline.validation);
   always("search", pipeline.search);
   always("model", pipeline.model);
+  optional("ensemble", pipeline.ensemble);
   optional("compare", pipeline.compare);
   optional("islands", pipeline.islands);
   tables("report", true, [&](auto&& keys) { keys("grid", pipeline.landscape_grid); });

@@ -5,6 +5,7 @@
 #include <sstream>
 
 #include "base/error.hpp"
+#include "base/keys.hpp"
 #include "base/text.hpp"
 #include "io/pipeline/pipeline.hpp"
 #include "tune/spec_check.hpp"
@@ -182,7 +183,8 @@ void KeyReader::read(const toml::node& value, const std::string& key, std::size_
 
 void KeyReader::read(const toml::node& value, const std::string& key, double& field) const {
   field = value.value_or(std::nan(""));
-  if (!std::isfinite(field)) document_.refuse(value, key, "must be a number, without quotes");
+  if (std::isnan(field) || (std::isinf(field) && key != "model.bounds"))
+    document_.refuse(value, key, "must be a number, without quotes");
   require_in_range(value, key, field);
 }
 
@@ -193,6 +195,19 @@ void KeyReader::read(const toml::node& value, const std::string& key, std::strin
 void KeyReader::read(const toml::node& value, const std::string& key, std::filesystem::path& field) const {
   const std::string text = document_.spelling(value, key);
   field = text.empty() || text == "-" ? std::filesystem::path(text) : document_.folder_of(value) / text;
+}
+
+void KeyReader::read(const toml::node& value, const std::string& key, std::map<std::string, double>& field) const {
+  if (!value.is_table()) document_.refuse(value, key, "must give a number for each name, such as {fault = 5}");
+  for (const auto& [name, number] : *value.as_table()) read(number, key, field[std::string(name.str())]);
+}
+
+void KeyReader::read(const toml::node& value, const std::string& key, Member& field) const {
+  if (!value.is_table())
+    document_.refuse(value, key, R"(must be tables, such as {name = "plain", kernel = "adaptive"})");
+  KeyReader keys(document_, *value.as_table(), key + ".");
+  list_keys(field, keys);
+  keys.refuse_unknown_keys();
 }
 
 std::size_t KeyReader::position_among(const toml::node& value, const std::string& key,

@@ -11,6 +11,7 @@
 #include <variant>
 #include <vector>
 
+#include <flockfit/spec.hpp>
 #include "base/names.hpp"
 
 namespace flockfit::pipeline {
@@ -74,6 +75,9 @@ class KeyReader {
   void read(const toml::node& value, const std::string& key, double& field) const;
   void read(const toml::node& value, const std::string& key, std::string& field) const;
   void read(const toml::node& value, const std::string& key, std::filesystem::path& field) const;
+
+  void read(const toml::node& value, const std::string& key, std::map<std::string, double>& field) const;
+  void read(const toml::node& value, const std::string& key, Member& field) const;
 
   template <class Enum>
   requires std::is_enum_v<Enum>

@@ -112,7 +112,9 @@ Notes unused_keys(const Pipeline& pipeline, std::string_view command) {
 
 Notes unused_plugin_tables(const Pipeline& pipeline, const host::Catalog& catalog) {
   Labels used = named_labels(pipeline);
-  for (const std::string& kernel : pipeline.search.kernel) {
+  std::vector<std::string> kernels = pipeline.search.kernel;
+  for (const Member& member : pipeline.ensemble.value_or(EnsembleOptions{}).members) kernels.push_back(member.kernel);
+  for (const std::string& kernel : kernels) {
     for (const std::string& part : possible_parts(kernel, catalog)) used.emplace(PluginKind::kernel, part);
   }
   Notes notes;

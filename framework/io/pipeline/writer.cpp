@@ -31,6 +31,25 @@ struct Spelling {
     return range.low == range.high ? (*this)(range.low) : (*this)(std::vector{range.low, range.high});
   }
 
+  std::string operator()(const std::map<std::string, double>& numbers) const {
+    std::vector<std::string> items;
+    items.reserve(numbers.size());
+    for (const auto& [name, number] : numbers) items.push_back(pipeline::quoted(name) + " = " + (*this)(number));
+    return items.empty() ? "" : "{" + join(items, ", ") + "}";
+  }
+
+  std::string operator()(const std::vector<Member>& members) const {
+    std::string lines;
+    for (Member member : members) {
+      std::vector<std::string> items;
+      list_keys(member, [&](const char* key, const auto& field) {
+        items.push_back(fmt::format("{} = {}", key, (*this)(field)));
+      });
+      lines += "  {" + join(items, ", ") + "},\n";
+    }
+    return members.empty() ? "" : "[\n" + lines + "]";
+  }
+
   template <class Enum>
   requires std::is_enum_v<Enum> std::string operator()(Enum value) const { return (*this)(name_of(value)); }
 

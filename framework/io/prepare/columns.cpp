@@ -32,7 +32,7 @@ ColumnList named_like_targets(const Table& table, const ColumnList& candidates) 
   ColumnList named;
   ColumnList named_y;
   for (const Column* column : candidates) {
-    if (column->hidden || column->type != ColumnType::number) continue;
+    if (column->hidden || column->type == ColumnType::text) continue;
     const std::string name = without(lowercase(column->name), " _-.");
     if (std::ranges::count(names, name) > 0) named.push_back(column);
     if (name == "y") named_y.push_back(column);
@@ -165,9 +165,18 @@ std::vector<const Column*> target_columns(const Table& table, const DatasetSpec&
     targets.push_back(listed.column);
   if (targets.empty()) targets.push_back(&default_target(table, spec));
   for (const Column* target : targets) {
-    if (target->type == ColumnType::number) continue;
-    throw InputError("{}: the target '{}' holds {}, and only numbers can be predicted. Name another with data.target.",
-                     table.path.string(), target->name, has_levels(*target) ? "words" : "times");
+    if (target->type == ColumnType::number ||
+        (target->type == ColumnType::category && spec.data.task != TaskKind::regression))
+      continue;
+    if (target->type == ColumnType::text && spec.data.task != TaskKind::regression) {
+      throw InputError(
+          "{}: the target '{}' holds {} different words, which repeat too seldom to be classes. Name another with "
+          "data.target.",
+          table.path.string(), target->name, target->levels.size());
+    }
+    throw InputError("{}: the target '{}' holds {}, which cannot be {}. Name another with data.target.",
+                     table.path.string(), target->name, has_levels(*target) ? "words" : "times",
+                     has_levels(*target) ? "regressed (data.task)" : "predicted");
   }
   return targets;
 }

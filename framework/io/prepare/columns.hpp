@@ -22,7 +22,7 @@ struct ColumnRef {
 /// The columns that could be the target when none is named: all but times and those that other keys claim.
 [[nodiscard]] std::vector<const Column*> target_candidates(const Table& table, const DatasetSpec& spec);
 
-/// At least one, and all of numbers. Throws InputError.
+/// At least one, and each of numbers or classes. Throws InputError.
 [[nodiscard]] std::vector<const Column*> target_columns(const Table& table, const DatasetSpec& spec);
 
 /// Those of data.features, or else all, without the ignored ones, the targets and the groups' column.

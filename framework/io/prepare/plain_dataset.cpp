@@ -1,9 +1,11 @@
 #include <cmath>
 
+#include <unordered_set>
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "data/folds.hpp"
 #include "data/groups.hpp"
+#include "io/prepare/classes.hpp"
 #include "io/prepare/feature_matrix.hpp"
 #include "io/prepare/prepare.hpp"
 #include "io/prepare/row_split.hpp"
@@ -48,6 +50,7 @@ Samples samples_of_rows(const Schema& schema, const Table& table, const Indices&
     samples.y(sample, 0) = target.values[rows[sample]];
     ++samples.rows[sample];
   }
+  if (!schema.classes.empty()) samples.y = class_indicators(schema, table, rows);
   return samples;
 }
 
@@ -72,10 +75,31 @@ void leave_out_identifiers(std::vector<ColumnRef>& predictors, const Split& spli
   }
 }
 
+// Why a value is missing often says something about the target.
+void mark_often_missing(std::vector<Feature>& features, const Table& table, const Indices& rows, Notes& notes) {
+  const std::size_t often = std::max<std::size_t>(5, rows.size() / 100);
+  std::unordered_set<std::string_view> gappy;
+  for (const Column& column : table.columns) {
+    const std::size_t missing =
+        std::ranges::count_if(rows, [&](std::size_t row) { return std::isnan(column.values[row]); });
+    if (missing >= often && !has_levels(column)) gappy.insert(column.name);
+  }
+  std::vector<std::string> names;
+  for (Feature& feature : features) {
+    feature.marks_missing = gappy.contains(feature.name);
+    if (feature.marks_missing) names.push_back(quote(feature.name));
+  }
+  if (!names.empty()) {
+    notes.push_back(
+        fmt::format("The model is also told where {} is missing (data.mark_missing).", first_few(names, 8)));
+  }
+}
+
 // A few test rows may equal training rows by chance. If most do, the table was pasted twice or the test rows were left
 // in.
 void warn_of_copied_test_rows(Dataset& dataset) {
-  const std::size_t copies = count_known_rows(dataset.train.x, dataset.train.y, dataset.test.x, dataset.test.y);
+  const std::size_t copies =
+      count_known_rows(dataset.train.x, target_codes(dataset.train.y), dataset.test.x, target_codes(dataset.test.y));
   if (2 * copies <= dataset.test.size()) return;
   dataset.warnings.push_back(
       fmt::format("{} of the {} are training rows too, so the test error says little about new rows. Remove the "
@@ -108,7 +132,10 @@ Dataset plain_dataset(const Tables& tables, const DatasetSpec& spec, const Colum
   if (dataset.ordered) leave_out_dates(predictors, dataset.notes);
 
   require_varying_target(picked(target.values, parts.train), table, target.name);
+  if (has_levels(target)) dataset.schema.classes = learned_classes(target, parts.train, dataset.warnings);
+  if (!has_levels(target) && !spec.data.task) warn_of_class_codes(target, parts.train, dataset.warnings);
   dataset.schema.features = screen_features(predictors, parts.train, Use::alone, dataset.notes);
+  if (spec.data.mark_missing == true) mark_often_missing(dataset.schema.features, table, parts.train, dataset.notes);
   if (dataset.schema.features.empty()) {
     throw InputError(
         "{} has no column to predict '{}' from. {} To forecast it from its own past, add a [series] table.",
@@ -124,6 +151,7 @@ Dataset plain_dataset(const Tables& tables, const DatasetSpec& spec, const Colum
   dataset.test.groups = tables.test && !groups.empty() ? test_file_groups(tables, dataset.split, dataset.test)
                                                        : picked(groups, parts.test);
   dataset.rows = dataset.train.size() + dataset.test.size();
+  if (has_levels(target)) note_unknown_classes(tables.test ? *tables.test : table, dataset);
   warn_of_copied_test_rows(dataset);
   if (tables.test && dataset.ordered) warn_of_early_test_rows(tables, date_columns(table, &target), dataset);
   return dataset;

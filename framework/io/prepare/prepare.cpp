@@ -3,6 +3,7 @@
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "io/prepare/columns.hpp"
+#include "io/prepare/feature_matrix.hpp"
 #include "io/prepare/hour_block.hpp"
 #include "io/prepare/row_split.hpp"
 #include "io/table/read_table.hpp"
@@ -46,7 +47,14 @@ Tables read_tables(const DataOptions& options) {
   ReadOptions read = options.read;
   read.wanted_columns = options.features;
   read.wanted_columns.insert(read.wanted_columns.end(), options.target.begin(), options.target.end());
+  const bool classifies = options.task == TaskKind::classification;
+  if (classifies) read.class_columns = options.target;
   Tables tables{read_table(options.path, read)};
+  // A target that was guessed, or named by its position, is known only now.
+  for (const Column* target : classifies ? target_columns(tables.main, {options}) : std::vector<const Column*>()) {
+    if (target->type == ColumnType::number) read.class_columns.push_back(target->name);
+  }
+  if (classifies && read.class_columns != options.target) tables.main = read_table(options.path, read);
   if (!options.test_path.empty() || options.read.locates_test_rows()) {
     tables.test = read_test_table(tables.main, options);
     require_separate_ranges(options);
@@ -70,6 +78,12 @@ std::vector<std::string> target_names(const Tables& tables, const DatasetSpec& s
 std::vector<Dataset> prepare(const Tables& tables, const DatasetSpec& spec, const std::string& target) {
   std::vector<Dataset> forms;
   if (is_series(tables, spec)) {
+    if (const Column* column = tables.main.find(target); column != nullptr && has_levels(*column)) {
+      throw InputError(
+          "{}: the target '{}' holds classes, and only numbers can be forecast from their own past. Give "
+          "other columns to predict it from, and no [series] table.",
+          tables.main.path.string(), target);
+    }
     const auto series = std::make_shared<const Series>(prepare_series(tables, spec, target));
     forms = series_datasets(*series, 0, series->train_count, series->history.target.size());
     for (Dataset& form : forms) {

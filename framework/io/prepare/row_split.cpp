@@ -92,6 +92,12 @@ bool groups_drift(const std::vector<const Column*>& features, const Matrix& x, c
   return rows_drift(x(rows, numbers), y(rows));
 }
 
+// Each class comes in one run, or in a few, as when sorted files were joined.
+bool is_sorted_by_class(const Vector& classes, std::size_t count) {
+  const auto changes = (classes.head(classes.size() - 1).array() != classes.tail(classes.size() - 1).array()).count();
+  return static_cast<std::size_t>(changes) < 3 * count;
+}
+
 Order stated_order(const DatasetSpec& spec, bool has_dates) {
   if (spec.data.ordered != false) return has_dates ? Order::dates : spec.data.ordered ? Order::declared : Order::none;
   if (spec.validation.method == ValidationMethod::rolling) {
@@ -166,7 +172,9 @@ Relations find_relations(const Table& table, const DatasetSpec& spec, const Colu
   const Indices& equal_in_drift = duplicates.are_copies() ? equal : neighbours;
 
   // Drift is looked for even with rolling folds, which the saved pipeline of a drifting table asks for.
-  if (order == Order::none && groups_drift(features, x, y, joined_groups(found.by_column.groups, equal_in_drift))) {
+  // A table that is sorted by class would pass for one, and a cut at its end would hold out whole classes.
+  const bool may_drift = order == Order::none && !(has_levels(target) && is_sorted_by_class(y, target.levels.size()));
+  if (may_drift && groups_drift(features, x, y, joined_groups(found.by_column.groups, equal_in_drift))) {
     found.order = Order::drift;
   } else if (order == Order::none && spec.validation.method == ValidationMethod::rolling) {
     found.order = Order::rolling;
@@ -202,8 +210,9 @@ RowSplit split_rows(const Tables& tables, const DatasetSpec& spec, const Column&
     if (split.ordered) gather_groups(rows, split.groups);
   }
   const double fraction = tables.test ? 0 : spec.data.test_fraction;
-  split.parts = split.ordered ? split_at_end(rows, split.groups, times, fraction)
-                              : split_at_random(rows, split.groups, fraction, spec.seed);
+  split.parts = split.ordered        ? split_at_end(rows, split.groups, times, fraction)
+                : has_levels(target) ? split_by_class(rows, split.groups, target.values, fraction, spec.seed)
+                                     : split_at_random(rows, split.groups, fraction, spec.seed);
 
   const SplitKind unordered = relations.by_column.columns.empty() ? SplitKind::random : SplitKind::grouped;
   split.description = describe_split(

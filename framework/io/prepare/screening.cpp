@@ -48,8 +48,8 @@ bool counts_rows(const std::vector<double>& cells, const Indices& rows) {
   return rows.size() >= fewest_rows_of_a_counter && 5 * std::max(up, down) >= 4 * (rows.size() - 1);
 }
 
-// Each level costs a column of the samples.
-constexpr std::size_t most_levels = 50;
+// Rarer levels than these have too few rows to learn from.
+constexpr std::size_t most_levels = 1000;
 constexpr std::size_t most_named_columns = 8;
 // Products of two sums of squares have to stay finite, and above zero.
 constexpr double largest_magnitude = 1e70;

@@ -59,6 +59,7 @@ char more_frequent_mark(std::size_t points, std::size_t commas) {
 }  // namespace
 
 Content ColumnDraft::expected_content() const {
+  if (heading_->holds_classes) return Content::word;
   if (!heading_->known_type) return prevailing_content(cells_);
   // Dates may be stored as numbers, such as 20200304.
   if (heading_->known_type == ColumnType::time && prevailing_content(cells_) == Content::number) return Content::number;
@@ -133,7 +134,7 @@ void ColumnDraft::finish_numbers(NumberConversion& numbers, Column& column, Note
 }
 
 void ColumnDraft::finish_levels(LevelConversion& words, Column& column, Notes& notes) const {
-  const bool is_text = is_free_text(words.levels.size(), words.readable);
+  const bool is_text = !heading_->holds_classes && is_free_text(words.levels.size(), words.readable);
   column.type = heading_->known_type.value_or(is_text ? ColumnType::text : ColumnType::category);
   column.levels = std::move(words.levels);
   if (words_among_numbers_.count > 0) {

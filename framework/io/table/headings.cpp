@@ -235,6 +235,9 @@ Headings find_headings(const CellGrid& grid, const Profile& profile, const Heade
   make_names_unique(rows, result.columns, notes);
   if (has_header) add_positional_aliases(result.columns, options.names);
   if (!known.empty()) mark_known(result.columns, known);
+  for (Heading& heading : result.columns) {
+    heading.holds_classes = std::ranges::count(options.class_columns, heading.name) > 0;
+  }
   return result;
 }
 

@@ -73,6 +73,8 @@ struct Heading {
   std::vector<std::string> aliases;
   /// Set if training saw this column.
   std::optional<ColumnType> known_type;
+  /// Whether its cells are labels, even if they are numbers.
+  bool holds_classes = false;
 };
 
 struct Headings {

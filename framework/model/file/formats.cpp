@@ -22,7 +22,9 @@ void require_known_within(const std::string& place, const Json& saved, const Jso
   }
   if (!saved.is_object() || !known.is_object()) return;
   for (const char* tag : {"kind", "type"}) {
-    if (saved.contains(tag) && known.contains(tag) && saved[tag] != known[tag]) {
+    if (!saved.contains(tag) || !known.contains(tag)) continue;
+    // Iterating over a single value gives that value.
+    if (std::find(known[tag].begin(), known[tag].end(), saved[tag]) == known[tag].end()) {
       refuse(fmt::format("the {} {:.60}", tag, saved[tag].dump()));
     }
   }
@@ -42,22 +44,36 @@ Json taken(Json& from, std::initializer_list<const char*> keys, Json to = Json::
 }  // namespace
 
 const Json& known_format() {
-  static const Json known = Json::parse(R"({
-    "format_version": null, "written_by": null, "checksum": null, "schema": null, "extents": null,
-    "task": {"kind": "regression"},
-    "intervals": {"kind": "absolute-residuals", "count": null, "sizes": null, "growth": null},
-    "training": {"robust": null, "targets": null, "times": null},
-    "terms": [{
-      "kind": "kernel", "weight": null, "parameters": null, "bias": null, "alpha": null,
-      "inputs": [{
-        "kind": "scaling",
-        "columns": [{"fill": null, "power": null, "centre": null, "spread": null, "low": null, "high": null}]
-      }],
-      "kernel": [{"label": null, "plugin": null, "version": null, "options": null}],
-      "centres": {"kind": "mapped", "values": null},
-      "cells": {"anchors": null, "rows": null, "list": [{"bias": null, "members": null, "alpha": null}]}
-    }]
-  })");
+  static const Json known = [] {
+    Json keys = Json::parse(R"({
+      "format_version": null, "written_by": null, "checksum": null, "schema": null, "extents": null,
+      "task": {
+        "kind": ["regression", "classification"], "lowest": null, "highest": null,
+        "linear": null, "logarithmic": null, "offsets": null, "class_weights": null
+      },
+      "intervals": {
+        "kind": ["absolute-residuals", "class-sets"], "count": null, "sizes": null, "growth": null,
+        "scale": {
+          "anchors": null, "usual_distance": null, "most_added": null,
+          "curves": [{"input": null, "knots": null, "values": null}]
+        }
+      },
+      "training": {"robust": null, "rows": null, "targets": null, "times": null},
+      "terms": [{
+        "kind": "kernel", "weight": null, "parameters": null, "bias": null, "alpha": null,
+        "inputs": [{
+          "kind": ["scaling", "recombination"], "fills": null, "normalized": null, "subtractions": null,
+          "columns": [{"fill": null, "power": null, "centre": null, "spread": null, "low": null, "high": null}]
+        }],
+        "output": {"kind": ["log", "sqrt"], "shift": null, "highest": null, "correction": null},
+        "kernel": [{"label": null, "plugin": null, "version": null, "options": null}],
+        "centres": {"kind": ["mapped", "training-rows"], "values": null},
+        "cells": {"anchors": null, "rows": null, "list": [{"bias": null, "members": null, "alpha": null}]}
+      }]
+    })");
+    keys["intervals"]["scale"]["inputs"] = keys["terms"][0]["inputs"];
+    return keys;
+  }();
   return known;
 }
 

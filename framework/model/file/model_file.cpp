@@ -8,6 +8,7 @@
 #include "base/installation.hpp"
 #include "base/names.hpp"
 #include "model/file/document.hpp"
+#include "model/file/error_scale_json.hpp"
 #include "model/file/formats.hpp"
 #include "model/file/packed.hpp"
 #include "model/file/term_json.hpp"
@@ -32,17 +33,52 @@ Intervals read_intervals(const Json& saved) {
 
 void require_matching_sizes(const Model& model, std::size_t columns) {
   if (model.terms.empty()) throw InputError("it has no terms");
-  const Eigen::Index targets = model.targets.size();
+  const Eigen::Index targets = model.targets.rows();
   for (const Term& term : model.terms) {
-    if (term.bias.size() != 1) throw InputError("a term has {} outputs, but a regression has 1", term.bias.size());
-    if (term.scaling.size() != columns || model.extents.size() != columns) {
+    if (term.bias.size() != model.targets.cols()) {
+      throw InputError("a term has {} outputs, but its task has {}", term.bias.size(), model.targets.cols());
+    }
+    if (term.inputs.columns.size() != columns || model.extents.size() != columns) {
       throw InputError("its features, scaling and extents differ in number");
     }
-    if ((targets != 0 && targets != term.centres.rows()) ||
+    if ((targets != 0 && term.is_exact && targets != term.centres.rows()) ||
+        (model.rows.size() > 0 && targets != model.rows.rows()) ||
         (!model.times.empty() && std::ssize(model.times) != targets)) {
       throw InputError("its centres, targets and times differ in number");
     }
   }
+}
+
+Json task_json(const Model& model) {
+  const auto list = [](const Vector& numbers) { return std::vector<double>(numbers.begin(), numbers.end()); };
+  if (!model.schema.classes.empty()) {
+    return {{"kind", "classification"},
+            {"linear", model.link.linear},
+            {"logarithmic", model.link.logarithmic},
+            {"offsets", list(model.link.offsets)},
+            {"class_weights", list(model.class_weights)}};
+  }
+  Json task{{"kind", "regression"}};
+  if (std::isfinite(model.bounds.low)) task["lowest"] = model.bounds.low;
+  if (std::isfinite(model.bounds.high)) task["highest"] = model.bounds.high;
+  return task;
+}
+
+void read_task(const Json& task, Model& model) {
+  const auto classes = std::ssize(model.schema.classes);
+  model.bounds = {task.value("lowest", -HUGE_VAL), task.value("highest", HUGE_VAL)};
+  bool fits = model.bounds.low < model.bounds.high && (task.at("kind") == "classification") == (classes > 0);
+  if (fits && classes > 0) {
+    const auto list = [&](const char* key) -> Vector {
+      const auto numbers = task.at(key).get<std::vector<double>>();
+      return Vector::Map(numbers.data(), std::ssize(numbers));
+    };
+    model.link = {task.at("linear"), task.at("logarithmic"), list("offsets")};
+    model.class_weights = list("class_weights");
+    fits = model.link.offsets.size() == classes &&
+           (model.class_weights.size() == 0 || model.class_weights.size() == classes);
+  }
+  if (!fits) throw InputError("'task' contradicts itself or the schema");
 }
 
 /// Everything but the terms.
@@ -51,8 +87,12 @@ Model read_without_terms(const Json& saved) {
   Model model{.schema = saved.at("schema").get<data::Schema>(),
               .intervals = read_intervals(saved.at("intervals")),
               .robust = value_named<Robust>(training.at("robust").get<std::string>()),
-              .targets = unpack_matrix(training, "targets", 1),
               .times = unpack_list(training, "times")};
+  const std::size_t columns = data::column_features(model.schema.features).size();
+  model.targets = unpack_matrix(training, "targets", std::max<std::size_t>(1, model.schema.classes.size()));
+  if (training.contains("rows")) model.rows = unpack_matrix(training, "rows", columns, true);
+  if (saved["intervals"].contains("scale")) model.error_scale = read_error_scale(saved["intervals"]["scale"], columns);
+  read_task(saved.at("task"), model);
   for (const Json& extent : saved.at("extents")) {
     model.extents.push_back({extent.at(0).get<double>(), extent.at(1).get<double>()});
   }
@@ -104,14 +144,17 @@ std::string to_text(const Model& model) {
   saved["schema"] = model.schema;
   saved["extents"] = Json::array();
   for (const Range& extent : model.extents) saved["extents"].push_back({extent.low, extent.high});
-  saved["task"] = {{"kind", "regression"}};
-  saved["intervals"] = {{"kind", "absolute-residuals"},
+  saved["task"] = task_json(model);
+  saved["intervals"] = {{"kind", model.schema.classes.empty() ? "absolute-residuals" : "class-sets"},
                         {"count", model.intervals.count},
                         {"sizes", pack(model.intervals.sizes)},
                         {"growth", pack(model.intervals.growth)}};
+  if (model.error_scale) saved["intervals"]["scale"] = error_scale_json(*model.error_scale);
   saved["training"] = {
       {"robust", name_of(model.robust)}, {"targets", pack(model.targets)}, {"times", pack(model.times)}};
-  for (const Term& term : model.terms) saved["terms"].push_back(term_json(term));
+  const bool has_rows = model.rows.size() > 0;
+  if (has_rows) saved["training"]["rows"] = pack(model.rows);
+  for (const Term& term : model.terms) saved["terms"].push_back(term_json(term, has_rows));
   saved["checksum"] = content_checksum(saved);
   return saved.dump(1) + '\n';
 }
@@ -133,7 +176,7 @@ Model parse_model(std::string_view text, const std::string& name, host::Catalog&
   for (const Json& term : saved["terms"]) {
     auto kernel =
         reading(name, "needs a kernel that cannot be made", [&] { return read_kernel(term, columns, catalog); });
-    model.terms.push_back(reading(name, damaged, [&] { return read_term(term, kernel); }));
+    model.terms.push_back(reading(name, damaged, [&] { return read_term(term, kernel, model.rows); }));
   }
   reading(name, damaged, [&] { require_matching_sizes(model, columns); });
   return model;

@@ -45,7 +45,7 @@ std::string pack(std::span<const double> numbers) {
   return text;
 }
 
-Matrix unpack_matrix(const Json& object, const char* key, std::size_t columns) {
+Matrix unpack_matrix(const Json& object, const char* key, std::size_t columns, bool may_be_missing) {
   const auto& text = object.at(key).get_ref<const std::string&>();
   const std::size_t digits = text.find_last_not_of('=') + 1;
   const std::size_t bytes = digits * 3 / 4;
@@ -55,7 +55,8 @@ Matrix unpack_matrix(const Json& object, const char* key, std::size_t columns) {
   try {
     parallel_blocks(bytes, block_bytes, [&](std::size_t first, std::size_t size) {
       decode(Digits(text.data() + first / 3 * 4), size, reinterpret_cast<char*>(numbers.data()) + first);
-      if (!Vector::Map(numbers.data() + first / sizeof(double), size / sizeof(double)).allFinite()) {
+      const auto block = Vector::Map(numbers.data() + first / sizeof(double), size / sizeof(double));
+      if (may_be_missing ? block.array().isInf().any() : !block.allFinite()) {
         throw InputError("'{}' holds something other than finite numbers", key);
       }
     });

@@ -18,8 +18,10 @@ template <class Derived>
   return pack(std::span<const double>(numbers.data(), numbers.size()));
 }
 
-/// The array under `key`, with this many columns. Throws InputError unless it is whole and every number is finite.
-[[nodiscard]] Matrix unpack_matrix(const Json& object, const char* key, std::size_t columns);
+/// The array under `key`, with this many columns. Throws InputError unless it is whole and every number is finite,
+/// or NaN if values `may_be_missing`.
+[[nodiscard]] Matrix unpack_matrix(const Json& object, const char* key, std::size_t columns,
+                                   bool may_be_missing = false);
 [[nodiscard]] std::vector<double> unpack_list(const Json& object, const char* key);
 
 }  // namespace flockfit::model

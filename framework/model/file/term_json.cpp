@@ -5,6 +5,8 @@
 #include <nlohmann/json.hpp>
 
 #include "base/error.hpp"
+#include "base/keys.hpp"
+#include "base/names.hpp"
 #include "model/file/document.hpp"
 #include "model/file/packed.hpp"
 
@@ -51,7 +53,7 @@ void read_parameters(const Json& saved, Term& term) {
   term.gamma = saved.at("gamma").get<double>();
   if (!(term.gamma > 0)) throw InputError("gamma is {}, which is not positive", term.gamma);
   for (const host::Parameter& parameter : term.kernel->parameters()) {
-    term.values.push_back(saved_values(saved.at(parameter.name), parameter, term.scaling.size()));
+    term.values.push_back(saved_values(saved.at(parameter.name), parameter, term.inputs.columns.size()));
   }
   if (saved.size() != term.values.size() + 1) throw InputError("it has parameters that the kernel lacks");
 }
@@ -98,14 +100,19 @@ Json parameters_json(const Term& term) {
   return parameters;
 }
 
-Json term_json(const Term& term) {
+Json term_json(const Term& term, bool has_rows) {
   Json saved = object_with_room({{"kind", "kernel"}, {"weight", term.weight}});
-  saved["inputs"].push_back({{"kind", "scaling"}, {"columns", term.scaling}});
+  saved["inputs"] = term.inputs;
+  if (const TargetMap& map = term.output; map.kind != Transform::none) {
+    saved["output"] = {
+        {"kind", name_of(map.kind)}, {"shift", map.shift}, {"highest", map.highest}, {"correction", map.correction}};
+  }
   saved["kernel"] = recipe_json(*term.kernel);
   saved["parameters"] = parameters_json(term);
   saved["bias"] = std::vector<double>(term.bias.begin(), term.bias.end());
   saved["alpha"] = pack(term.alpha);
-  saved["centres"] = {{"kind", "mapped"}, {"values", pack(term.centres)}};
+  saved["centres"] = has_rows && term.is_exact ? Json{{"kind", "training-rows"}}
+                                               : Json{{"kind", "mapped"}, {"values", pack(term.centres)}};
   if (!term.cells.list.empty()) saved["cells"] = cells_json(term.cells);
   return saved;
 }
@@ -122,19 +129,28 @@ std::shared_ptr<const host::Kernel> read_kernel(const Json& saved, std::size_t c
                                               host::DataShape{.columns = columns});
 }
 
-Term read_term(const Json& saved, std::shared_ptr<const host::Kernel> kernel) {
+Term read_term(const Json& saved, std::shared_ptr<const host::Kernel> kernel, const Matrix& rows) {
   Term term{.weight = saved.at("weight").get<double>(), .kernel = std::move(kernel)};
-  if (saved.at("inputs").size() != 1) throw InputError("a term has {} input maps, not 1", saved["inputs"].size());
-  term.scaling = saved["inputs"].at(0).at("columns").get<data::Scaling>();
+  saved.at("inputs").get_to(term.inputs);
+  if (saved.contains("output")) {
+    const Json& map = saved["output"];
+    term.output = {value_named<Transform>(map.at("kind").get<std::string>()), map.at("shift"), map.at("highest"),
+                   map.at("correction")};
+  }
   read_parameters(saved.at("parameters"), term);
   const auto bias = saved.at("bias").get<std::vector<double>>();
   term.bias = Vector::Map(bias.data(), std::ssize(bias));
   term.alpha = unpack_matrix(saved, "alpha", bias.size());
-  term.centres = unpack_matrix(saved.at("centres"), "values", term.scaling.size());
+  if (saved.at("centres").at("kind") == "mapped") {
+    term.centres = unpack_matrix(saved["centres"], "values", term.inputs.columns.size());
+    term.is_exact = rows.size() == 0;
+  } else if (std::ssize(term.inputs.columns) == rows.cols()) {
+    term.centres = term.inputs(rows);
+  }
   if (term.alpha.rows() == 0 || term.alpha.rows() != term.centres.rows()) {
     throw InputError("a term has {} centres and {} rows of alpha", term.centres.rows(), term.alpha.rows());
   }
-  if (saved.contains("cells")) term.cells = read_cells(saved.at("cells"), term.scaling.size(), bias.size());
+  if (saved.contains("cells")) term.cells = read_cells(saved.at("cells"), term.inputs.columns.size(), bias.size());
   return term;
 }
 

@@ -23,7 +23,7 @@ constexpr double most_low_rank_work = 3e12;
 constexpr std::size_t most_judging_rows = 20000;
 constexpr std::size_t cells_on_trial = 96;
 /// The share of the squared error that a larger model has to remove.
-constexpr double worthwhile_gain = 0.01;
+constexpr double worthwhile_gain = 0.003;
 
 /// The samples in the order in which they are learned.
 struct Stages {
@@ -78,12 +78,15 @@ Stages plan_stages(const data::Samples& samples, const data::Validation& validat
 
 class LargeTraining {
  public:
-  LargeTraining(Term& term, const Matrix& y, Stages stages, double spare_bytes, std::uint64_t seed)
+  LargeTraining(Term& term, const data::Samples& samples, Stages stages, std::size_t most_centres, double spare_bytes,
+                std::uint64_t seed)
       : term_(term),
         kernel_(*term.kernel, term.values),
         stages_(std::move(stages)),
         x_(term.centres(stages_.order, Eigen::indexing::all)),
-        y_(y(stages_.order, Eigen::indexing::all)),
+        y_(samples.y(stages_.order, Eigen::indexing::all)),
+        weights_(data::picked(samples.weights, stages_.order)),
+        most_centres_(most_centres),
         spare_bytes_(spare_bytes),
         seed_(seed) {}
 
@@ -118,7 +121,8 @@ class LargeTraining {
  private:
   /// The kernel between rows [first, end) and the centres.
   [[nodiscard]] solve::KernelOperator matrix(std::size_t first, std::size_t end) const {
-    return {kernel_, solve::slice(solve::rows_of(x_), first, end - first), solve::rows_of(term_.centres)};
+    return {kernel_, solve::slice(solve::rows_of(x_), first, end - first), solve::rows_of(term_.centres), nullptr,
+            solve::span_of(weights_).subspan(weights_.size() > 0 ? first : 0)};
   }
 
   [[nodiscard]] Matrix residuals(const solve::Solution& solution, std::size_t first, std::size_t end) const {
@@ -135,7 +139,7 @@ class LargeTraining {
 
   [[nodiscard]] bool can_afford(std::size_t rank) const {
     const auto work = static_cast<double>(x_.rows()) * static_cast<double>(rank * rank);
-    return rank <= std::min(highest_rank, stages_.first_judge) && NystromSolver::bytes_for(rank) <= spare_bytes_ &&
+    return rank <= std::min(most_centres_, stages_.first_judge) && NystromSolver::bytes_for(rank) <= spare_bytes_ &&
            work <= most_low_rank_work;
   }
 
@@ -176,9 +180,9 @@ class LargeTraining {
         spare_bytes_ - NystromSolver::bytes_for(term_.centres.rows()) - LocalFit::bytes_for(x_.rows(), x_.cols());
     // What the centres miss cannot be learned while it is far below the noise, whose variance is 1 / gamma.
     const double missed = term_.gamma * solver_.residual_variance(matrix(first, std::min(end, first + probed_rows)));
-    if (missed < 4 * worthwhile_gain || bytes < triangle_bytes(first_rank) || stop_requested()) return {};
+    if (missed < 10 * worthwhile_gain || bytes < triangle_bytes(first_rank) || stop_requested()) return {};
 
-    LocalFit local(kernel_, x_, term_.gamma, bytes, seed_);
+    LocalFit local(kernel_, x_, weights_, term_.gamma, bytes, seed_);
     const Indices judges = local.rows_in_first(cells_on_trial, data::positions(first, end));
     const Matrix left = residuals(solver_.solution(), 0, end);
     const Matrix errors = left(judges, Eigen::indexing::all);
@@ -194,6 +198,8 @@ class LargeTraining {
   /// The scaled rows and their targets, in the order of the stages.
   Matrix x_;
   Matrix y_;
+  Vector weights_;
+  std::size_t most_centres_;
   double spare_bytes_;
   std::uint64_t seed_;
   NystromSolver solver_;
@@ -210,7 +216,9 @@ HeldOut solve_approximately(Term& term, const ModelOptions& options, const data:
   const double table = training_table_bytes(samples);
   require_memory(options, table + NystromSolver::bytes_for(lowest_rank), "training", samples.size());
   Stages stages = plan_stages(samples, validation, wanted, seed);
-  return LargeTraining(term, samples.y, std::move(stages), budget_bytes(options) - table, seed).run();
+  return LargeTraining(term, samples, std::move(stages), options.centres > 0 ? options.centres : highest_rank,
+                       budget_bytes(options) - table, seed)
+      .run();
 }
 
 }  // namespace flockfit::model

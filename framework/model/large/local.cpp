@@ -30,9 +30,11 @@ Matrix draw_anchors(const Matrix& x, std::uint64_t seed) {
 
 }  // namespace
 
-LocalFit::LocalFit(const solve::BoundKernel& kernel, const Matrix& x, double gamma, double bytes, std::uint64_t seed)
+LocalFit::LocalFit(const solve::BoundKernel& kernel, const Matrix& x, const Vector& weights, double gamma, double bytes,
+                   std::uint64_t seed)
     : kernel_(kernel),
       x_(x),
+      weights_(weights),
       gamma_(gamma),
       bytes_(bytes),
       anchors_(draw_anchors(x, seed)),
@@ -72,7 +74,9 @@ Cells LocalFit::fit(std::size_t cell_count, const Matrix& y, HoldOut* hold_out) 
     std::ranges::sort(members);
     const Matrix x = x_(members, Eigen::indexing::all);
     const auto solver = solvers.borrow();
-    if (!solver->fit({kernel_, rows_of(x), rows_of(x)}, gamma_, targets(members, Eigen::indexing::all))) {
+    const Vector weights = data::picked(weights_, members);
+    if (!solver->fit({kernel_, rows_of(x), rows_of(x), nullptr, solve::span_of(weights)}, gamma_,
+                     targets(members, Eigen::indexing::all))) {
       return members.clear();
     }
     cell.alpha = solver->solution().alpha.leftCols(y.cols());

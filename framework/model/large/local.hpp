@@ -17,8 +17,9 @@ class LocalFit {
     Matrix residuals;
   };
 
-  /// `kernel` and `x` must outlive it. Its solvers use at most `bytes`.
-  LocalFit(const solve::BoundKernel& kernel, const Matrix& x, double gamma, double bytes, std::uint64_t seed);
+  /// `kernel`, `x` and the rows' `weights`, which may be empty, must outlive it. Its solvers use at most `bytes`.
+  LocalFit(const solve::BoundKernel& kernel, const Matrix& x, const Vector& weights, double gamma, double bytes,
+           std::uint64_t seed);
 
   /// The memory of an object and its result, apart from the solvers'.
   [[nodiscard]] static double bytes_for(std::size_t rows, std::size_t columns);
@@ -33,6 +34,7 @@ class LocalFit {
  private:
   const solve::BoundKernel& kernel_;
   const Matrix& x_;
+  const Vector& weights_;
   double gamma_;
   double bytes_;
   Matrix anchors_;

@@ -44,7 +44,7 @@ bool continue_a_skew(const Vector& y, const Vector& residuals, const Vector& siz
   Indices ordinary = data::positions(0, y.size());
   std::erase_if(ordinary, [&](std::size_t row) { return sizes[row] > outlier_scales; });
   const Eigen::ArrayXd centred = y(ordinary).array() - y(ordinary).mean();
-  const double skewness = centred.cube().mean() / std::pow(centred.square().mean(), 1.5);
+  const double skewness = data::skewness(centred);
   if (std::abs(skewness) < clear_skewness) return false;
   if (y.maxCoeff() - y.minCoeff() > longest_tail * (centred.maxCoeff() - centred.minCoeff())) return false;
   const auto opposed = (sizes.array() > outlier_scales && residuals.array() * skewness < 0).select(sizes, 0);

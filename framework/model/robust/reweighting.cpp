@@ -43,7 +43,7 @@ class WeightedBatch {
   }
 
   [[nodiscard]] double evidence(const Term& term) {
-    return fit(term, Robust::hampel) ? fit_.evidence() : std::numeric_limits<double>::infinity();
+    return fit(term, Robust::hampel) ? fit_.evidence().loss() : std::numeric_limits<double>::infinity();
   }
 
   /// Fits and weighs in turn until the weights converge. The first fit ignores the rows that already look wrong.
@@ -187,7 +187,7 @@ Reweighted reweight(const Design& design, const Candidate& candidate, const data
   const Matrix centres = std::exchange(term.centres, {});
   Reweighted result{samples.y, Vector::Zero(samples.size())};
   const std::vector<Indices> batches = interleaved_batches(
-      samples.size(), samples.size() <= design.options.exact_rows ? final_batch_rows : pilot_batch_rows);
+      samples.size(), samples.size() <= most_exact_rows(design.options) ? final_batch_rows : pilot_batch_rows);
   for (Eigen::Index target = 0; target < samples.y.cols(); ++target) {
     const Vector y = samples.y.col(target);
     const Vector& sizes = design.screen->sizes(samples, target);

@@ -58,10 +58,13 @@ Forecaster::Forecaster(const Model& model, const data::History& history, std::si
   require_enough_history(*layout_, history, file);
   require_known_values(*layout_, history, steps, file);
   start_ = layout_->recent_history(history, history.target.indices.back(), steps);
-  predicted_ = paths(1, [](std::size_t, std::size_t) { return 0.0; });
+  inputs_.resize(steps, std::ssize(model.extents));
+  predicted_ = paths(
+      1, [](std::size_t, std::size_t) { return 0.0; }, &inputs_);
 }
 
-Matrix Forecaster::paths(std::size_t count, const std::function<double(std::size_t, std::size_t)>& error) const {
+Matrix Forecaster::paths(std::size_t count, const std::function<double(std::size_t, std::size_t)>& error,
+                         Matrix* inputs) const {
   std::vector<data::History> histories(count, start_);
   Matrix values(steps_, count);
   std::vector<data::ForecastCase> cases;
@@ -76,7 +79,8 @@ Matrix Forecaster::paths(std::size_t count, const std::function<double(std::size
       x.middleRows(path * size, size) = samples.x;
       values.col(path).segment(done, size) = samples.offset;
     }
-    values.middleRows(done, size) += model_->predict(x).reshaped(size, count);
+    values.middleRows(done, size) = model_->predict(x, values.middleRows(done, size).reshaped()).reshaped(size, count);
+    if (inputs != nullptr) inputs->middleRows(done, size) = x;
     for (std::size_t path = 0; path < count; ++path) {
       for (const data::ForecastCase& forecast : cases) {
         histories[path].target.append(forecast.target(),
@@ -87,7 +91,12 @@ Matrix Forecaster::paths(std::size_t count, const std::function<double(std::size
   return values;
 }
 
-Vector Forecaster::half_widths(double level) const {
+Bounded Forecaster::with_intervals(double level) const {
+  return model_->with_half_widths(predicted_,
+                                  typical_half_widths(level).cwiseProduct(model_->error_scales(inputs_, predicted_)));
+}
+
+Vector Forecaster::typical_half_widths(double level) const {
   const Intervals& intervals = model_->intervals;
   const std::size_t calibrated = std::min({steps_, layout_->horizon, intervals.growth.size()});
   Vector widths(steps_);

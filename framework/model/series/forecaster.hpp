@@ -17,22 +17,25 @@ class Forecaster {
   [[nodiscard]] data::TimeIndex origin() const { return start_.target.indices.back(); }
   [[nodiscard]] const Vector& predicted() const { return predicted_; }
 
-  /// The half-widths of the prediction intervals: conformal within the horizon, and widened beyond it by simulating how
+  /// The intervals are conformal within the horizon, and widened beyond it by simulating how
   /// errors feed back through the lags.
-  [[nodiscard]] Vector half_widths(double level) const;
+  [[nodiscard]] Bounded with_intervals(double level) const;
 
   /// A warning if most lags at the origin are missing.
   [[nodiscard]] Notes warnings() const;
 
  private:
   /// Simulates `count` recursive forecasts, one in each column. `error(path, step)` is added to each value, where the
-  /// step counts from 1 in each horizon.
-  [[nodiscard]] Matrix paths(std::size_t count, const std::function<double(std::size_t, std::size_t)>& error) const;
+  /// step counts from 1 in each horizon. `inputs` receives a single forecast's rows.
+  [[nodiscard]] Matrix paths(std::size_t count, const std::function<double(std::size_t, std::size_t)>& error,
+                             Matrix* inputs = nullptr) const;
+  [[nodiscard]] Vector typical_half_widths(double level) const;
 
   const Model* model_;
   const data::SeriesLayout* layout_;
   std::size_t steps_;
   data::History start_;
+  Matrix inputs_;
   Vector predicted_;
 };
 

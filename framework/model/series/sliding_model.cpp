@@ -18,23 +18,27 @@ std::size_t samples_in_window(const std::vector<double>& times, std::size_t wind
 }  // namespace
 
 SlidingModel::SlidingModel(Model model, std::size_t window) : model_(std::move(model)), window_(window) {
-  for (Term& term : std::exchange(model_.terms, {})) fits_.emplace_back(std::move(term));
+  for (Term& term : std::exchange(model_.terms, {})) {
+    term.is_exact ? fits_.emplace_back(std::move(term))
+                  : fits_.emplace_back(std::move(term), model_.rows, model_.targets);
+  }
 }
 
-void SlidingModel::learn(const Matrix& x, const Vector& y, const std::vector<double>& times) {
+void SlidingModel::learn(const Matrix& x, const Matrix& y, const std::vector<double>& times) {
   if (y.size() == 0) return;
   model_.times.insert(model_.times.end(), times.begin(), times.end());
   for (SlidingFit& fit : fits_) fit.slide(x, y, samples_in_window(model_.times, window_));
   const Eigen::Index kept = fits_.front().term().centres.rows();
   push_rows(model_.targets, y, kept);
+  if (model_.rows.size() > 0) push_rows(model_.rows, x, kept);
   if (!times.empty()) model_.times.erase(model_.times.begin(), model_.times.end() - kept);
   widen(model_.extents, x);
 }
 
-Matrix SlidingModel::predict(const Matrix& x) const {
-  Matrix sum = Matrix::Zero(x.rows(), 1);
+Matrix SlidingModel::predict(const Matrix& x, const Vector& offsets) const {
+  Matrix sum = Matrix::Zero(x.rows(), model_.targets.cols());
   for (const SlidingFit& fit : fits_) sum += fit.term().weight * fit.term().predict(x);
-  return sum;
+  return model_.finish(std::move(sum), offsets);
 }
 
 Model SlidingModel::model(data::Schema schema) const {

@@ -8,13 +8,14 @@ namespace flockfit::model {
 /// A model that is updated with new rows, while its hyperparameters and scaling stay fixed.
 class SlidingModel {
  public:
-  /// Each term's centres must be the training rows. A series keeps the samples of its last `window` times; 0 keeps all.
+  /// The model must hold its training rows. A series keeps the samples of its last `window` times; 0 keeps all.
   SlidingModel(Model model, std::size_t window);
 
   /// `x` has the model's columns. `times` is empty unless this is a series.
-  void learn(const Matrix& x, const Vector& y, const std::vector<double>& times);
+  void learn(const Matrix& x, const Matrix& y, const std::vector<double>& times);
 
-  [[nodiscard]] Matrix predict(const Matrix& x) const;
+  /// As `Model::predict`.
+  [[nodiscard]] Matrix predict(const Matrix& x, const Vector& offsets = {}) const;
 
   /// Throws Unsolvable unless the model satisfies its equations.
   void verify() const {

@@ -13,14 +13,20 @@ Matrix train_then_held(const Matrix& x, const data::Fold& fold) {
   return x(order, Eigen::indexing::all);
 }
 
+Task task_of(const data::Samples& samples, const Indices& rows, const Vector& class_weights) {
+  return {samples.y(rows, Eigen::indexing::all).colwise() + Vector(samples.offset(rows)),
+          data::picked(samples.weights, rows), class_weights};
+}
+
 }  // namespace
 
-FoldData::FoldData(const data::Samples& samples, const data::Fold& fold, const data::Scaling& scaling,
-                   bool keeps_distances)
+FoldData::FoldData(const data::Samples& samples, const data::Fold& fold, const data::InputMap& inputs,
+                   const Vector& class_weights, bool keeps_distances)
     : train_y(samples.y(fold.train, Eigen::indexing::all)),
       held_y(samples.y(fold.held, Eigen::indexing::all)),
-      task(samples.actual()(fold.held.empty() ? fold.train : fold.held, Eigen::indexing::all)),
-      rows_(data::scaled(scaling, train_then_held(samples.x, fold))),
+      weights(data::picked(samples.weights, fold.train)),
+      task(task_of(samples, fold.held.empty() ? fold.train : fold.held, class_weights)),
+      rows_(inputs(train_then_held(samples.x, fold))),
       keeps_distances_(keeps_distances) {}
 
 flockfit_rows FoldData::rows(const Setting& setting, Matrix& buffer) const {
@@ -35,7 +41,8 @@ FoldData::Operators FoldData::operators(const solve::BoundKernel& kernel, const 
   const flockfit_rows all = rows(setting, buffer);
   const flockfit_rows train = solve::slice(all, 0, train_y.rows());
   const flockfit_rows held = solve::slice(all, train_y.rows(), held_y.rows());
-  if (all.values != rows_.data() || !keeps_distances_) return {{kernel, train, train}, {kernel, held, train}};
+  if (all.values != rows_.data() || !keeps_distances_)
+    return {{kernel, train, train, nullptr, solve::span_of(weights)}, {kernel, held, train}};
 
   std::call_once(measured_, [&] {
     solve::Panels train_rows;
@@ -47,7 +54,7 @@ FoldData::Operators FoldData::operators(const solve::BoundKernel& kernel, const 
     numerics::square_distances(train_distances_, train_rows, train_rows, solve::loop_for(train.count));
     numerics::square_distances(held_distances_, held_rows, train_rows, solve::loop_for(held.count));
   });
-  return {{kernel, train, train, &train_distances_}, {kernel, held, train, &held_distances_}};
+  return {{kernel, train, train, &train_distances_, solve::span_of(weights)}, {kernel, held, train, &held_distances_}};
 }
 
 }  // namespace flockfit::model

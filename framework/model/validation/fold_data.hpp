@@ -14,7 +14,8 @@ namespace flockfit::model {
 class FoldData {
  public:
   /// With `keeps_distances`, the first candidate that can use the rows' squared distances stores them for the others.
-  FoldData(const data::Samples& samples, const data::Fold& fold, const data::Scaling& scaling, bool keeps_distances);
+  FoldData(const data::Samples& samples, const data::Fold& fold, const data::InputMap& inputs,
+           const Vector& class_weights, bool keeps_distances);
 
   /// The kernel among the training rows, and between the held rows and those.
   struct Operators {
@@ -29,6 +30,8 @@ class FoldData {
 
   const Matrix train_y;
   const Matrix held_y;
+  /// Of the training rows; empty if all weigh the same.
+  const Vector weights;
   /// For the held rows, or for all rows if none are held.
   const Task task;
 

@@ -58,7 +58,8 @@ void divide_memory(ScoringPlan& plan, const Design& design, const data::Samples&
   require_memory(design.options, splits * table + each, "validation", samples.size());
 
   double spare = budget_bytes(design.options) - splits * table;
-  plan.iterates = largest >= cost::fewest_iterative_rows && each + triangles_to_iterate * whole <= spare;
+  plan.iterates =
+      samples.y.cols() <= 2 && largest >= cost::fewest_iterative_rows && each + triangles_to_iterate * whole <= spare;
   if (plan.iterates) each += triangles_to_iterate * whole;
   plan.shares_factor = one_scaling && one_factor_is_cheaper(plan) && table + 2 * whole <= spare;
   if (plan.shares_factor) each = std::max(each, table + 2 * whole);
@@ -80,6 +81,16 @@ void divide_memory(ScoringPlan& plan, const Design& design, const data::Samples&
 ScoringPlan plan_scoring(const Design& design, const data::Samples& samples, const data::Validation& validation,
                          Metric metric) {
   ScoringPlan plan{.all_rows = data::positions(0, samples.size())};
+  if (metric == Metric::evidence && design.block_rows > 0 && samples.size() > design.block_rows) {
+    for (std::size_t first = 0; first < samples.size(); first += design.block_rows) {
+      plan.folds.push_back({data::positions(first, std::min(first + design.block_rows, samples.size()))});
+    }
+    // Every block keeps its factor and its inverse until the gradient is taken.
+    plan.in_blocks = true;
+    plan.least_bytes = 2 * triangle_bytes(design.block_rows) * static_cast<double>(plan.folds.size());
+    require_memory(design.options, plan.least_bytes, "validation", samples.size());
+    return plan;
+  }
   if (metric != Metric::evidence) plan.folds = validation.folds;
   arrange_in_parts(plan);
   divide_memory(plan, design, samples, !validation.scale_per_fold);

@@ -14,6 +14,8 @@ struct ScoringPlan {
   /// part, here and in each fold.
   Indices part_sizes;
   Indices all_rows;
+  /// If the evidence is a sum over several blocks of rows, `folds` are those, and hold out nothing.
+  bool in_blocks = false;
   /// Whether one factorization of all rows gives every fold's residuals.
   bool shares_factor = false;
   /// Whether there is memory for the iterative route.

@@ -29,7 +29,7 @@ Predictions test_predictions(const FitResult& result) {
 }
 
 Predictions test_predictions(const BacktestResult& result) {
-  return {"Forecasts", result.forecasts.actual(), result.predicted};
+  return {"Forecasts", result.forecasts.actual(), result.bounded.predicted};
 }
 
 /// All rows if they are few. Otherwise an evenly spaced sample, plus the largest errors, which it could miss.
@@ -134,35 +134,29 @@ Indices consecutive_forecasts(const data::Samples& samples) {
   return chosen;
 }
 
-/// `half_widths` are those of the rows' intervals, and NaN where a row has none.
 Chart timeline_chart(const data::Schema& schema, const data::Samples& samples, const Predictions& predictions,
-                     const Vector& half_widths) {
+                     const model::Bounded& intervals) {
   constexpr std::size_t most_times = 5000;
   if (samples.size() == 0) return {};
   const bool series = schema.is_series();
   const Indices rows = consecutive_forecasts(samples);
   Trace actual{"Actual", Style::line, grey};
   Trace forecast{series ? "Forecast" : "Predicted", Style::band};
-  double inside = 0;
-  double bounded = 0;
   for (std::size_t index = 0; index < rows.size(); ++index) {
     const std::size_t row = rows[index];
-    const double half_width = half_widths[row];
-    bounded += std::isfinite(half_width) ? 1 : 0;
-    inside += std::abs(predictions.actual[row] - predictions.predicted[row]) <= half_width ? 1 : 0;
     if (index + most_times < rows.size()) continue;
     const double time = series ? samples.times[row] : static_cast<double>(row + 1);
     actual.add(time, predictions.actual[row]);
     forecast.add(time, predictions.predicted[row]);
-    forecast.more["lower"].push_back(predictions.predicted[row] - half_width);
-    forecast.more["upper"].push_back(predictions.predicted[row] + half_width);
+    forecast.more["lower"].push_back(intervals.lower[row]);
+    forecast.more["upper"].push_back(intervals.upper[row]);
   }
   Notes caption{predictions.name + "."};
   if (rows.size() < samples.size())
     caption.emplace_back("Each forecast runs to its horizon, and then the next begins.");
-  if (bounded > 0) {
+  if (const double coverage = intervals.coverage(predictions.actual); std::isfinite(coverage)) {
     caption.push_back(fmt::format("The band is the {} interval, and holds {} of the actual values.",
-                                  percent(model::usual_level), percent(inside / bounded)));
+                                  percent(model::usual_level), percent(coverage)));
   }
   if (rows.size() > most_times) caption.push_back(fmt::format("Shown are the last {}.", counted(most_times, "time")));
   const bool dated = series && schema.series->spacing.is_dated();
@@ -199,6 +193,7 @@ Chart step_chart(const Predictions& predictions, const Indices& steps) {
 
 std::vector<Chart> error_charts(const FitResult& result) {
   const data::Dataset& dataset = *result.dataset;
+  if (dataset.train.has_classes()) return {};
   const Predictions train{dataset.schema.is_series() ? "Training forecasts" : "Training rows", dataset.train.actual(),
                           result.train_predicted};
   if (dataset.test.size() == 0) return error_charts(dataset.schema.target, train, {});
@@ -210,23 +205,17 @@ std::vector<Chart> error_charts(const BacktestResult& result) {
 }
 
 std::vector<Chart> forecast_charts(const FitResult& result) {
-  if (!result.dataset->ordered) return {};
+  if (!result.dataset->ordered || result.dataset->train.has_classes()) return {};
   const data::Samples& test = result.dataset->test;
-  const model::Intervals& intervals = result.model.intervals;
-  Vector half_widths = Vector::Constant(test.y.size(), std::nan(""));
-  // A refitted model has learned the test rows, so its intervals are not drawn around them.
-  for (std::size_t row = 0; row < test.size() && !result.refitted; ++row) {
-    const std::size_t step = test.steps.empty() ? 1 : test.steps[row];
-    if (intervals.reach(model::usual_level, step)) half_widths[row] = intervals.half_width(model::usual_level, step);
-  }
   const Predictions predictions = test_predictions(result);
-  return {timeline_chart(result.dataset->schema, test, predictions, half_widths), step_chart(predictions, test.steps)};
+  return {timeline_chart(result.dataset->schema, test, predictions, result.test_intervals),
+          step_chart(predictions, test.steps)};
 }
 
 std::vector<Chart> forecast_charts(const BacktestResult& result) {
   constexpr std::size_t most_marks = 30;
   const Predictions predictions = test_predictions(result);
-  Chart timeline = timeline_chart(result.model.schema, result.forecasts, predictions, result.half_widths);
+  Chart timeline = timeline_chart(result.model.schema, result.forecasts, predictions, result.bounded);
   for (std::size_t index = 1; index < result.retunings.size() && result.retunings.size() <= most_marks; ++index) {
     timeline.marks.push_back({"new search", result.retunings[index].origin});
   }

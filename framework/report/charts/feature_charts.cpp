@@ -32,10 +32,10 @@ Chart subset_chart(const FitResult& result) {
     const auto count = static_cast<double>(point.features.size());
     front.add(count, point.score);
     front.more["standard error"].push_back(point.standard_error);
-    front.more["test RMSE"].push_back(point.test_rmse);
+    front.more["test RMSE"].push_back(point.test_error);
     front.details.push_back(fmt::format("{}: {}\n{} {}, test RMSE {}, saved as {}",
                                         counted(point.features.size(), "feature"), first_few(point.features, 200),
-                                        result.search.objective, figure(point.score), figure(point.test_rmse),
+                                        result.search.objective, figure(point.score), figure(point.test_error),
                                         front_model_name(point)));
     if (point.chosen) chosen.add(count, point.score);
   }

@@ -53,6 +53,14 @@ void Entrant::search(const search::Context& context, const data::Samples& sample
   }
 }
 
+void Entrant::start_again() {
+  for (std::size_t k = 0; k < best.candidate.parameters.size(); ++k) {
+    design.parameters.set_start(k, best.candidate.parameters[k]);
+  }
+  best.score = merit = unscored;
+  runners_up.clear();
+}
+
 void Entrant::rescore(const search::Context& context, const data::Samples& samples) {
   const ModelObjective objective(*plan_, design, samples);
   search::Search search(objective, context);

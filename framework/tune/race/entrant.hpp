@@ -25,6 +25,9 @@ class Entrant {
   /// Searches on the rows that `best` was last scored on, or on any if it has no score yet.
   void search(const search::Context& context, const data::Samples& samples, const Limits& limits);
 
+  /// Makes `best`, if there is one, the start of the next search, which may be on other rows.
+  void start_again();
+
   /// Scores `best` again, on the next round's rows.
   void rescore(const search::Context& context, const data::Samples& samples);
 

@@ -194,11 +194,11 @@ RaceResult race(const FitPlan& plan, const search::Context& context, const Round
 
 void for_each_search(const FitPlan& plan, const search::Context& context, std::size_t rows, std::size_t count,
                      const std::function<void(std::size_t)>& work) {
-  const double bytes = 4 * model::triangle_bytes(rows) * static_cast<double>(count * thread_count());
   // MPI ranks and a time limit need the searches in turn.
-  if (bytes <= model::budget_bytes(plan.spec.model) / 4 && context.services.cluster == nullptr &&
-      plan.spec.search.limits.seconds == 0) {
-    return parallel_for(count, work);
+  if (context.services.cluster == nullptr && plan.spec.search.limits.seconds == 0) {
+    // Each search may score on every thread, and three quarters of the budget stay for the table and its folds.
+    const double bytes = 16 * model::triangle_bytes(rows) * static_cast<double>(thread_count());
+    return parallel_for_at_most(count, model::jobs_in_memory(plan.spec.model, bytes), work);
   }
   // As in a parallel loop, so that the result is the same either way.
   [[maybe_unused]] const FlushedDenormals flushed;

@@ -16,11 +16,13 @@ Indices sample_of(const Indices& pool, std::size_t count, std::uint64_t seed) {
 
 }  // namespace
 
+Indices searched_rows(const FitSpec& spec, const data::Samples& samples, const Indices& pool) {
+  if (spec.search.distinct != true) return pool;
+  return data::picked(pool, data::first_rows(data::first_equal_rows(samples.x(pool, Eigen::indexing::all))));
+}
+
 Rounds::Rounds(const FitSpec& spec, const data::Samples& samples, const Indices& pool) {
-  const Indices searched =
-      spec.search.distinct.value_or(false)
-          ? data::picked(pool, data::first_rows(data::first_equal_rows(samples.x(pool, Eigen::indexing::all))))
-          : pool;
+  const Indices searched = searched_rows(spec, samples, pool);
   for (const std::size_t size : spec.search.rows) {
     rows_.push_back(sample_of(searched, size, spec.seed));
     if (size >= searched.size()) break;

@@ -7,6 +7,9 @@
 
 namespace flockfit::tune {
 
+/// Those of `pool` that a search may use, which search.distinct narrows.
+[[nodiscard]] Indices searched_rows(const FitSpec& spec, const data::Samples& samples, const Indices& pool);
+
 /// The subsamples that a race's rounds score on. Each holds the one before it.
 class Rounds {
  public:

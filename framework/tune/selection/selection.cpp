@@ -41,9 +41,9 @@ std::vector<FrontPoint> front_points(const FitPlan& plan, const Front& front, co
   for (const Subset& subset : front.subsets) {
     const bool is_chosen = points.size() == front.chosen;
     const auto add = [&](const FinalModel& final) {
-      const double error = model::measure(test.actual(), predict(final.choice, final.trained, test)).rmse;
+      const double error = final.errors(test).headline();
       points.push_back({kept_names(final.choice), used_parameters(final.choice, front), subset.score,
-                        subset.standard_error, error, is_chosen, final.model});
+                        subset.standard_error, error, is_chosen, final.refitted.value_or(final.model)});
     };
     if (is_chosen) {
       add(chosen);

@@ -40,6 +40,9 @@ struct IslandOptions {
   std::vector<std::string> optimizers;
 };
 
+/// How much time `fit` takes for a lower error.
+enum class Effort { quick, standard, thorough };
+
 /// Empty fields take defaults that depend on the data.
 struct SearchOptions {
   /// Names or labels joined by +.
@@ -47,6 +50,7 @@ struct SearchOptions {
   std::vector<std::string> kernel;
   std::vector<std::string> encodings;
   std::vector<std::string> objectives;
+  std::optional<Effort> effort;
   Limits limits;
   bool expand_bounds = false;
   std::size_t repeats = 1;
@@ -58,6 +62,8 @@ struct SearchOptions {
   std::optional<bool> distinct;
   /// The log-likelihood that each searched parameter has to add when trials are compared.
   std::optional<double> parameter_penalty;
+  /// The precision of a Gaussian prior on the parameters that each feature has for itself. 0 is none.
+  double prior = 0;
 
   /// When features are selected with one objective: what a feature costs, as a share of the target's spread.
   std::optional<double> feature_penalty;
@@ -66,7 +72,43 @@ struct SearchOptions {
   std::string refine;
 };
 
-enum class Scale { standard, minmax, power, none };
+enum class Scale {
+  standard,
+  minmax,
+  power,
+  none,
+  balanced,
+  balanced_power,
+  snv,
+  derivative,
+  second_derivative,
+  differences,
+  lssvmlab
+};
+
+/// The scale on which a target is learned.
+enum class Transform { none, log, sqrt };
+
+/// One of the LS-SVMs whose weighted sum is an ensemble.
+struct Member {
+  std::string name;
+  std::string kernel;
+  Scale scale = Scale::balanced;
+  Transform transform = Transform::none;
+  /// As `SearchOptions::prior`.
+  double prior = 0;
+  /// Whether its search starts from the parameters of the first member that have the same names.
+  bool builds_on_first = false;
+};
+
+/// Fields that are 0 or empty are chosen from the table and the effort.
+struct EnsembleOptions {
+  /// How many quarters of the rows are held out in turn. Each member is tuned once without each.
+  std::size_t folds = 0;
+  /// The evidence of more rows than this is a sum over blocks of neighbouring rows, and so takes linear time.
+  std::size_t block_rows = 0;
+  std::vector<Member> members;
+};
 
 enum class ValidationMethod { kfold, loo, holdout, rolling };
 
@@ -95,8 +137,19 @@ struct ModelOptions {
   bool refit = false;
   /// 0: 4, or three quarters of the container's memory if that is less.
   double memory_gb = 0;
-  /// More rows than this, or than fit in memory, are learned approximately.
-  std::size_t exact_rows = 15000;
+  /// More rows than this, or than fit in memory, are learned approximately. 0: 15,000, or fewer as the effort says.
+  std::size_t exact_rows = 0;
+  /// The most centres of such an approximation. 0: 3,072, or fewer as the effort says.
+  std::size_t centres = 0;
+  std::optional<Transform> transform;
+  /// Empty, or the lowest and highest value that a prediction or an interval may take.
+  std::vector<double> bounds;
+  /// Whether an interval's width follows its row. Unset: true for `fit`.
+  std::optional<bool> adaptive_intervals;
+  /// The predicted class is that whose probability times its weight is highest. A class that is not listed weighs 1.
+  std::map<std::string, double> class_weights;
+  /// Also divides each weight by its class's share of the rows. Unset: true if the objective is "balanced-error".
+  std::optional<bool> balance_classes;
 };
 
 /// A fixed number has low == high.
@@ -119,6 +172,8 @@ struct FitSpec {
   SearchOptions search;
   Ranges parameters;
   ModelOptions model;
+  /// Takes the place of `scale` and `search.kernel`: all members are tuned, and none is chosen.
+  std::optional<EnsembleOptions> ensemble;
   std::optional<IslandOptions> islands;
   std::vector<Label> labels;
   /// report.grid: the points on each side of an exact grid of scores over two searched parameters. 0 scores none.
