@@ -68,8 +68,7 @@ Table retuning_table(const BacktestResult& result) {
 }
 
 std::string forecasts_csv(const BacktestResult& result) {
-  return predictions_csv(result.model.schema,
-                         {{"test", result.forecasts, result.bounded.predicted, {}, result.bounded}});
+  return predictions_csv(result.model, {{"test", result.forecasts, result.bounded.predicted, {}, result.bounded}});
 }
 
 Json retuning_json(const Retuning& retuning, const data::Schema& schema) {

@@ -38,8 +38,12 @@ std::string runs_csv(std::span<const Comparison> cases) {
   }
   const bool are_problems = cases.front().dimensions > 0;
   data::CsvWriter csv;
-  csv.cells(std::vector<std::string>{"optimizer", "repeat", "seed", "evaluations", "score", "test_rmse", "seconds"});
-  csv.cells(names);
+  const bool classes = std::ranges::any_of(cases, &Comparison::has_classes);
+  const bool numbers = !std::ranges::all_of(cases, &Comparison::has_classes);
+  csv.cell("optimizer").cell("repeat").cell("seed").cell("evaluations").cell("score");
+  if (numbers) csv.cell("test_rmse");
+  if (classes) csv.cell("test_error");
+  csv.cell("seconds").cells(names);
   are_problems ? csv.row("problem", "dimensions", "feasible") : csv.row("table");
   for (const Comparison& comparison : cases) {
     for (const Contender& contender : comparison.contenders) {
@@ -48,10 +52,10 @@ std::string runs_csv(std::span<const Comparison> cases) {
         std::vector<double> further(names.size(), std::nan(""));
         for (const Named& column : further_columns(comparison, repeat)) further[places.at(column.name)] = column.value;
         csv.cell(contender.name).cell(++number).cell(repeat.seed).cell(repeat.evaluations).cell(repeat.score);
-        csv.cell(repeat.test ? repeat.test->rmse : std::nan(""))
-            .cell(repeat.seconds)
-            .cells(further)
-            .cell(comparison.subject);
+        const double error = repeat.test ? repeat.test->headline() : std::nan("");
+        if (numbers) csv.cell(comparison.has_classes ? std::nan("") : error);
+        if (classes) csv.cell(comparison.has_classes ? error : std::nan(""));
+        csv.cell(repeat.seconds).cells(further).cell(comparison.subject);
         if (are_problems)
           csv.cell(comparison.dimensions).cell(search::violation_of(repeat.constraints) == 0 ? "true" : "false");
         csv.end_row();
@@ -65,7 +69,7 @@ Json control_json(const std::optional<experiments::ControlTest>& test) {
   return test ? Json{{"p", test->p}, {"effect", test->effect}, {"sign", std::string(1, test->sign)}} : Json();
 }
 
-Json contender_json(const Contender& contender) {
+Json contender_json(const Contender& contender, bool classes) {
   const Spread& score = contender.score;
   return {{"name", contender.name},
           {"title", contender.title},
@@ -81,7 +85,7 @@ Json contender_json(const Contender& contender) {
           {"mean_rank", contender.mean_rank},
           {"stable", contender.stable},
           {"feasible", contender.feasible},
-          {"test_rmse_sd", contender.test ? Json(contender.test_deviation) : Json()},
+          {classes ? "test_error_sd" : "test_rmse_sd", contender.test ? Json(contender.test_deviation) : Json()},
           {"rank_of_mean", contender.rank_of_mean},
           {"against_control", control_json(contender.against_control)}};
 }
@@ -111,7 +115,8 @@ std::string sign_legend(const Comparison& comparison) {
 Json comparison_json(const Comparison& comparison) {
   const auto name = [&](std::size_t index) { return Json(comparison.contenders[index].name); };
   Json optimizers = Json::array();
-  for (const Contender& contender : comparison.contenders) optimizers.push_back(contender_json(contender));
+  for (const Contender& contender : comparison.contenders)
+    optimizers.push_back(contender_json(contender, comparison.has_classes));
   Json pairs = Json::array();
   for (const PairTest& pair : comparison.pairs) {
     pairs.push_back({{"a", name(pair.a)},

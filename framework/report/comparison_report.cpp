@@ -7,6 +7,7 @@
 #include "base/text.hpp"
 #include "report/charts/result_charts.hpp"
 #include "report/comparison_parts.hpp"
+#include "report/parts.hpp"
 #include "report/verdict.hpp"
 
 namespace flockfit::report {
@@ -18,7 +19,13 @@ std::string score_cell(double score) {
 }
 
 void add_test_cells(std::vector<std::string>& row, const std::optional<model::Errors>& test, double deviation) {
-  if (test) row.insert(row.end(), {figure(test->rmse), rough_cell(deviation), figure(test->mae), figure(test->r2)});
+  if (!test) return;
+  if (const auto& classes = test->classes) {
+    row.insert(row.end(), {fine_percent(test->headline()), fine_percent(deviation), figure(classes->log_loss),
+                           figure(classes->auc)});
+  } else {
+    row.insert(row.end(), {figure(test->rmse), rough_cell(deviation), figure(test->mae), figure(test->r2)});
+  }
 }
 
 Table score_table(const Comparison& comparison) {
@@ -28,7 +35,10 @@ Table score_table(const Comparison& comparison) {
   const bool has_errors = comparison.optimum.value_or(0) != 0;
   if (has_errors) heading.emplace_back("mean error");
   if (comparison.constraints > 0) heading.emplace_back("feasible");
-  if (comparison.contenders.front().test) heading.insert(heading.end(), {"test RMSE", "sd", "MAE", "R²"});
+  if (comparison.contenders.front().test) {
+    heading.insert(heading.end(), {"test " + headline_name(comparison.has_classes), "sd",
+                                   comparison.has_classes ? "log loss" : "MAE", comparison.has_classes ? "AUC" : "R²"});
+  }
   heading.insert(heading.end(), {"seconds", "within 0.1%", "after"});
   if (ranked) heading.emplace_back("rank");
 

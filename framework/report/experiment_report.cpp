@@ -11,6 +11,7 @@
 #include "experiments/compare/standings.hpp"
 #include "report/charts/result_charts.hpp"
 #include "report/comparison_parts.hpp"
+#include "report/parts.hpp"
 
 namespace flockfit::report {
 namespace {
@@ -90,10 +91,17 @@ std::vector<Figure> result_figures(Cases cases) {
         {"feasible", [](const Comparison&, const Contender& one) { return std::to_string(one.feasible); }});
   }
   if (cases.front().contenders.front().test) {
-    figures.push_back(
-        {"test RMSE", [](const Comparison&, const Contender& one) { return one.test ? figure(one.test->rmse) : "-"; }});
-    figures.push_back({"its sd", [](const Comparison&, const Contender& one) {
-                         return one.test ? rough_cell(one.test_deviation) : "-";
+    const auto classes = std::ranges::count_if(cases, &Comparison::has_classes);
+    figures.push_back({classes == 0                   ? "test RMSE"
+                       : classes == std::ssize(cases) ? "test error rate"
+                                                      : "test error",
+                       [](const Comparison& comparison, const Contender& one) {
+                         return one.test ? headline_text(one.test->headline(), comparison.has_classes) : "-";
+                       }});
+    figures.push_back({"its sd", [](const Comparison& comparison, const Contender& one) {
+                         if (!one.test) return std::string("-");
+                         return comparison.has_classes ? fine_percent(one.test_deviation)
+                                                       : rough_cell(one.test_deviation);
                        }});
   }
   return figures;

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <limits>
-#include <map>
+#include <functional>
+#include <iterator>
 #include <nlohmann/json.hpp>
 
 #include "base/installation.hpp"
@@ -12,6 +12,8 @@
 #include "base/text.hpp"
 #include "io/table/csv_writer.hpp"
 #include "report/charts/result_charts.hpp"
+#include "report/class_parts.hpp"
+#include "report/model_description.hpp"
 #include "report/parts.hpp"
 #include "report/result_json.hpp"
 #include "report/selection_parts.hpp"
@@ -75,20 +77,59 @@ void add_share_fact(std::vector<Fact>& facts, const std::string& label, const st
   if (!parts.empty()) facts.push_back({label, first_few(parts, 8), Shown::on_terminal});
 }
 
+bool is_ensemble(const FitResult& result) {
+  return result.model.terms.size() > 1 || result.members.size() > 1;
+}
+
+std::string ensemble_fact(const FitResult& result) {
+  const auto used = std::ranges::count_if(result.members, [](const tune::MemberResult& one) { return one.weight > 0; });
+  return fmt::format("a weighted sum of {}, from {} of {}", counted(result.model.terms.size(), "LS-SVM"), used,
+                     counted(result.members.size(), "member"));
+}
+
+Table member_table(const FitResult& result) {
+  const bool classes = result.dataset->train.has_classes();
+  std::vector<tune::MemberResult> members = result.members;
+  std::ranges::stable_sort(members, std::greater{}, &tune::MemberResult::weight);
+  const bool transformed = std::ranges::any_of(
+      members, [](const tune::MemberResult& one) { return one.member.transform != Transform::none; });
+  TextTable table{{{"member", "kernel", "scaling", "weight", "validation " + headline_name(classes)}}};
+  for (const auto& [member, weight, error] : members) {
+    table.rows.push_back(
+        {member.name, member.kernel, name_of(member.scale), percent(weight), headline_text(error, classes)});
+  }
+  for (std::size_t k = 0; transformed && k <= members.size(); ++k) {
+    table.rows[k].insert(table.rows[k].begin() + 3, k == 0 ? "transform" : name_of(members[k - 1].member.transform));
+  }
+  return {
+      .title = "Members",
+      .cells = table,
+      .hint =
+          "Each member was tuned without the rows that gave its error. The weights make the best sum on those rows."};
+}
+
 std::vector<Fact> fit_facts(const FitResult& result) {
   const std::string scale = result.scale == Scale::none ? "no" : name_of(result.scale);
-  std::vector<Fact> all{{"Data", data_fact(result)},
-                        {"Split", result.dataset->split.reason},
-                        search_fact(result.search, result.seconds),
-                        {"Score", score_fact(result)},
-                        {"Kernel", fmt::format("{}, with {} scaling", result.kernel, scale)}};
+  std::vector<Fact> all{
+      {"Data", data_fact(result)}, {"Split", result.dataset->split.reason}, search_fact(result.search, result.seconds)};
+  if (is_ensemble(result)) {
+    all.push_back({"Ensemble", ensemble_fact(result)});
+  } else {
+    all.push_back({"Score", score_fact(result)});
+    all.push_back({"Kernel", fmt::format("{}, with {} scaling", result.kernel, scale)});
+    const Transform transform = result.model.terms.front().output.kind;
+    if (transform != Transform::none) all.push_back({"Transform", name_of(transform) + " of the target"});
+  }
+  if (const std::string bounds = bounds_text(result.model); !bounds.empty()) all.push_back({"Bounds", bounds});
   if (!result.held_out_rows.empty()) all.push_back({"Validation", validation_fact(result)});
   if (result.selects_features) all.push_back({"Features", first_few(result.model.schema.feature_names(), 30)});
   if (result.dataset->form == "change") all.push_back({"Form", "the change from the last known value"});
   if (!result.approximation.empty()) all.push_back({"Solver", result.approximation});
   if (result.refitted) all.push_back({"Refit", "the saved model also learned the test rows, after they were scored"});
-  all.push_back({"Parameters", parameter_text(result.search.parameters), Shown::on_terminal});
-  add_formula_facts(all, result.model.formula());
+  if (!is_ensemble(result)) {
+    all.push_back({"Parameters", parameter_text(result.search.parameters), Shown::on_terminal});
+    add_formula_facts(all, result.model.formula());
+  }
   add_share_fact(all, "Importance", result.importance);
   add_share_fact(all, "Chosen in", result.stability);
   return all;
@@ -99,8 +140,9 @@ std::vector<Fact> fit_highlights(const FitResult& result) {
   std::vector<Fact> figures =
       tested ? error_highlights("Test", result.test) : error_highlights("Validation", result.held_out);
   const model::Intervals& intervals = result.model.intervals;
-  if (intervals.reach(model::usual_level)) {
-    figures.push_back({percent(model::usual_level) + (intervals.growth.size() > 1 ? " interval, step 1" : " interval"),
+  if (intervals.reach(model::usual_level) && !result.test.classes) {
+    figures.push_back({fmt::format("{}{} interval{}", result.model.error_scale ? "Typical " : "",
+                                   percent(model::usual_level), intervals.growth.size() > 1 ? ", step 1" : ""),
                        "± " + figure(intervals.half_width(model::usual_level))});
   }
   return figures;
@@ -137,8 +179,10 @@ std::string fit_predictions_csv(const FitResult& result) {
       for (const std::size_t row : result.validation.folds[fold].held) folds.at(row) = fold + 1;
     }
   }
-  return predictions_csv(dataset.schema, {{"train", dataset.train, result.train_predicted, folds},
-                                          {"test", dataset.test, result.test_predicted}});
+  return predictions_csv(
+      result.model,
+      {{"train", dataset.train, result.train_predicted, folds}, {"test", dataset.test, result.test_predicted}},
+      dataset);
 }
 
 Json best_json(const FitResult& result) {
@@ -169,6 +213,7 @@ Json fit_json(const FitResult& result, const Verdict& verdict) {
   document["validation"]["rows"] = result.held_out_rows.size();
   document["validation"]["calibrated"] = result.calibrated;
   document["test"] = result.dataset->test.size() > 0 ? errors_json(result.test) : Json();
+  add_classes(document, result);
   add_baselines(document, result.baselines);
   if (!result.outer.empty()) document["outer"] = outer_json(result.outer);
   document["refitted"] = result.refitted;
@@ -189,10 +234,22 @@ Json fit_json(const FitResult& result, const Verdict& verdict) {
 }
 
 std::vector<OutputFile> fit_files(const FitResult& result) {
-  std::vector<OutputFile> files{model_file("model.json", result.model),
-                                {"predictions.csv", [&] { return fit_predictions_csv(result); }},
-                                evaluations_file(result.search.evaluations)};
-  return files;
+  return {model_file("model.json", result.model),
+          {"predictions.csv", [&] { return fit_predictions_csv(result); }},
+          evaluations_file(result.search.evaluations)};
+}
+
+/// What the model is worth comes first, then what it has learned, and last how it was found.
+std::vector<Block> fit_blocks(const FitResult& result) {
+  std::vector<Block> blocks{Heading{"Accuracy"}, [&] { return forecast_charts(result); }, error_table(result)};
+  std::ranges::move(class_tables(result), std::back_inserter(blocks));
+  blocks.insert(
+      blocks.end(),
+      {[&] { return class_charts(result); }, [&] { return error_charts(result); }, Heading{"Features"},
+       [&] { return feature_charts(result); }, Heading{"Model"}, FactList{"How it was made", fit_facts(result)},
+       is_ensemble(result) ? member_table(result) : parameter_table("Parameters", result.search.parameters),
+       NoteList{"Notes on the data", result.notes}, Heading{"Search"}, [&] { return search_charts(result.search); }});
+  return blocks;
 }
 
 }  // namespace
@@ -205,20 +262,7 @@ Report report_of(const FitResult& result) {
                 .useful = verdict.useful,
                 .warnings = result.warnings,
                 .highlights = fit_highlights(result),
-                .blocks = {
-                    Heading{"Accuracy"},
-                    [&] { return forecast_charts(result); },
-                    error_table(result),
-                    [&] { return error_charts(result); },
-                    Heading{"Search"},
-                    [&] { return search_charts(result.search); },
-                    Heading{"Features"},
-                    [&] { return feature_charts(result); },
-                    Heading{"Model"},
-                    FactList{"How it was made", fit_facts(result)},
-                    parameter_table("Parameters", result.search.parameters),
-                    NoteList{"Notes on the data", result.notes},
-                },
+                .blocks = fit_blocks(result),
                 .document = [&result, verdict] { return fit_json(result, verdict); },
                 .files = fit_files(result)};
   add_selection(report, result);

@@ -8,6 +8,7 @@
 #include <optional>
 #include <utility>
 
+#include "base/names.hpp"
 #include "base/text.hpp"
 #include "model/file/term_json.hpp"
 #include "report/result_json.hpp"
@@ -55,15 +56,30 @@ std::string with_sign(double number) {
 
 std::string expansion_text(const model::Term& term) {
   const std::size_t cells = term.cells.list.size();
-  const std::string sum =
-      fmt::format("sum of alpha_i K(x, z_i) over {} z_i {}{}", counted(term.alpha.rows(), "centre"),
-                  with_sign(term.bias[0]), cells == 0 ? "" : " + the nearest of " + counted(cells, "local model"));
+  const bool classes = term.alpha.cols() > 1;
+  const model::TargetMap& output = term.output;
+  std::string sum =
+      fmt::format("sum of alpha_i{} K(x, z_i) over {} z_i {}{}", classes ? "[class]" : "",
+                  counted(term.alpha.rows(), "centre"), classes ? "+ bias[class]" : with_sign(term.bias[0]),
+                  cells == 0 ? "" : " + the nearest of " + counted(cells, "local model"));
+  if (output.kind == Transform::log) {
+    sum = fmt::format("{:.9g} * exp({}){}", output.correction, sum,
+                      output.shift == 0 ? "" : " " + with_sign(-output.shift));
+  } else if (output.kind == Transform::sqrt) {
+    sum = fmt::format("max({}, 0)^2 {}", sum, with_sign(output.correction));
+  }
   return term.weight == 1 ? sum : fmt::format("{:.9g} * ({})", term.weight, sum);
 }
 
-std::string equation(const model::Model& model, const std::optional<StraightLine>& line) {
+/// All of the equation but the sum of the terms.
+std::string equation_start(const model::Model& model) {
+  if (!model.schema.classes.empty()) return "f[class] = ";
   const std::string base = model::base_name(model.schema);
-  std::string text = fmt::format("{} = {}", model.schema.target, base.empty() ? "" : base + " + ");
+  return fmt::format("{} = {}", model.schema.target, base.empty() ? "" : base + " + ");
+}
+
+std::string equation(const model::Model& model, const std::optional<StraightLine>& line) {
+  std::string text = equation_start(model);
   if (line) {
     text += fmt::format("{:.9g}", line->intercept);
     for (const Named& slope : line->slopes) text += fmt::format(" {} * {}", with_sign(slope.value), slope.name);
@@ -95,17 +111,46 @@ std::string kernel_text(const model::Term& term) {
   return text + '\n';
 }
 
+/// Such as "SNV, differences"; "-" if the term takes its columns as they are.
+std::string recombination_name(const data::Recombination& recombination) {
+  Notes steps;
+  if (!recombination.normalized.empty()) steps.emplace_back("SNV");
+  if (!recombination.subtractions.empty()) steps.emplace_back("differences");
+  return steps.empty() ? "-" : join(steps, ", ");
+}
+
+std::string recombination_text(const std::vector<std::string>& names, const data::Recombination& recombination) {
+  std::string text;
+  for (const data::Spectrum& spectrum : recombination.normalized) {
+    text += fmt::format("Each row's values from {} to {} first get mean 0 and standard deviation 1 (SNV).\n",
+                        names[spectrum.first], names[spectrum.first + spectrum.count - 1]);
+  }
+  Notes steps;
+  for (const auto& [column, other] : recombination.subtractions) steps.push_back(names[column] + " -= " + names[other]);
+  if (!steps.empty()) text += fmt::format("Before scaling, columns become differences: {}.\n", first_few(steps, 4));
+  return text;
+}
+
+TextTable extent_table(const model::Model& model) {
+  TextTable table{{{"column", "lowest", "highest"}}};
+  for (const std::string& name : model_column_names(model.schema)) {
+    const auto& [low, high] = model.extents[table.rows.size() - 1];
+    table.rows.push_back({name, figure(low), figure(high)});
+  }
+  return table;
+}
+
 std::string column_text(const model::Model& model, const model::Term& term) {
   const bool transformed = std::ranges::any_of(term.inputs.columns, [](const auto& rule) { return rule.power != 1; });
-  TextTable table{{{"column"}}};
-  for (const std::string& name : model_column_names(model.schema)) table.rows.push_back({name});
+  const data::Recombination& recombination = term.inputs.recombination;
+  TextTable table = extent_table(model);
   const auto add = [&](const std::string& heading, const auto& value_of) {
     table.rows[0].push_back(heading);
     for (std::size_t row = 1; row < table.rows.size(); ++row) table.rows[row].push_back(figure(value_of(row - 1)));
   };
-  add("lowest", [&](std::size_t column) { return model.extents[column].low; });
-  add("highest", [&](std::size_t column) { return model.extents[column].high; });
-  add("if missing", [&](std::size_t column) { return term.inputs.columns[column].fill; });
+  add("if missing", [&](std::size_t column) {
+    return recombination.empty() ? term.inputs.columns[column].fill : recombination.fills[column];
+  });
   if (transformed) add("power", [&](std::size_t column) { return term.inputs.columns[column].power; });
   add("centre", [&](std::size_t column) { return term.inputs.columns[column].centre; });
   add("spread", [&](std::size_t column) { return term.inputs.columns[column].spread; });
@@ -114,26 +159,89 @@ std::string column_text(const model::Model& model, const model::Term& term) {
     if (!parameter.has(FLOCKFIT_PER_FEATURE)) continue;
     add(parameter.name, [&](std::size_t column) { return term.values[index][column]; });
   }
-  return fmt::format("The kernel sees x = ({} - centre) / spread:\n{}",
+  return fmt::format("{}The kernel sees x = ({} - centre) / spread:\n{}",
+                     recombination_text(model_column_names(model.schema), recombination),
                      transformed ? "yeo_johnson(value, power)" : "value", table.text());
+}
+
+std::string single_text(const model::Model& model) {
+  const auto line = straight_line(model);
+  const model::Term& term = model.terms.front();
+  std::string text = equation(model, line) + "\n";
+  if (term.output.kind != Transform::none) {
+    text +=
+        fmt::format("Where the sum is over {:.9g}, the prediction goes on as a straight line.\n", term.output.highest);
+  }
+  return text + '\n' + (line ? line_table(*line) + '\n' : "") + kernel_text(term) + '\n' + column_text(model, term);
+}
+
+std::string ensemble_text(const model::Model& model) {
+  TextTable table{{{"term", "weight", "kernel", "gamma", "centres", "transform", "recombined"}}};
+  for (const model::Term& term : model.terms) {
+    table.rows.push_back({std::to_string(table.rows.size()), figure(term.weight), term.kernel->configured().label,
+                          figure(term.gamma), std::to_string(term.alpha.rows()), name_of(term.output.kind),
+                          recombination_name(term.inputs.recombination)});
+  }
+  return fmt::format("{}the weighted sum of {}. --json gives each one's formula, parameters and scaling.\n\n{}\n{}",
+                     equation_start(model), counted(model.terms.size(), "LS-SVM"), table.text(),
+                     extent_table(model).text());
+}
+
+std::string class_text(const model::Model& model) {
+  TextTable table{{{"class", "offset"}}};
+  if (model.class_weights.size() > 0) table.rows[0].emplace_back("weight");
+  for (std::size_t k = 0; k < model.schema.classes.size(); ++k) {
+    table.rows.push_back({model.schema.classes[k], figure(model.link.offsets[k])});
+    if (model.class_weights.size() > 0) table.rows.back().push_back(figure(model.class_weights[k]));
+  }
+  return fmt::format(
+      "The probabilities of {} are the softmax of {} * f {} * log(f) + offset, where the logarithm's f is kept above "
+      "0.\n"
+      "The predicted class has the highest probability{}.\n{}",
+      model.schema.target, figure(model.link.linear), with_sign(model.link.logarithmic),
+      model.class_weights.size() > 0 ? " times weight" : "", table.text());
+}
+
+std::string interval_text(const model::Model& model) {
+  if (!model.intervals.reach(model::usual_level)) return "";
+  const std::string level = percent(model::usual_level);
+  const double half_width = model.intervals.half_width(model::usual_level);
+  if (!model.schema.classes.empty()) {
+    return fmt::format("\nA {} set has the predicted class, and any other with a probability of at least {}.\n", level,
+                       figure(1 - half_width));
+  }
+  return fmt::format("\nA {}{} interval is the prediction ± {}{}.{}\n", model.error_scale ? "typical " : "", level,
+                     figure(half_width), model.schema.is_series() ? ", one step ahead" : "",
+                     model.error_scale ? " Each row has a width of its own." : "");
+}
+
+Json described_term(const model::Term& term) {
+  const std::vector<double> biases(term.bias.begin(), term.bias.end());
+  return {{"weight", term.weight},
+          {"kernel", term.kernel->configured().label},
+          {"parameters", model::parameters_json(term)},
+          {"formula", split(term.formula(), '\n')},
+          {"centres", term.alpha.rows()},
+          {"bias", biases.size() == 1 ? Json(biases[0]) : Json(biases)},
+          {"scaling", term.inputs.columns},
+          {"inputs", term.inputs},
+          {"transform", name_of(term.output.kind)}};
 }
 
 }  // namespace
 
+std::string bounds_text(const model::Model& model) {
+  Notes sides;
+  if (std::isfinite(model.bounds.low)) sides.push_back(fmt::format("below {:.9g}", model.bounds.low));
+  if (std::isfinite(model.bounds.high)) sides.push_back(fmt::format("above {:.9g}", model.bounds.high));
+  return sides.empty() ? "" : "no prediction or interval goes " + join(sides, " or ");
+}
+
 std::string describe(const model::Model& model) {
-  const auto line = straight_line(model);
-  std::string text = equation(model, line) + "\n\n";
-  if (line) text += line_table(*line) + '\n';
-  for (std::size_t k = 0; k < model.terms.size(); ++k) {
-    if (model.terms.size() > 1) text += fmt::format("{}Term {}. ", k == 0 ? "" : "\n", k + 1);
-    text += kernel_text(model.terms[k]) + '\n' + column_text(model, model.terms[k]);
-  }
-  if (model.intervals.reach(model::usual_level)) {
-    text += fmt::format("\nA {} interval is the prediction ± {}{}.\n", percent(model::usual_level),
-                        figure(model.intervals.half_width(model::usual_level)),
-                        model.schema.is_series() ? ", one step ahead" : "");
-  }
-  return text;
+  std::string text = model.terms.size() == 1 ? single_text(model) : ensemble_text(model);
+  if (!model.schema.classes.empty()) text += '\n' + class_text(model);
+  if (const std::string bounds = bounds_text(model); !bounds.empty()) text += fmt::format("\nBounds: {}.\n", bounds);
+  return text + interval_text(model);
 }
 
 std::string describe_as_json(const model::Model& model) {
@@ -141,15 +249,12 @@ std::string describe_as_json(const model::Model& model) {
   const Json schema = model.schema;
   Json document{
       {"target", model.schema.target}, {"features", schema.at("features")}, {"equation", equation(model, line)}};
-  for (const model::Term& term : model.terms) {
-    document["terms"].push_back({{"weight", term.weight},
-                                 {"kernel", term.kernel->configured().label},
-                                 {"parameters", model::parameters_json(term)},
-                                 {"formula", split(term.formula(), '\n')},
-                                 {"centres", term.alpha.rows()},
-                                 {"bias", term.bias[0]},
-                                 {"scaling", term.inputs.columns}});
+  if (model.schema.classes.empty()) {
+    document["bounds"] = {model.bounds.low, model.bounds.high};
+  } else {
+    document["classes"] = model.schema.classes;
   }
+  for (const model::Term& term : model.terms) document["terms"].push_back(described_term(term));
   if (model.terms.size() == 1) document.update(Json(document["terms"][0]));
   if (line) {
     document["intercept"] = line->intercept;

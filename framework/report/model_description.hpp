@@ -11,4 +11,7 @@ namespace flockfit::report {
 [[nodiscard]] std::string describe(const model::Model& model);
 [[nodiscard]] std::string describe_as_json(const model::Model& model);
 
+/// Such as "no prediction or interval goes below 0". Empty if the model has no bounds.
+[[nodiscard]] std::string bounds_text(const model::Model& model);
+
 }  // namespace flockfit::report

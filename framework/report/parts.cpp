@@ -10,6 +10,7 @@
 #include "base/text.hpp"
 #include "io/table/csv_writer.hpp"
 #include "model/file/model_file.hpp"
+#include "report/class_parts.hpp"
 #include "report/verdict.hpp"
 
 namespace flockfit::report {
@@ -42,6 +43,15 @@ void write_evaluations_csv(File& file, const Evaluations& evaluations, std::span
     };
     file.write(data::csv_rows(count, write_row, rows_per_piece / 64 + 1));
   }
+}
+
+std::vector<std::string> error_heading(const model::Errors& errors) {
+  if (errors.classes) return {"", "accuracy", "balanced accuracy", "log loss", "AUC"};
+  return {"", "RMSE", "MAE", "R²"};
+}
+
+std::string four_decimals(double number) {
+  return std::isfinite(number) ? fmt::format("{:.4f}", number) : "-";
 }
 
 }  // namespace
@@ -80,16 +90,27 @@ Table parameter_table(const std::string& title, const std::vector<Named>& parame
   return {.title = title, .cells = table, .caption = caption, .shown = Shown::on_page};
 }
 
+std::string headline_name(bool classes) {
+  return classes ? "error rate" : "RMSE";
+}
+
+std::string headline_text(double error, bool classes) {
+  return classes ? fine_percent(error) : figure(error);
+}
+
 std::vector<std::string> error_row(const std::string& label, const model::Errors& errors) {
-  return {label, figure(errors.rmse), figure(errors.mae),
-          std::isfinite(errors.r2) ? fmt::format("{:.4f}", errors.r2) : "-"};
+  if (const auto& classes = errors.classes) {
+    return {label, fine_percent(classes->accuracy), fine_percent(classes->balanced_accuracy),
+            four_decimals(classes->log_loss), four_decimals(classes->auc)};
+  }
+  return {label, figure(errors.rmse), figure(errors.mae), four_decimals(errors.r2)};
 }
 
 TextTable test_table(const model::Errors& test, std::span<const Baseline> baselines) {
-  TextTable table{{{"", "RMSE", "MAE", "R²"}, error_row("Test: this model", test)}};
+  TextTable table{{error_heading(test), error_row("Test: this model", test)}};
   std::vector<Baseline> ranked(baselines.begin(), baselines.end());
   std::ranges::stable_sort(ranked, {}, [](const Baseline& baseline) {
-    return std::pair(baseline.kind == Baseline::Kind::untuned, std::fmin(baseline.test.rmse, HUGE_VAL));
+    return std::pair(baseline.kind == Baseline::Kind::untuned, std::fmin(baseline.test.headline(), HUGE_VAL));
   });
   for (const Baseline& baseline : ranked) {
     // With a season of one step, it equals the naive forecast.
@@ -101,24 +122,37 @@ TextTable test_table(const model::Errors& test, std::span<const Baseline> baseli
 
 std::vector<Fact> error_highlights(const std::string& part, const model::Errors& errors) {
   const std::vector<std::string> row = error_row(part, errors);
-  std::vector<Fact> figures{{part + " RMSE", row[1]}, {part + " MAE", row[2]}, {part + " R²", row[3]}};
-  std::erase_if(figures, [](const Fact& fact) { return fact.text == "-"; });
+  const std::vector<std::string> names = error_heading(errors);
+  std::vector<Fact> figures;
+  for (std::size_t k = 1; k < row.size(); ++k) {
+    if (row[k] != "-") figures.push_back({part + " " + names[k], row[k]});
+  }
   return figures;
 }
 
-std::string predictions_csv(const data::Schema& schema, const std::vector<PredictedRows>& parts) {
+std::string predictions_csv(const model::Model& model, const std::vector<PredictedRows>& parts,
+                            const data::Dataset& dataset) {
+  const data::Schema& schema = model.schema;
+  const bool classes = !schema.classes.empty();
   const bool series = !parts.front().samples.steps.empty();
   const bool bounds = parts.front().intervals.lower.size() > 0;
-  std::string text = fmt::format("row,part,fold,actual,predicted{}{}\n", series ? ",time,origin,step" : "",
-                                 bounds ? ",lower,upper" : "");
+  data::CsvWriter header;
+  header.cell("row").cell("part").cell("fold").cell("actual").cell("predicted");
+  for (const std::string& label : schema.classes) header.cell(fmt::format("p[{}]", label));
+  if (series) header.cell("time").cell("origin").cell("step");
+  if (bounds) header.cell("lower").cell("upper");
+  header.end_row();
+  std::string text = header.text();
   for (const PredictedRows& rows : parts) {
     const data::Samples& samples = rows.samples;
-    const Vector actual = samples.actual().col(0);
+    const Indices actual = classes ? data::classes_of(samples.y) : Indices();
+    const Indices decided = classes ? model.decide(rows.predicted) : Indices();
     text += data::csv_rows(samples.size(), [&](data::CsvWriter& csv, std::size_t row) {
-      const double predicted = rows.predicted(row, 0);
       csv.cell(samples.rows[row]).cell(rows.part);
       rows.folds.empty() || rows.folds[row] == 0 ? csv.cell("") : csv.cell(rows.folds[row]);
-      csv.cell(actual[row]).cell(predicted);
+      classes ? csv.cell(class_label(dataset, actual[row], samples.rows[row])).cell(schema.classes[decided[row]])
+              : csv.cell(samples.y(row, 0) + samples.offset[row]);
+      for (const double predicted : rows.predicted.row(row)) csv.cell(predicted);
       if (series) {
         csv.cell(schema.time_text(samples.times[row])).cell(schema.time_text(samples.origins[row]));
         csv.cell(samples.steps[row]);

@@ -17,13 +17,18 @@ namespace flockfit::report {
 /// One row for each parameter, on the page.
 [[nodiscard]] Table parameter_table(const std::string& title, const std::vector<Named>& parameters);
 
-/// The label, then RMSE, MAE and R2.
+/// What `Errors::headline` is: "RMSE" or "error rate".
+[[nodiscard]] std::string headline_name(bool classes);
+/// Such a figure, for display.
+[[nodiscard]] std::string headline_text(double error, bool classes);
+
+/// The label, then RMSE, MAE and R2; for classes, accuracy, balanced accuracy, log loss and AUC.
 [[nodiscard]] std::vector<std::string> error_row(const std::string& label, const model::Errors& errors);
 
 /// A model's errors on the test rows, and below them the baselines' errors, the lowest first.
 [[nodiscard]] TextTable test_table(const model::Errors& test, std::span<const Baseline> baselines);
 
-/// RMSE, MAE and R2, each labelled with `part`. Those that are not defined are left out.
+/// The same figures, each labelled with `part`. Those that are not defined are left out.
 [[nodiscard]] std::vector<Fact> error_highlights(const std::string& part, const model::Errors& errors);
 
 /// The rows of predictions.csv that belong to the training or the test part.
@@ -38,7 +43,9 @@ struct PredictedRows {
   model::Bounded intervals;
 };
 
-[[nodiscard]] std::string predictions_csv(const data::Schema& schema, const std::vector<PredictedRows>& parts);
+/// Of `dataset`, only the labels of classes are read.
+[[nodiscard]] std::string predictions_csv(const model::Model& model, const std::vector<PredictedRows>& parts,
+                                          const data::Dataset& dataset = {});
 
 // Each file refers to its argument until it is written.
 [[nodiscard]] OutputFile model_file(const std::string& name, const model::Model& model);

@@ -26,6 +26,10 @@ std::string percent(double share) {
   return std::isfinite(share) ? fmt::format("{:.0f}%", 100 * share) : "-";
 }
 
+std::string fine_percent(double share) {
+  return std::isfinite(share) ? fmt::format("{:.1f}%", 100 * share) : "-";
+}
+
 bool TextTable::is_numeric(std::size_t column) const {
   return std::all_of(rows.begin() + 1, rows.end(), [&](const std::vector<std::string>& row) {
     return column >= row.size() || row[column].find_first_not_of("0123456789+-.,e% =/−()") == std::string::npos;

@@ -15,6 +15,9 @@ namespace flockfit::report {
 /// A share from 0 to 1 as "37%".
 [[nodiscard]] std::string percent(double share);
 
+/// The same as "37.4%".
+[[nodiscard]] std::string fine_percent(double share);
+
 struct TextTable {
   /// The first row is the heading.
   std::vector<std::vector<std::string>> rows;

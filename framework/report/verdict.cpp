@@ -7,18 +7,19 @@
 #include <initializer_list>
 
 #include "base/text.hpp"
+#include "report/parts.hpp"
 
 namespace flockfit::report {
 namespace {
 
 using Kind = Baseline::Kind;
 
-/// The baseline with the lowest RMSE among the other kinds. The first wins a tie.
+/// The baseline with the lowest error among the other kinds. The first wins a tie.
 const Baseline* strongest_except(std::span<const Baseline> baselines, std::initializer_list<Kind> left_out) {
   const Baseline* best = nullptr;
   for (const Baseline& baseline : baselines) {
-    if (!std::isfinite(baseline.test.rmse) || std::ranges::count(left_out, baseline.kind) > 0) continue;
-    if (best == nullptr || baseline.test.rmse < best->test.rmse) best = &baseline;
+    if (!std::isfinite(baseline.test.headline()) || std::ranges::count(left_out, baseline.kind) > 0) continue;
+    if (best == nullptr || baseline.test.headline() < best->test.headline()) best = &baseline;
   }
   return best;
 }
@@ -30,22 +31,32 @@ bool beyond_chance(double share_removed, std::size_t rows) {
   return share_removed > std::max(0.01, 4 / (static_cast<double>(rows) + 4));
 }
 
+std::string error_text(const model::Errors& errors) {
+  return headline_text(errors.headline(), errors.classes.has_value());
+}
+
 std::string relative_to(const model::Errors& errors, const Baseline& baseline) {
-  const double gain = 1 - errors.rmse / baseline.test.rmse;
+  const double gain = 1 - errors.headline() / baseline.test.headline();
   const std::string rival =
-      fmt::format("that of {} ({}), the strongest baseline", baseline_title(baseline), figure(baseline.test.rmse));
-  if (!std::isfinite(gain) || std::abs(gain) < 0.005) return "about " + rival;
+      fmt::format("that of {} ({}), the strongest baseline", baseline_title(baseline), error_text(baseline.test));
+  if (std::isnan(gain) || std::abs(gain) < 0.005) return "about " + rival;
+  if (std::isinf(gain)) return "above " + rival;
   if (gain >= 0.995) return "over 99% below " + rival;
   return fmt::format("{} {} {}", percent(std::abs(gain)), gain > 0 ? "below" : "above", rival);
 }
 
 /// Judges errors that have no baselines to compare with. R2 is the share of the mean's squared error that a model
-/// removes.
+/// removes. For classes it is that of the probabilities, which is the Brier skill score.
 Verdict judge_by_r2(const model::Errors& errors, std::size_t rows, std::string_view source) {
   if (!std::isfinite(errors.rmse)) {
     return {true, "There are no test rows and no validation error, so the model's accuracy is not known."};
   }
   const bool useful = !std::isfinite(errors.r2) || beyond_chance(errors.r2, rows);
+  if (errors.classes) {
+    return {useful, fmt::format("{}{}, the error rate is {} and the AUC is {}.",
+                                useful ? "" : "The model is no better than the majority class. ", source,
+                                error_text(errors), figure(errors.classes->auc))};
+  }
   return {useful, fmt::format("{}{}, RMSE is {} and R² is {}.", useful ? "" : "The model is no better than the mean. ",
                               source, figure(errors.rmse), figure(errors.r2))};
 }
@@ -102,16 +113,18 @@ void add_power_finding(const Comparison& comparison, Notes& findings) {
 void add_test_finding(const Comparison& comparison, Notes& findings) {
   std::vector<double> errors;
   for (const Contender& contender : comparison.contenders) {
-    if (contender.test) errors.push_back(contender.test->rmse);
+    if (contender.test) errors.push_back(contender.test->headline());
   }
   if (errors.empty()) return;
   const auto [lowest, highest] = std::ranges::minmax(errors);
-  std::string sentence = figure(lowest) == figure(highest)
-                             ? fmt::format("The mean test RMSE is {}", figure(lowest))
-                             : fmt::format("The mean test RMSE runs from {} to {}", figure(lowest), figure(highest));
+  const bool classes = comparison.has_classes;
+  const std::string low = headline_text(lowest, classes);
+  const std::string high = headline_text(highest, classes);
+  std::string sentence = fmt::format("The mean test {} {}", headline_name(classes),
+                                     low == high ? "is " + low : fmt::format("runs from {} to {}", low, high));
   if (const Baseline* rival = strongest(comparison.baselines)) {
     sentence +=
-        fmt::format(", against {} for {}, the strongest baseline", figure(rival->test.rmse), baseline_title(*rival));
+        fmt::format(", against {} for {}, the strongest baseline", error_text(rival->test), baseline_title(*rival));
   }
   findings.push_back(sentence + ".");
 }
@@ -125,9 +138,9 @@ const Baseline* strongest(std::span<const Baseline> baselines) {
 std::string baseline_title(const Baseline& baseline) {
   switch (baseline.kind) {
     case Kind::ridge:
-      return "ridge regression";
+      return baseline.test.classes ? "a linear classifier" : "ridge regression";
     case Kind::mean:
-      return "the mean";
+      return baseline.test.classes ? "the majority class" : "the mean";
     case Kind::naive:
       return "the naive forecast";
     case Kind::untuned:
@@ -140,15 +153,22 @@ std::string baseline_title(const Baseline& baseline) {
 Verdict judge(const model::Errors& test, std::span<const Baseline> baselines, std::size_t rows) {
   Verdict verdict;
   // A model that merely equals ridge regression is still of use: the table may be linear.
-  if (const Baseline* simple = strongest_except(baselines, {Kind::untuned, Kind::ridge})) {
+  const Baseline* simple = strongest_except(baselines, {Kind::untuned, Kind::ridge});
+  if (simple != nullptr) {
+    // For classes this is the squared error of the probabilities, which shows a gain even where one class is rare.
     if (const double removed = 1 - std::pow(test.rmse / simple->test.rmse, 2); !beyond_chance(removed, rows)) {
       const std::string doubt = removed > 0.01 ? fmt::format(", as far as {} can tell", counted(rows, "test row")) : "";
       verdict = {false, fmt::format("The model is no better than {}{}. ", baseline_title(*simple), doubt)};
     }
   }
-  verdict.text += fmt::format("On {}, the typical error (RMSE) is {}", counted(rows, "test row"), figure(test.rmse));
+  verdict.text += fmt::format("On {}, the {} is {}", counted(rows, "test row"),
+                              test.classes ? "error rate" : "typical error (RMSE)", error_text(test));
   if (const Baseline* rival = strongest(baselines)) verdict.text += ": " + relative_to(test, *rival);
   verdict.text += '.';
+  if (test.classes && verdict.useful && simple != nullptr && test.headline() > 0.9 * simple->test.headline()) {
+    verdict.text +=
+        fmt::format(" Its probabilities do tell the classes apart, with an AUC of {:.2f}.", test.classes->auc);
+  }
   return verdict;
 }
 

@@ -9,7 +9,7 @@
 namespace flockfit::report {
 
 struct Verdict {
-  /// False if the model is no better than the mean, or than a naive forecast.
+  /// False if the model is no better than the mean, the majority class or a naive forecast.
   bool useful = true;
   std::string text;
 };
@@ -22,7 +22,7 @@ struct Verdict {
 /// One finding in each entry. They claim no more than the statistical tests support.
 [[nodiscard]] Notes judge(const Comparison& comparison);
 
-/// The baseline with the lowest test RMSE, which the verdict is about. Null if none has one. The untuned LS-SVM is
+/// The baseline with the lowest test error, which the verdict is about. Null if none has one. The untuned LS-SVM is
 /// never chosen: it shows what tuning gained, not whether the model is of use.
 [[nodiscard]] const Baseline* strongest(std::span<const Baseline> baselines);
 

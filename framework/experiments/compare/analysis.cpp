@@ -83,7 +83,7 @@ void summarize(Comparison& comparison, std::size_t index, const AttemptsByRepeat
   contender.test = mean_test_errors(contender.repeats);
   if (contender.test) {
     contender.test_deviation =
-        spread_over(contender.repeats, [](const Repeat& one) { return one.test->rmse; }).deviation;
+        spread_over(contender.repeats, [](const Repeat& one) { return one.test->headline(); }).deviation;
   }
   contender.stable = contender.score.deviation <= floor ||
                      contender.score.deviation < stable_fraction * std::abs(contender.score.mean);

@@ -15,6 +15,7 @@
 // How an attempt travels between ranks, and into the journal. `Repeat::reached_after` is set later, by the analysis.
 namespace flockfit::model {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Errors, rmse, mae, r2, mape)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ClassErrors, accuracy, balanced_accuracy, log_loss, auc)
 }  // namespace flockfit::model
 
 namespace flockfit::experiments {
@@ -34,7 +35,10 @@ namespace {
 /// CBOR keeps NaN, infinity and every bit of the other numbers, which JSON text does not.
 std::string to_bytes(const Attempt& attempt) {
   nlohmann::json fields = attempt;
-  if (attempt.repeat.test) fields["test"] = *attempt.repeat.test;
+  if (const auto& test = attempt.repeat.test) {
+    fields["test"] = *test;
+    if (test->classes) fields["classes"] = *test->classes;
+  }
   std::string bytes;
   nlohmann::json::to_cbor(fields, bytes);
   return bytes;
@@ -44,6 +48,7 @@ Attempt from_bytes(const std::string& bytes) {
   const auto fields = nlohmann::json::from_cbor(bytes);
   auto attempt = fields.get<Attempt>();
   if (fields.contains("test")) attempt.repeat.test = fields["test"].get<model::Errors>();
+  if (fields.contains("classes")) attempt.repeat.test->classes = fields["classes"].get<model::ClassErrors>();
   return attempt;
 }
 

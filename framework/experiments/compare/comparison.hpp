@@ -87,6 +87,7 @@ struct Contender {
   std::optional<ControlTest> against_control;
   /// Means over the repeats.
   std::optional<model::Errors> test;
+  /// Of `Errors::headline`.
   double test_deviation = 0;
   double seconds = 0;
   /// 1 is best. Optimizers are ranked within each repeat.
@@ -133,6 +134,7 @@ struct Comparison {
   std::size_t asked_dimensions = 0;
   std::size_t constraints = 0;
   std::optional<double> optimum;
+  bool has_classes = false;
   /// What the score is: "mse", or "value" on a problem.
   std::string objective;
   /// The names of the parameters, or of a problem's coordinates.

@@ -120,6 +120,7 @@ Contest table_contest(const tune::FitPlan& plan, const Protocol& protocol, const
   const double searches_that_fit = model::budget_bytes(plan.spec.model) / least_bytes_of_a_search(plan, scored_rows);
   Contest contest{.comparison = {.subject = dataset.schema.target,
                                  .protocol = protocol,
+                                 .has_classes = dataset.train.has_classes(),
                                  .objective = objectives.front(),
                                  .parameters = parameter_columns(plan)},
                   .evaluations = plan.spec.search.limits.evaluations,

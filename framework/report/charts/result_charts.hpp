@@ -17,6 +17,9 @@ namespace flockfit::report {
 [[nodiscard]] std::vector<Chart> error_charts(const FitResult& result);
 [[nodiscard]] std::vector<Chart> error_charts(const BacktestResult& result);
 
+/// The ROC curves and the calibration of the probabilities.
+[[nodiscard]] std::vector<Chart> class_charts(const FitResult& result);
+
 /// The convergence, and a heat map of the score if two parameters were searched.
 [[nodiscard]] std::vector<Chart> search_charts(const SearchResult& search);
 
