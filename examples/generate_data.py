@@ -73,7 +73,24 @@ def load() -> None:
     save("load.csv", ["time", "temperature", "holiday", "load"], rows)
 
 
+def pumps() -> None:
+    """Readings of pumps, most of which are sound. Worn bearings shake and warm, and cavitation is loud."""
+    draw = random.Random(4)
+    rows = []
+    for _ in range(300):
+        state = draw.choices(["sound", "worn bearing", "cavitation"], [14, 4, 2])[0]
+        worn, starved = draw.uniform(0.3, 1) * (state == "worn bearing"), draw.uniform(0.3, 1) * (state == "cavitation")
+        speed = draw.uniform(900, 2900)
+        vibration = speed / 1000 * (1 + worn + 0.4 * starved) * draw.lognormvariate(0, 0.15)
+        temperature = 35 + speed / 150 + 12 * worn + draw.gauss(0, 4)
+        suction = 1.6 - speed / 5000 - 0.5 * starved + draw.gauss(0, 0.15)
+        noise = 60 + speed / 200 + 8 * starved + draw.gauss(0, 2.5)
+        rows.append([round(speed), round(vibration, 2), round(temperature, 1), round(suction, 2), round(noise), state])
+    save("pumps.csv", ["speed", "vibration", "temperature", "suction", "noise", "state"], rows)
+
+
 if __name__ == "__main__":
     reactor()
     turbine()
     load()
+    pumps()

@@ -159,6 +159,28 @@ void solve_rows(const Panels<Real>& factor, Panels<Real>& rows, Loop loop) {
   loop(rows.panel_count(), [&](std::size_t index) { solve_panel(factor, rows_in(rows, index)); });
 }
 
+void solve_rows_transposed(const Panels<double>& factor, Panels<double>& rows) {
+  const std::size_t size = factor.rows();
+  for (std::size_t index = 0; index < rows.panel_count(); ++index) {
+    for (std::size_t end = round_up(size, strip_width); end > 0; end -= strip_width) {
+      const std::size_t column = end - strip_width;
+      const auto in_factor = [&](std::size_t row) {
+        return factor.panel(row / panel_height) + column * panel_height + row % panel_height;
+      };
+      for_each_run<double>(0, rows.height(index), [&](auto vectors, std::size_t row) {
+        double* const entries = rows.panel(index) + row;
+        Tile<double, vectors> tile(entries + column * panel_height);
+        for (std::size_t solved = end, next = 0; solved < size; solved = next) {
+          next = std::min(size, round_up(solved + 1, panel_height));
+          tile.subtract_untransposed(entries + solved * panel_height, in_factor(solved), next - solved);
+        }
+        tile.solve_transposed(in_factor(column));
+        tile.save(entries + column * panel_height);
+      });
+    }
+  }
+}
+
 template <class Real>
 void invert_factor(const Panels<Real>& factor, Panels<Real>& inverse, Loop loop) {
   inverse.reshape(Shape::upper, factor.rows(), factor.rows());

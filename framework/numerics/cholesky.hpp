@@ -32,6 +32,9 @@ void solve(const Panels<Real>& factor, std::span<double> x) {
 template <class Real>
 FLOCKFIT_NUMERICS_API void solve_rows(const Panels<Real>& factor, Panels<Real>& rows, Loop loop = in_turn);
 
+/// Replaces each row x of a full matrix by L'^-1 x.
+FLOCKFIT_NUMERICS_API void solve_rows_transposed(const Panels<double>& factor, Panels<double>& rows);
+
 /// Makes `inverse` the upper triangle U = L'^-1, so that A^-1 = U U'.
 template <class Real>
 FLOCKFIT_NUMERICS_API void invert_factor(const Panels<Real>& factor, Panels<Real>& inverse, Loop loop = in_turn);

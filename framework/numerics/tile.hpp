@@ -39,6 +39,14 @@ class Tile {
     }
   }
 
+  /// Subtracts A B over `depth` rows of B, which lie in one panel. `b` points at the strip's columns in the first.
+  FLOCKFIT_INLINE void subtract_untransposed(const Real* a, const Real* b, std::size_t depth) {
+    for (; depth > 0; --depth, a += panel_height, ++b) {
+      for_each([&](std::size_t j, std::size_t v)
+                   FLOCKFIT_INLINE { sums_[j][v] -= load(a + offset(0, v)) * b[j * panel_height]; });
+    }
+  }
+
   FLOCKFIT_INLINE void add_squared_differences(const Real* a, const Real* b, std::size_t depth) {
     for (; depth > 0; --depth, a += panel_height, b += panel_height) {
       for_each([&](std::size_t j, std::size_t v) FLOCKFIT_INLINE {
@@ -57,6 +65,20 @@ class Tile {
       for_each([&](std::size_t j, std::size_t v) FLOCKFIT_INLINE {
         if (j == k) sums_[j][v] *= reciprocal;
         if (j > k) sums_[j][v] -= sums_[k][v] * column[j];
+      });
+    }
+  }
+
+  /// Replaces each row x by T'^-1 x.
+  FLOCKFIT_INLINE void solve_transposed(const Real* triangle) {
+#pragma GCC unroll 8
+    for (std::size_t step = 1; step <= strip_width; ++step) {
+      const std::size_t k = strip_width - step;
+      const Real reciprocal = 1 / triangle[k * panel_height + k];
+#pragma GCC unroll 3
+      for (std::size_t v = 0; v < Vectors; ++v) sums_[k][v] *= reciprocal;
+      for_each([&](std::size_t j, std::size_t v) FLOCKFIT_INLINE {
+        if (j < k) sums_[j][v] -= sums_[k][v] * triangle[j * panel_height + k];
       });
     }
   }

@@ -7,6 +7,24 @@
 #include "numerics/products.hpp"
 
 namespace flockfit::solve {
+namespace {
+
+/// From this many columns on, one pass over the factor for all of them beats a pass for each.
+constexpr Eigen::Index many_columns = 4;
+
+/// Calls solve(rows) on the transpose of `x`.
+template <class Solve>
+Matrix solve_as_rows(Matrix x, const Solve& solve) {
+  Panels rows;
+  pack(x.transpose(), rows);
+  solve(rows);
+  for (Eigen::Index j = 0; j < x.cols(); ++j) {
+    x.col(j) = Vector::Map(&rows(j, 0), x.rows(), Eigen::InnerStride<numerics::panel_height>());
+  }
+  return x;
+}
+
+}  // namespace
 
 void add_outer_products(Panels& matrix, const Matrix& left, const Matrix& right) {
   Panels packed_left;
@@ -22,11 +40,15 @@ bool factorize_ridge(Panels& matrix, double ridge) {
 }
 
 Matrix forward_substitute(const Panels& factor, Matrix x) {
+  if (x.cols() >= many_columns)
+    return solve_as_rows(std::move(x), [&](Panels& rows) { numerics::solve_rows(factor, rows); });
   for (Eigen::Index j = 0; j < x.cols(); ++j) numerics::solve_lower(factor, span_of(x, j));
   return x;
 }
 
 Matrix back_substitute(const Panels& factor, Matrix x) {
+  if (x.cols() >= many_columns)
+    return solve_as_rows(std::move(x), [&](Panels& rows) { numerics::solve_rows_transposed(factor, rows); });
   for (Eigen::Index j = 0; j < x.cols(); ++j) numerics::solve_upper(factor, span_of(x, j));
   return x;
 }

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include <cmath>
+#include <cstdint>
 #include "base/names.hpp"
 #include "data/groups.hpp"
 #include "model/training.hpp"
@@ -110,10 +111,13 @@ void choose_ensemble(FitSpec& spec, host::Catalog& catalog, const data::Dataset&
   const std::size_t quarter = std::max<std::size_t>(1, dataset.train.size() / policy::calibration_folds);
   const std::size_t folds = std::min((means.held_out_rows + quarter - 1) / quarter, policy::calibration_folds);
   EnsembleOptions& ensemble = spec.ensemble ? *spec.ensemble : spec.ensemble.emplace();
-  if (ensemble.folds == 0) ensemble.folds = folds;
+  const std::size_t budget = spec.search.limits.evaluations;
+  const std::size_t searches = budget == 0 ? SIZE_MAX : std::max<std::size_t>(1, budget / policy::fewest_evaluations);
+  if (ensemble.folds == 0) ensemble.folds = std::min(folds, searches);
   if (ensemble.block_rows == 0) ensemble.block_rows = means.block_rows;
   if (ensemble.members.empty()) {
     ensemble.members = default_members(spec, catalog, dataset, recall_copies);
+    ensemble.members.resize(std::clamp<std::size_t>(searches / ensemble.folds, 1, ensemble.members.size()));
     // The part for equal rows takes the place of the noise, which copies share.
     if (recall_copies) spec.parameters.insert({"gamma", {1e6, 1e6}});
     // The members say all that these did.
@@ -159,7 +163,8 @@ void choose_automatically(FitSpec& spec, host::Catalog& catalog, const data::Dat
       by_evidence && !in_time_order && set_repeats_aside(search, samples) && !spec.parameters.contains("gamma");
   if (search.optimizer.empty()) {
     // Less than half a unit of log-likelihood is no gain.
-    const double min_gain = std::max(1e-3, 1 / static_cast<double>(samples.size()));
+    const double min_gain =
+        std::max(spec.search.effort == Effort::quick ? 1e-3 : 3e-4, 1 / static_cast<double>(samples.size()));
     search.optimizer = offer(catalog, {PluginKind::optimizer,
                                        policy::gradient_optimizer,
                                        policy::gradient_optimizer,

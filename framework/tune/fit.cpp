@@ -135,9 +135,23 @@ FitResult assess(const FitPlan& plan, SearchResult search, const FinalModel& fin
   return result;
 }
 
+/// Of the keys that steer a race, which an ensemble does not run.
+Notes unused_race_keys(const FitSpec& spec) {
+  Notes notes;
+  for (const auto& [key, is_set] : {std::pair{"search.repeats", spec.search.repeats > 1},
+                                    {"search.deciding_rows", spec.search.deciding_rows.has_value()},
+                                    {"search.parameter_penalty", spec.search.parameter_penalty.has_value()},
+                                    {"validation.calibrate", !spec.validation.calibrate},
+                                    {"report.grid", spec.landscape_grid > 0}}) {
+    if (is_set)
+      notes.push_back(fmt::format("{} has no effect on an ensemble. Set search.kernel for a single model.", key));
+  }
+  return notes;
+}
+
 FitResult fit_members(const FitPlan& plan, const search::Context& context) {
   Ensemble ensemble = fit_ensemble(plan, context);
-  FitResult result = assess(plan, std::move(ensemble.search), ensemble.final, {}, {});
+  FitResult result = assess(plan, std::move(ensemble.search), ensemble.final, unused_race_keys(plan.spec), {});
   result.members = std::move(ensemble.members);
   result.model = std::move(ensemble.final.refitted ? *ensemble.final.refitted : ensemble.final.model);
   return result;
@@ -181,8 +195,8 @@ FitResult fit_winner(const FitPlan& plan, const search::Context& context) {
 FitResult fit(const FitPlan& plan, const search::Context& context) {
   const SearchOptions& options = plan.spec.search;
   const std::vector<data::Fold> outer = outer_folds(plan);
-  context.expect((options.repeats + (plan.selection ? 1 : options.repeats) * outer.size()) *
-                 options.limits.evaluations);
+  const std::size_t repeats = plan.spec.ensemble ? 1 : options.repeats;
+  context.expect((repeats + (plan.selection ? 1 : repeats) * outer.size()) * options.limits.evaluations);
   FitResult result = plan.spec.ensemble ? fit_members(plan, context) : fit_winner(plan, context);
   add_outer_errors(plan, context, outer, result);
   // A request that came after the search may still have cut training short.

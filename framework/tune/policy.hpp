@@ -64,16 +64,20 @@ inline constexpr std::size_t fewest_units_for_blocks = 500;
 /// From here on a member is costly to train, and many parameters are well determined.
 inline constexpr std::size_t large_table = 2500;
 inline constexpr std::size_t most_feature_widths = 300;
-inline constexpr std::ptrdiff_t most_warped_columns = 80;
+inline constexpr std::ptrdiff_t most_warped_columns = 120;
 inline constexpr std::ptrdiff_t most_projected_columns = 120;
 /// From here on, one member learns the logarithm of a target that is never negative.
 inline constexpr double clear_skewness = 0.5;
+/// On a smaller budget for each search, it is better to tune fewer members.
+inline constexpr std::size_t fewest_evaluations = 12;
 /// The pilot search gets this part of the first member's budget.
 inline constexpr std::size_t pilot_divisor = 3;
 inline constexpr std::size_t rows_to_cut_per_row_searched = 8;
 /// As a share of a parameter's range.
 inline constexpr double nudge = 0.05;
 inline constexpr std::size_t bootstrap_samples = 32;
+/// A member whose evidence is worse by this has errors about 1.5 times as large.
+inline constexpr double hopeless_evidence = 0.8;
 /// A lighter member is not worth its time at prediction.
 inline constexpr double least_member_weight = 0.06;
 /// A member keeps the terms of as many folds as its share of this number.

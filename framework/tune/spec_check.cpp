@@ -104,7 +104,6 @@ void require_valid_ensemble(FitSpec& spec, const host::Catalog& catalog) {
   const SearchOptions& search = spec.search;
   for (const auto& [key, is_set] : {std::pair{"search.kernel", !search.kernel.empty()},
                                     {"search.encodings", selects_features(search, catalog)},
-                                    {"search.deciding_rows", search.deciding_rows.has_value()},
                                     {"data.scale", !spec.scale.empty() && !spec.ensemble->members.empty()},
                                     {"model.transform", spec.model.transform && !spec.ensemble->members.empty()}}) {
     if (is_set)

@@ -31,7 +31,7 @@ def test_fit_beats_a_tuned_rbf_and_ranks_the_features(flockfit):
 def test_the_default_is_a_pipeline_that_no_test_row_or_thread_changes(flockfit):
     rows, test = flockfit.friedman(490), flockfit.friedman(20, seed=1)
     first = fit(flockfit, rows, f"data.test_path={flockfit.table(test)}")
-    assert {row["rows"] for row in first.rows("evaluations")} == {"240", "490"}
+    assert {row["rows"] for row in first.rows("evaluations")} == {"367", "368"}
     shifted = flockfit.table([{name: 7 * value + 100 for name, value in row.items()} for row in test])
     for other in (flockfit.run(first.folder / "pipeline.toml"),
                   fit(flockfit, rows, f"data.test_path={shifted}", threads=1),
@@ -39,16 +39,16 @@ def test_the_default_is_a_pipeline_that_no_test_row_or_thread_changes(flockfit):
         assert other.json()["best"] == first.json()["best"]
 
 
-@pytest.mark.parametrize("count, features", [(9, 2), (40, 150), (120, 12)])
-def test_few_rows_or_many_features_get_few_parameters(flockfit, count, features):
-    rows = generated(count, features, lambda x, draw: sum(x) + draw.gauss(0, 0.5))
+def test_very_few_rows_get_few_parameters(flockfit):
+    rows = generated(9, 2, lambda x, draw: sum(x) + draw.gauss(0, 0.5))
     assert len(fit(flockfit, rows).json()["best"]["parameters"]) <= 2
 
 
-@pytest.mark.parametrize("count, penalty", [(200, 1.6), (201, 1.25)])
-def test_a_small_table_asks_more_of_each_parameter(flockfit, count, penalty):
-    run = fit(flockfit, flockfit.friedman(count), "data.test_fraction=0")
-    assert f"parameter_penalty = {penalty}\n" in (run.folder / "pipeline.toml").read_text()
+@pytest.mark.parametrize("count, features", [(40, 150), (120, 12)])
+def test_a_line_in_few_rows_or_many_features_is_learned_as_ridge_regression_learns_it(flockfit, count, features):
+    rows = generated(count + 300, features, lambda x, draw: sum(x) + draw.gauss(0, 0.5))
+    result = fit(flockfit, rows[:count], f"data.test_path={flockfit.table(rows[count:])}").json()
+    assert result["test"]["rmse"] < 1.1 * result["baselines"]["ridge"]["rmse"]
 
 
 def test_copies_of_rows_are_remembered_without_hiding_the_noise(flockfit):
@@ -65,7 +65,7 @@ def test_repeats_that_agree_by_chance_all_count(flockfit):
     draw = random.Random(0)
     cells = [(draw.randrange(8), draw.randrange(8)) for _ in range(250)]
     run = fit(flockfit, [{"a": a, "b": b, "y": int(draw.random() < a / 7)} for a, b in cells])
-    assert {row["rows"] for row in run.rows("evaluations")} == {str(run.json()["data"]["train_rows"])}
+    assert "distinct = true" not in (run.folder / "pipeline.toml").read_text()
     assert run.json()["test"]["rmse"] < 0.47
 
 
@@ -82,7 +82,9 @@ def test_rows_that_depend_on_each_other_are_judged_by_their_folds(flockfit):
     rows = [{"batch": f"b{number // 6}", **row} for number, row in enumerate(flockfit.friedman(90))]
     grouped = fit(flockfit, rows, "validation.group=batch")
     assert 'objectives = ["mse"]' in (grouped.folder / "pipeline.toml").read_text()
-    assert "RMSE when trained on 72 rows" in fit(flockfit, rows, "data.ordered=true").stderr
+    assert fit(flockfit, rows, "data.ordered=true").json()["validation"]["method"] == "rolling"
+    raced = fit(flockfit, rows, "data.ordered=true", "search.kernel=[linear,rbf]")
+    assert "RMSE when trained on 72 rows" in raced.stderr
 
 
 @pytest.mark.parametrize("horizon", [1, 3])
@@ -97,7 +99,8 @@ def test_what_the_user_sets_is_kept(flockfit):
     fixed = flockfit.run(flockfit.pipeline(rows, parameters={"gamma": 10.0, "sigma": 2.0})).json()
     assert (fixed["best"]["parameters"], fixed["evaluations"]) == ({"gamma": 10, "sigma": 2}, 1)
     assert fit(flockfit, rows, "parameters.gamma=30").json()["best"]["parameters"]["gamma"] == 30
-    assert fit(flockfit, rows, "search.evaluations=20").json()["evaluations"] <= 20
+    for budget in (1, 20, 100):
+        assert fit(flockfit, rows, f"search.evaluations={budget}").json()["evaluations"] <= budget
     for kernel in ("matern", "polynomial"):
         assert fit(flockfit, rows, f"search.kernel={kernel}").json()["best"]["kernel"] == kernel
 

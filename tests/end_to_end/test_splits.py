@@ -49,7 +49,8 @@ def test_a_few_replicates_that_differ_all_count(flockfit):
     rows += [{**row, "y": row["y"] + 3} for row in rows[:6]]
     run = fit(flockfit, rows, "--set", "data.test_fraction=0")
     assert run.json()["objective"] == "evidence"
-    assert {row["rows"] for row in run.rows("evaluations")} == {"106"}
+    # Each search goes without a quarter of the 106.
+    assert {row["rows"] for row in run.rows("evaluations")} == {"79", "80"}
 
 
 def test_leave_one_out_stays_quick_beside_a_few_copies(flockfit):

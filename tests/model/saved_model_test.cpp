@@ -83,8 +83,8 @@ TEST_CASE("every key and kind that a later release might add is refused by name"
     CHECK_THROWS_AS(reloaded(with_inserted(at + 1, R"("novel": 1,)")), InputError);
   }
   CHECK(objects > 12);
-  CHECK_THROWS_WITH(reloaded(replaced(text, R"("weight")", R"("output": {"kind": "log"}, "weight")")),
-                    mentions("later release: 'terms' has the key 'output'"));
+  CHECK_THROWS_WITH(reloaded(replaced(text, R"("weight")", R"("mask": [1], "weight")")),
+                    mentions("later release: 'terms' has the key 'mask'"));
   for (const std::string tag : {R"("kind": ")", R"("type": ")"}) {
     for (std::size_t at = text.find(tag); at != std::string::npos; at = text.find(tag, at + 1)) {
       CHECK_THROWS_WITH(reloaded(with_inserted(at + tag.size(), "novel-")),

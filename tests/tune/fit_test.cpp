@@ -24,9 +24,7 @@ Honesty honesty_of(const FitSpec& spec) {
   for (int seed = 0; seed < draws; ++seed) {
     const data::Samples test = draw_samples(300, 15, wave, 0.3, seed + 100);
     const tune::FitResult result = tune::fit(plan_for(spec, draw_samples(50, 15, wave, 0.3, seed), test), {});
-    const Vector errors = test.actual() - result.test_predicted;
-    const auto inside = errors.array().abs() <= result.model.intervals.half_width(0.9);
-    mean.coverage += static_cast<double>(inside.count()) / 300 / draws;
+    mean.coverage += result.test_intervals.coverage(test.actual()) / draws;
     mean.error_ratio += result.held_out.rmse / result.test.rmse / draws;
   }
   return mean;
@@ -35,14 +33,16 @@ Honesty honesty_of(const FitSpec& spec) {
 }  // namespace
 
 TEST_CASE("intervals and the validation error hold for new rows, which those of the tuning rows do not") {
-  FitSpec spec;
-  if (GENERATE(false, true)) {
-    spec.search = {
-        .encodings = {"feature-weight"}, .objectives = {"mse", "feature-count"}, .limits = {.evaluations = 300}};
-  }
+  FitSpec spec{.labels = {{PluginKind::kernel, "each", "rbf", {{"per_feature", true}}}}};
+  spec.search = GENERATE(
+      SearchOptions{}, SearchOptions{.kernel = {"each"}},
+      SearchOptions{
+          .encodings = {"feature-weight"}, .objectives = {"mse", "feature-count"}, .limits = {.evaluations = 300}});
   const Honesty calibrated = honesty_of(spec);
   CHECK((calibrated.coverage > 0.87 && calibrated.coverage < 0.97));
   CHECK(calibrated.error_ratio > 0.95);
+  // An ensemble has no other errors than honest ones.
+  if (spec.search.kernel.empty() && spec.search.encodings.empty()) return;
   spec.validation.calibrate = false;
   CHECK(honesty_of(spec).error_ratio < calibrated.error_ratio - 0.1);
 }

@@ -3,6 +3,7 @@
 
 #include "base/parallel.hpp"
 #include "support/catch.hpp"
+#include "tune/fit.hpp"
 #include "tune/spec_check.hpp"
 #include "tune/tables.hpp"
 #include "tune/tuning.hpp"
@@ -99,11 +100,10 @@ TEST_CASE("a resolved spec resolves to itself, and lists the plugins that it use
   const data::Samples samples = draw_samples(60, 3, wave, 0.1, 0);
   const tune::FitPlan plan = plan_for({}, samples);
   const tune::FitPlan again = plan_for(plan.spec, samples);
-  CHECK(tune::tune(again, {}).best().candidate == tune::tune(plan, {}).best().candidate);
+  CHECK(tune::fit(again, {}).train_predicted == tune::fit(plan, {}).train_predicted);
   std::set<std::string> labels;
   for (const Label& label : again.spec.labels) labels.insert(label.name);
-  CHECK(labels ==
-        std::set<std::string>{"blend", "lbfgs", "linear", "log-parameter", "rbf", "rbf-each", "rough", "smooth"});
+  CHECK(labels == std::set<std::string>{"adaptive", "lbfgs", "linear", "log-parameter", "projected", "warped"});
 }
 
 TEST_CASE("a wrong spec is refused with its key") {

@@ -18,6 +18,10 @@ using experiments::Contest;
 using experiments::Protocol;
 
 void require_fair(const pipeline::Pipeline& pipeline, std::size_t contenders) {
+  if (pipeline.ensemble || pipeline.search.effort) {
+    throw InputError(
+        "[ensemble] and search.effort are for run. `compare` tunes single models; name one with search.kernel.");
+  }
   if (pipeline.search.repeats > 1) throw InputError("search.repeats is for run; for compare, set compare.repeats");
   if (pipeline.validation.outer_folds > 0)
     throw InputError("validation.outer_folds is for run; leave it out of compare");

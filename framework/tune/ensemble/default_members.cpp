@@ -22,18 +22,23 @@ class Roster {
         plain_(dataset.schema.is_series() || data::learn_recombination(Scale::differences, samples_.x).empty()
                    ? Scale::balanced
                    : Scale::differences),
-        power_(dataset.schema.is_series() || plain_ == Scale::differences ? plain_ : Scale::balanced_power) {}
+        power_(dataset.schema.is_series() ? plain_ : Scale::balanced_power) {}
 
   [[nodiscard]] Members for_numbers() const {
     const bool is_positive = samples_.y.minCoeff() >= 0;
     const double skewness = data::skewness(samples_.y.array());
     const Transform transform = is_positive && skewness > policy::clear_skewness ? Transform::log : Transform::none;
-    if (effort_ == Effort::quick && !is_large_) return {{"plain", adaptive(), power_, Transform::none, 1}};
+    if (effort_ == Effort::quick && !is_large_) {
+      // With no other member to fall back on, the milder transform is the safer one.
+      const bool has_long_tail = is_positive && skewness > 3 * policy::clear_skewness;
+      return {{"plain", adaptive(), has_differences() ? plain_ : power_,
+               has_long_tail ? Transform::sqrt : Transform::none, 1}};
+    }
     Members members;
     if (is_large_) {
       members.push_back(projected(plain_, 0.5));
       if (effort_ == Effort::quick) return members;
-      members.push_back({"sharp", sharp(), power_, transform, 0.5});
+      members.push_back({"sharp", sharp(), has_differences() ? plain_ : power_, transform, 0.5});
     } else {
       members.push_back({"stiff", adaptive(), plain_, Transform::none, 3});
       members.push_back({"supple", adaptive(), power_, transform, 0.5, true});
@@ -80,6 +85,7 @@ class Roster {
   }
 
  private:
+  [[nodiscard]] bool has_differences() const { return plain_ == Scale::differences; }
   [[nodiscard]] bool can_warp() const { return samples_.x.cols() <= policy::most_warped_columns; }
   [[nodiscard]] bool can_project() const {
     return samples_.x.cols() > 1 && samples_.x.cols() <= policy::most_projected_columns;
@@ -110,7 +116,7 @@ class Roster {
   }
 
   [[nodiscard]] Member warped(double prior) const {
-    return {"warped", adaptive("warped", {{"warp", true}}), power_, Transform::none, prior, true};
+    return {"warped", adaptive("warped", {{"warp", true}}), power_, Transform::none, prior, !is_large_};
   }
 
   host::Catalog& catalog_;

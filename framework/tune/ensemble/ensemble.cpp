@@ -57,6 +57,7 @@ class EnsembleFit {
  public:
   EnsembleFit(const FitPlan& plan, const search::Context& context)
       : plan_(plan),
+        context_(context),
         validation_(plan.validation(plan.dataset().train)),
         folds_(ensemble_folds(plan, validation_)),
         searches_(plan, context, folds_) {}
@@ -131,13 +132,15 @@ class EnsembleFit {
     const bool has_model = std::exchange(has_begun_, true);
     searches_.search(trials);
     const bool interrupted = searches_.stopped_by() == Stop::interrupted;
+    const bool is_large = plan_.dataset().train.size() >= policy::large_table;
     std::vector<std::pair<const Entrant*, std::size_t>> jobs;
     for (std::size_t k = 0; k < trials.size() * folds_.size(); ++k) {
       const Entrant* entrant = searches_.find(*trials[k / folds_.size()], k % folds_.size());
-      if (entrant != nullptr && !(interrupted && (has_model || !jobs.empty())))
-        jobs.emplace_back(entrant, k % folds_.size());
+      if (entrant == nullptr || (interrupted && (has_model || !jobs.empty()))) continue;
+      if (!is_large || !searches_.is_outclassed(entrant->trial())) jobs.emplace_back(entrant, k % folds_.size());
     }
 
+    context_.announce("Training the members");
     std::vector<std::optional<Part>> parts(jobs.size());
     const ModelOptions& options = plan_.spec.model;
     const std::size_t at_once = model::jobs_in_memory(options, model::training_bytes(options, plan_.dataset().train));
@@ -164,6 +167,7 @@ class EnsembleFit {
   }
 
   const FitPlan& plan_;
+  const search::Context& context_;
   data::Validation validation_;
   std::vector<data::Fold> folds_;
   MemberSearches searches_;

@@ -93,7 +93,10 @@ void MemberSearches::search(const std::vector<const Trial*>& trials) {
     if (entrant->stop == Stop::seconds) stopped_by_ = Stop::seconds;
     if (entrant->stop == Stop::evaluations && stopped_by_ == Stop::converged) stopped_by_ = Stop::evaluations;
     budget_.spend(entrant->evaluations.list.size());
+    const bool hardly_began =
+        entrant->stop == Stop::seconds && entrant->evaluations.list.size() < policy::fewest_evaluations;
     append_evaluations(evaluations_, std::exchange(entrant->evaluations, {}));
+    if (hardly_began && &entrant->trial() != &first_of(entrant->trial())) entrant.reset();
   }
   if (interrupted) stopped_by_ = Stop::interrupted;
 }
@@ -103,11 +106,30 @@ const Entrant* MemberSearches::find(const Trial& trial, std::size_t fold) const 
   return entrant && entrant->has_score() ? &*entrant : nullptr;
 }
 
+// Members of one form are scored on the same rows, so their evidences compare unless their transforms differ.
+bool MemberSearches::is_outclassed(const Trial& trial) const {
+  if (plan_.metric != model::Metric::evidence) return false;
+  const auto outclasses = [&](const Trial& other) {
+    if (other.dataset != trial.dataset || other.member.transform != trial.member.transform) return false;
+    for (std::size_t fold = 0; fold < folds_; ++fold) {
+      const Entrant* const own = find(trial, fold);
+      const Entrant* const rival = find(other, fold);
+      if (own == nullptr || rival == nullptr || own->best.score < rival->best.score + policy::hopeless_evidence)
+        return false;
+    }
+    return true;
+  };
+  return std::ranges::any_of(plan_.trials, outclasses);
+}
+
+const Trial& MemberSearches::first_of(const Trial& trial) const {
+  return *std::ranges::find(plan_.trials, trial.dataset, &Trial::dataset);
+}
+
 void MemberSearches::search_one(const Trial& trial, std::size_t fold, const Limits& limits) {
   const std::string name = folds_ == 1 ? trial.name : fmt::format("{}, fold {}", trial.name, fold + 1);
   Entrant& entrant = entrants_[place_of(trial, fold)].emplace(plan_, trial, name);
-  const Trial& first = *std::ranges::find(plan_.trials, trial.dataset, &Trial::dataset);
-  if (const Entrant* earlier = find(first, fold); earlier != nullptr && trial.member.builds_on_first) {
+  if (const Entrant* earlier = find(first_of(trial), fold); earlier != nullptr && trial.member.builds_on_first) {
     start_from(earlier->best, entrant.design.parameters);
   }
   nudge_zeros(entrant.design.parameters, plan_.spec.seed);

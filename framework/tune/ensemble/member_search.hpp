@@ -19,8 +19,11 @@ class MemberSearches {
   /// its others. After an interrupt, the searches that have not begun are left out.
   void search(const std::vector<const Trial*>& trials);
 
-  /// Null if that search was left out, or could solve no candidate.
+  /// Null if that search was left out, ran out of time at its start, or could solve no candidate.
   [[nodiscard]] const Entrant* find(const Trial& trial, std::size_t fold) const;
+
+  /// Whether another member has scored so much better in every fold that training this one would be a waste.
+  [[nodiscard]] bool is_outclassed(const Trial& trial) const;
 
   [[nodiscard]] Stop stopped_by() const { return stopped_by_; }
   [[nodiscard]] Evaluations take_evaluations() { return std::move(evaluations_); }
@@ -36,6 +39,8 @@ class MemberSearches {
 
   void search_one(const Trial& trial, std::size_t fold, const Limits& limits);
   void choose_blocks(Entrant& entrant, const search::Context& context, search::Budget& budget, TuningRows& rows) const;
+  /// The first member of the trial's form.
+  [[nodiscard]] const Trial& first_of(const Trial& trial) const;
   [[nodiscard]] std::size_t place_of(const Trial& trial, std::size_t fold) const;
 
   const FitPlan& plan_;

@@ -37,8 +37,32 @@ double product(Row x, Row z) {
   return x[0] * z[0] + x[1] * z[1] + x[2] * z[2];
 }
 
+/// With `warp`, eight slopes follow the widths. Then come the projections.
+double adaptive(const Numbers* p, Row x, Row z, bool warp, std::size_t projections) {
+  const Numbers knots{-1e9, -1.15, -0.67, -0.32, 0, 0.32, 0.67, 1.15, 1e9};
+  double squared = 0;
+  double absolute = 0;
+  for (std::size_t j = 0; j < columns; ++j) {
+    double difference = warp ? 0 : x[j] - z[j];
+    for (std::size_t k = 0; warp && k < 8; ++k) {
+      difference += p[3 + k][j] * (std::clamp(x[j], knots[k], knots[k + 1]) - std::clamp(z[j], knots[k], knots[k + 1]));
+    }
+    squared += std::pow(difference / p[0][j], 2);
+    absolute += std::abs(difference) / p[2][j];
+  }
+  for (std::size_t k = 0; k < projections; ++k) {
+    const Row coefficients{p[(warp ? 11 : 3) + k].data(), columns, 1};
+    squared += std::pow(product(coefficients, x) - product(coefficients, z), 2) / columns;
+  }
+  const double s = std::sqrt(5 * squared);
+  return (1 + s + s * s / 3) * std::exp(-s) + p[1][0] * std::exp(-absolute);
+}
+
 /// Each kernel as its textbook writes it.
 double textbook(const std::string& label, const Numbers* p, Row x, Row z) {
+  if (label == "adaptive") return adaptive(p, x, z, false, 0);
+  if (label == "projected") return adaptive(p, x, z, false, 2);
+  if (label == "warped") return adaptive(p, x, z, true, 1);
   if (label == "linear") return product(x, z);
   if (label == "delta") return distance(x, z, {1}, 1) == 0 ? 1 : 0;
   if (label == "polynomial") return std::pow(product(x, z) + p[0][0], p[1][0]);
@@ -54,9 +78,9 @@ double textbook(const std::string& label, const Numbers* p, Row x, Row z) {
   return (1 + std::sqrt(5) * d + 5 * d * d / 3) * std::exp(-std::sqrt(5) * d);
 }
 
-const Names labels{"rbf",   "rbf-each",   "laplace", "laplace-each", "matern", "matern-each",
-                   "rough", "rough-each", "smooth",  "smooth-each",  "linear", "polynomial",
-                   "mixed", "radial",     "finite",  "nested",       "delta"};
+const Names labels{"rbf",        "rbf-each", "laplace",     "laplace-each", "matern",     "matern-each", "rough",
+                   "rough-each", "smooth",   "smooth-each", "linear",       "polynomial", "mixed",       "radial",
+                   "finite",     "nested",   "delta",       "adaptive",     "projected",  "warped"};
 
 void define_labels(Catalog& catalog) {
   for (const std::string name : {"rbf", "laplace", "matern"}) {
@@ -66,6 +90,8 @@ void define_labels(Catalog& catalog) {
     catalog.define(PluginKind::kernel, name, "matern", {{"smoothness", smoothness}});
     catalog.define(PluginKind::kernel, name + "-each", "matern", {{"smoothness", smoothness}, {"per_feature", true}});
   }
+  catalog.define(PluginKind::kernel, "projected", "adaptive", {{"projections", std::int64_t{2}}});
+  catalog.define(PluginKind::kernel, "warped", "adaptive", {{"warp", true}, {"projections", std::int64_t{1}}});
   catalog.define(PluginKind::kernel, "radial", "mixed", {{"parts", Names{"rbf", "matern"}}});
   catalog.define(PluginKind::kernel, "finite", "mixed", {{"parts", Names{"linear", "polynomial"}}});
   catalog.define(PluginKind::kernel, "nested", "mixed", {{"parts", Names{"laplace-each", "mixed"}}});
