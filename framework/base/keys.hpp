@@ -62,6 +62,8 @@ void list_keys(SearchOptions& options, Keys&& keys) {
   keys("feature_penalty", options.feature_penalty);
   keys("moves", options.moves);
   keys("refine", options.refine);
+  keys("bare", options.bare);
+  keys("feature_costs", options.feature_costs);
 }
 
 template <class Keys>

@@ -141,6 +141,8 @@ PIN(encoding_task, feature_count, 40);
 PIN(encoding_task, rows, 48);
 PIN(encoding_task, column_features, 56);
 PIN(encoding_task, targets, 64);
+PIN(encoding_task, target_columns, 72);
+PIN(encoding_task, feature_costs, 80);
 
 PIN(candidate, size, 0);
 PIN(candidate, parameters, 8);

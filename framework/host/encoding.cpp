@@ -20,7 +20,8 @@ Encoding::Encoding(Configured plugin, const EncodingTask& task) : instance_(std:
   std::ranges::transform(task.feature_names, names.begin(), [](const std::string& name) { return name.c_str(); });
   instance_.create(flockfit_encoding_task{sizeof(flockfit_encoding_task), instance_.settings(), parameters.data(),
                                           parameters.size(), names.data(), names.size(), &task.rows,
-                                          task.column_features.data(), task.targets.data()});
+                                          task.column_features.data(), task.targets.data(), task.target_columns,
+                                          task.feature_costs.empty() ? nullptr : task.feature_costs.data()});
 
   box_ = checked_box(configured(), instance_.query(instance_.functions().box));
   starts_ = instance_.extension<flockfit_encoding_starts>(FLOCKFIT_ENCODING_STARTS);

@@ -18,6 +18,8 @@ struct EncodingTask {
   flockfit_rows rows{.size = sizeof(flockfit_rows)};
   std::vector<std::size_t> column_features;
   std::span<const double> targets;
+  std::size_t target_columns = 1;
+  std::vector<double> feature_costs;
 };
 
 [[nodiscard]] bool decodes_features(const Configured& encoding);

@@ -33,7 +33,11 @@ Loss Task::loss(Metric metric, const Matrix& residuals) const {
   if (!residuals.allFinite()) {
     return {std::numeric_limits<double>::infinity(), 0, Matrix::Zero(residuals.rows(), residuals.cols())};
   }
-  if (counts_errors(metric)) return weighted_mean(misses(actual - residuals, metric == Metric::balanced_error), {});
+  if (counts_errors(metric)) {
+    Loss counted = weighted_mean(misses(actual - residuals, metric == Metric::balanced_error), {});
+    counted.tie_break = residuals.array().square().mean();
+    return counted;
+  }
   if (metric == Metric::log_loss) {
     TemperedLoss tempered(actual, actual - residuals);
     return weighted_mean(std::move(tempered.by_row), -tempered.slopes);

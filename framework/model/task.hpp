@@ -10,6 +10,8 @@ struct Loss {
   double standard_error = 0;
   /// The value's derivative by each residual.
   Matrix slopes;
+  /// Where the value counts errors and so has plateaus: the mean squared residual, which has none.
+  double tie_break = 0;
 };
 
 /// The targets of some rows, and how predictions of them are judged: one column of numbers, or one for each class.

@@ -127,6 +127,7 @@ Score Validator::average(const Candidate& candidate, bool with_gradient) const {
   score.value = values.mean();
   score.standard_error = folds.size() == 1 ? folds.front().loss.standard_error : standard_error(values);
   for (const FoldScore& fold : folds) {
+    score.tie_break += fold.loss.tie_break / static_cast<double>(folds.size());
     for (Eigen::Index k = 0; k < fold.gradient.size(); ++k) {
       score.gradient[request.setting.sources[k]] += fold.gradient[k] / static_cast<double>(folds.size());
     }

@@ -21,6 +21,8 @@ struct Score {
   double standard_error = 0;
   /// The derivative by each of the design's parameters. Empty unless it was asked for.
   std::vector<double> gradient;
+  /// The mean of the folds' `Loss::tie_break`.
+  double tie_break = 0;
 };
 
 /// Scores candidates on training rows. A score depends on its candidate alone: not on threads, nor on what was scored

@@ -13,7 +13,8 @@ CandidateSpace::CandidateSpace(const host::Catalog& catalog, const std::vector<s
   host::EncodingTask task{.parameters = design.parameters.flat(),
                           .rows = host::rows_view(scaled.data(), scaled.rows(), scaled.cols(), scaled.rows()),
                           .column_features = data::column_features(design.features),
-                          .targets = {samples.y.data(), samples.size()}};
+                          .targets = {samples.y.data(), static_cast<std::size_t>(samples.y.size())},
+                          .target_columns = static_cast<std::size_t>(samples.y.cols())};
   for (const data::Feature& feature : design.features) task.feature_names.push_back(feature.name);
 
   for (const std::string& label : encodings) {

@@ -36,6 +36,8 @@ struct Evaluation {
   std::uint32_t trial = 0;
   /// 0 unless features are selected.
   std::uint32_t feature_count = 0;
+  /// 0 unless the selected features have costs.
+  double feature_cost = 0;
 };
 
 struct Evaluations {
@@ -110,7 +112,30 @@ struct FrontPoint {
   double test_error = 0;
   bool chosen = false;
   model::Model model;
+  /// Like `test_error`, of the rows that give a fit's validation error.
+  double validation_error = 0;
+  /// The objective on those rows, by which a point is chosen, and its standard error.
+  double estimate = 0;
+  double estimate_error = 0;
+  /// Present if the features have costs.
+  std::optional<double> cost;
+  /// How many earlier points have as many features.
+  std::size_t variant = 0;
 };
+
+/// Whether selecting features was worth it.
+struct Payoff {
+  enum class Kind { pays, all_are_better, nothing_helps };
+
+  Kind kind = Kind::pays;
+  /// The subset to take if one must be taken, and the same search without selection. Their models are left empty.
+  FrontPoint subset;
+  FrontPoint all_features;
+};
+
+inline std::vector<std::string> names_of(Payoff::Kind) {
+  return {"pays", "all_are_better", "nothing_helps"};
+}
 
 struct MemberResult {
   Member member;
@@ -152,6 +177,8 @@ struct FitResult {
   std::vector<Named> importance;
   bool selects_features = false;
   std::vector<FrontPoint> front;
+  /// Absent without a selection, or after an interrupt.
+  std::optional<Payoff> payoff;
   /// The share of repeats that chose each feature.
   std::vector<Named> stability;
   /// Of each outer fold.

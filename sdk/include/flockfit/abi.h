@@ -280,7 +280,10 @@ typedef struct flockfit_encoding_task {
   size_t feature_count;
   const flockfit_rows* rows;     /* training rows, scaled */
   const size_t* column_features; /* the feature of each column; a category has several columns */
-  const double* targets;         /* of those rows */
+  const double* targets;         /* of those rows, a column at a time */
+  /* After 0.1.0. Numbers have one column. Each class has its own, which is 1 in its rows and 0 in the others. */
+  size_t target_columns;
+  const double* feature_costs; /* After 0.1.0. NULL unless the search is to lower the cost of the features. */
 } flockfit_encoding_task;
 
 typedef struct flockfit_candidate {

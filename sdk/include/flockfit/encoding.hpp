@@ -47,6 +47,8 @@ class EncodingTask {
         features(task.feature_names, task.feature_names + task.feature_count),
         column_features(task.column_features, require_whole(task.rows).columns),
         targets(task.targets, task.rows->count),
+        target_columns(std::max<std::size_t>(1, task.target_columns)),
+        costs(task.feature_costs, task.feature_costs != nullptr ? task.feature_count : 0),
         rows_(copy_of(task.rows)) {
     for (const flockfit_parameter* given : std::span(task.parameters, task.parameter_count)) {
       require_whole(given);
@@ -60,8 +62,16 @@ class EncodingTask {
   const std::vector<std::string> features;
   /// The feature of each column. A category has a column for each level.
   const std::span<const std::size_t> column_features;
-  /// Of the training rows.
+  /// Of the training rows. For classes this is only the first of the `target_columns`.
   const std::span<const double> targets;
+  /// 1 for numbers. Each class has a column, which is 1 in its rows and 0 in the others.
+  const std::size_t target_columns;
+  /// Of each feature. Empty unless the search is to lower their sum.
+  const std::span<const double> costs;
+
+  [[nodiscard]] std::span<const double> target_column(std::size_t index) const {
+    return {targets.data() + index * targets.size(), targets.size()};
+  }
 
   /// Of the training rows, scaled.
   [[nodiscard]] std::span<const double> column(std::size_t index) const {

@@ -70,6 +70,10 @@ struct SearchOptions {
   /// The optimizers that finish the search for subsets, and that tune each subset's parameters.
   std::string moves;
   std::string refine;
+  /// By feature. The name "*" stands for all that are not listed.
+  std::map<std::string, double> feature_costs;
+  /// Whether the optimizer selects features unaided: from uniform starts, and with no moves or refinement after it.
+  std::optional<bool> bare;
 };
 
 enum class Scale {
