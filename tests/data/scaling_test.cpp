@@ -10,6 +10,18 @@
 using namespace flockfit;
 using namespace flockfit::data;
 
+TEST_CASE("balanced scaling gives two values a step of 1, and LS-SVMlab's leaves a few values alone") {
+  Matrix x(16, 3);
+  for (Eigen::Index row = 0; row < 16; ++row) x.row(row) << (row == 0 ? 7 : 3), 10 * (row % 3), row;
+  const Matrix balanced = scaled(learn_scaling(Scale::balanced, x), x);
+  CHECK(balanced(0, 0) - balanced(1, 0) == Approx(1));
+  CHECK(balanced.col(1).squaredNorm() == Approx(16));
+  const Matrix theirs = scaled(learn_scaling(Scale::lssvmlab, x), x);
+  CHECK(theirs.col(0).head(2) == Vector{{1.0, -1.0}});
+  CHECK(theirs.col(1) == x.col(1));
+  CHECK(theirs.col(2).squaredNorm() == Approx(15));
+}
+
 TEST_CASE("scalings have their known values, and fill with the mean") {
   Matrix x(4, 2);
   x << 1, 0.1, 3, 0.1, no_value, 0.1, 8, no_value;
