@@ -20,6 +20,7 @@ int inspect_command(const Invocation& invocation);
 
 // In models/.
 int predict_command(const Invocation& invocation);
+int optimize_command(const Invocation& invocation);
 int export_command(const Invocation& invocation);
 int forecast_command(const Invocation& invocation);
 int update_command(const Invocation& invocation);

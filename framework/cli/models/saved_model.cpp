@@ -19,9 +19,9 @@ void check_option(std::string_view option, Check check) try {
 
 }  // namespace
 
-model::Model load_model(const Invocation& invocation) {
+model::Model load_model(const Invocation& invocation, std::size_t operand) {
   host::Catalog catalog = invocation.catalog();
-  const std::string& path = invocation.operands.front();
+  const std::string& path = invocation.operands[operand];
   return model::parse_model(read_file(path), path, catalog);
 }
 

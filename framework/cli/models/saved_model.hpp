@@ -10,8 +10,8 @@
 
 namespace flockfit::cli {
 
-/// Reads the model that the first operand names. Throws InputError if it cannot be used.
-[[nodiscard]] model::Model load_model(const Invocation& invocation);
+/// Reads the model that an operand names. Throws InputError if it cannot be used.
+[[nodiscard]] model::Model load_model(const Invocation& invocation, std::size_t operand = 0);
 
 /// The value of --interval. Throws InputError, naming the option, if the model has no intervals at that level.
 [[nodiscard]] std::optional<double> interval_level(const Invocation& invocation, const model::Model& model);
