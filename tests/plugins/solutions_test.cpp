@@ -36,6 +36,14 @@ TEST_CASE("each design has its best known cost at the published point, which is 
   }
 }
 
+TEST_CASE("a search that solves a design is left with no error but rounding") {
+  const std::string name = GENERATE("speed-reducer", "welded-beam", "three-bar-truss");
+  CAPTURE(name);
+  const auto design = problem_named("engineering", 0, 0, {{"function", name}});
+  const search::History history = testing::history_of(design, {"de", {.evaluations = 30'000}});
+  CHECK(history.score(history.best) == Approx(design.solution().optimum.value()).epsilon(1e-13));
+}
+
 TEST_CASE("searches reach the optima of the classic functions that have their own dimensions") {
   const host::Suite suite = host::suite_of(*host::Catalog().load("classic")).value();
   REQUIRE(suite.members.size() == 23);
