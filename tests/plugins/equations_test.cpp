@@ -309,12 +309,22 @@ TEST_CASE("nelder-mead reflects, expands, contracts and shrinks, in generations 
 
 TEST_CASE("coordinate-descent doubles a step that gains, and halves one that fails both ways") {
   Replay replay("coordinate-descent", {{"step", 0.004}});
-  const std::vector<std::pair<Xy, double>> path{{{0, 0}, 9},   {{8, 0}, 10},  {{-8, 0}, 8},  {{-8, 8}, 8},
+  const std::vector<std::pair<Xy, double>> path{{{0, 0}, 9},   {{8, 0}, 10},  {{-8, 0}, 8},  {{-8, 8}, 9},
                                                 {{-8, -8}, 9}, {{-24, 0}, 7}, {{-24, 4}, 6}, {{-56, 4}, 7},
                                                 {{8, 4}, 7},   {{-24, 12}, 7}};
   for (std::size_t i = 0; i < path.size(); ++i) {
     CHECK(replay.expect({path[i].first}) == (i % 4 == 3));
     replay.tell({path[i].second});
+  }
+}
+
+TEST_CASE("coordinate-descent lengthens a step until it leaves a plateau") {
+  Replay replay("coordinate-descent", {{"step", 0.004}});
+  const std::vector<std::pair<Xy, double>> path{{{0, 0}, 9},   {{8, 0}, 9},   {{16, 0}, 10}, {{-8, 0}, 9},
+                                                {{-16, 0}, 9}, {{-32, 0}, 5}, {{-32, 8}, 4}, {{-96, 8}, 4}};
+  for (const auto& [point, score] : path) {
+    replay.expect({point});
+    replay.tell({score});
   }
 }
 
@@ -325,7 +335,7 @@ TEST_CASE("coordinate-descent moves an integer by at least 1, and flips a switch
   Replay replay("coordinate-descent", {}, task);
   for (const double whole : {2, 3, 1}) {
     replay.expect({{whole, -0.5}});
-    replay.tell({1});
+    replay.tell({std::abs(whole - 2)});
   }
   replay.expect({{2, 1 - replay.r() / 2}});
 }

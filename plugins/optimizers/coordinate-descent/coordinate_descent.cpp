@@ -51,23 +51,31 @@ class Descent {
   /// Tries a step forwards, then backwards. A gain doubles the step, and two failures halve it.
   Loop move(std::size_t j, double& step) {
     for (const double direction : {1.0, -1.0}) {
-      trial_.x = at_.x;
-      trial_.x[j] = nearest_allowed(at_.x[j] + direction * step, box_, j);
-      if (trial_.x[j] == at_.x[j]) continue;
-      co_await score(trial_);
-      if (!better(trial_, at_)) continue;
-      at_ = trial_;
-      step = std::clamp(2 * direction * step, -box_.width(j), box_.width(j));
-      co_return;
+      trial_ = at_;
+      // A step that leaves the score as it is has not left a plateau, such as one degree of a polynomial, so it grows.
+      for (double stride = direction * step; trial_.score == at_.score; stride = longer(stride, j)) {
+        const double next = nearest_allowed(at_.x[j] + stride, box_, j);
+        if (next == trial_.x[j]) break;
+        trial_.x[j] = next;
+        co_await score(trial_);
+        if (!better(trial_, at_)) continue;
+        at_ = trial_;
+        step = std::clamp(2 * stride, -box_.width(j), box_.width(j));
+        co_return;
+      }
     }
     step = std::copysign(std::max(shortest(j), std::abs(step) / 2), step);
+  }
+
+  [[nodiscard]] double longer(double stride, std::size_t j) const {
+    return std::copysign(std::max(2 * std::abs(stride), first_step_ * box_.width(j)), stride);
   }
 
   [[nodiscard]] double shortest(std::size_t j) const {
     return moves_in_whole_steps(box_, j) ? 1 : tolerance_ * box_.width(j);
   }
 
-  /// A generation is two evaluations for each coordinate, which is the most that a sweep takes.
+  /// A generation is two evaluations for each coordinate, which is the most that a sweep takes without ties.
   std::suspend_always score(Candidate& candidate) {
     return ++scored_ % (2 * box_.dimensions()) == 0 ? search_.score(candidate) : search_.score_phase(candidate);
   }
@@ -96,6 +104,7 @@ FLOCKFIT_PLUGIN(optimizer<coordinate_descent>({
         "Coordinate descent: refines the best point so far, one coordinate at a time, and restarts when settled\n"
         "These are Hooke and Jeeves's exploratory moves, without their pattern moves.\n"
         "Each coordinate has its own step, which doubles after a gain and halves after a failure both ways.\n"
+        "A step that ties grows until the score changes, which crosses plateaus.\n"
         "An integer moves by at least 1, and a switch is flipped.",
     .citation = "Hooke and Jeeves (1961), Direct Search Solution of Numerical and Statistical Problems, JACM 8",
     .options = {real("step", 0.05, {1e-9, 1}, "The first step, as a share of the box"),
