@@ -11,13 +11,13 @@ class Axis {
  public:
   Axis(const EncodingTask::Parameter& parameter, std::size_t position, bool allow_logarithm)
       : index(position),
-        whole(parameter.has(FLOCKFIT_WHOLE)),
-        low_(whole ? std::ceil(parameter.low) : parameter.low),
-        high_(whole ? std::floor(parameter.high) : parameter.high),
+        whole_(parameter.has(FLOCKFIT_WHOLE)),
+        low_(whole_ ? std::ceil(parameter.low) : parameter.low),
+        high_(whole_ ? std::floor(parameter.high) : parameter.high),
         logarithmic_(allow_logarithm && parameter.has(FLOCKFIT_LOGARITHMIC) && low_ > 0) {
     if (low_ > high_) throw BadInput("the range of '" + parameter.name + "' holds no whole number. Widen it.");
     // Half a step beyond each end, so that rounding gives the outer integers as much room as the others.
-    const double margin = whole ? 0.5 : 0;
+    const double margin = whole_ ? 0.5 : 0;
     const double first = scaled(low_ - margin);
     const double last = scaled(high_ + margin);
     middle_ = first / 2 + last / 2;
@@ -29,27 +29,27 @@ class Axis {
     if (coordinate >= 1) return high_;
     const double on_scale = middle_ + coordinate * radius_;
     const double value = logarithmic_ ? std::exp(on_scale) : on_scale;
-    return std::clamp(whole ? std::round(value) : value, low_, high_);
+    return std::clamp(whole_ ? std::round(value) : value, low_, high_);
   }
 
   [[nodiscard]] double coordinate_of(double value) const {
-    if (!whole && value <= low_) return -1;
-    if (!whole && value >= high_) return 1;
+    if (!whole_ && value <= low_) return -1;
+    if (!whole_ && value >= high_) return 1;
     return radius_ > 0 ? (scaled(std::clamp(value, low_, high_)) - middle_) / radius_ : 0;
   }
 
   [[nodiscard]] double slope_at(double coordinate) const {
-    if (whole) return 0;
+    if (whole_) return 0;
     return logarithmic_ ? radius_ * value_at(coordinate) : radius_;
   }
 
   /// Its position among the task's parameters.
   std::size_t index;
-  bool whole;
 
  private:
   [[nodiscard]] double scaled(double value) const { return logarithmic_ ? std::log(value) : value; }
 
+  bool whole_;
   double low_;
   double high_;
   bool logarithmic_;
@@ -66,11 +66,8 @@ class LogParameter {
     }
   }
 
-  [[nodiscard]] Box box() const {
-    Box box;
-    for (const Axis& axis : axes_) box.add(-1, 1, axis.whole ? FLOCKFIT_INTEGER : FLOCKFIT_REAL);
-    return box;
-  }
+  /// No coordinate is FLOCKFIT_INTEGER, which would tell optimizers that only -1, 0 and 1 matter.
+  [[nodiscard]] Box box() const { return {axes_.size(), -1, 1}; }
 
   void decode(Coordinates from, Decoded to) const {
     for (std::size_t j = 0; j < axes_.size(); ++j) to.parameters[axes_[j].index] = axes_[j].value_at(from[j]);

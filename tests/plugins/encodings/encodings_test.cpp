@@ -40,7 +40,7 @@ Numbers parameters_at(const Encoding& encoding, const Numbers& point) {
 
 TEST_CASE("log-parameter gives searched parameters a coordinate each, and its bounds are exact") {
   const Encoding encoding = make("log-parameter", {.parameters = mixed_parameters});
-  CHECK(encoding.box().kinds == std::vector<int32_t>{FLOCKFIT_REAL, FLOCKFIT_REAL, FLOCKFIT_INTEGER});
+  CHECK(encoding.box().kinds == std::vector<int32_t>(3, FLOCKFIT_REAL));
   CHECK(parameters_at(encoding, {-1, -1, -1}) == Numbers{1e-3, 7, 0, 1});
   CHECK(parameters_at(encoding, {1, 1, 1}) == Numbers{1e5, 7, 0.3, 4});
   CHECK(parameters_at(encoding, {0, 0, 0})[0] == Approx(10));
