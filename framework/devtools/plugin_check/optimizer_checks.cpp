@@ -68,9 +68,9 @@ std::string situation_of(const PluginUnderTest& tested, const Sphere& sphere, Li
 
 /// Runs the optimizer. The host throws if it proposes a point that is NaN or outside the box.
 History search_on(const PluginUnderTest& tested, const Sphere& sphere, Limits limits, std::uint64_t seed = 0,
-                  std::vector<Point> starts = {}) {
+                  std::vector<Point> starts = {}, search::Tracking tracking = {}) {
   note_activity(situation_of(tested, sphere, limits));
-  search::Search search(sphere, {"check", seed, {}});
+  search::Search search(sphere, {"check", seed, {}}, std::move(tracking));
   search.run({.optimizers = {tested.plugin}, .limits = limits, .starts = std::move(starts)});
   if (search.history().size() == 0) throw Failure("it ends without proposing any point");
   return search.take_history();
@@ -176,7 +176,9 @@ std::string beats_random_search(const PluginUnderTest& tested) {
     for (std::size_t i = 0; i < evaluations; ++i) {
       by_chance = std::min(by_chance, sphere.distance(uniform_point(sphere.bounds, random), sphere.centre));
     }
-    if (lowest_of(search_on(tested, sphere, {.evaluations = evaluations}, seed)) < by_chance) ++wins;
+    // The rest of a search cannot undo a win.
+    const auto is_behind = [&](const History& history, auto&&...) { return lowest_of(history) >= by_chance; };
+    if (!is_behind(search_on(tested, sphere, {.evaluations = evaluations}, seed, {}, {.watch = is_behind}))) ++wins;
   }
   std::string tally = fmt::format("it beats random search on {} of {} shifted spheres", wins, spheres);
   if (wins < needed) throw Failure("{}, and should on {}", tally, needed);
@@ -185,19 +187,26 @@ std::string beats_random_search(const PluginUnderTest& tested) {
 
 /// Moves the box together with the minimum, which changes nothing for an optimizer that has no bias towards the origin.
 std::string measures_origin_bias(const PluginUnderTest& tested) {
-  const auto typical_score = [&](double offset) {
+  constexpr const char* unbiased = "none: it does as well when the problem is moved";
+  const auto score = [&](double offset, std::size_t seed) {
     // Below this, rounding alone favours the origin.
     constexpr double solved = 1e-24;
     const Sphere sphere(Box(10, offset - 0.7, offset + 1.3), Point(10, offset));
-    std::vector<double> scores(9);
-    for (std::size_t seed = 0; seed < scores.size(); ++seed) {
-      scores[seed] = std::max(solved, lowest_of(search_on(tested, sphere, {.evaluations = 2000}, seed)));
-    }
-    return experiments::spread_of(scores).median;
+    return std::max(solved, lowest_of(search_on(tested, sphere, {.evaluations = 2000}, seed)));
   };
-  const double at_origin = typical_score(0);
-  const double elsewhere = typical_score(0.5);
-  if (elsewhere < 10 * at_origin) return "none: it does as well when the problem is moved";
+  std::vector<double> centred;
+  std::vector<double> moved;
+  bool is_suspect = false;
+  for (std::size_t seed = 0; seed < 9; ++seed) {
+    centred.push_back(score(0, seed));
+    moved.push_back(score(0.5, seed));
+    // Without a bias, a seed gives the same search in both boxes until rounding parts them. So a few seeds will do.
+    is_suspect = is_suspect || moved.back() > 3 * centred.back();
+    if (seed == 2 && !is_suspect) return unbiased;
+  }
+  const double at_origin = experiments::spread_of(centred).median;
+  const double elsewhere = experiments::spread_of(moved).median;
+  if (elsewhere < 10 * at_origin) return unbiased;
   return fmt::format("it favours the origin: it reaches {:.2g} with the minimum there, and {:.2g} when that is moved",
                      at_origin, elsewhere);
 }
