@@ -41,15 +41,21 @@ class Disc : public search::Objective {
 }  // namespace
 
 TEST_CASE("optimizers that know nothing of constraints find the best feasible point") {
-  const std::string chain = GENERATE("de", "pso", "cmaes", "lshade", "gwo+nelder-mead");
+  const std::string chain = GENERATE("de", "pso", "cmaes", "lshade", "lsrtde", "boa", "ssa", "gwo+nelder-mead");
   CAPTURE(chain);
   const search::History history = testing::history_of(Disc(1), {chain, {.evaluations = 3000}});
   CHECK(history.violation(history.best) == 0);
   CHECK(history.score(history.best) == Approx(4 - 0.1 * std::sqrt(2)).margin(5e-3));
 }
 
+TEST_CASE("bayes finds a small feasible region, and its lower side, in 100 evaluations") {
+  const search::History history = testing::history_of(Disc(1), {"bayes", {.evaluations = 100}});
+  CHECK(history.violation(history.best) == 0);
+  CHECK(history.score(history.best) < 3.95);
+}
+
 TEST_CASE("a front holds feasible points only") {
-  const std::string chain = GENERATE("nsga2", "de");
+  const std::string chain = GENERATE("nsga2", "moead", "mopso", "de");
   const search::History history = testing::history_of(Disc(2), {chain, {.evaluations = 5000}});
   const auto front = search::undominated(history);
   CHECK(front.size() > 10);
