@@ -1,5 +1,16 @@
-# flockfit_add_layer(NAME [LIBRARIES...]) makes the static library flockfit_NAME from the current folder. Subfolders
-# with a CMakeLists.txt of their own build other targets and are left out.
+# flockfit_add_part(NAME SOURCES [LIBRARIES...]) makes the static library flockfit_NAME.
+function(flockfit_add_part name sources)
+  add_library(flockfit_${name} STATIC ${sources})
+  target_include_directories(flockfit_${name} PUBLIC ${PROJECT_SOURCE_DIR}/framework)
+  target_link_libraries(flockfit_${name} PUBLIC ${ARGN})
+  if(FLOCKFIT_FUZZ)
+    target_compile_options(flockfit_${name} PRIVATE -fsanitize=fuzzer-no-link -D_GLIBCXX_ASSERTIONS)
+    target_link_options(flockfit_${name} PUBLIC -fsanitize=fuzzer-no-link)
+  endif()
+endfunction()
+
+# flockfit_add_layer(NAME [LIBRARIES...]) makes it from the current folder. Subfolders with a CMakeLists.txt of their
+# own build other targets and are left out.
 function(flockfit_add_layer name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
   file(GLOB_RECURSE projects */CMakeLists.txt)
@@ -10,16 +21,13 @@ function(flockfit_add_layer name)
     list(REMOVE_ITEM sources ${foreign})
   endforeach()
   list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
-  add_library(flockfit_${name} STATIC ${sources})
-  target_include_directories(flockfit_${name} PUBLIC ${PROJECT_SOURCE_DIR}/framework)
-  target_link_libraries(flockfit_${name} PUBLIC ${ARGN})
-  if(FLOCKFIT_FUZZ)
-    target_compile_options(flockfit_${name} PRIVATE -fsanitize=fuzzer-no-link -D_GLIBCXX_ASSERTIONS)
-    target_link_options(flockfit_${name} PUBLIC -fsanitize=fuzzer-no-link)
-  endif()
+  flockfit_add_part(${name} "${sources}" ${ARGN})
 endfunction()
 
 # From the bottom up: a layer includes only those before it.
-foreach(layer base numerics host search data solve model tune library io experiments report devtools cli)
+foreach(layer base numerics host search data solve model tune io library experiments report devtools cli)
   add_subdirectory(${layer})
 endforeach()
+if(FLOCKFIT_PYTHON)
+  add_subdirectory(python)
+endif()

@@ -15,13 +15,14 @@ int main() {
   }
 
   const flockfit::FitResult fitted = flockfit::fit({.x = settings, .y = costs, .feature_names = {"heat", "time"}});
-  std::cout << "kernel " << fitted.kernel << ", validation RMSE " << fitted.validation_rmse << '\n';
+  std::cout << "kernel " << fitted.kernel << ", validation RMSE " << fitted.validation_error << '\n';
 
   const auto cost = [&](std::span<const double> point, std::span<double> value) {
     value[0] = fitted.model.predict(point)[0];
   };
   const flockfit::sdk::Box box(2, 0, 1);
   const flockfit::ScoredPoint best = flockfit::minimize({cost}, box, {.optimizer = "pso+nelder-mead"}).front[0];
-  std::cout << "cost " << best.values[0] << " ± " << fitted.model.half_width(0.9) << " at heat " << best.x[0]
-            << " and time " << best.x[1] << '\n';
+  const flockfit::Prediction there = fitted.model.predict_in_full({best.x}, 0.9);
+  std::cout << "cost " << there.lower[0] << " to " << there.upper[0] << " at heat " << best.x[0] << " and time "
+            << best.x[1] << '\n';
 }

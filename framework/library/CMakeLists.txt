@@ -1,8 +1,10 @@
+# The Python package links this part beside the layers above, so that a process has one copy of their code.
+flockfit_add_layer(api flockfit_prepare)
+
 # libflockfit exports the API of <flockfit/library.hpp> alone, so its Eigen and fmt cannot clash with a caller's.
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-add_library(flockfit_library SHARED ${sources})
+add_library(flockfit_library SHARED $<TARGET_OBJECTS:flockfit_api>)
 add_library(flockfit::flockfit ALIAS flockfit_library)
-target_link_libraries(flockfit_library PRIVATE flockfit_tune PUBLIC flockfit::sdk)
+target_link_libraries(flockfit_library PRIVATE flockfit_prepare PUBLIC flockfit::sdk)
 target_link_options(flockfit_library PRIVATE
   LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map LINKER:--as-needed)
 set_target_properties(flockfit_library PROPERTIES

@@ -2,8 +2,8 @@
 import re
 import subprocess
 
-LIBRARY = ["base", "numerics", "host", "search", "data", "solve", "model", "tune", "library"]
-LAYERS = [*LIBRARY, "io", "experiments", "report", "devtools", "cli"]
+LIBRARY = ["base", "numerics", "host", "search", "data", "solve", "model", "tune"]
+LAYERS = [*LIBRARY, "io", "library", "experiments", "report", "devtools", "cli", "python"]
 
 
 def includes(folder):
@@ -37,7 +37,7 @@ def test_the_library_exports_its_api_alone_and_neither_prints_nor_handles_signal
 
 
 def test_only_the_program_names_its_flags_in_messages(flockfit):
-    for layer in LIBRARY:
+    for layer in [*LIBRARY, "library"]:
         for path in (flockfit.project / "framework" / layer).rglob("*.[ch]pp"):
             assert not re.search(r'"[^"\n]*--[a-z][^"\n]*"', path.read_text(encoding="utf-8")), path
     assert "--plugin-dir" in flockfit.refusal("plugin", "bench", "absent")

@@ -50,21 +50,56 @@ TEST_CASE("a fit predicts new rows, and its spec and its saved model repeat it")
   for (std::size_t row = 0; row < test.y.size(); ++row) CHECK(std::abs(predicted[row] - test.y[row]) < 0.15);
   CHECK(result.importance.at("b") < 0.01);
   CHECK(result.validation_r2 > 0.98);
-  CHECK((result.model.half_width(0.9) > 0.03 && result.model.half_width(0.9) < 0.08));
+  const Prediction bounded = result.model.predict_in_full({test.x}, 0.9);
+  CHECK(bounded.values == predicted);
+  CHECK((bounded.upper[0] - bounded.lower[0] > 0.05 && bounded.upper[0] - bounded.lower[0] < 0.2));
+  CHECK(!result.members.empty());
   CHECK(Model::from_json(result.model.to_json()).predict(test.x) == predicted);
   CHECK(fit({train.x, train.y, {"a", "b", "c"}}, result.spec, {.threads = 3}).model.predict(test.x) == predicted);
 }
 
-TEST_CASE("a selection keeps the features that matter, and the model takes those alone") {
+TEST_CASE("a selection keeps the features that matter, and the model takes all columns or those alone") {
   const Table train(100);
   const FitResult result =
       fit({train.x, train.y}, {.validation = {.outer_folds = 2},
                                .search = {.encodings = {"feature-weight"}, .objectives = {"mse", "feature-count"}}});
   CHECK(result.front.front().model.features() == std::vector<std::string>{"x1"});
-  CHECK(result.outer_rmse < 0.1);
-  CHECK(result.kept_features == std::vector<std::size_t>{0, 2});
+  CHECK(result.outer_error < 0.1);
   CHECK(result.model.features() == std::vector<std::string>{"x1", "x3"});
-  CHECK(std::abs(result.model.predict(std::vector{0.25, 0.5})[0] - std::sin(1) - 0.5) < 0.1);
+  const std::vector<double> predicted = result.model.predict(std::vector{0.25, 9.0, 0.5});
+  CHECK(std::abs(predicted[0] - std::sin(1) - 0.5) < 0.1);
+  CHECK(result.model.predict_in_full({std::vector{0.5, 0.25}, {"x3", "x1"}}).values == predicted);
+}
+
+TEST_CASE("classes are learned from a category, whose levels new rows may list in any order") {
+  Table table(80);
+  std::vector<std::string> labels;
+  for (std::size_t row = 0; row < 80; ++row) {
+    table.x[3 * row + 1] = std::floor(2 * table.x[3 * row + 1]);
+    labels.emplace_back(table.x[3 * row + 1] == 0 ? "soft" : "hard");
+  }
+  const FitResult result = fit({.x = table.x, .levels = {{"x2", {"tin", "steel"}}}, .labels = labels});
+  CHECK(result.validation_error == 0);
+  REQUIRE(result.model.classes() == std::vector<std::string>{"hard", "soft"});
+  const std::vector<double> rows{0.5, 0, 0.5, 0.5, 2, 0.5, 0.5, 1, 0.5};
+  const Prediction got = result.model.predict_in_full({.x = rows, .levels = {{"x2", {"steel", "gold", "tin"}}}}, 0.8);
+  CHECK((got.classes[0] == 0 && got.classes[1] == 1));
+  CHECK((got.probabilities[0] > 0.9 && got.probabilities[3] > 0.9));
+  CHECK(got.sets[1] == std::vector<std::size_t>{1});
+  CHECK(got.warnings.at(0).find("gold") != std::string::npos);
+  CHECK_THROWS_AS(result.model.predict_in_full({.x = rows, .levels = {{"x2", {"steel"}}}}), std::invalid_argument);
+}
+
+TEST_CASE("rows of little weight hardly move the model") {
+  Table table(100);
+  const double first = table.y[0];
+  std::vector<double> weights(100, 1);
+  for (std::size_t row = 0; row < 100; row += 2) {
+    table.y[row] += 5;
+    weights[row] = 1e-5;
+  }
+  const FitResult result = fit({.x = table.x, .y = table.y, .weights = weights}, {.search = {.kernel = {"rbf"}}});
+  CHECK(std::abs(result.model.predict(table.x)[0] - first) < 0.3);
 }
 
 TEST_CASE("copies of rows do not pass for skill") {
@@ -120,11 +155,7 @@ TEST_CASE("wrong input is an invalid argument that names its cause") {
   CHECK(message([&] { return fit({table.x, table.y, {"a", "a", "b"}}); }).find("'a'") != npos);
   CHECK(message([&] { return minimize({bowl}, sdk::Box(2, 1, -1)); }).find("coordinate 1") != npos);
   CHECK(message([&] { return Model::from_json("{}"); }).find("not a model") != npos);
-  std::vector<std::size_t> interleaved(20);
-  for (std::size_t row = 0; row < 20; ++row) interleaved[row] = row % 10;
-  CHECK(message([&] {
-          return fit({.x = table.x, .y = table.y, .groups = interleaved, .in_time_order = true});
-        }).find("next to each other") != npos);
+  CHECK(message([&] { return fit({.x = table.x, .y = table.y, .weights = table.x}); }).find("60 weights") != npos);
   table.y[3] = std::nan("");
   CHECK(message([&] { return fit({table.x, table.y}); }).find("NaN") != npos);
 }

@@ -9,8 +9,7 @@ namespace flockfit::cli {
 tune::FitPlan plan_target(Job& job, const data::Tables& tables, const std::vector<std::string>& targets,
                           const std::string& target) {
   pipeline::Pipeline& pipeline = job.pipeline;
-  if (pipeline.automatic || pipeline.search.effort)
-    pipeline.data.mark_missing = pipeline.data.mark_missing.value_or(true);
+  data::resolve_marks(pipeline.data, pipeline);
   auto forms = std::make_shared<const std::vector<data::Dataset>>(data::prepare(tables, job.dataset_spec(), target));
   // The saved pipeline can name the target only if it is a column: not a generated name, nor a block of columns.
   if (tables.main.find(target) != nullptr) {

@@ -120,6 +120,16 @@ void warn_of_early_test_rows(const Tables& tables, const std::vector<const Colum
 
 }  // namespace
 
+Notes Tables::notes() const {
+  Notes all = main.notes;
+  if (test) append(all, test->notes);
+  return all;
+}
+
+void resolve_marks(DataOptions& options, const FitSpec& spec) {
+  if (spec.automatic || spec.search.effort) options.mark_missing = options.mark_missing.value_or(true);
+}
+
 Dataset plain_dataset(const Tables& tables, const DatasetSpec& spec, const Column& target) {
   const Table& table = tables.main;
   Dataset dataset{.schema = {.target = target.name, .read = table.new_data_options}, .notes = tables.notes()};

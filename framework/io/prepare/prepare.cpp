@@ -62,12 +62,6 @@ Tables read_tables(const DataOptions& options) {
   return tables;
 }
 
-Notes Tables::notes() const {
-  Notes all = main.notes;
-  if (test) append(all, test->notes);
-  return all;
-}
-
 std::vector<std::string> target_names(const Tables& tables, const DatasetSpec& spec) {
   if (!find_block(tables.main, spec).empty()) return {block_target(spec)};
   std::vector<std::string> names;

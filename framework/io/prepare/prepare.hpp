@@ -29,6 +29,9 @@ struct DatasetSpec {
   std::uint64_t seed = 0;
 };
 
+/// Gives data.mark_missing the default that goes with this kind of search.
+void resolve_marks(DataOptions& options, const FitSpec& spec);
+
 /// The names of the targets: at least one.
 [[nodiscard]] std::vector<std::string> target_names(const Tables& tables, const DatasetSpec& spec);
 

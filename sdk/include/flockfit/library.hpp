@@ -8,9 +8,13 @@
 #include <flockfit/box.hpp>
 #include <flockfit/spec.hpp>
 #include <functional>
+#include <map>
 #include <memory>
+#include <optional>
 #include <span>
 #include <stop_token>
+#include <string>
+#include <vector>
 
 namespace flockfit {
 inline namespace library {
@@ -29,6 +33,9 @@ struct Runtime {
   std::vector<const flockfit_descriptor*> plugins = {};
 };
 
+/// For each feature that is a category, by its name: the levels. Its cell in a row is then a position among them.
+using Levels = std::map<std::string, std::vector<std::string>>;
+
 /// Training rows. They are read during the call only.
 struct Samples {
   /// One row after another, with NaN for a missing value.
@@ -39,9 +46,38 @@ struct Samples {
   std::string target_name = "y";
   /// Empty, or a number for each row. Rows with equal numbers are held out together.
   std::span<const std::size_t> groups;
-  /// If so, the oldest row comes first, and a row is validated only by models of earlier rows. A group's rows must
-  /// then be next to each other.
-  bool in_time_order = false;
+  /// If so, the oldest row comes first, and a row is validated only by models of earlier rows. Unset: true if the rows
+  /// drift as a time series does.
+  std::optional<bool> in_time_order;
+  Levels levels;
+  /// In place of `y`: each row's class.
+  std::span<const std::string> labels;
+  /// Empty, or how much each row's error counts. Only their ratios matter, and a row of weight 0 is left out.
+  std::span<const double> weights;
+};
+
+/// Rows to predict, laid out as in `Samples`.
+struct Rows {
+  std::span<const double> x;
+  /// Empty: the model's `columns()`. Otherwise any names, in any order, that include its `features()`.
+  std::vector<std::string> feature_names;
+  /// They are matched to those of training by their spelling.
+  Levels levels;
+};
+
+struct Prediction {
+  /// For numbers: each row's value, and with a level the ends of its interval.
+  std::vector<double> values;
+  std::vector<double> lower;
+  std::vector<double> upper;
+  /// For classes, which are positions in `Model::classes()`: each row's class, and with a level the set of those that
+  /// it may have.
+  std::vector<std::size_t> classes;
+  std::vector<std::vector<std::size_t>> sets;
+  /// One row after another, with a value for each class.
+  std::vector<double> probabilities;
+  /// Of categories that training did not see, and of rows far outside the training data.
+  std::vector<std::string> warnings;
 };
 
 /// A trained model. Copies share it, and it is safe on many threads.
@@ -51,17 +87,24 @@ class Model {
   [[nodiscard]] static Model from_json(std::string_view text, const Runtime& runtime = {});
   [[nodiscard]] std::string to_json() const;
 
-  /// The columns that `predict` takes: those of training that the model kept. A category is the position of its level.
+  /// The columns of training, without the target.
+  [[nodiscard]] std::vector<std::string> columns() const;
+  /// Those of them that the model kept.
   [[nodiscard]] std::vector<std::string> features() const;
+  /// Empty if it predicts a number.
+  [[nodiscard]] std::vector<std::string> classes() const;
 
-  /// `x` holds one row after another.
+  /// A number for each row. `x` holds one row of `columns()` after another.
   [[nodiscard]] std::vector<double> predict(std::span<const double> x, const Runtime& runtime = {}) const;
 
-  /// The prediction, less and plus this, holds a new row's target with probability `level`.
-  [[nodiscard]] double half_width(double level) const;
+  /// Also takes categories, and gives classes. An interval or a set holds a new row's target with probability `level`.
+  /// A stop request ends it with std::runtime_error.
+  [[nodiscard]] Prediction predict_in_full(const Rows& rows, std::optional<double> level = {},
+                                           const Runtime& runtime = {}) const;
 
   struct State;
   explicit Model(std::shared_ptr<const State> state) : state_(std::move(state)) {}
+  [[nodiscard]] const State& state() const { return *state_; }
 
  private:
   std::shared_ptr<const State> state_;
@@ -73,30 +116,39 @@ struct FrontModel {
   double score = 0;
 };
 
+struct FittedMember {
+  Member member;
+  /// Its factor in the ensemble's sum.
+  double weight = 0;
+  /// Its own RMSE, or share of wrong classes, on held-out rows.
+  double error = 0;
+};
+
 struct FitResult {
   Model model;
   /// With "feature-count" among the objectives: the best model of each size, the smallest first.
   std::vector<FrontModel> front;
   /// What was asked, with every default filled in. It repeats the fit.
   FitSpec spec;
+  /// Empty unless the model is an ensemble. The kernel and parameters are then of the member with the most weight.
+  std::vector<FittedMember> members;
   std::string kernel;
   std::map<std::string, double> parameters;
-  /// The positions, among the training columns, of those that the model kept.
-  std::vector<std::size_t> kept_features;
   /// Each kept feature's share of the variation in the predictions.
   std::map<std::string, double> importance;
-  /// Of rows that had no part in the search. NaN if there were too few rows, or if the search was stopped.
-  double validation_rmse = 0;
+  /// The RMSE, or the share of wrong classes, of rows that had no part in the search. NaN if there were too few rows,
+  /// or if the search was stopped.
+  double validation_error = 0;
   double validation_r2 = 0;
-  /// The mean over `validation.outer_folds`; NaN without them.
-  double outer_rmse = 0;
+  /// The mean error over `validation.outer_folds`; NaN without them.
+  double outer_error = 0;
   std::size_t evaluations = 0;
   Stop stopped_by = Stop::evaluations;
   std::vector<std::string> notes;
   std::vector<std::string> warnings;
 };
 
-/// Tunes a model and trains it on every row. No row is held back for a test, and no column is screened out.
+/// Tunes a model and trains it on every row, as the command `fit` does when it holds back no test rows.
 [[nodiscard]] FitResult fit(const Samples& samples, const FitSpec& spec = {}, const Runtime& runtime = {});
 
 /// A function to minimize. NaN or infinity marks a point at which it fails, and an exception ends the search.
