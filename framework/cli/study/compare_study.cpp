@@ -77,13 +77,8 @@ Outcome compare_problems(Job job) {
   for (const experiments::ProblemPlan& plan : plans) {
     append(contests.emplace_back(experiments::problem_contest(plan, job.catalog, protocol)).comparison.notes, notes);
   }
-  if (job.destination.is_wanted) {
-    return in_session(job, "compare", hash_problem_data(job), watch,
-                      [&](Session& session) { return compete(session, std::move(contests)); });
-  }
-  const experiments::Experiment experiment =
-      experiments::compare(std::move(contests), {"", job.pipeline.seed, job.services});
-  return {report::summary(report::report_of(experiment)), experiment.notes, experiment.warnings};
+  return in_session(job, "compare", hash_problem_data(job), watch,
+                    [&](Session& session) { return compete(session, std::move(contests)); });
 }
 
 /// By its file's stem, or by its whole path if another table has that stem too.

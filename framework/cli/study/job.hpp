@@ -1,6 +1,8 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
+#include <memory>
 
 #include "base/hash.hpp"
 #include "cli/console.hpp"
@@ -8,6 +10,10 @@
 #include "io/pipeline/pipeline.hpp"
 #include "io/prepare/prepare.hpp"
 #include "tune/plan.hpp"
+
+namespace flockfit::report {
+struct Report;
+}
 
 namespace flockfit::cli {
 
@@ -19,8 +25,10 @@ struct Destination {
   std::filesystem::path source;
   bool force = false;
   bool resume = false;
-  /// If not, a comparison of problems is only printed.
+  /// If not, there is no folder and no journal.
   bool is_wanted = true;
+  /// If set, it is given each report, which keeps its result alive.
+  std::function<void(std::shared_ptr<const report::Report>)> receive;
 };
 
 /// What the user asked for.

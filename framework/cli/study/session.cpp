@@ -47,6 +47,7 @@ void add_outcome(Outcome& all, const Outcome& one, const std::string& target) {
 }  // namespace
 
 Session::SharedFolder::SharedFolder(const Job& job, const ResultsFolder::Needs& needs) {
+  if (!job.destination.is_wanted) return;
   search::Cluster* const cluster = job.services.cluster;
   if (rank_in(cluster) == 0) path = owned.emplace(job.destination, needs).path();
   if (cluster == nullptr) return;
@@ -55,23 +56,27 @@ Session::SharedFolder::SharedFolder(const Job& job, const ResultsFolder::Needs& 
 }
 
 Session::Session(const Job& job, std::string_view command, Hash data, Stopwatch watch)
-    : watch_(watch),
+    : destination_(job.destination),
+      watch_(watch),
       pipeline_text_(pipeline::to_toml(job.pipeline, job.catalog)),
       fingerprint_(checked_fingerprint(job, command, data)),
       folder_(job, needs_of_session(job)),
-      journal_(folder_.path, rank_in(job.services.cluster), fingerprint_),
-      context_{"", job.pipeline.seed, {&journal_, job.services.cluster, job.services.progress}} {
-  if (job.destination.resume) journal_.resume();
+      journal_(destination_.is_wanted
+                   ? std::make_unique<Journal>(folder_.path, rank_in(job.services.cluster), fingerprint_)
+                   : nullptr),
+      context_{"", job.pipeline.seed, {journal_.get(), job.services.cluster, job.services.progress}} {
+  if (journal_ && destination_.resume) journal_->resume();
 }
 
-void Session::publish(const std::function<void(const std::filesystem::path&)>& write) {
-  journal_.flush();
+void Session::publish(const std::shared_ptr<const report::Report>& report) {
+  if (journal_) journal_->flush();
+  if (destination_.receive) destination_.receive(report);
   published_ = true;
   if (!folder_.owned) return;
   context_.announce("Writing the results");
   folder_.owned->publish([&](const std::filesystem::path& folder) {
     write_file(folder / saved_pipeline, pipeline_text_);
-    write(folder);
+    report::write_folder(folder, *report);
   });
 }
 
@@ -80,11 +85,12 @@ Outcome in_session(const Job& job, std::string_view command, Hash data, Stopwatc
   Session session(job, command, data, watch);
   defer_interrupts();
   Outcome outcome = study(session);
-  session.journal().flush();
   append(outcome.notes, pipeline::unused_plugin_tables(job.pipeline, job.catalog.with(job.pipeline.labels)));
+  Journal* const journal = session.journal();
+  if (journal == nullptr) return outcome;
+  journal->flush();
   if (job.destination.resume) {
-    outcome.notes.push_back(
-        fmt::format("Resumed with {} from the journal.", counted(session.journal().reused, "score")));
+    outcome.notes.push_back(fmt::format("Resumed with {} from the journal.", counted(journal->reused, "score")));
   }
   const std::filesystem::path page = session.folder() / "report.html";
   outcome.text += "\nResults: " + session.folder().string() + "\n";

@@ -2,8 +2,10 @@
 
 #include <filesystem>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <string>
+#include <utility>
 
 #include "base/stopwatch.hpp"
 #include "cli/study/job.hpp"
@@ -26,10 +28,10 @@ class Session {
   /// The time since the command began to read its data.
   [[nodiscard]] double seconds() const { return watch_.seconds(); }
 
-  /// Calls `write` with a folder for the results, which then replace earlier ones together, with pipeline.toml. Of
-  /// several ranks, only the first does.
-  void publish(const std::function<void(const std::filesystem::path&)>& write);
-  [[nodiscard]] Journal& journal() { return journal_; }
+  /// The report's files and pipeline.toml replace earlier results together. Of several ranks, only the first writes.
+  void publish(const std::shared_ptr<const report::Report>& report);
+  /// Null if no folder is wanted.
+  [[nodiscard]] Journal* journal() { return journal_.get(); }
   [[nodiscard]] bool has_published() const { return published_; }
 
   /// The results folder of all ranks. The first rank locks it, and sends its path to the others.
@@ -41,23 +43,34 @@ class Session {
   };
 
  private:
+  const Destination& destination_;
   Stopwatch watch_;
   std::string pipeline_text_;
   /// Declared before the folder, so that ranks which disagree throw before they touch it.
   Fingerprint fingerprint_;
   SharedFolder folder_;
-  Journal journal_;
+  std::unique_ptr<Journal> journal_;
   search::Context context_;
   bool published_ = false;
 };
+
+/// The report of a result, which it keeps alive.
+template <class Result>
+std::shared_ptr<const report::Report> shared_report(Result result) {
+  const auto both = std::make_shared<std::pair<Result, report::Report>>(std::move(result), report::Report());
+  both->second = report::report_of(both->first);
+  return {both, &both->second};
+}
 
 /// Writes the report of a result. It is made here, because it states the time that the study took.
 template <class Result>
 Outcome publish(Session& session, Result result) {
   result.seconds = session.seconds();
-  const report::Report report = report::report_of(result);
-  session.publish([&](const std::filesystem::path& folder) { report::write_folder(folder, report); });
-  return {report::summary(report), result.notes, result.warnings};
+  Outcome outcome{"", result.notes, result.warnings};
+  const auto report = shared_report(std::move(result));
+  session.publish(report);
+  outcome.text = report::summary(*report);
+  return outcome;
 }
 
 /// Runs `study` in a new session. The outcome ends with where the results are.
