@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.22)
 project(flockfit VERSION 0.1.0 DESCRIPTION "Tunes LS-SVM regression models with plugin optimizers" LANGUAGES C CXX)
 
 option(FLOCKFIT_TESTS "Build the tests and benchmarks" OFF)
+option(FLOCKFIT_PYTHON "Build the Python package, for Python_EXECUTABLE" OFF)
 option(FLOCKFIT_WARNINGS_AS_ERRORS "Stop at any compiler warning" OFF)
 option(FLOCKFIT_FUZZ "Build the libFuzzer targets too; needs Clang and FLOCKFIT_TESTS" OFF)
 set(FLOCKFIT_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
