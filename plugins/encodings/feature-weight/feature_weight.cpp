@@ -1,42 +1,15 @@
 #include <algorithm>
 #include <cmath>
 #include <flockfit/encoding.hpp>
-#include <flockfit/nearest.hpp>
-#include <numeric>
 
+#include "../subsets.hpp"
+#include "../widths.hpp"
 #include "relevance.hpp"
-#include "width.hpp"
 
 using namespace flockfit::sdk;
 using namespace feature_weight;
 
 namespace {
-
-std::vector<bool> required_features(const EncodingTask& task) {
-  std::vector<bool> required(task.features.size(), false);
-  for (const std::string& name : task.options.list("keep")) {
-    const auto found = std::ranges::find(task.features, name);
-    if (found == task.features.end()) {
-      throw BadInput("keep names '" + name + "', which is not a feature. Did you mean '" +
-                     nearest(name, task.features) + "'?");
-    }
-    required[found - task.features.begin()] = true;
-  }
-  return required;
-}
-
-/// Each feature's part of the scaled table's variance, and so of the squared distances between rows.
-std::vector<double> variance_shares(const EncodingTask& task) {
-  std::vector<double> shares(task.features.size(), 0.0);
-  for (std::size_t c = 0; c < task.column_features.size(); ++c) {
-    const std::span<const double> column = task.column(c);
-    const double mean = std::accumulate(column.begin(), column.end(), 0.0) / static_cast<double>(column.size());
-    for (const double value : column) shares[task.column_features[c]] += (value - mean) * (value - mean);
-  }
-  const double total = std::accumulate(shares.begin(), shares.end(), 0.0);
-  for (double& share : shares) share = total > 0 ? share / total : 1 / static_cast<double>(shares.size());
-  return shares;
-}
 
 /// An index from 0 to count - 1, drawn log-uniformly, so that small ones are the most likely.
 std::size_t log_uniform_index(Random& random, std::size_t count) {
@@ -51,8 +24,9 @@ class FeatureWeight {
       : threshold_(2 * task.options.real("threshold") - 1),
         scales_(task.options.flag("scale_features")),
         start_(task.options.text("start")),
-        shares_(variance_shares(task)) {
-    const std::vector<bool> required = required_features(task);
+        feature_count_(task.features.size()),
+        widths_(task) {
+    const std::vector<bool> required = listed_features(task, "keep");
     for (std::size_t f = 0; f < required.size(); ++f) (required[f] ? required_ : optional_).push_back(f);
     const std::size_t most = task.options.count("max_features");
     if (most > 0 && most < required_.size()) {
@@ -62,11 +36,6 @@ class FeatureWeight {
     room_ = std::min(optional_.size(), most > 0 ? most - required_.size() : optional_.size());
     if (room_ == 0) optional_.clear();
 
-    for (std::size_t k = 0; k < task.parameters.size() && task.options.flag("adapt_width"); ++k) {
-      const EncodingTask::Parameter& parameter = task.parameters[k];
-      const bool is_width = parameter.has(FLOCKFIT_WIDTH) && !parameter.has(FLOCKFIT_WHOLE) && parameter.low > 0;
-      if (is_width && !parameter.is_fixed()) widths_.emplace_back(parameter, k);
-    }
     if (start_ == "informed" && room_ > 0 && !task.targets.empty())
       relevance_ = measure_relevance(task, required, room_);
   }
@@ -78,12 +47,7 @@ class FeatureWeight {
     return box;
   }
 
-  void decode(Coordinates from, Decoded to) const {
-    const std::vector<double> weights = weights_at(from);
-    for (std::size_t f = 0; f < weights.size(); ++f) to.weights[f] *= weights[f];
-    const double share = share_of(weights);
-    for (const Width& width : widths_) to.parameters[width.index] = width.adapted(to.parameters[width.index], share);
-  }
+  void decode(Coordinates from, Decoded to) const { widths_.apply(weights_at(from), to); }
 
   void encode(Decoded from, std::span<double> to) const {
     // std::nextafter would give a denormal for a threshold of 0, and the host flushes those to 0.
@@ -97,9 +61,7 @@ class FeatureWeight {
       to[optional_.size() + k] = 2 * (from.weights[required_[k]] - least_weight()) / (1 - least_weight()) - 1;
     }
     for (double& coordinate : to) coordinate = std::clamp(coordinate, -1.0, 1.0);
-    const double share = share_of(weights_at(to));
-    for (const Width& width : widths_)
-      from.parameters[width.index] = width.restored(from.parameters[width.index], share);
+    widths_.restore(weights_at(to), from.parameters);
   }
 
   void draw(Random& random, std::span<double> coordinates) const {
@@ -117,27 +79,14 @@ class FeatureWeight {
     }
   }
 
-  /// The objective has no derivative by a weight, so a gradient moves the parameters alone.
   void pull_back(Coordinates at, const Derivatives& derivatives) const {
-    const double share = share_of(weights_at(at));
-    for (const Width& width : widths_) {
-      derivatives.by_parameter[width.index] *= width.slope(derivatives.parameters[width.index], share);
-    }
+    widths_.pull_back(weights_at(at), derivatives);
   }
 
  private:
   [[nodiscard]] std::vector<double> weights_at(Coordinates coordinates) const {
-    const auto higher = [&](std::size_t a, std::size_t b) { return coordinates[a] > coordinates[b]; };
-    std::vector<std::size_t> on;
-    for (std::size_t j = 0; j < optional_.size(); ++j) {
-      if (coordinates[j] > threshold_) on.push_back(j);
-    }
-    if (on.size() > room_) {
-      std::ranges::stable_sort(on, higher);
-      on.resize(room_);
-    }
-
-    std::vector<double> weights(shares_.size(), 0.0);
+    const std::vector<std::size_t> on = switches_on(coordinates.first(optional_.size()), threshold_, room_);
+    std::vector<double> weights(feature_count_, 0.0);
     for (const std::size_t j : on) weights[optional_[j]] = scales_ ? (coordinates[j] + 1) / 2 : 1;
     for (std::size_t k = 0; k < required_.size(); ++k) {
       weights[required_[k]] = scales_ ? std::lerp(least_weight(), 1.0, (coordinates[optional_.size() + k] + 1) / 2) : 1;
@@ -152,12 +101,6 @@ class FeatureWeight {
 
   /// A coordinate far below the threshold, so that a swarm's first steps do not switch half of the table on.
   [[nodiscard]] double off_at(double fraction) const { return -1 + fraction * (threshold_ + 1) / 4; }
-
-  [[nodiscard]] double share_of(const std::vector<double>& weights) const {
-    double share = 0;
-    for (std::size_t f = 0; f < weights.size(); ++f) share += weights[f] * weights[f] * shares_[f];
-    return std::clamp(share, 1e-300, 1.0);
-  }
 
   [[nodiscard]] Features sparse_subset(Random& random) const {
     Features subset(1 + log_uniform_index(random, std::min<std::size_t>(room_, 20)));
@@ -180,12 +123,12 @@ class FeatureWeight {
   double threshold_;
   bool scales_;
   std::string start_;
-  std::vector<double> shares_;
+  std::size_t feature_count_;
+  Widths widths_;
   std::vector<std::size_t> required_;
   std::vector<std::size_t> optional_;
   /// How many optional features may be on.
   std::size_t room_ = 0;
-  std::vector<Width> widths_;
   Relevance relevance_;
 };
 

@@ -23,12 +23,12 @@ class StepwiseFit {
       : terms_(terms),
         required_(required),
         banned_(banned),
-        chance_fraction_(chance_fraction(terms.count(), terms.target.size())),
+        chance_fraction_(terms.chance_fraction(terms.count())),
         residual_(terms.target),
-        basis_(residual_.size(), std::clamp<Index>(residual_.size() / 3, 1, most_terms)),
+        basis_(residual_.rows(), std::clamp<Index>(residual_.rows() / 3, 1, most_terms)),
         along_(terms.values.cols(), basis_.cols()),
         overlaps_(terms.overlaps_with(residual_)),
-        lengths_(VectorXd::Ones(overlaps_.size())) {
+        lengths_(VectorXd::Ones(overlaps_.rows())) {
     for (Index c = 0; c < terms.columns; ++c) {
       if (required[terms.features[c][0]] && has_room() && is_new(c)) take(c);
     }
@@ -53,7 +53,7 @@ class StepwiseFit {
     return path;
   }
 
-  [[nodiscard]] const VectorXd& residual() const { return residual_; }
+  [[nodiscard]] const MatrixXd& residual() const { return residual_; }
   [[nodiscard]] double work() const { return work_; }
 
  private:
@@ -64,14 +64,15 @@ class StepwiseFit {
 
   [[nodiscard]] Index size() const { return std::ssize(chosen_); }
   [[nodiscard]] bool has_room() const { return size() < basis_.cols() && residual_.squaredNorm() > negligible; }
-  [[nodiscard]] bool is_new(Index term) const { return lengths_[term] > negligible && overlaps_[term] != 0; }
+  [[nodiscard]] bool is_new(Index term) const { return lengths_[term] > negligible && !overlaps_.row(term).isZero(0); }
 
-  [[nodiscard]] Step best_step(const VectorXd& overlaps, const VectorXd& lengths) const {
+  [[nodiscard]] Step best_step(const MatrixXd& overlaps, const VectorXd& lengths) const {
+    const VectorXd squares = overlaps.rowwise().squaredNorm();
     Step best;
     for (Index t = 0; t < terms_.count(); ++t) {
-      if (lengths[t] <= negligible || overlaps[t] * overlaps[t] <= best.gain * lengths[t]) continue;
+      if (lengths[t] <= negligible || squares[t] <= best.gain * lengths[t]) continue;
       if (!banned_[terms_.features[t][0]] && !banned_[terms_.features[t][1]]) {
-        best = {t, overlaps[t] * overlaps[t] / lengths[t]};
+        best = {t, squares[t] / lengths[t]};
       }
     }
     return best;
@@ -102,9 +103,9 @@ class StepwiseFit {
 
   /// Projects a basis vector out of the residual and the terms (sign -1), or adds it back (sign 1).
   void account_for(Index direction, double sign) {
-    const double explained = sign * basis_.col(direction).dot(terms_.target);
-    residual_ += explained * basis_.col(direction);
-    overlaps_ += explained * along_.col(direction);
+    const Eigen::RowVectorXd explained = sign * basis_.col(direction).transpose() * terms_.target;
+    residual_.noalias() += basis_.col(direction) * explained;
+    overlaps_.noalias() += along_.col(direction) * explained;
     lengths_ += sign * along_.col(direction).cwiseAbs2();
   }
 
@@ -116,10 +117,10 @@ class StepwiseFit {
     const MatrixXd own = coordinates.inverse().colwise().normalized();
     for (Index k = required_terms_; k < size(); ++k) {
       const VectorXd freed = along_.leftCols(size()) * own.col(k);
-      const double lost = terms_.target.dot(basis_.leftCols(size()) * own.col(k));
-      const Step step = best_step(overlaps_ + lost * freed, lengths_ + freed.cwiseAbs2());
-      work_ += static_cast<double>(along_.rows() * (size() + 4));
-      if (!(step.gain - lost * lost > chance_fraction_ / 4 * residual_.squaredNorm() + negligible)) continue;
+      const Eigen::RowVectorXd lost = (basis_.leftCols(size()) * own.col(k)).transpose() * terms_.target;
+      const Step step = best_step(overlaps_ + freed * lost, lengths_ + freed.cwiseAbs2());
+      work_ += static_cast<double>(along_.rows() * (size() + 4 * overlaps_.cols()));
+      if (!(step.gain - lost.squaredNorm() > chance_fraction_ / 4 * residual_.squaredNorm() + negligible)) continue;
       release(k, own.col(k));
       take(step.term);
       return true;
@@ -147,22 +148,21 @@ class StepwiseFit {
   std::vector<Index> chosen_;
   /// How many of the first chosen terms are the linear terms of required features.
   Index required_terms_ = 0;
-  VectorXd residual_;
+  MatrixXd residual_;
   /// An orthonormal basis of the chosen terms, and every term's coordinates in it.
   MatrixXd basis_;
   MatrixXd along_;
-  /// For each term with the basis projected out: its dot product with the residual, and its squared length.
-  VectorXd overlaps_;
+  /// For each term with the basis projected out: its dot products with the residual, and its squared length.
+  MatrixXd overlaps_;
   VectorXd lengths_;
   double work_ = 0;
 };
 
 Features rank_alone(const Terms& terms, std::size_t feature_count) {
-  const VectorXd overlaps = terms.overlaps_with(terms.target);
+  const VectorXd squares = terms.overlaps_with(terms.target).rowwise().squaredNorm();
   VectorXd explained = VectorXd::Zero(static_cast<Index>(feature_count));
   for (Index t = 0; t < terms.count(); ++t) {
-    for (const std::size_t feature : terms.features[t])
-      explained[static_cast<Index>(feature)] += overlaps[t] * overlaps[t];
+    for (const std::size_t feature : terms.features[t]) explained[static_cast<Index>(feature)] += squares[t];
   }
   return descending(explained);
 }
@@ -185,7 +185,12 @@ Relevance measure_relevance(const flockfit::sdk::EncodingTask& task, const std::
     Path path = fit.run(room);
     if (!path.empty()) relevance.paths.push_back(std::move(path));
     work += fit.work();
-    std::generate(banned.begin(), banned.end(), [&] { return pattern() % 3 == 0; });
+    if (task.costs.empty() || attempt % 2 == 1) {
+      std::generate(banned.begin(), banned.end(), [&] { return pattern() % 3 == 0; });
+    } else {
+      const double dearest = task.costs[pattern() % task.costs.size()];
+      for (std::size_t f = 0; f < banned.size(); ++f) banned[f] = task.costs[f] > dearest;
+    }
   }
   return relevance;
 }

@@ -15,7 +15,8 @@ using Path = std::vector<Features>;
 struct Relevance {
   /// Every feature, sorted by how much of the target it explains alone.
   Features ranking;
-  /// The first may use every feature. Each of the others excludes a random third, and so finds substitutes.
+  /// The first may use every feature. The others find substitutes: each excludes a random third, or all above some
+  /// cost.
   std::vector<Path> paths;
 };
 

@@ -21,21 +21,23 @@ struct Terms {
   explicit Terms(const flockfit::sdk::EncodingTask& task);
 
   /// Adds products of two columns that explain this residual, for features that matter only together.
-  void add_products(const VectorXd& residual);
+  void add_products(const MatrixXd& residual);
 
   [[nodiscard]] Index count() const { return static_cast<Index>(features.size()); }
-  [[nodiscard]] VectorXd overlaps_with(const VectorXd& other) const { return values.transpose() * other; }
+  /// Each term's dot product with each column of `other`.
+  [[nodiscard]] MatrixXd overlaps_with(const Eigen::Ref<const MatrixXd>& other) const;
+
+  /// A significance threshold: the fraction of a squared residual that the best of so many irrelevant terms seldom
+  /// explains by chance.
+  [[nodiscard]] double chance_fraction(Index candidates) const;
 
   Index columns;
-  VectorXd target;
+  /// Centred, and of length 1 as a whole. Three classes or more have a column each.
+  MatrixXd target;
   MatrixXd values;
   /// The two features of each term. They are the same, unless the term is a product.
   std::vector<std::array<std::size_t, 2>> features;
 };
-
-/// A significance threshold: the fraction of a squared residual that the best of `terms` irrelevant terms seldom
-/// explains by chance.
-[[nodiscard]] double chance_fraction(Index terms, Index rows);
 
 /// The positions of the values, from the largest to the smallest.
 [[nodiscard]] std::vector<std::size_t> descending(const VectorXd& merits);

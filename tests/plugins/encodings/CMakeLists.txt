@@ -1,2 +1,2 @@
 flockfit_add_tests(encodings flockfit_host)
-add_dependencies(test_encodings plugin_log-parameter plugin_feature-weight)
+add_dependencies(test_encodings plugin_log-parameter plugin_feature-weight plugin_bands)

@@ -196,6 +196,34 @@ TEST_CASE("informed starts see curves and products") {
   CHECK(std::ranges::count(table.draw_starts(), Features{8, 17, 40, 93}) > 0);
 }
 
+TEST_CASE("informed starts see what parts any two classes, products included") {
+  Table table(400, 60);
+  table.targets.assign(3 * table.rows, 0);
+  for (std::size_t i = 0; i < table.rows; ++i) {
+    const std::size_t label = table.at(i, 5) > 0.4 ? 0 : table.at(i, 20) * table.at(i, 41) > 0 ? 1 : 2;
+    table.targets[label * table.rows + i] = 1;
+  }
+  table.task.targets = table.targets;
+  table.task.target_columns = 3;
+  CHECK(std::ranges::count(table.draw_starts(), Features{5, 20, 41}) > 0);
+}
+
+TEST_CASE("bands switches neighbours together, and leaves other features out of them") {
+  const Table table(30, 7);
+  const auto weights = [&](OptionValues options, const Numbers& point) {
+    options["count"] = std::int64_t{3};
+    const Encoding encoding = make("bands", table.task, options);
+    REQUIRE(encoding.box().dimensions() == point.size());
+    return table.decode(encoding, point).weights;
+  };
+  CHECK(weights({}, {0.5, -1, 0.2}) == Numbers{1, 1, 1, 0, 0, 1, 1});
+  CHECK(weights({}, {-0.5, -0.1, -1}) == Numbers{0, 0, 0, 1, 1, 0, 0});
+  CHECK(weights({{"max_bands", std::int64_t{1}}}, {0.5, -1, 0.7}) == Numbers{0, 0, 0, 0, 0, 1, 1});
+  CHECK(weights({{"keep", Names{"x0"}}}, {-1, 1, -1}) == Numbers{1, 0, 0, 1, 1, 0, 0});
+  CHECK(weights({{"alone", Names{"x0"}}}, {-1, -1, 1, 1}) == Numbers{1, 0, 0, 0, 0, 1, 1});
+  CHECK_THROWS_WITH(weights({{"alone", Names{"X0"}}}, {}), mentions("Did you mean 'x0'?"));
+}
+
 TEST_CASE("informed starts pass over copies of a strong feature to reach a weak one") {
   Table table(200, 60);
   for (std::size_t i = 0; i < table.rows; ++i) {
