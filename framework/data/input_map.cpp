@@ -76,15 +76,20 @@ std::vector<Spectrum> find_spectra(const Matrix& x) {
   Matrix rows = evenly_spaced_rows(x);
   const Scaling scaling = learn_scaling(Scale::standard, rows);
   rows = scaled(scaling, rows);
-  const auto continues = [&](std::size_t column) {
+  const auto continues = [&](std::size_t column, double least_correlation) {
     const double ratio = scaling[column].spread / scaling[column - 1].spread;
     const double correlation = rows.col(column).dot(rows.col(column - 1)) / static_cast<double>(rows.rows());
-    return correlation > 0.8 && ratio > 0.5 && ratio < 2;
+    return correlation > least_correlation && ratio > 0.5 && ratio < 2;
   };
   std::vector<Spectrum> spectra;
   for (std::size_t first = 0, end = 1; first < columns; first = end++) {
-    while (end < columns && continues(end)) ++end;
-    if (end - first >= fewest_columns) spectra.push_back({first, end - first});
+    // Noise weakens the likeness of neighbours, often at a spectrum's ends. So one clean stretch vouches for the rest.
+    std::size_t longest_clean = 1;
+    for (std::size_t clean = 1; end < columns && continues(end, 0.5); ++end) {
+      clean = continues(end, 0.8) ? clean + 1 : 1;
+      longest_clean = std::max(longest_clean, clean);
+    }
+    if (longest_clean >= fewest_columns) spectra.push_back({first, end - first});
   }
   return spectra;
 }

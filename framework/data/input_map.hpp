@@ -13,7 +13,7 @@ struct Spectrum {
   std::size_t count = 0;
 };
 
-/// Runs of at least 10 columns in which each is much like the one before it.
+/// Runs of columns in which each is like the one before it, and at least 10 in a row are much alike.
 [[nodiscard]] std::vector<Spectrum> find_spectra(const Matrix& x);
 
 /// x[column] -= x[other].

@@ -5,6 +5,7 @@
 #include "base/text.hpp"
 #include "data/folds.hpp"
 #include "data/groups.hpp"
+#include "io/prepare/beside_spectrum.hpp"
 #include "io/prepare/classes.hpp"
 #include "io/prepare/feature_matrix.hpp"
 #include "io/prepare/prepare.hpp"
@@ -155,6 +156,7 @@ Dataset plain_dataset(const Tables& tables, const DatasetSpec& spec, const Colum
   dataset.train = samples_of_rows(dataset.schema, table, parts.train, about_rare_levels);
   dataset.train.groups = picked(groups, parts.train);
   warn_of_leaks(dataset.schema.features, positions(0, dataset.schema.features.size()), dataset.train, dataset.warnings);
+  if (spec.data.features.empty()) warn_of_columns_beside_spectrum(dataset);
   dataset.test = tables.test
                      ? plain_samples(dataset.schema, *tables.test, dataset.ordered, dataset.notes, dataset.warnings)
                      : samples_of_rows(dataset.schema, table, parts.test, dataset.warnings);
