@@ -122,7 +122,8 @@ std::vector<Fact> fit_facts(const FitResult& result) {
   }
   if (const std::string bounds = bounds_text(result.model); !bounds.empty()) all.push_back({"Bounds", bounds});
   if (!result.held_out_rows.empty()) all.push_back({"Validation", validation_fact(result)});
-  if (result.selects_features) all.push_back({"Features", first_few(result.model.schema.feature_names(), 30)});
+  if (result.selects_features)
+    all.push_back({"Features", feature_list(result.model.schema.feature_names(), result, 30)});
   if (result.dataset->form == "change") all.push_back({"Form", "the change from the last known value"});
   if (!result.approximation.empty()) all.push_back({"Solver", result.approximation});
   if (result.refitted) all.push_back({"Refit", "the saved model also learned the test rows, after they were scored"});

@@ -174,8 +174,4 @@ OutputFile evaluations_file(const Evaluations& evaluations, std::span<const std:
           [=, &evaluations](File& file) { write_evaluations_csv(file, evaluations, other_names, other_values); }};
 }
 
-std::string front_model_name(const FrontPoint& point) {
-  return fmt::format("front/model-{}.json", point.features.size());
-}
-
 }  // namespace flockfit::report

@@ -53,7 +53,4 @@ struct PredictedRows {
 [[nodiscard]] OutputFile evaluations_file(const Evaluations& evaluations, std::span<const std::string> other_names = {},
                                           std::span<const double> other_values = {});
 
-/// The path of a point's model inside the results folder.
-[[nodiscard]] std::string front_model_name(const FrontPoint& point);
-
 }  // namespace flockfit::report

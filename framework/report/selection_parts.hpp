@@ -7,6 +7,15 @@
 
 namespace flockfit::report {
 
+/// The path of a point's model inside the results folder.
+[[nodiscard]] std::string front_model_name(const FrontPoint& point);
+
+/// What the chosen point of the front is, to follow "it is".
+[[nodiscard]] std::string reason_for_choice(const FitResult& result);
+
+/// At most `most` of these features' names. In a long list, a band of neighbours counts as one: "nm900 to nm940".
+[[nodiscard]] std::string feature_list(const std::vector<std::string>& kept, const FitResult& result, std::size_t most);
+
 /// Adds the blocks and files, which refer to `result` until they are written.
 void add_selection(Report& report, const FitResult& result);
 

@@ -29,31 +29,14 @@ bool chooses_anything(const FitPlan& plan) {
   return plan.selection || plan.trials.size() > 1 || plan.trials.front().design.parameters.searched() > 0;
 }
 
-/// A local optimizer that can tune the plan's trials from their default starts, with the budget that it needs.
-std::pair<std::string, std::size_t> local_search(const FitPlan& plan) {
-  bool descends = std::ranges::all_of(plan.spec.search.encodings, [&](const std::string& label) {
-    return plan.catalog.resolve(PluginKind::encoding, label).plugin->extension(FLOCKFIT_ENCODING_GRADIENT) != nullptr;
-  });
-  std::size_t most_parameters = 0;
-  std::size_t by_simplex = 0;
-  std::size_t by_descent = 0;
-  for (const Trial& trial : plan.trials) {
-    const std::size_t parameters = trial.design.parameters.searched();
-    descends = descends && can_descend(*trial.design.kernel);
-    most_parameters = std::max(most_parameters, parameters);
-    by_simplex += simplex_evaluations(parameters);
-    by_descent += descent_evaluations(parameters);
-  }
-  if (descends && most_parameters > policy::most_simplex_parameters) return {policy::gradient_optimizer, by_descent};
-  return {policy::local_optimizer, by_simplex};
-}
-
 /// The fold searches must not cost several times the search itself, which took `spent` evaluations. A descent is cheap
 /// enough to run as it is. A swarm gives way to a local optimizer, and a selection gets a quarter of its budget.
 FitSpec fold_search_spec(const FitPlan& plan, std::size_t spent, std::size_t fewest_units) {
   FitSpec spec = plan.spec;
   SearchOptions& search = spec.search;
-  spent = std::max(spent / std::exchange(search.repeats, 1), plan.trials.size());
+  // A selection lists the evaluations of its first repeat alone.
+  spent = std::max(spent / (plan.selection ? 1 : search.repeats), plan.trials.size());
+  search.repeats = 1;
   if (plan.selection) {
     constexpr std::size_t small_budget = 400;
     search.limits = {.evaluations = std::max(spent / 4, std::min(spent, small_budget))};
@@ -67,14 +50,32 @@ FitSpec fold_search_spec(const FitPlan& plan, std::size_t spent, std::size_t few
   return spec;
 }
 
-/// The largest subset with at most so many features, or else the smallest.
-Choice subset_of_size(const Tuned& tuned, std::size_t features) {
-  const std::vector<Subset>& subsets = tuned.front.subsets;
-  const auto larger = std::ranges::upper_bound(subsets.begin() + 1, subsets.end(), features, {}, &Subset::size);
-  return {tuned.best().trial, larger[-1].candidate, larger[-1].score};
+Choice subset_within(const Tuned& tuned, std::span<const double> burdens) {
+  const Subset& subset = tuned.front.best_within(burdens);
+  return {tuned.best().trial, subset.candidate, subset.score};
 }
 
 }  // namespace
+
+std::pair<std::string, std::size_t> local_search(const FitPlan& plan) {
+  bool descends = std::ranges::all_of(plan.spec.search.encodings, [&](const std::string& label) {
+    return plan.catalog.resolve(PluginKind::encoding, label).plugin->extension(FLOCKFIT_ENCODING_GRADIENT) != nullptr;
+  });
+  const bool leaves_one_out = plan.spec.validation.method == ValidationMethod::loo;
+  if (model::counts_errors(plan.metric) || (plan.metric == model::Metric::log_loss && leaves_one_out)) descends = false;
+  std::size_t most_parameters = 0;
+  std::size_t by_simplex = 0;
+  std::size_t by_descent = 0;
+  for (const Trial& trial : plan.trials) {
+    const std::size_t parameters = trial.design.parameters.searched();
+    descends = descends && can_descend(*trial.design.kernel);
+    most_parameters = std::max(most_parameters, parameters);
+    by_simplex += simplex_evaluations(parameters);
+    by_descent += descent_evaluations(parameters);
+  }
+  if (descends && most_parameters > policy::most_simplex_parameters) return {policy::gradient_optimizer, by_descent};
+  return {policy::local_optimizer, by_simplex};
+}
 
 Calibration::Calibration(const FitPlan& plan, const search::Context& context, const Tuned& tuned)
     : plan_(&plan), validation_(plan.validation(plan.dataset().train)) {
@@ -115,13 +116,13 @@ void Calibration::search_folds(const search::Context& context, const Tuned& tune
       std::ranges::any_of(searches_, [](const FoldSearch& each) { return each.tuned.was_interrupted(); });
 }
 
-model::HeldOut Calibration::errors(model::HeldOut own, std::optional<std::size_t> features) const {
+model::HeldOut Calibration::errors(model::HeldOut own, std::span<const double> burdens) const {
   if (searches_.empty()) return own;
   const data::Samples& samples = plan_->dataset().train;
   Matrix residuals = Matrix::Constant(samples.y.rows(), samples.y.cols(), data::no_value);
   for_each_search(*plan_, {}, samples.size(), searches_.size(), [&](std::size_t k) {
     const auto& [held, tuned] = searches_[k];
-    const std::vector<Choice> ranked = features ? std::vector{subset_of_size(tuned, *features)} : tuned.ranked;
+    const std::vector<Choice> ranked = burdens.empty() ? tuned.ranked : std::vector{subset_within(tuned, burdens)};
     with_first_that_trains(ranked, [&, &held = held](const Choice& choice) {
       const model::HeldOut errors = model::train(choice.trial->design, choice.candidate, choice.trial->dataset->train,
                                                  validation_, held, plan_->spec.seed)

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <span>
+
 #include "model/training.hpp"
 #include "tune/tuning.hpp"
 
@@ -19,8 +21,8 @@ class Calibration {
   [[nodiscard]] const Indices& rows() const { return rows_; }
 
   /// The errors to report and to calibrate intervals on, given the final model's own on `rows()`. For a point of a
-  /// front other than the chosen one, `features` is its size.
-  [[nodiscard]] model::HeldOut errors(model::HeldOut own, std::optional<std::size_t> features = {}) const;
+  /// front, each fold gives those of its own best subset within the point's `burdens`.
+  [[nodiscard]] model::HeldOut errors(model::HeldOut own, std::span<const double> burdens = {}) const;
 
   /// If `rows()` is empty, a sentence that says why.
   [[nodiscard]] const std::string& obstacle() const { return obstacle_; }
@@ -44,5 +46,8 @@ class Calibration {
   std::string obstacle_;
   bool was_interrupted_ = false;
 };
+
+/// A local optimizer that can tune the plan's trials from their default starts, with the budget that it needs.
+[[nodiscard]] std::pair<std::string, std::size_t> local_search(const FitPlan& plan);
 
 }  // namespace flockfit::tune

@@ -7,14 +7,16 @@
 namespace flockfit::tune {
 
 CandidateSpace::CandidateSpace(const host::Catalog& catalog, const std::vector<std::string>& encodings,
-                               const model::Design& design, const data::Samples& samples)
+                               const model::Design& design, const data::Samples& samples,
+                               const std::vector<double>& costs)
     : start_(design.start()) {
   const Matrix scaled = design.inputs_for(samples.x)(samples.x);
   host::EncodingTask task{.parameters = design.parameters.flat(),
                           .rows = host::rows_view(scaled.data(), scaled.rows(), scaled.cols(), scaled.rows()),
                           .column_features = data::column_features(design.features),
                           .targets = {samples.y.data(), static_cast<std::size_t>(samples.y.size())},
-                          .target_columns = static_cast<std::size_t>(samples.y.cols())};
+                          .target_columns = static_cast<std::size_t>(samples.y.cols()),
+                          .feature_costs = costs};
   for (const data::Feature& feature : design.features) task.feature_names.push_back(feature.name);
 
   for (const std::string& label : encodings) {

@@ -15,9 +15,9 @@ namespace flockfit::tune {
 /// The box that a pipeline's encodings span together, and the way between its points and candidates.
 class CandidateSpace {
  public:
-  /// `encodings` lists those of parameters first. They see `samples`, which are training rows.
+  /// `encodings` lists those of parameters first. They see `samples`, which are training rows, and any `costs`.
   CandidateSpace(const host::Catalog& catalog, const std::vector<std::string>& encodings, const model::Design& design,
-                 const data::Samples& samples);
+                 const data::Samples& samples, const std::vector<double>& costs = {});
 
   [[nodiscard]] const search::Box& box() const { return box_; }
 

@@ -8,6 +8,7 @@
 
 #include "base/parallel.hpp"
 #include "model/parameter_space.hpp"
+#include "tune/selection/costs.hpp"
 
 namespace flockfit::tune {
 namespace {
@@ -81,7 +82,9 @@ void list_evaluations(Evaluations& evaluations, const std::string& trial, const 
     const model::Candidate candidate = objective.space().decode(history.point(index));
     more.values.insert(more.values.end(), candidate.parameters.begin(), candidate.parameters.end());
     more.list[index].rows = objective.samples().size();
+    more.list[index].score = objective.without_tie_break(history.score(index));
     if (objective.space().selects_features()) more.list[index].feature_count = candidate.kept_features().size();
+    more.list[index].feature_cost = cost_of(candidate, objective.costs());
   }
   append_evaluations(evaluations, std::move(more));
 }

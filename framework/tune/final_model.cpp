@@ -106,9 +106,9 @@ FinalModel finish_model(const FitPlan& plan, std::vector<Part> parts, model::Hel
 }
 
 FinalModel train_final(const FitPlan& plan, const Choice& choice, const Calibration& calibration,
-                       std::optional<std::size_t> features) {
+                       std::span<const double> burdens) {
   std::vector<Part> parts{{choice, train(plan, choice, choice.trial->dataset->train, calibration.rows())}};
-  model::HeldOut held_out = calibration.errors(parts.front().trained.held_out, features);
+  model::HeldOut held_out = calibration.errors(parts.front().trained.held_out, burdens);
   return finish_model(plan, std::move(parts), std::move(held_out));
 }
 

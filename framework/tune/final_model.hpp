@@ -42,9 +42,9 @@ struct Part {
 /// Sums the parts, which have the same dataset and features, and calibrates the sum on its `held_out` residuals.
 [[nodiscard]] FinalModel finish_model(const FitPlan& plan, std::vector<Part> parts, model::HeldOut held_out);
 
-/// A model of one term. Throws model::Unsolvable. `features` is as in `Calibration::errors`.
+/// A model of one term. Throws model::Unsolvable. `burdens` are as in `Calibration::errors`.
 [[nodiscard]] FinalModel train_final(const FitPlan& plan, const Choice& choice, const Calibration& calibration,
-                                     std::optional<std::size_t> features = {});
+                                     std::span<const double> burdens = {});
 
 /// Trains the first choice that can be trained, and measures it: on the fold, or without one on the test rows.
 [[nodiscard]] model::Errors test_errors(const FitPlan& plan, const std::vector<Choice>& ranked,

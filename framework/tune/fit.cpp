@@ -10,6 +10,7 @@
 #include "tune/evaluations.hpp"
 #include "tune/final_model.hpp"
 #include "tune/selection/selection.hpp"
+#include "tune/selection/stability.hpp"
 
 namespace flockfit::tune {
 namespace {
@@ -37,7 +38,7 @@ std::vector<data::Fold> outer_folds(const FitPlan& plan) {
 
 /// Empty after an interrupt.
 std::optional<model::Errors> outer_errors(const FitPlan& plan, const search::Context& context, const data::Fold& fold) {
-  if (!plan.spec.ensemble) {
+  if (!plan.spec.ensemble && !(plan.selection && plan.spec.validation.calibrate)) {
     const Tuned tuned = tune(plan, context, fold.train);
     return tuned.was_interrupted() ? std::nullopt : std::optional(test_errors(plan, tuned.ranked, &fold));
   }
@@ -46,6 +47,12 @@ std::optional<model::Errors> outer_errors(const FitPlan& plan, const search::Con
   FitSpec spec = plan.spec;
   spec.model.refit = false;
   const FitPlan inner = resolve(std::move(spec), plan.catalog, std::move(forms));
+  if (plan.selection) {
+    Tuned tuned = tune(inner, context);
+    const Selection selection = conclude_selection(inner, context, Calibration(inner, context, tuned), tuned);
+    if (tuned.was_interrupted()) return {};
+    return selection.final.errors(selection.final.choice.trial->dataset->test);
+  }
   const Ensemble ensemble = fit_ensemble(inner, context);
   if (ensemble.search.stopped_by == Stop::interrupted) return {};
   return ensemble.final.errors(ensemble.final.choice.trial->dataset->test);
@@ -157,11 +164,34 @@ FitResult fit_members(const FitPlan& plan, const search::Context& context) {
   return result;
 }
 
+FitResult assess_single(const FitPlan& plan, Tuned tuned, const Calibration& calibration, FinalModel final,
+                        Notes warnings) {
+  if (final.held_out.rows.empty()) {
+    warnings.push_back("The model has no validation error and no intervals. " + calibration.obstacle());
+  }
+  FitResult result = assess(plan, std::move(tuned.search), final, tuned.notes, warnings);
+  result.calibrated = plan.spec.validation.calibrate;
+  result.model = std::move(final.refitted ? *final.refitted : final.model);
+  return result;
+}
+
+FitResult fit_subset(const FitPlan& plan, const search::Context& context) {
+  Tuned tuned = tune(plan, context);
+  std::vector<Named> stability = selection_stability(plan, context, tuned);
+  const Calibration calibration(plan, context, tuned);
+  Selection selection = conclude_selection(plan, context, calibration, tuned);
+  FitResult result =
+      assess_single(plan, std::move(tuned), calibration, std::move(selection.final), std::move(selection.warnings));
+  result.selects_features = true;
+  result.stability = std::move(stability);
+  result.front = std::move(selection.front);
+  result.payoff = std::move(selection.payoff);
+  return result;
+}
+
 FitResult fit_winner(const FitPlan& plan, const search::Context& context) {
   Tuned tuned = tune(plan, context);
   Notes warnings = diagnose(plan, tuned);
-  std::vector<Named> stability = selection_stability(plan, context, tuned);
-
   const Calibration calibration(plan, context, tuned);
   if (calibration.was_interrupted()) tuned.search.stopped_by = Stop::interrupted;
   context.announce("Training the chosen model");
@@ -171,23 +201,9 @@ FitResult fit_winner(const FitPlan& plan, const search::Context& context) {
     tuned.notes.push_back(fallback_note(tuned.best(), final.choice));
     warnings.clear();
   }
-  if (final.held_out.rows.empty()) {
-    warnings.push_back("The model has no validation error and no intervals. " + calibration.obstacle());
-  }
   tuned.search.score = final.choice.score;
-  tuned.search.parameters = plan.selection ? used_parameters(final.choice, tuned.front)
-                                           : named_parameters(final.choice.trial->design, final.choice.candidate);
-
-  FitResult result = assess(plan, std::move(tuned.search), final, tuned.notes, warnings);
-  result.calibrated = plan.spec.validation.calibrate;
-  result.selects_features = plan.selection.has_value();
-  result.stability = std::move(stability);
-  if (plan.selection && plan.selection->seeks_front) {
-    context.announce("Training a model for each point of the front");
-    result.front = front_points(plan, tuned.front, calibration, final);
-  }
-  result.model = std::move(final.refitted ? *final.refitted : final.model);
-  return result;
+  tuned.search.parameters = named_parameters(final.choice.trial->design, final.choice.candidate);
+  return assess_single(plan, std::move(tuned), calibration, std::move(final), std::move(warnings));
 }
 
 }  // namespace
@@ -197,7 +213,9 @@ FitResult fit(const FitPlan& plan, const search::Context& context) {
   const std::vector<data::Fold> outer = outer_folds(plan);
   const std::size_t repeats = plan.spec.ensemble ? 1 : options.repeats;
   context.expect((repeats + (plan.selection ? 1 : repeats) * outer.size()) * options.limits.evaluations);
-  FitResult result = plan.spec.ensemble ? fit_members(plan, context) : fit_winner(plan, context);
+  FitResult result = plan.spec.ensemble ? fit_members(plan, context)
+                     : plan.selection   ? fit_subset(plan, context)
+                                        : fit_winner(plan, context);
   add_outer_errors(plan, context, outer, result);
   // A request that came after the search may still have cut training short.
   if (stop_requested()) result.search.stopped_by = Stop::interrupted;

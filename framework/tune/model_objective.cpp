@@ -5,11 +5,15 @@
 
 #include "base/hash.hpp"
 #include "base/names.hpp"
+#include "tune/selection/costs.hpp"
 
 namespace flockfit::tune {
 namespace {
 
-/// The score of predicting the mean, roughly.
+constexpr double steps_of_an_error = 1e9;
+
+}  // namespace
+
 double unit_of(model::Metric metric, const Matrix& y) {
   const double variance = (y.rowwise() - y.colwise().mean().eval()).array().square().mean();
   if (metric == model::Metric::log_loss || model::counts_errors(metric)) return 1;
@@ -18,16 +22,17 @@ double unit_of(model::Metric metric, const Matrix& y) {
   return metric == model::Metric::mse ? variance : std::sqrt(variance);
 }
 
-}  // namespace
-
 ModelObjective::ModelObjective(const FitPlan& plan, model::Design design, const data::Samples& samples)
     : design_(std::move(design)),
       samples_(samples),
       metric_(plan.metric),
       unit_(unit_of(metric_, design_.target.forward(samples.y))),
+      selection_(plan.selection.value_or(SelectionPlan())),
+      costs_(feature_costs(plan.spec.search, design_.features)),
       validator_(design_, samples, metric_ == model::Metric::evidence ? data::Validation{} : plan.validation(samples),
                  metric_),
-      space_(plan.catalog, plan.spec.search.encodings, design_, samples) {}
+      space_(plan.catalog, plan.spec.search.encodings, design_, samples,
+             std::ranges::count(selection_.burdens, Burden::cost) > 0 ? costs_ : std::vector<double>()) {}
 
 std::size_t ModelObjective::scored_rows() const {
   std::size_t held = 0;
@@ -47,6 +52,10 @@ model::Score ModelObjective::score_of(const model::Candidate& candidate) const {
   return score;
 }
 
+double ModelObjective::without_tie_break(double value) const {
+  return model::counts_errors(metric_) ? std::round(value * steps_of_an_error) / steps_of_an_error : value;
+}
+
 void ModelObjective::score(std::span<const double> points, std::span<double> values,
                            std::span<double> gradients) const {
   const std::size_t dimensions = box().dimensions();
@@ -54,8 +63,10 @@ void ModelObjective::score(std::span<const double> points, std::span<double> val
     const auto point = points.subspan(i * dimensions, dimensions);
     const model::Candidate candidate = space_.decode(point);
     model::Score score = gradients.empty() ? score_of(candidate) : validator_.score_with_gradient(candidate);
-    values[i * count()] = score.value;
-    if (count() > 1) values[i * count() + 1] = static_cast<double>(candidate.kept_features().size());
+    // The tie-break stays below half a step, so that rounding takes it off again.
+    values[i * count()] =
+        without_tie_break(score.value) + 0.4 * score.tie_break / (1 + score.tie_break) / steps_of_an_error;
+    std::ranges::copy(burdens_of(candidate, selection_, costs_), values.subspan(i * count() + 1).begin());
     if (gradients.empty() || !std::isfinite(score.value)) continue;
     space_.pull_back(point, candidate, std::move(score.gradient), gradients.subspan(i * dimensions, dimensions));
   }

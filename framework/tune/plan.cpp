@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <span>
 
 #include "base/names.hpp"
 #include "host/encoding.hpp"
@@ -10,6 +11,7 @@
 #include "search/minimize.hpp"
 #include "tune/policy.hpp"
 #include "tune/race/rounds.hpp"
+#include "tune/selection/costs.hpp"
 #include "tune/spec_check.hpp"
 
 namespace flockfit::tune {
@@ -31,8 +33,9 @@ void resolve_encodings(std::vector<std::string>& encodings, host::Catalog& catal
 }
 
 SelectionPlan resolve_selection(SearchOptions& search, host::Catalog& catalog) {
-  fall_back<std::string>(search.moves, policy::subset_moves);
-  fall_back<std::string>(search.refine, policy::local_optimizer);
+  const bool bare = search.bare.value_or(false);
+  fall_back<std::string>(search.moves, bare ? no_stage : policy::subset_moves);
+  fall_back<std::string>(search.refine, bare ? no_stage : policy::local_optimizer);
   // The moves measure best when they have the whole budget. See docs/performance.md.
   fall_back(search.optimizer, search.moves == no_stage ? search::default_optimizer(2) : search.moves);
   const bool seeks_front = search.objectives.size() > 1;
@@ -40,7 +43,13 @@ SelectionPlan resolve_selection(SearchOptions& search, host::Catalog& catalog) {
   const auto stage = [&](const std::string& label) {
     return label == no_stage ? std::nullopt : std::optional(catalog.use(PluginKind::optimizer, label));
   };
-  return {seeks_front, search.feature_penalty.value_or(0), stage(search.moves), stage(search.refine)};
+  std::vector<Burden> burdens;
+  for (const std::string& objective : std::span(search.objectives).subspan(1)) {
+    burdens.push_back(objective == feature_cost_objective ? Burden::cost : Burden::count);
+  }
+  if (!seeks_front) burdens = {search.feature_costs.empty() ? Burden::count : Burden::cost};
+  return {seeks_front,         std::move(burdens),  bare, search.feature_penalty.value_or(0),
+          stage(search.moves), stage(search.refine)};
 }
 
 std::size_t default_evaluations(const FitPlan& plan, const model::Design& design) {
@@ -171,6 +180,7 @@ FitPlan resolve(FitSpec spec, const host::Catalog& installed, TargetForms forms,
   FitPlan plan{std::move(spec), std::move(catalog), std::move(forms), metric, std::move(chain), std::move(selection)};
   // Folds that the rows cannot fill are refused before any search.
   static_cast<void>(plan.validation(plan.dataset().train));
+  require_fitting_costs(plan.spec.search, *plan.forms);
   add_trials(plan, sharers);
   require_within_bounds(plan.spec.model.bounds, plan.dataset());
   SearchOptions& resolved = plan.spec.search;

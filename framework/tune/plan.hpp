@@ -24,9 +24,14 @@ struct Trial {
   Member member;
 };
 
+/// What a selection lowers beside the error.
+enum class Burden { count, cost };
+
 struct SelectionPlan {
-  /// Whether the count of features is an objective of its own. If not, each feature costs `feature_penalty`.
+  /// Whether the burdens are objectives of their own. If not, there is one, and each unit of it adds `feature_penalty`.
   bool seeks_front = false;
+  std::vector<Burden> burdens;
+  bool bare = false;
   double feature_penalty = 0;
   /// The stages that follow the chain.
   std::optional<host::Configured> moves;

@@ -64,23 +64,28 @@ void require_numbers_in_range(const std::string& table, Options& options) {
 
 void require_objectives(const std::vector<std::string>& objectives) {
   std::vector<std::string> valid = names_of(model::Metric{});
-  valid.emplace_back(feature_count_objective);
+  valid.insert(valid.end(), {feature_count_objective, feature_cost_objective});
   for (std::size_t k = 0; k < objectives.size(); ++k) {
     if (std::ranges::count(valid, objectives[k]) == 0) {
       throw KeyError("search.objectives", "is not known. " + suggest(objectives[k], valid));
     }
-    if ((objectives[k] == feature_count_objective) != (k == 1)) {
-      throw KeyError("search.objectives",
-                     R"(must be one measure of error, followed by "feature-count" for a Pareto front)");
+    if ((objectives[k] == feature_count_objective || objectives[k] == feature_cost_objective) != (k > 0)) {
+      throw KeyError(
+          "search.objectives",
+          R"(must be one measure of error, followed by "feature-count", "feature-cost" or both for a Pareto front)");
     }
   }
-  if (objectives.size() > 2) throw KeyError("search.objectives", "must have two items at most");
+  if (std::set(objectives.begin(), objectives.end()).size() < objectives.size()) {
+    throw KeyError("search.objectives", "names something twice");
+  }
 }
 
 void require_no_selection_keys(const SearchOptions& search) {
   const std::string remedy = R"(, so add encodings = ["log-parameter", "feature-weight"])";
   if (search.objectives.size() > 1) throw KeyError("search.objectives", "counts features" + remedy);
   for (const auto& [key, is_set] : {std::pair{"search.feature_penalty", search.feature_penalty.has_value()},
+                                    {"search.feature_costs", !search.feature_costs.empty()},
+                                    {"search.bare", search.bare == true},
                                     {"search.moves", !search.moves.empty()},
                                     {"search.refine", !search.refine.empty()}}) {
     if (is_set) throw KeyError(key, "is for feature selection" + remedy);
@@ -92,10 +97,20 @@ void require_valid_selection(const SearchOptions& search, const host::Catalog& c
   if (search.deciding_rows) throw KeyError("search.deciding_rows", "cannot go with feature selection");
   if (search.feature_penalty && search.objectives.size() > 1) {
     throw KeyError("search.feature_penalty",
-                   R"(has no effect when "feature-count" is an objective; leave one of them out)");
+                   R"(has no effect when "feature-count" or "feature-cost" is an objective; leave one of them out)");
+  }
+  if (search.feature_costs.empty() && std::ranges::count(search.objectives, feature_cost_objective) > 0) {
+    throw KeyError("search.objectives",
+                   R"(has "feature-cost", so add search.feature_costs, such as {load = 40, "*" = 5})");
+  }
+  for (const auto& [name, cost] : search.feature_costs) {
+    if (!(cost >= 0 && cost <= 1e15))
+      throw KeyError("search.feature_costs", fmt::format("must give '{}' a cost from 0 to 1e15", name));
   }
   for (const auto& [key, label] : {std::pair("search.moves", search.moves), {"search.refine", search.refine}}) {
-    if (!label.empty() && label != no_stage) require_plugins(key, {label}, PluginKind::optimizer, catalog);
+    if (label.empty() || label == no_stage) continue;
+    if (search.bare == true) throw KeyError(key, "cannot go with search.bare, which leaves that stage out");
+    require_plugins(key, {label}, PluginKind::optimizer, catalog);
   }
 }
 

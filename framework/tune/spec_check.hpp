@@ -6,6 +6,7 @@
 namespace flockfit::tune {
 
 inline constexpr const char* feature_count_objective = "feature-count";
+inline constexpr const char* feature_cost_objective = "feature-cost";
 /// In place of an optimizer's name, it turns a stage off.
 inline constexpr const char* no_stage = "none";
 

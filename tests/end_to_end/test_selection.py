@@ -1,5 +1,6 @@
 import csv
 import io
+import itertools
 import random
 
 import numpy as np
@@ -64,9 +65,10 @@ def test_the_planted_features_are_chosen_and_each_point_has_its_model(flockfit):
 
 @pytest.mark.parametrize("options", [{}, {"weights": {"scale_features": True}},
                                      {"tables": {"kernel.rbf": {"per_feature": True}}, "refine": "lbfgs"}])
-def test_the_front_reports_the_values_used_and_chooses_by_one_standard_error(flockfit, options):
+def test_the_front_reports_the_values_used_and_uncalibrated_chooses_by_its_scores(flockfit, options):
     rows = flockfit.friedman(70, 8, noise=3)
-    run = select(flockfit, rows, **options)
+    tables = {**options.get("tables", {}), "validation": {"calibrate": False}}
+    run = select(flockfit, rows, **{**options, "tables": tables})
     front = run.rows("front")
     errors = [fold_errors(rows, run, point) for point in front]
     assert [float(point["score"]) for point in front] == pytest.approx([each.mean() for each in errors], rel=1e-5)
@@ -146,7 +148,9 @@ def test_repeats_tell_how_often_each_feature_is_chosen(flockfit):
 def test_a_selection_from_noise_is_no_better_than_the_mean(flockfit, tables):
     run = select(flockfit, noise(60, 200, seed=1), tables=tables)
     assert any("no better than the mean" in warning for warning in run.json()["warnings"])
-    assert run.json()["validation"]["r2"] < 0
+    assert run.json()["validation"]["r2"] < 0 and run.json()["selection"]["outcome"] == "nothing_helps"
+    assert np.ptp([float(row["predicted"]) for row in run.rows("predictions")]) < 1e-3
+    assert run.json().get("outer", {"r2": 0})["r2"] > -0.3
 
 
 def test_outer_folds_and_calibration_undo_the_flattery_of_the_tuning_rows(flockfit):
@@ -163,6 +167,101 @@ def test_outer_folds_serve_a_search_without_selection(flockfit):
     assert result["train"]["rmse"] < result["outer"]["rmse"] < 3
 
 
+def test_all_features_are_the_baseline_and_the_verdict_compares_with_them(flockfit):
+    rows = flockfit.friedman(150, 25, noise=0.5)
+    run = select(flockfit, rows)
+    outcome, subset, every = run.json()["selection"].values()
+    plain = flockfit.run(flockfit.pipeline(rows, search={"evaluations": 200})).json()
+    assert len(every["features"]) == 25 and every["score"] == pytest.approx(plain["best"]["score"], rel=0.02)
+    assert outcome == "pays" and subset["validation_rmse"] == run.json()["validation"]["rmse"]
+    assert "(all features)" in run.stdout and "Selection pays" in run.stdout
+    chart = (run.folder / "figures/pareto-front.svg").read_text(encoding="utf-8")
+    assert all(f">{name}<" in chart for name in ("Validation", "Test", "Test, all features", "RMSE"))
+
+
+@pytest.mark.parametrize("most, sizes", [(0, [60]), (5, range(1, 6))])
+def test_where_every_feature_adds_a_little_all_are_kept_if_that_is_allowed(flockfit, most, sizes):
+    rows = [{**row, "y": sum(row.values())} for row in noise(100, 59, seed=3)]
+    run = select(flockfit, rows, weights={"max_features": most, "start": "sparse"}, evaluations=150)
+    assert run.json()["selection"]["outcome"] == "all_are_better"
+    assert any("Selection does not pay" in warning for warning in run.json()["warnings"])
+    chosen, = (point for point in run.json()["front"] if point["chosen"])
+    assert chosen["features"] == run.json()["best"]["features"] and len(chosen["features"]) in sizes
+
+
+@pytest.mark.parametrize("objective", ["error", "balanced-error", "log-loss"])
+def test_the_features_that_decide_a_class_are_chosen(flockfit, objective):
+    rows = [{**row, "kind": "a" if row["x1"] > 0.6 else "b" if row["x4"] * row["x9"] > 0 else "c"}
+            for row in noise(250, 19, seed=0)]
+    run = select(flockfit, rows, objectives=[objective, "feature-count"])
+    assert set(run.json()["best"]["features"]) == {"x1", "x4", "x9"}
+    chosen, = (point for point in run.json()["front"] if point["chosen"])
+    assert chosen["test_error"] == pytest.approx(1 - run.json()["test"]["accuracy"])
+
+
+def test_a_search_leaves_a_plateau_of_the_error_and_reports_plain_errors(flockfit):
+    """Around the start, every model says "usual"."""
+    rows = [{**row, "kind": "rare" if row["x0"] > 0.7 else "usual"} for row in noise(200, 1, 0)]
+    search = {"objectives": ["error"], "optimizer": "nelder-mead", "evaluations": 80}
+    run = flockfit.run(flockfit.pipeline(rows, data={"test_fraction": 0}, search=search,
+                                         parameters={"gamma": [1e-2, 1e4], "sigma": [30, 3000]}))
+    wrong = [200 * float(row["score"]) for row in run.rows("evaluations")]
+    assert wrong == pytest.approx(np.round(wrong), abs=1e-9)
+    assert len(set(wrong[:4])) == 1 and min(wrong) < wrong[0] - 5
+
+
+@pytest.mark.parametrize("burdens", [["feature-cost"], ["feature-cost", "feature-count"]])
+def test_two_cheap_sensors_replace_a_dear_one(flockfit, burdens):
+    rows = [{**row, "dear": row["x0"] + row["x1"], "y": row["x0"] + row["x1"] + 0.1 * row["x8"], "x8": row["x7"] ** 2}
+            for row in noise(120, 8, seed=4)]
+    costs = {"search.feature_costs": {"dear": 50, "x0": 3, '"*"': 2}}
+    run = select(flockfit, rows, objectives=["mse", *burdens], tables=costs)
+    front = run.json()["front"]
+    assert run.json()["best"]["features"] == ["x0", "x1"]
+    for point in front:
+        assert point["feature_cost"] == sum({"dear": 50, "x0": 3}.get(name, 2) for name in point["features"])
+    values = [[point["score"], point["feature_cost"], len(point["features"])][:1 + len(burdens)] for point in front]
+    assert not any(np.less_equal(a, b).all() for a, b in itertools.permutations(values, 2))
+    assert len({point["model"] for point in front}) == len(list((run.folder / "front").iterdir())) == len(front)
+    assert len(burdens) == 1 or ["dear"] in [point["features"] for point in front]
+
+
+def test_a_bare_search_has_no_help(flockfit):
+    run = select(flockfit, flockfit.friedman(40, 60), optimizer="random", bare=True, evaluations=100)
+    assert {row["stage"] for row in run.rows("evaluations")} == {"random"}
+    assert min(int(row["feature_count"]) for row in run.rows("evaluations")) > 12
+
+
+def spectra(count, **others):
+    """Peaks at 940, 1000 and 1060 nm, of which the second is y. The last channels are noisy."""
+    draw = np.random.default_rng(0)
+    grid = np.arange(900, 1100, 2)
+    amounts = draw.random((count, 3))
+    x = amounts @ np.exp(-0.5 * ((grid - np.array([[940], [1000], [1060]])) / 8) ** 2) + draw.random((count, 1))
+    x += draw.normal(size=x.shape) * np.where(grid > 1090, 0.18, 0.01)
+    return [{**{name: spread * draw.random() for name, spread in others.items()},
+             **{f"nm{nm}": value for nm, value in zip(grid, row)}, "y": y + draw.normal(0, 0.05)}
+            for row, y in zip(x, amounts[:, 1])]
+
+
+def test_bands_are_selected_whole_and_drawn_on_the_spectrum(flockfit):
+    search = {"encodings": ["bands"], "objectives": ["mse", "feature-count"], "evaluations": 200}
+    run = flockfit.run(flockfit.pipeline(spectra(80), search=search, **{"encoding.bands": {"count": 10}}))
+    kept = [int(name[2:]) for name in run.json()["best"]["features"]]
+    assert set(kept) == {start + nm for start in kept if start % 20 == 0 for nm in range(0, 20, 2)}
+    assert {998, 1000} & set(kept) and len(kept) <= 50
+    drawn = (run.folder / "figures/chosen-parts-of-the-spectrum.csv").read_text(encoding="utf-8")
+    assert [int(line.split(",")[1]) for line in drawn.splitlines() if line.startswith("Chosen")] == kept
+
+
+@pytest.mark.parametrize("others, data, warns", [({}, {}, False), ({"protein": 20}, {}, True),
+                                                 ({"protein": 20}, {"ignore": ["protein"]}, False)])
+def test_a_lab_value_beside_a_spectrum_is_pointed_out(flockfit, others, data, warns):
+    run = flockfit.run(flockfit.pipeline(spectra(80, **others), data=data, search={"evaluations": 5}))
+    found = [warning for warning in run.json()["warnings"] if "Beside the spectrum" in warning]
+    assert ["('nm900' to 'nm1098'), the model also takes 'protein'" in warning for warning in found] == [True] * warns
+
+
 def test_a_problem_with_two_objectives_has_a_front(flockfit):
     run = flockfit.run(flockfit.pipeline(problem={"name": "zdt1", "dimensions": 3}, search={"evaluations": 2000}))
     gaps = [float(point["f2"]) - 1 + float(point["f1"]) ** 0.5 for point in run.rows("front")]
@@ -174,6 +273,12 @@ def test_a_problem_with_two_objectives_has_a_front(flockfit):
     ({"search": {"encodings": ENCODINGS, "objectives": ["mse", "feature-count"], "feature_penalty": 0.1}}, "no effect"),
     ({"search": {"encodings": ENCODINGS, "refine": "nelder"}}, "nelder-mead"),
     ({"search": {"encodings": ENCODINGS}, "encoding.feature-weight": {"keep": ["X3"]}}, "Did you mean 'x3'?"),
+    ({"search": {"bare": True}}, "is for feature selection"),
+    ({"search": {"encodings": ENCODINGS, "bare": True, "refine": "lbfgs"}}, "cannot go with search.bare"),
+    ({"search": {"encodings": ENCODINGS, "objectives": ["mse", "feature-cost"]}}, "add search.feature_costs"),
+    ({"search": {"encodings": ENCODINGS}, "search.feature_costs": {"x0": 1}}, "no cost for x1, x2"),
+    ({"search": {"encodings": ENCODINGS}, "search.feature_costs": {"X0": 1}}, "'x0'"),
+    ({"search": {"encodings": ENCODINGS}, "search.feature_costs": {"x0": -1}}, "a cost from 0"),
     ({"search": {}, "validation": {"outer_folds": 50}}, "validation.outer_folds = 50"),
 ])
 def test_mistakes_are_named(flockfit, tables, words):

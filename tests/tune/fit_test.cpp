@@ -44,7 +44,9 @@ TEST_CASE("intervals and the validation error hold for new rows, which those of 
   // An ensemble has no other errors than honest ones.
   if (spec.search.kernel.empty() && spec.search.encodings.empty()) return;
   spec.validation.calibrate = false;
-  CHECK(honesty_of(spec).error_ratio < calibrated.error_ratio - 0.1);
+  // A selection mostly finds the true features here, so its tuning rows flatter it only a little.
+  const double flattery = spec.search.encodings.empty() ? 0.1 : 0;
+  CHECK(honesty_of(spec).error_ratio < calibrated.error_ratio - flattery);
 }
 
 TEST_CASE("a long table is calibrated on rows that its search never drew") {

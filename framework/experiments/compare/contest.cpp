@@ -84,8 +84,12 @@ Attempt attempt_table(const tune::FitPlan& plan, const std::vector<std::string>&
   ImprovementLog log(plan.spec.search.limits.evaluations);
   for (std::size_t index = 0; index < evaluations.size(); ++index) {
     if (evaluations[index].rows != tuned.scored_rows.size()) continue;
-    const double values[] = {evaluations[index].score, static_cast<double>(evaluations[index].feature_count)};
-    log.add(index + 1, {values, plan.spec.search.objectives.size()});
+    std::vector<double> values{evaluations[index].score};
+    for (std::size_t k = 1; k < plan.spec.search.objectives.size(); ++k) {
+      const bool is_cost = plan.selection->burdens[k - 1] == tune::Burden::cost;
+      values.push_back(is_cost ? evaluations[index].feature_cost : evaluations[index].feature_count);
+    }
+    log.add(index + 1, values);
   }
   return {std::move(repeat), log.finish(evaluations.size()), {}, tune::diagnose(plan, tuned)};
 }

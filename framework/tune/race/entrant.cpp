@@ -109,7 +109,8 @@ void Entrant::record(const ModelObjective& objective, const search::History& his
     return;
   }
   for (const std::size_t index : spaced_ranks(history)) {
-    Choice choice{&trial(), objective.space().decode(history.point(index)), history.score(index)};
+    Choice choice{&trial(), objective.space().decode(history.point(index)),
+                  objective.without_tie_break(history.score(index))};
     if (choice.score < best.score) {
       std::swap(choice, best);
       merit = penalized(best.score, plan_->metric, objective.scored_rows(), *plan_, trial());

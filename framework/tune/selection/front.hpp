@@ -1,6 +1,7 @@
 #pragma once
 
 #include <limits>
+#include <span>
 #include <vector>
 
 #include "search/history.hpp"
@@ -8,22 +9,25 @@
 
 namespace flockfit::tune {
 
-/// The best subset of its size, with its parameters.
+/// The best subset for its burdens, with its parameters.
 struct Subset {
   model::Candidate candidate;
-  std::size_t size = 0;
+  std::vector<double> burdens;
   double score = 0;
   double standard_error = 0;
 };
 
 /// What a selection of features found, by validation alone.
 struct Front {
-  /// The smallest first. Each is better than the one before it.
+  /// The lightest first. None dominates another.
   std::vector<Subset> subsets;
-  /// The smallest within one standard error of the best, or with one objective the lowest with its penalty.
+  /// The lightest within one standard error of the best, or with one objective the lowest with its penalty.
   std::size_t chosen = 0;
   /// What decides between the fronts of different kernels: the best score, with any penalty.
   double merit = std::numeric_limits<double>::infinity();
+
+  /// The best subset with no burden above these, or else the lightest.
+  [[nodiscard]] const Subset& best_within(std::span<const double> burdens) const;
 };
 
 /// The front of `earlier` and of all in this history together.

@@ -1,22 +1,22 @@
 #include "tune/selection/selection.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
+#include <cmath>
 
 #include "tune/evaluations.hpp"
+#include "tune/selection/all_features.hpp"
+#include "tune/selection/costs.hpp"
+#include "tune/selection/finalist.hpp"
 
 namespace flockfit::tune {
 namespace {
 
-std::vector<std::string> kept_names(const Choice& choice) {
-  std::vector<std::string> names;
-  for (const std::size_t feature : choice.candidate.kept_features()) {
-    names.push_back(choice.trial->design.features[feature].name);
-  }
-  return names;
-}
+/// With so low a gamma, a model is its bias alone.
+constexpr double flat_gamma = 1e-8;
 
-}  // namespace
-
+/// The values that the model uses: none of a dropped feature's, and the weights if any on the front is not 0 or 1.
 std::vector<Named> used_parameters(const Choice& choice, const Front& front) {
   const model::Design& design = choice.trial->design;
   Indices used = model::Setting(design, choice.candidate).sources;
@@ -32,59 +32,210 @@ std::vector<Named> used_parameters(const Choice& choice, const Front& front) {
   return named;
 }
 
-std::vector<FrontPoint> front_points(const FitPlan& plan, const Front& front, const Calibration& calibration,
-                                     const FinalModel& chosen) {
-  const Trial* const trial = chosen.choice.trial;
-  const data::Samples& test = trial->dataset->test;
-  std::vector<FrontPoint> points;
-  // One at a time: training uses every core, and as much memory as the plan allows.
-  for (const Subset& subset : front.subsets) {
-    const bool is_chosen = points.size() == front.chosen;
-    const auto add = [&](const FinalModel& final) {
-      const double error = final.errors(test).headline();
-      points.push_back({kept_names(final.choice), used_parameters(final.choice, front), subset.score,
-                        subset.standard_error, error, is_chosen, final.refitted.value_or(final.model)});
-    };
-    if (is_chosen) {
-      add(chosen);
-    } else {
-      with_first_that_trains({{trial, subset.candidate, subset.score}},
-                             [&](const Choice& choice) { add(train_final(plan, choice, calibration, subset.size)); });
-    }
-  }
-  return points;
+bool keeps_all(const model::Candidate& candidate) {
+  return candidate.kept_features().size() == candidate.weights.size();
 }
 
-std::vector<Named> selection_stability(const FitPlan& plan, const search::Context& context, Tuned& first) {
-  if (!plan.selection || plan.spec.search.repeats == 1 || first.was_interrupted()) return {};
-  std::vector<Named> shares;
-  for (const data::Feature& feature : first.design.features) shares.push_back({feature.name});
-  double searches = 0;
-  const auto count = [&](const Tuned& tuned) {
-    ++searches;
-    for (const std::string& name : kept_names(tuned.best())) {
-      // The forms of a series name their features differently, so a repeat may choose some that the first lacks.
-      const auto found = std::ranges::find(shares, name, &Named::name);
-      ++(found == shares.end() ? shares.emplace_back(Named{name}) : *found).value;
+class FinalRound {
+ public:
+  FinalRound(const FitPlan& plan, const Calibration& calibration, Tuned& tuned)
+      : plan_(plan),
+        calibration_(calibration),
+        tuned_(tuned),
+        trial_(tuned.best().trial),
+        samples_(trial_->dataset->train.subset(tuned.scored_rows)),
+        is_honest_(plan.spec.validation.calibrate && !calibration.rows().empty()) {}
+
+  Selection run(const search::Context& context) {
+    std::optional<AllFeatures> baseline;
+    if (!tuned_.was_interrupted()) {
+      context.announce("Tuning a model of all features, to compare with");
+      if (baseline.emplace(plan_, context, tuned_).was_interrupted()) tuned_.search.stopped_by = Stop::interrupted;
     }
-  };
-  count(first);
-  for (std::size_t repeat = 1; repeat < plan.spec.search.repeats && !first.was_interrupted(); ++repeat) {
-    // Searches that shared their folds would all find the same chance features, so each repeat draws its own.
-    const search::Context own = context.repeat(repeat).part(fmt::format("repeat {}", repeat + 1));
-    FitSpec spec = plan.spec;
-    spec.seed = own.seed;
-    const FitPlan reseeded = resolve(std::move(spec), plan.catalog, plan.forms);
-    const Tuned tuned = tune(reseeded, own);
-    if (tuned.was_interrupted()) first.search.stopped_by = Stop::interrupted;
-    if (!tuned.was_interrupted()) count(tuned);
+    context.announce(plan_.selection->seeks_front ? "Training a model for each point of the front"
+                                                  : "Training the chosen model");
+    train_subsets();
+    Selection selection;
+    if (!tuned_.was_interrupted()) {
+      train_all_features(*baseline);
+      selection.baseline_plan = baseline->plan;
+      selection.payoff = choose();
+    }
+    const Payoff::Kind kind = selection.payoff ? selection.payoff->kind : Payoff::Kind::pays;
+    if (kind != Payoff::Kind::pays) selection.warnings.push_back(why_it_does_not_pay(kind));
+    if (plan_.selection->seeks_front) selection.front = points();
+
+    const Finalist& chosen = finalists_[chosen_];
+    const Choice& choice = chosen.final.choice;
+    tuned_.ranked = {choice};
+    if (choice.candidate != chosen.subset.candidate) {
+      tuned_.notes.push_back(fallback_note({choice.trial, chosen.subset.candidate}, choice));
+    } else if (kind != Payoff::Kind::nothing_helps) {
+      append(selection.warnings,
+             choice.trial == trial_ ? diagnose(plan_, tuned_) : diagnose(*baseline->plan, baseline->tuned));
+    }
+    tuned_.search.score = choice.score;
+    tuned_.search.parameters = used_parameters(choice, tuned_.front);
+    selection.final = std::move(finalists_[chosen_].final);
+    return selection;
   }
-  for (Named& share : shares) share.value /= searches;
-  std::ranges::stable_sort(shares, std::greater{}, &Named::value);
-  first.notes.emplace_back(
-      "The model and the evaluations are of the first repeat. The others, each with folds of its own, only count "
-      "towards the stability.");
-  return shares;
+
+ private:
+  // One at a time: training uses every core, and as much memory as the plan allows.
+  void train_subsets() {
+    const Front& front = tuned_.front;
+    const bool seeks_front = plan_.selection->seeks_front;
+    for (const Subset& subset : seeks_front ? std::span(front.subsets) : std::span(&front.subsets[front.chosen], 1)) {
+      // The search's choice is judged by each fold's choice, whatever its size.
+      const auto burdens =
+          &subset == &front.subsets[front.chosen] ? std::span<const double>() : std::span(subset.burdens);
+      with_first_that_trains({{trial_, subset.candidate, subset.score}}, [&](const Choice& choice) {
+        finalists_.emplace_back(plan_, subset, train_final(plan_, choice, calibration_, burdens));
+      });
+    }
+    chosen_ = seeks_front ? front.chosen : 0;
+  }
+
+  void train_all_features(const AllFeatures& baseline) {
+    std::vector<Choice> ranked = baseline.tuned.ranked;
+    // The selection may have tuned all features too, and for longer.
+    if (const Subset& last = tuned_.front.subsets.back();
+        keeps_all(last.candidate) && last.score < ranked.front().score) {
+      ranked.insert(ranked.begin(), {trial_, last.candidate, last.score});
+    }
+    with_first_that_trains(ranked, [&](const Choice& choice) {
+      const data::Samples samples = choice.trial->dataset->train.subset(tuned_.scored_rows);
+      const model::Score score =
+          ModelObjective(*baseline.plan, choice.trial->design, samples).score_of(choice.candidate);
+      const std::vector<double> costs = feature_costs(plan_.spec.search, choice.trial->design.features);
+      all_.emplace(plan_,
+                   Subset{choice.candidate, burdens_of(choice.candidate, *plan_.selection, costs), choice.score,
+                          score.standard_error},
+                   train_final(plan_, choice, baseline.calibration));
+    });
+  }
+
+  /// The lightest subset, with nothing learned from it. Absent if the user has fixed gamma, or expects outliers, which
+  /// can hide any gain over the mean.
+  [[nodiscard]] std::optional<Finalist> flat_model(const ModelObjective& objective) const {
+    const std::size_t gamma = trial_->design.parameters.ridge().first;
+    if (trial_->design.parameters[gamma].is_fixed() || plan_.spec.model.robust != Robust::none) return {};
+    Subset subset = tuned_.front.subsets.front();
+    subset.candidate.parameters[gamma] = flat_gamma;
+    const model::Score score = objective.score_of(subset.candidate);
+    subset.score = score.value;
+    subset.standard_error = score.standard_error;
+    // Nothing in it was tuned, so its own held-out errors are honest.
+    const data::Samples& train = trial_->dataset->train;
+    std::vector<Part> parts{{{trial_, subset.candidate, subset.score},
+                             model::train(trial_->design, subset.candidate, train, plan_.validation(train),
+                                          calibration_.rows(), plan_.spec.seed)}};
+    model::HeldOut held_out = parts.front().trained.held_out;
+    return Finalist(plan_, std::move(subset), finish_model(plan_, std::move(parts), std::move(held_out)));
+  }
+
+  /// Without honest errors, the search's own choice stands.
+  Payoff choose() {
+    Payoff payoff{.subset = point_of(finalists_[chosen_]), .all_features = point_of(*all_)};
+    if (!is_honest_ || !std::isfinite(payoff.subset.estimate)) return payoff;
+    const ModelObjective objective(plan_, tuned_.design, samples_);
+    std::optional<Finalist> flat = flat_model(objective);
+    const auto helps = [&](const Finalist& one) { return std::isfinite(one.merit) && (!flat || one.beats(*flat)); };
+    std::vector<const Finalist*> useful;
+    // The search's scores favour heavy subsets. Those beyond its own choice could only win here by luck.
+    for (const Finalist& finalist : std::span(finalists_).first(chosen_ + 1)) {
+      if (helps(finalist)) useful.push_back(&finalist);
+    }
+    const bool subsets_help = !useful.empty();
+    if (subsets_help) chosen_ = &first_near_the_best(useful) - finalists_.data();
+    if (helps(*all_)) useful.push_back(&*all_);
+    const Finalist* const winner = useful.empty() ? nullptr : &first_near_the_best(useful);
+    if (winner != nullptr && winner != &*all_) chosen_ = winner - finalists_.data();
+    payoff.subset = point_of(finalists_[chosen_]);
+
+    if (winner == nullptr) {
+      payoff.kind = Payoff::Kind::nothing_helps;
+    } else if (keeps_all(winner->subset.candidate) && winner->subset.candidate.weights.size() > 1) {
+      payoff.kind = Payoff::Kind::all_are_better;
+    }
+    // An encoding may set a largest size.
+    const CandidateSpace& space = objective.space();
+    if (winner == &*all_ && keeps_all(space.decode(objective.guess()))) {
+      std::erase_if(finalists_, [](const Finalist& one) { return keeps_all(one.subset.candidate); });
+      chosen_ = finalists_.size();
+      finalists_.push_back(std::move(*all_));
+    } else if (winner == nullptr && flat) {
+      finalists_[chosen_ = 0] = std::move(*flat);
+    }
+    return payoff;
+  }
+
+  [[nodiscard]] std::string why_it_does_not_pay(Payoff::Kind kind) const {
+    const Finalist& chosen = finalists_[chosen_];
+    if (kind == Payoff::Kind::nothing_helps) {
+      return fmt::format(
+          "Selection does not pay here: on unseen rows, the selected features do not beat {0}. The chosen model "
+          "ignores them, "
+          "and predicts {0}.",
+          samples_.has_classes() ? "the classes' shares" : "the mean");
+    }
+    return fmt::format(
+        "Selection does not pay here: on unseen rows, all {} features do clearly better than a subset. {}",
+        trial_->design.features.size(),
+        keeps_all(chosen.subset.candidate) ? "The chosen model keeps them all."
+                                           : "The encoding does not allow so many.");
+  }
+
+  /// All but the model.
+  [[nodiscard]] FrontPoint point_of(const Finalist& finalist) const {
+    const FinalModel& final = finalist.final;
+    const Trial& trial = *final.choice.trial;
+    FrontPoint point{.parameters = used_parameters(final.choice, tuned_.front),
+                     .score = finalist.subset.score,
+                     .standard_error = finalist.subset.standard_error,
+                     .test_error = final.errors(trial.dataset->test).headline(),
+                     .validation_error = finalist.held_out.headline(),
+                     .estimate = finalist.estimate,
+                     .estimate_error = finalist.estimate_error};
+    for (const std::size_t feature : final.choice.candidate.kept_features()) {
+      point.features.push_back(trial.design.features[feature].name);
+    }
+    const std::vector<double> costs = feature_costs(plan_.spec.search, trial.design.features);
+    if (!costs.empty()) point.cost = cost_of(final.choice.candidate, costs);
+    return point;
+  }
+
+  [[nodiscard]] std::vector<FrontPoint> points() const {
+    std::vector<FrontPoint> front;
+    for (const Finalist& finalist : finalists_) {
+      FrontPoint point = point_of(finalist);
+      point.chosen = front.size() == chosen_;
+      point.model = finalist.final.refitted.value_or(finalist.final.model);
+      point.variant = std::ranges::count(front, point.features.size(),
+                                         [](const FrontPoint& other) { return other.features.size(); });
+      front.push_back(std::move(point));
+    }
+    return front;
+  }
+
+  const FitPlan& plan_;
+  const Calibration& calibration_;
+  Tuned& tuned_;
+  const Trial* trial_;
+  /// The rows that the search's scores are from.
+  data::Samples samples_;
+  bool is_honest_;
+  std::vector<Finalist> finalists_;
+  std::optional<Finalist> all_;
+  std::size_t chosen_ = 0;
+};
+
+}  // namespace
+
+Selection conclude_selection(const FitPlan& plan, const search::Context& context, const Calibration& calibration,
+                             Tuned& tuned) {
+  if (calibration.was_interrupted()) tuned.search.stopped_by = Stop::interrupted;
+  return FinalRound(plan, calibration, tuned).run(context);
 }
 
 }  // namespace flockfit::tune

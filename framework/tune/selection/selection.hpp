@@ -1,19 +1,26 @@
-// What a fit that selects features adds to its result.
+// From the front that a search found to the model that a selection returns.
 #pragma once
+
+#include <memory>
+#include <optional>
 
 #include "tune/final_model.hpp"
 
 namespace flockfit::tune {
 
-/// The values that the model uses: none of a dropped feature's, and the weights if any on the front is not 0 or 1.
-[[nodiscard]] std::vector<Named> used_parameters(const Choice& choice, const Front& front);
+struct Selection {
+  FinalModel final;
+  /// Empty with one objective.
+  std::vector<FrontPoint> front;
+  std::optional<Payoff> payoff;
+  Notes warnings;
+  /// The plan without selection, into which `final` may point.
+  std::shared_ptr<const FitPlan> baseline_plan;
+};
 
-/// A trained model for each subset. `chosen` is that of the front's chosen subset.
-[[nodiscard]] std::vector<FrontPoint> front_points(const FitPlan& plan, const Front& front,
-                                                   const Calibration& calibration, const FinalModel& chosen);
-
-/// With search.repeats: the share of the searches that chose each feature, the largest first. `first` is one of them,
-/// and gets a note about the others.
-[[nodiscard]] std::vector<Named> selection_stability(const FitPlan& plan, const search::Context& context, Tuned& first);
+/// Trains the front's subsets and a model of all features, and chooses among them by their errors on the calibration's
+/// rows. The chosen one's score and parameters take the place of those in `tuned`.
+[[nodiscard]] Selection conclude_selection(const FitPlan& plan, const search::Context& context,
+                                           const Calibration& calibration, Tuned& tuned);
 
 }  // namespace flockfit::tune

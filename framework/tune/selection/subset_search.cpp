@@ -48,7 +48,7 @@ std::vector<search::Point> SubsetSearch::first_subsets(const Front& front, std::
   for (const Subset& subset : front.subsets) points.push_back(objective_.space().encode(subset.candidate));
   const search::Box& box = objective_.box();
   const std::size_t first = objective_.space().first_feature_coordinate();
-  if (!points.empty() || first == box.dimensions()) return points;
+  if (!points.empty() || selection_.bare || first == box.dimensions()) return points;
 
   constexpr std::size_t most = 20;
   Random random(seed, "first subsets");

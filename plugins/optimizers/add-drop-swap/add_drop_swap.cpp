@@ -37,6 +37,7 @@ class Neighbourhood {
  private:
   /// Picks a subset size near the best one, or for a front also any smaller one. Larger sizes can lead off a plateau.
   const Subsets::Level& some_level() {
+    if (subsets_.have_costs() && random_.chance(0.7)) return subsets_.front()[random_.below(subsets_.front().size())];
     const bool any_size = search_.objectives() > 1 && random_.chance(0.7);
     const std::size_t first = any_size || best_level_ == 0 ? 0 : best_level_ - 1;
     const std::size_t end = std::min(levels_.size(), best_level_ + 3);

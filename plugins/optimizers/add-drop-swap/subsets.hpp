@@ -1,5 +1,6 @@
 #pragma once
 
+#include <flockfit/pareto.hpp>
 #include <map>
 #include <optional>
 
@@ -18,6 +19,7 @@ struct Tried {
   std::size_t moves = 0;
   /// The step size of a tuning, as a fraction of the box's width.
   double step = 0.05;
+  bool is_undominated = false;
 };
 
 /// Remembers every subset, and ranks the best of each size.
@@ -48,13 +50,16 @@ class Subsets {
     if (!entry.best.x.empty()) entry.step = std::clamp(entry.step * (improved ? 1.5 : 0.9), 1e-9, 0.3);
     if (!improved) return;
     entry.best = scored;
+    offer_to_front(entry);
 
     Level& level = levels_[subset.size()];
+    if (!subset.empty() && !level.empty() && differ_in_cost(scored, level.front()->best)) have_costs_ = true;
     std::erase(level, &entry);
     const auto score = [](const Tried* other) { return other->best.score; };
     level.insert(std::ranges::upper_bound(level, scored.score, {}, score), &entry);
     if (level.size() > ranked) {
-      level.back()->best.x = Point();  // In a wide table, the points of all subsets would fill the memory.
+      // In a wide table, the points of all subsets would fill the memory.
+      if (!level.back()->is_undominated) level.back()->best.x = Point();
       level.pop_back();
     }
   }
@@ -65,6 +70,12 @@ class Subsets {
     for (const auto& entry : levels_) all.push_back(&entry.second);
     return all;
   }
+
+  /// Whether subsets of one size differ in a later objective, so that the best of each size are not the whole front.
+  [[nodiscard]] bool have_costs() const { return have_costs_; }
+
+  /// Each undominated subset, as a level of its own.
+  [[nodiscard]] const std::vector<Level>& front() const { return front_; }
 
   /// Picks the subset to work on next, so that the one of rank r gets 1 / r^2 as much of this effort as the best.
   static Tried& next_in_turn(const Level& level, std::size_t Tried::*effort) {
@@ -80,7 +91,27 @@ class Subsets {
  private:
   static constexpr std::size_t ranked = 16;
 
+  static bool differ_in_cost(const Candidate& a, const Candidate& b) {
+    return a.objectives.size() > 1 && std::isfinite(a.score) && std::isfinite(b.score) &&
+           !std::equal(a.objectives.begin() + 1, a.objectives.end(), b.objectives.begin() + 1);
+  }
+
+  void offer_to_front(Tried& entry) {
+    const auto covers_entry = [&](const Level& member) {
+      return member.front() != &entry && covers(values_of(member.front()->best), values_of(entry.best));
+    };
+    if (std::ranges::any_of(front_, covers_entry)) return;
+    std::erase_if(front_, [&](const Level& member) {
+      member.front()->is_undominated = !covers(values_of(entry.best), values_of(member.front()->best));
+      return !member.front()->is_undominated;
+    });
+    entry.is_undominated = true;
+    front_.push_back({&entry});
+  }
+
   std::map<Subset, Tried> tried_;
+  std::vector<Level> front_;
+  bool have_costs_ = false;
   std::map<std::size_t, Level> levels_;
 };
 
