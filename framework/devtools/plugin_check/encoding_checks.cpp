@@ -16,7 +16,9 @@ class EncodingFixture {
     std::vector<double> weights;
   };
 
-  explicit EncodingFixture(const PluginUnderTest& tested) : encoding(tested.plugin, task()) {}
+  /// With `classes`, the target has three of them and the features have costs.
+  explicit EncodingFixture(const PluginUnderTest& tested, bool classes = false)
+      : encoding(tested.plugin, task(classes)) {}
 
   [[nodiscard]] Decoded initial() const {
     Decoded candidate{{}, std::vector<double>(features_.size(), 1)};
@@ -49,17 +51,25 @@ class EncodingFixture {
       {"offset", 0, -2, 5, 1, -1e300, 1e300}};
 
  private:
-  [[nodiscard]] host::EncodingTask task() {
+  [[nodiscard]] host::EncodingTask task(bool classes) {
     constexpr std::size_t rows = 40;
     const std::vector<std::size_t> column_features{0, 1, 2, 2, 3, 4};
     Random random(0, "rows");
     cells_ = uniform_point(sdk::Box(rows * column_features.size(), -2, 2), random);
     for (std::size_t i = 0; i < rows; ++i) targets_.push_back(cells_[i] + std::sin(cells_[rows + i]));
+    if (classes) {
+      std::vector<double> indicators(3 * rows, 0.0);
+      for (std::size_t i = 0; i < rows; ++i)
+        indicators[(targets_[i] < -1 ? 0 : targets_[i] < 1 ? rows : 2 * rows) + i] = 1;
+      targets_ = std::move(indicators);
+    }
     return {parameters,
             features_,
             {sizeof(flockfit_rows), cells_.data(), rows, column_features.size(), rows},
             column_features,
-            targets_};
+            targets_,
+            targets_.size() / rows,
+            classes ? std::vector<double>{5, 0, 1, 1, 20} : std::vector<double>()};
   }
 
   const std::vector<std::string> features_{"a", "b", "c", "d", "e"};
@@ -71,8 +81,8 @@ class EncodingFixture {
   const host::Encoding encoding;
 };
 
-std::string decodes_within_range(const PluginUnderTest& tested) {
-  const EncodingFixture fixture(tested);
+void require_decoding_within_range(const PluginUnderTest& tested, bool classes) {
+  const EncodingFixture fixture(tested, classes);
   // An encoding of features may adapt a parameter beyond its searched range.
   const bool adapts = host::decodes_features(tested.plugin);
   for (const auto& point : fixture.points()) {
@@ -91,6 +101,10 @@ std::string decodes_within_range(const PluginUnderTest& tested) {
     if (std::ranges::min(weights) < 0) throw Failure("it gives a feature the weight {}", std::ranges::min(weights));
     if (std::ranges::max(weights) == 0) throw Failure("it drops every feature");
   }
+}
+
+std::string decodes_within_range(const PluginUnderTest& tested) {
+  for (const bool classes : {false, true}) require_decoding_within_range(tested, classes);
   return "parameters stay in their ranges, whole ones whole, and some feature is kept";
 }
 
