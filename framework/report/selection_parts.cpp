@@ -23,13 +23,14 @@ Table front_table(const FitResult& result) {
   const std::vector<FrontPoint>& front = result.front;
   const bool classes = has_classes(result);
   const std::string error = classes ? "error" : headline_name(classes);
+  const bool is_rate = model::counts_errors(value_named<model::Metric>(result.search.objective));
   TextTable table{
       {{"", "features", "cost", "search " + result.search.objective, "validation " + error, "test " + error, "names"}}};
   const auto add_row = [&](const FrontPoint& point, const std::string& names) {
-    table.rows.push_back({point.chosen ? "*" : "", std::to_string(point.features.size()),
-                          figure(point.cost.value_or(0)), figure(point.score),
-                          headline_text(point.validation_error, classes), headline_text(point.test_error, classes),
-                          names});
+    table.rows.push_back(
+        {point.chosen ? "*" : "", std::to_string(point.features.size()), figure(point.cost.value_or(0)),
+         is_rate ? headline_text(point.score, true) : figure(point.score),
+         headline_text(point.validation_error, classes), headline_text(point.test_error, classes), names});
   };
   const std::size_t all = result.dataset->schema.features.size();
   const auto count = std::ssize(front);

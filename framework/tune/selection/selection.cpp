@@ -149,7 +149,13 @@ class FinalRound {
     const bool subsets_help = !useful.empty();
     if (subsets_help) chosen_ = &first_near_the_best(useful) - finalists_.data();
     if (helps(*all_)) useful.push_back(&*all_);
-    const Finalist* const winner = useful.empty() ? nullptr : &first_near_the_best(useful);
+    const Finalist* winner = useful.empty() ? nullptr : &first_near_the_best(useful);
+    if (winner == &*all_) {
+      // One of those heavier subsets is still preferred to all features, if it gives nothing away.
+      const auto as_good =
+          std::ranges::find_if(finalists_, [&](const Finalist& one) { return one.merit <= all_->merit; });
+      if (as_good != finalists_.end()) winner = &*as_good;
+    }
     if (winner != nullptr && winner != &*all_) chosen_ = winner - finalists_.data();
     payoff.subset = point_of(finalists_[chosen_]);
 
@@ -179,11 +185,10 @@ class FinalRound {
           "and predicts {0}.",
           samples_.has_classes() ? "the classes' shares" : "the mean");
     }
-    return fmt::format(
-        "Selection does not pay here: on unseen rows, all {} features do clearly better than a subset. {}",
-        trial_->design.features.size(),
-        keeps_all(chosen.subset.candidate) ? "The chosen model keeps them all."
-                                           : "The encoding does not allow so many.");
+    return fmt::format("Selection does not pay here: on unseen rows, all {} features do better than a subset. {}",
+                       trial_->design.features.size(),
+                       keeps_all(chosen.subset.candidate) ? "The chosen model keeps them all."
+                                                          : "The encoding does not allow so many.");
   }
 
   /// All but the model.
