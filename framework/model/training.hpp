@@ -62,11 +62,4 @@ void verify_equations(const Term& term, const Matrix& y, const Matrix& fitted, c
 /// Throws Unsolvable, or a plain Failure if the cause is a kernel that returns NaN.
 [[noreturn]] void refuse_unsolvable(const Term& term);
 
-/// For each kept feature, its share of the mean squared change in the prediction when a row takes that feature from
-/// another row (Jansen's estimate of Sobol's total index). The shares add up to 1, unless the model is constant.
-///
-/// Beyond 512 features, the leading ones are measured singly and the rest in groups, to keep the cost linear.
-[[nodiscard]] std::vector<double> importance(const Design& design, const Candidate& candidate, const Term& term,
-                                             const data::Samples& samples, std::uint64_t seed);
-
 }  // namespace flockfit::model

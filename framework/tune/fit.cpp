@@ -4,6 +4,7 @@
 
 #include "base/error.hpp"
 #include "base/parallel.hpp"
+#include "model/effects/importance.hpp"
 #include "model/training.hpp"
 #include "tune/baselines.hpp"
 #include "tune/ensemble/ensemble.hpp"
@@ -74,9 +75,8 @@ void add_outer_errors(const FitPlan& plan, const search::Context& context, const
 
 std::vector<Named> ranked_importance(const FinalModel& final, std::uint64_t seed) {
   const auto& [trial, candidate, score] = final.choice;
-  const std::vector<double> shares =
-      model::importance(trial->design, candidate, final.model.terms.front(), trial->dataset->train, seed);
   const Indices kept = candidate.kept_features();
+  const std::vector<double> shares = model::importance({final.model, *trial->dataset, kept, seed});
   std::vector<Named> named(kept.size());
   for (std::size_t k = 0; k < kept.size(); ++k) named[k] = {trial->design.features[kept[k]].name, shares[k]};
   std::ranges::stable_sort(named, std::greater{}, &Named::value);
@@ -112,7 +112,9 @@ void warn_of_harder_test_rows(FitResult& result) {
                                   ? fmt::format("error rate is {:.1f}%, against {:.1f}% in",
                                                 100 * result.test.headline(), 100 * result.held_out.headline())
                                   : fmt::format("RMSE, {:.4g}, is {:.1f} times that of", result.test.rmse, ratio);
-  result.warnings.push_back(
+  // It puts the headline in doubt, and so comes before the warnings about single rows and cells.
+  result.warnings.insert(
+      result.warnings.begin(),
       fmt::format("The test {} validation. The test rows may differ from the training "
                   "rows, or training rows may repeat each other (see validation.group and data.ordered).",
                   figures));

@@ -248,18 +248,3 @@ TEST_CASE("a parameter space has a block for each parameter") {
   CHECK(twice.searched() == 7);
   CHECK(twice.degrees_of_freedom() == 4);
 }
-
-TEST_CASE("among thousands of features, importance finds those that matter, even if no slope shows them") {
-  data::Dataset dataset = toy::waves(60, 2000);
-  const Matrix x = data::scaled(data::learn_scaling(Scale::standard, dataset.train.x), dataset.train.x);
-  dataset.train.y = x.col(700) + x.col(1500).cwiseAbs2();
-  const Design design = toy::design_for(dataset, "each");
-  Candidate candidate = design.start();
-  const auto widths = candidate.parameters.begin() + design.parameters.kernel_blocks()[0].first;
-  std::fill_n(widths, 2000, 1e3);
-  widths[700] = widths[1500] = 2;
-  const std::vector<double> shares =
-      importance(design, candidate, train_exactly(design, candidate, dataset.train), dataset.train, 1);
-  CHECK(shares[700] + shares[1500] > 0.99);
-  CHECK(std::min(shares[700], shares[1500]) > 0.1);
-}
