@@ -77,10 +77,10 @@ void warn_of_leaks(const std::vector<Feature>& features, const Indices& suspects
     }
   }
   if (names.empty()) return;
-  warnings.push_back(
-      fmt::format("{} all but equals the target (correlation above {}). If it is not known when you "
-                  "predict, it leaks the answer: add it to data.ignore.",
-                  (names.size() > 1 ? "Each of " : "") + first_few(names, 8), leak_correlation));
+  warnings.insert(warnings.begin(),
+                  fmt::format("{} all but equals the target (correlation above {}). If it is not known when you "
+                              "predict, it leaks the answer: add it to data.ignore.",
+                              (names.size() > 1 ? "Each of " : "") + first_few(names, 8), leak_correlation));
 }
 
 }  // namespace flockfit::data

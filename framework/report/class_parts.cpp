@@ -61,7 +61,7 @@ Table precision_table(const Confusion& confusion) {
 }
 
 Table confusion_table(const Confusion& confusion, std::size_t known) {
-  TextTable table{{{"actual ↓ predicted →"}}};
+  TextTable table{{{"actual"}}};
   table.rows[0].insert(table.rows[0].end(), confusion.labels.begin(), confusion.labels.begin() + known);
   for (std::size_t k = 0; k < confusion.labels.size(); ++k) {
     std::vector<std::string>& row = table.rows.emplace_back(1, confusion.labels[k]);
@@ -70,7 +70,7 @@ Table confusion_table(const Confusion& confusion, std::size_t known) {
   }
   return {.title = "Confusion matrix",
           .cells = table,
-          .hint = confusion.part + " rows. Those in bold were predicted rightly.",
+          .hint = confusion.part + " rows. Each column is a predicted class, and the counts in bold are right.",
           .shown = Shown::on_page};
 }
 
@@ -83,7 +83,7 @@ Table mistake_table(const Confusion& confusion) {
   std::erase_if(cells, [&](std::size_t cell) { return cell / size == cell % size || count(cell) == 0; });
   std::ranges::stable_sort(cells, std::greater{}, count);
   cells.resize(std::min(cells.size(), most_rows));
-  TextTable table{{{"actual", "predicted", "rows"}}};
+  TextTable table{.rows = {{"actual", "predicted", "rows"}}, .key_columns = 2};
   for (const std::size_t cell : cells) {
     table.rows.push_back({confusion.labels[cell / size], confusion.labels[cell % size], count_cell(count(cell))});
   }

@@ -78,6 +78,7 @@ Table score_table(const Comparison& comparison) {
 Table pair_table(const Comparison& comparison) {
   const auto title = [&](std::size_t index) { return comparison.contenders[index].title; };
   TextTable table{{{"a", "b", "a wins", "b wins", "t-test", "Wilcoxon", "Holm", "better"}}};
+  table.key_columns = 2;
   for (const PairTest& pair : comparison.pairs) {
     table.rows.push_back({title(pair.a), title(pair.b), std::to_string(pair.wins), std::to_string(pair.losses),
                           rough_cell(pair.t_p), rough_cell(pair.wilcoxon_p), rough_cell(pair.holm_p),

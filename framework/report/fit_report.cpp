@@ -17,6 +17,7 @@
 #include "report/parts.hpp"
 #include "report/result_json.hpp"
 #include "report/selection_parts.hpp"
+#include "report/test_parts.hpp"
 
 namespace flockfit::report {
 namespace {
@@ -72,7 +73,7 @@ void add_formula_facts(std::vector<Fact>& facts, const std::string& formula) {
 void add_share_fact(std::vector<Fact>& facts, const std::string& label, const std::vector<Named>& shares) {
   std::vector<std::string> parts;
   for (const Named& share : shares) {
-    if (share.value > 0) parts.push_back(fmt::format("{} {}", share.name, percent(share.value)));
+    if (share.value >= 0.005) parts.push_back(fmt::format("{} {}", share.name, percent(share.value)));
   }
   if (!parts.empty()) facts.push_back({label, first_few(parts, 8), Shown::on_terminal});
 }
@@ -122,6 +123,10 @@ std::vector<Fact> fit_facts(const FitResult& result) {
   }
   if (const std::string bounds = bounds_text(result.model); !bounds.empty()) all.push_back({"Bounds", bounds});
   if (!result.held_out_rows.empty()) all.push_back({"Validation", validation_fact(result)});
+  if (const double coverage = test_coverage(result); std::isfinite(coverage)) {
+    all.push_back({"Intervals", fmt::format("the {} {} held {} of the test values", percent(model::usual_level),
+                                            result.test.classes ? "sets of classes" : "intervals", percent(coverage))});
+  }
   if (result.selects_features)
     all.push_back({"Features", feature_list(result.model.schema.feature_names(), result, 30)});
   if (result.dataset->form == "change") all.push_back({"Form", "the change from the last known value"});
@@ -145,6 +150,11 @@ std::vector<Fact> fit_highlights(const FitResult& result) {
     figures.push_back({fmt::format("{}{} interval{}", result.model.error_scale ? "Typical " : "",
                                    percent(model::usual_level), intervals.growth.size() > 1 ? ", step 1" : ""),
                        "± " + figure(intervals.half_width(model::usual_level))});
+  }
+  if (const double coverage = test_coverage(result); std::isfinite(coverage)) {
+    figures.push_back(
+        {fmt::format("Inside the {} {}", percent(model::usual_level), result.test.classes ? "set" : "interval"),
+         percent(coverage)});
   }
   return figures;
 }
@@ -214,6 +224,7 @@ Json fit_json(const FitResult& result, const Verdict& verdict) {
   document["validation"]["rows"] = result.held_out_rows.size();
   document["validation"]["calibrated"] = result.calibrated;
   document["test"] = result.dataset->test.size() > 0 ? errors_json(result.test) : Json();
+  add_test_findings(document, result);
   add_classes(document, result);
   add_baselines(document, result.baselines);
   if (!result.outer.empty()) document["outer"] = outer_json(result.outer);
@@ -244,12 +255,23 @@ std::vector<OutputFile> fit_files(const FitResult& result) {
 std::vector<Block> fit_blocks(const FitResult& result) {
   std::vector<Block> blocks{Heading{"Accuracy"}, [&] { return forecast_charts(result); }, error_table(result)};
   std::ranges::move(class_tables(result), std::back_inserter(blocks));
-  blocks.insert(
-      blocks.end(),
-      {[&] { return class_charts(result); }, [&] { return error_charts(result); }, Heading{"Features"},
-       [&] { return feature_charts(result); }, Heading{"Model"}, FactList{"How it was made", fit_facts(result)},
-       is_ensemble(result) ? member_table(result) : parameter_table("Parameters", result.search.parameters),
-       NoteList{"Notes on the data", result.notes}, Heading{"Search"}, [&] { return search_charts(result.search); }});
+  const Table model_table =
+      is_ensemble(result) ? member_table(result) : parameter_table("Parameters", result.search.parameters);
+  const std::vector<Block> rest{
+      [&] { return class_charts(result); },
+      [&] { return error_charts(result); },
+      worst_row_table(result),
+      Heading{"Features"},
+      [&] { return feature_charts(result); },
+      [&] { return effect_charts(result); },
+      Heading{"Model"},
+      FactList{"How it was made", fit_facts(result)},
+      model_table,
+      NoteList{"Notes on the data", result.notes},
+      Heading{"Search"},
+      [&] { return search_charts(result); },
+  };
+  blocks.insert(blocks.end(), rest.begin(), rest.end());
   return blocks;
 }
 
@@ -266,6 +288,7 @@ Report report_of(const FitResult& result) {
                 .blocks = fit_blocks(result),
                 .document = [&result, verdict] { return fit_json(result, verdict); },
                 .files = fit_files(result)};
+  if (std::string doubt = uncertainty_sentence(result); !doubt.empty()) report.verdict.push_back(std::move(doubt));
   add_selection(report, result);
   return report;
 }

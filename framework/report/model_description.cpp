@@ -195,10 +195,9 @@ std::string class_text(const model::Model& model) {
     if (model.class_weights.size() > 0) table.rows.back().push_back(figure(model.class_weights[k]));
   }
   return fmt::format(
-      "The probabilities of {} are the softmax of {} * f {} * log(f) + offset, where the logarithm's f is kept above "
-      "0.\n"
+      "The probabilities of {} are softmax({} * f {} * log(f) + offset).\nIn the logarithm, f is kept above 0. "
       "The predicted class has the highest probability{}.\n{}",
-      model.schema.target, figure(model.link.linear), with_sign(model.link.logarithmic),
+      model.schema.target, fmt::format("{:.9g}", model.link.linear), with_sign(model.link.logarithmic),
       model.class_weights.size() > 0 ? " times weight" : "", table.text());
 }
 

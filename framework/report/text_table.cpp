@@ -32,7 +32,7 @@ std::string fine_percent(double share) {
 
 bool TextTable::is_numeric(std::size_t column) const {
   return std::all_of(rows.begin() + 1, rows.end(), [&](const std::vector<std::string>& row) {
-    return column >= row.size() || row[column].find_first_not_of("0123456789+-.,e% =/−()") == std::string::npos;
+    return column >= row.size() || row[column].find_first_not_of("0123456789+-.,e% =/−()±") == std::string::npos;
   });
 }
 

@@ -25,7 +25,7 @@ def test_several_targets_leave_no_earlier_model_beside_theirs(flockfit):
     file = flockfit.pipeline(flockfit.friedman(30), search=QUICK)
     folder = flockfit.run(file).folder
     flockfit("run", file, "--set", "data.target=[x0, y]", "--out", folder, "--force")
-    assert sorted(path.name for path in folder.glob("[!.]*")) == ["x0", "y"]
+    assert sorted(path.name for path in folder.glob("[!.]*")) == ["report.html", "summary.json", "x0", "y"]
 
 
 def test_a_test_range_must_lie_outside_the_training_range(flockfit):

@@ -1,4 +1,5 @@
 """report.html, in headless Chromium at the width of a phone."""
+import collections
 import csv
 import datetime
 import html
@@ -20,6 +21,7 @@ BROWSER = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "
 FLAGS = ["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking",
          "--disable-component-update", "--disable-sync", *(["--no-sandbox"] if os.geteuid() == 0 else [])]
 TARGET = "</script><img src=x><!--<script> 温度 &amp;"
+LONG = "二号反应釜出口冷却水温度的每小时平均值" * 2 + "_and_an_unbroken_english_suffix_of_some_length"
 FEATURE = "=<b>风速"
 SEARCH = {"optimizer": "pso+nelder-mead", "kernel": "rbf", "evaluations": 100}
 
@@ -34,7 +36,18 @@ def studies(flockfit):
     selection = {"encodings": ["log-parameter", "feature-weight"], "objectives": ["mse", "feature-count"],
                  "evaluations": 200, "repeats": 2}
     compare = {"optimizers": ["pso", "gwo", "random"], "repeats": 6}
-    return {"run": flockfit.run(flockfit.pipeline(rows, search=SEARCH)),
+    start = datetime.datetime(2020, 1, 1)
+    hours = [{"time": start + datetime.timedelta(hours=hour), "load": math.sin(hour / 3.82) + math.sin(hour ** 2) / 5}
+             for hour in range(900)]
+    named = [{LONG: row["x3"], "kind": "abc"[k % 3], LONG + "2": row["x4"],
+              "y": LONG + "ABC"[k % 2 + (row["x3"] > 0.5)]}
+             for k, row in enumerate(rows)]
+    noise = [{"a": row["x1"], "y": math.sin(k * k)} for k, row in enumerate(rows)]
+    return {"hours": flockfit.run(flockfit.pipeline(hours, search={**SEARCH, "evaluations": 20},
+                                                    data={"test_fraction": 0.7}, series={"time": "time"})),
+            "classes": flockfit.run(flockfit.table(named), command="fit"),
+            "dark": flockfit.run(flockfit.pipeline(noise, search=SEARCH, data={"test_fraction": 0})),
+            "run": flockfit.run(flockfit.pipeline(rows, search=SEARCH)),
             "grid": flockfit.run(flockfit.pipeline(rows, search=SEARCH, report={"grid": 5})),
             "fit": flockfit.run(flockfit.table(rows), command="fit"),
             "selection": flockfit.run(flockfit.pipeline(rows, search=selection)),
@@ -60,6 +73,7 @@ def seen(runs, tmp_path_factory):
     folder = tmp_path_factory.mktemp("browser")
     probe = f"<script>{Path(__file__).with_name('page_probe.js').read_text()}</script>"
     frames = "".join(f'<iframe name="{name}" width="375" height="9000" '
+                     f'style="color-scheme: {"dark" if name == "dark" else "light"}" '
                      f'srcdoc="{html.escape((run.folder / "report.html").read_text("utf-8") + probe)}"></iframe>'
                      for name, run in runs.items())
     collect = "var seen = {}; onload = () => document.body.textContent = JSON.stringify(seen)"
@@ -78,7 +92,10 @@ def numbers(chart):
 @pytest.mark.parametrize("name, titles", {
     "run": ["Predicted against actual", "Residuals", "Convergence", "Score landscape (interpolated)"],
     "grid": ["Score landscape (exact grid)"],
-    "fit": ["Predicted against actual", "Convergence", "Feature importance"],
+    "fit": ["Predicted against actual", "Convergence", "Feature importance", "Effect of x3", "Strongest pair"],
+    "classes": ["ROC curves", "Calibration", "Effect of " + LONG],
+    "dark": ["Predicted against actual"],
+    "hours": ["Forecast over time", "Effect of hour sine"],
     "selection": ["Pareto front", "How often each feature is chosen"],
     "series": ["Forecast over time", "Error by step"],
     "backtest": ["Forecast over time", "Error by step", "Residuals", "Convergence"],
@@ -89,7 +106,11 @@ def test_each_page_draws_its_charts_and_saves_them(seen, name, titles):
     page = seen[name]
     assert set(titles) <= set(page["charts"])
     assert not page["overflows"] and page["injected"] == 0
+    assert page["faultyTables"] == []
+    assert page["onPaper"] == {"faultyTables": [], "chartWidths": [650], "ink": "#1c2430"}
     for title, chart in page["charts"].items():
+        assert any(word[:20] == title[:20] for word in chart["svgWords"]), "a saved picture lacks its title"
+        assert chart.get("marksAbovePlot", True), title
         assert chart["colouredPixels"] > 50 or title == "Critical difference"
         assert chart["svgIsValid"] and len(numbers(chart)) > 1, title
     assert [file.split(".")[1] for file, _ in page["downloads"]] == ["png", "svg", "csv"]
@@ -102,7 +123,10 @@ def test_each_chart_is_also_a_file_with_the_page_s_numbers(seen, runs):
                        for name, cell in zip(map(str, rows[0]), row) if cell) for row in rows[1:]]
 
     for name, run in runs.items():
-        stems = {"-".join(re.findall(r"\w+", title.lower())): chart for title, chart in seen[name]["charts"].items()}
+        stems = collections.defaultdict(list)
+        for title, chart in seen[name]["charts"].items():
+            stems["-".join(re.findall(r"[^\W_]+", title.lower()))[:60]].append(chart)
+        stems = {stem + (f"-{k + 1}" if k else ""): chart for stem in stems for k, chart in enumerate(stems[stem])}
         assert {path.stem for path in (run.folder / "figures").glob("*.svg")} == set(stems)
         for stem, chart in stems.items():
             picture = ElementTree.parse(run.folder / "figures" / f"{stem}.svg")
@@ -135,11 +159,44 @@ def test_the_population_moves(seen):
     assert len(first) == len(second) > 1 and first != second
 
 
-def test_a_click_on_the_front_shows_that_point_s_features(seen, runs):
-    shown, front = seen["selection"]["charts"]["Pareto front"]["clicked"], runs["selection"].json()["front"]
-    assert len(shown) == len(front) > 1
-    for text, point in zip(shown, front):
-        assert f": {', '.join(point['features'])}\n" in text
+def test_a_click_or_a_key_marks_a_point_of_the_front_and_shows_its_features(seen, runs):
+    chart, front = seen["selection"]["charts"]["Pareto front"], runs["selection"].json()["front"]
+    assert chart["takesFocus"] and chart["keyed"] == chart["clicked"]
+    assert len(chart["clicked"]) == len(front) > 1 and len({shown["picture"] for shown in chart["clicked"]}) > 1
+    for shown, point in zip(chart["clicked"], front):
+        assert f": {', '.join(point['features'])}\n" in shown["text"]
+
+
+def test_a_trace_that_is_switched_off_is_not_saved(seen):
+    chart = seen["run"]["charts"]["Convergence"]
+    assert "Best so far" in chart["csv"] and "Best so far" in chart["svgWords"]
+    for saved in chart["withoutFirstTrace"].values():
+        assert "Best so far" not in saved and "Population mean" in saved
+    assert 'stroke="#1f62c4"' not in chart["withoutFirstTrace"]["svg"]
+
+
+def test_a_long_forecast_opens_on_a_week_and_zooms(seen):
+    chart = seen["hours"]["charts"]["Forecast over time"]
+    assert chart["views"] == pytest.approx([7, 3.5, 630 / 24], abs=0.1)
+    assert [line.split(":")[0] for line in chart["tooltip"]] == ["Forecast", "Actual"]
+
+
+def test_a_backtest_states_one_coverage(seen, runs):
+    stated = re.findall(r"(?:holds|held|Inside the 90% interval)\s+(\d+)%", seen["backtest"]["text"])
+    assert stated == [f"{100 * runs['backtest'].json()['interval']['coverage']:.0f}"] * 3
+
+
+def test_a_dark_page_saves_light_pictures(seen):
+    assert seen["dark"]["colours"] == ["rgb(17, 22, 29)", "#e6eaf0"] != seen["run"]["colours"]
+    assert set(seen["dark"]["charts"]["Residuals"]["svgPaints"]) == {"#1c2430", "#5b6675"}
+    assert "no better than the mean" in seen["dark"]["text"]
+
+
+def test_an_ensemble_s_convergence_has_a_line_for_each_member(seen, runs):
+    lines = numbers(seen["fit"]["charts"]["Convergence"])[1:]
+    assert {member["name"] for member in runs["fit"].json()["members"]} <= {name for name, _, _ in lines}
+    assert all(0 <= float(share) <= 100 + 1e-9 for _, _, share in lines if share)
+    assert seen["fit"]["text"].index("Effect of") < seen["fit"]["text"].index("Convergence")
 
 
 def test_a_forecast_shows_each_day_once_within_its_interval(seen):

@@ -22,6 +22,7 @@ TEST_CASE("a page stays small however many rows and evaluations there are, and k
   dataset.ordered = true;
   result.train_predicted = result.test_predicted = actual * 1.01;
   result.test_predicted(12'345, 0) = 98765.4321;
+  result.test_intervals = {actual, actual * 0.9, actual * 1.1};
 
   Random random(1, "page");
   result.search.parameters = {{"gamma", 0.5}, {"sigma", 0.5}};

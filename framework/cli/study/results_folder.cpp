@@ -9,6 +9,7 @@
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "cli/study/journal.hpp"
+#include "report/targets_report.hpp"
 
 namespace flockfit::cli {
 namespace {
@@ -142,7 +143,9 @@ void ResultsFolder::require_not_replaced(const fs::path& input) const {
 }
 
 void ResultsFolder::require_replaceable(const Destination& destination) const {
-  if (owned_.empty() || destination.force || (destination.resume && std::ranges::any_of(owned_, is_journal))) return;
+  // The journals of several targets are in their subfolders.
+  const bool can_resume = std::ranges::any_of(owned_, is_journal) || owned_.contains(report::targets_document);
+  if (owned_.empty() || destination.force || (destination.resume && can_resume)) return;
   if (std::ranges::all_of(owned_, is_journal)) {
     throw InputError("{} holds an unfinished run. Carry on with --resume, or start again with --force.",
                      path_.string());

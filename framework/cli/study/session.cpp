@@ -117,14 +117,21 @@ Outcome study_targets(const Job& job, std::string_view command, const TableStudy
   // Ranks with different tables might not even find the same targets.
   if (job.services.cluster != nullptr) checked_fingerprint(job, command, content);
   const std::vector<std::string> targets = data::target_names(tables, job.dataset_spec());
+  std::vector<report::TargetDigest> digests;
   const auto study_target = [&](Job single, const std::string& target, Stopwatch since) {
     const experiments::Replan replan = replanner(single, tables, targets, target);
     const tune::FitPlan plan = plan_target(single, tables, targets, target);
-    return in_session(single, command, content, since, [&](Session& session) { return study(session, plan, replan); });
+    return in_session(single, command, content, since, [&](Session& session) {
+      Outcome outcome = study(session, plan, replan);
+      if (session.digest) digests.push_back(*session.digest);
+      return outcome;
+    });
   };
   if (targets.size() == 1) return study_target(job, targets.front(), watch);
 
-  Session::SharedFolder parent(job, needs_of_parent(job));
+  ResultsFolder::Needs needs = needs_of_parent(job);
+  needs.outputs = {"report.html", report::targets_document};
+  Session::SharedFolder parent(job, needs);
   Outcome all;
   std::set<std::string> subfolders;
   for (const std::string& target : targets) {
@@ -133,8 +140,14 @@ Outcome study_targets(const Job& job, std::string_view command, const TableStudy
     single.destination.folder = parent.path / ResultsFolder::subfolder_for(target, subfolders);
     add_outcome(all, study_target(single, target, {}), target);
   }
-  // An earlier run's model, left beside the subfolders, would pass for one of this run's.
-  if (parent.owned && job.destination.force && !stop_requested()) parent.owned->publish([](const auto&) {});
+  if (stop_requested()) return all;
+  const report::Report summary = report::report_of(digests);
+  all.text += "\n" + report::summary(summary);
+  // The summary replaces an earlier run's model, which would pass for one of this run's, but only with --force.
+  if (parent.owned && (job.destination.force || Journal::files_in(parent.path).empty())) {
+    parent.owned->publish([&](const std::filesystem::path& folder) { report::write_folder(folder, summary); });
+    all.text += "\nReport:  " + (parent.path / "report.html").string() + "\n";
+  }
   return all;
 }
 

@@ -13,6 +13,7 @@
 #include "cli/study/results_folder.hpp"
 #include "experiments/compare/compare.hpp"
 #include "report/results.hpp"
+#include "report/targets_report.hpp"
 
 namespace flockfit::cli {
 
@@ -33,6 +34,9 @@ class Session {
   /// Null if no folder is wanted.
   [[nodiscard]] Journal* journal() { return journal_.get(); }
   [[nodiscard]] bool has_published() const { return published_; }
+
+  /// Set when a report is published.
+  std::optional<report::TargetDigest> digest;
 
   /// The results folder of all ranks. The first rank locks it, and sends its path to the others.
   struct SharedFolder {
@@ -69,6 +73,7 @@ Outcome publish(Session& session, Result result) {
   Outcome outcome{"", result.notes, result.warnings};
   const auto report = shared_report(std::move(result));
   session.publish(report);
+  session.digest = {report->subject, report->verdict, report->useful, report->highlights, session.folder().filename()};
   outcome.text = report::summary(*report);
   return outcome;
 }

@@ -102,7 +102,8 @@ void warn_of_copied_test_rows(Dataset& dataset) {
   const std::size_t copies =
       count_known_rows(dataset.train.x, target_codes(dataset.train.y), dataset.test.x, target_codes(dataset.test.y));
   if (2 * copies <= dataset.test.size()) return;
-  dataset.warnings.push_back(
+  dataset.warnings.insert(
+      dataset.warnings.begin(),
       fmt::format("{} of the {} are training rows too, so the test error says little about new rows. Remove the "
                   "copies, unless new data will repeat in the same way.",
                   copies, counted(dataset.test.size(), "test row")));
@@ -113,10 +114,12 @@ void warn_of_early_test_rows(const Tables& tables, const std::vector<const Colum
   if (dates.empty() || test_dates.size() != dates.size()) return;
   const double first_test = times_of_rows(*tables.test, test_dates)[dataset.test.rows.front() - 1];
   if (first_test >= times_of_rows(tables.main, dates)[dataset.train.rows.back() - 1]) return;
-  dataset.warnings.push_back(fmt::format(
-      "The test rows of {} begin before the training rows end, so the model has seen their future. Test on later "
-      "rows, or set data.ordered = false if time does not matter.",
-      tables.test->path.filename().string()));
+  dataset.warnings.insert(
+      dataset.warnings.begin(),
+      fmt::format(
+          "The test rows of {} begin before the training rows end, so the model has seen their future. Test on later "
+          "rows, or set data.ordered = false if time does not matter.",
+          tables.test->path.filename().string()));
 }
 
 }  // namespace

@@ -54,11 +54,13 @@ enum class Style {
   /// An animation, in which the column "frame" says when each point is shown.
   swarm,
   /// A thick line.
-  span
+  span,
+  /// Where both axes have categories: a cell for each point, which shows its column "effect" as a number and a shade.
+  tiles
 };
 inline std::vector<std::string> names_of(Style) {
-  return {"line", "steps",   "guide", "points",  "path", "ring",  "band",
-          "bars", "columns", "box",   "surface", "grid", "swarm", "span"};
+  return {"line",    "steps", "guide",   "points", "path",  "ring", "band", "bars",
+          "columns", "box",   "surface", "grid",   "swarm", "span", "tiles"};
 }
 
 /// A trace's colour is either a position in the palette or `grey`.
@@ -108,6 +110,11 @@ struct Chart {
   std::vector<Mark> marks;
   /// Whether it takes the page's whole width.
   bool wide = false;
+  /// Whether the reader can move and widen the limits of x, which are then those that it opens with. Its traces have
+  /// the same x.
+  bool zooms = false;
+  /// Whether it has a legend even if y has categories, which otherwise name the traces.
+  bool keeps_legend = false;
 
   /// One that has none is not shown.
   [[nodiscard]] bool has_points() const {

@@ -1,26 +1,31 @@
 #include "report/charts/chart_files.hpp"
 
-#include <cctype>
+#include <utf8proc.h>
+
+#include <algorithm>
 #include <cmath>
 #include <set>
 
-#include "base/text.hpp"
 #include "io/table/csv_writer.hpp"
 #include "report/charts/svg/scale.hpp"
+#include "report/markup.hpp"
 
 namespace flockfit::report {
 
 std::string file_stem(const Chart& chart) {
-  constexpr std::size_t longest = 120;
-  std::string stem;
-  for (const unsigned char letter : lowercase(chart.title)) {
-    if (std::isalnum(letter) != 0) {
-      stem += static_cast<char>(letter);
-    } else if (!stem.empty() && stem.back() != '-') {
-      stem += '-';
+  // Even in letters of four bytes, this fits in a file's name.
+  constexpr std::size_t longest = 60;
+  std::u32string letters;
+  for (const char32_t letter : code_points(chart.title)) {
+    const utf8proc_category_t category = utf8proc_category(static_cast<utf8proc_int32_t>(letter));
+    const bool is_letter = category >= UTF8PROC_CATEGORY_LU && category <= UTF8PROC_CATEGORY_LO;
+    if (is_letter || (category >= UTF8PROC_CATEGORY_ND && category <= UTF8PROC_CATEGORY_NO)) {
+      letters += static_cast<char32_t>(utf8proc_tolower(static_cast<utf8proc_int32_t>(letter)));
+    } else if (!letters.empty() && letters.back() != U'-') {
+      letters += U'-';
     }
   }
-  stem = stem.substr(0, std::min(longest, stem.find_last_not_of('-') + 1));
+  const std::string stem = utf8(letters.substr(0, std::min(longest, letters.find_last_not_of(U'-') + 1)));
   return stem.empty() ? "chart" : stem;
 }
 

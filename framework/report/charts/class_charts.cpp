@@ -55,7 +55,8 @@ Chart roc_chart(const std::vector<std::string>& labels, const JudgedRows& rows) 
   const Indices classes = drawn_classes(rows.actual);
   if (classes.empty()) return {};
   for (const std::size_t k : classes) {
-    const auto colour = static_cast<int>(chart.traces.size());
+    const auto colour =
+        static_cast<int>(classes.size() > 1 && labels.size() <= palette.size() ? k : chart.traces.size());
     chart.traces.push_back(roc_trace(labels[k], colour, rows.actual.col(k), rows.predicted.col(k)));
   }
   if (classes.size() < labels.size()) {

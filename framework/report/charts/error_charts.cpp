@@ -134,9 +134,34 @@ Indices consecutive_forecasts(const data::Samples& samples) {
   return chosen;
 }
 
+/// Narrows a long timeline to the week, or a like stretch, whose mean error is the median. Returns what it shows.
+std::string open_on_typical_stretch(Chart& chart) {
+  constexpr double week = 7 * 86400;
+  constexpr std::size_t usual_points = 168;
+  const Trace& forecast = chart.traces[0];
+  const std::vector<double>& times = forecast.x;
+  const std::size_t in_week = std::ranges::lower_bound(times, times.front() + week) - times.begin();
+  const bool by_week =
+      chart.x.kind == AxisKind::dates && in_week >= 28 && in_week <= std::min(4 * usual_points, times.size() / 2);
+  const std::size_t length = by_week ? in_week : usual_points;
+  std::vector<std::pair<double, std::size_t>> stretches;
+  for (std::size_t first = 0; first + length <= times.size(); first += length) {
+    double error = 0;
+    for (std::size_t k = first; k < first + length; ++k)
+      error += std::fmax(std::abs(forecast.y[k] - chart.traces[1].y[k]), 0);
+    stretches.emplace_back(error, first);
+  }
+  std::ranges::sort(stretches);
+  const std::size_t first = stretches[stretches.size() / 2].second;
+  chart.x.low = times[first];
+  chart.x.high = times[first + length - 1];
+  return fmt::format(" The chart opens on a {} whose error is typical.", by_week ? "week" : "stretch");
+}
+
 Chart timeline_chart(const data::Schema& schema, const data::Samples& samples, const Predictions& predictions,
                      const model::Bounded& intervals) {
   constexpr std::size_t most_times = 5000;
+  constexpr std::size_t most_unzoomed = 400;
   if (samples.size() == 0) return {};
   const bool series = schema.is_series();
   const Indices rows = consecutive_forecasts(samples);
@@ -155,18 +180,22 @@ Chart timeline_chart(const data::Schema& schema, const data::Samples& samples, c
   if (rows.size() < samples.size())
     caption.emplace_back("Each forecast runs to its horizon, and then the next begins.");
   if (const double coverage = intervals.coverage(predictions.actual); std::isfinite(coverage)) {
-    caption.push_back(fmt::format("The band is the {} interval, and holds {} of the actual values.",
-                                  percent(model::usual_level), percent(coverage)));
+    caption.push_back(fmt::format("The band is the {} interval, which holds {} of the values{}.",
+                                  percent(model::usual_level), percent(coverage),
+                                  rows.size() < samples.size() ? " over all forecasts, drawn or not" : ""));
   }
   if (rows.size() > most_times) caption.push_back(fmt::format("Shown are the last {}.", counted(most_times, "time")));
   const bool dated = series && schema.series->spacing.is_dated();
   const AxisKind kind = dated ? AxisKind::dates : series ? AxisKind::linear : AxisKind::whole;
-  return {.title = forecast.name + " over time",
-          .caption = join(caption, " "),
-          .x = {series ? "Time" : "Test row, in time order", kind, actual.x.front(), actual.x.back()},
-          .y = {schema.target},
-          .traces = {forecast, actual},
-          .wide = true};
+  Chart chart{.title = forecast.name + " over time",
+              .caption = join(caption, " "),
+              .x = {series ? "Time" : "Test row, in time order", kind, actual.x.front(), actual.x.back()},
+              .y = {schema.target},
+              .traces = {forecast, actual},
+              .wide = true,
+              .zooms = true};
+  if (actual.x.size() > most_unzoomed) chart.caption += open_on_typical_stretch(chart);
+  return chart;
 }
 
 Chart step_chart(const Predictions& predictions, const Indices& steps) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <map>
 #include <set>
 #include <utility>
 
@@ -95,13 +96,14 @@ Chart convergence_chart(const SearchResult& search) {
   const std::vector<Generation> generations = generations_of(list);
   Trace best{"Best so far", Style::steps, 0};
   Trace mean{generations.size() < list.size() ? "Population mean" : "Each candidate", Style::line, 1};
+  // A search of one evaluation, such as the one that decides a race, would draw no line.
+  Trace ends{"End of a search", Style::points, 0};
+  Trace chosen{"Chosen", Style::ring, 3};
   double lowest = no_score;
-  bool restarts = false;
   for (const Generation& generation : generations) {
     const auto start = generation.data() - list.data();
     if (start > 0 && !comparable(generation.front(), list[start - 1])) {
-      lowest = no_score;
-      restarts = true;
+      ends.add(static_cast<double>(start), std::exchange(lowest, no_score));
       for (Trace* trace : {&best, &mean}) trace->add(static_cast<double>(start), std::nan(""));
     }
     for (const Evaluation& one : generation) {
@@ -111,15 +113,66 @@ Chart convergence_chart(const SearchResult& search) {
     if (best.x.empty() || best.x.back() < end) best.add(end, lowest);
     if (const double average = mean_score(generation); std::isfinite(average)) mean.add(end, average);
   }
+  const bool restarts = !ends.x.empty();
+  ends.add(static_cast<double>(list.size()), lowest);
+  for (std::size_t k = 0; k < ends.x.size(); ++k) {
+    if (ends.y[k] != search.score) continue;
+    chosen.x = {ends.x[k]};
+    chosen.y = {ends.y[k]};
+  }
+  std::vector<Trace> traces{thinned(best), thinned(mean)};
+  if (restarts) traces.push_back(thinned(ends));
+  if (restarts && !chosen.x.empty()) traces.push_back(chosen);
   std::vector<double> shown = best.y;
   shown.insert(shown.end(), mean.y.begin(), mean.y.end());
   return {.title = "Convergence",
           .caption = fmt::format("Lower is better. Dashed lines begin a stage.{}",
-                                 restarts ? " The best starts afresh with each trial, and each number of rows." : ""),
+                                 restarts ? " The best starts afresh with each trial and each number of rows, and "
+                                            "scores on different rows do not compare."
+                                          : ""),
           .x = {"Evaluations", AxisKind::whole, 0, static_cast<double>(list.size())},
           .y = {search.objective, axis_kind_for(shown)},
-          .traces = {thinned(best), thinned(mean)},
+          .traces = traces,
           .marks = stage_marks(search.evaluations)};
+}
+
+/// Adds one search as a line that rises from 0 to 100% of all that it gained.
+void add_progress(Trace& trace, const std::vector<double>& scores) {
+  const auto first = std::ranges::find_if(scores, [](double score) { return std::isfinite(score); });
+  if (first == scores.end()) return;
+  const double gain = *first - std::ranges::min(scores);
+  if (!trace.x.empty()) trace.add(0, std::nan(""));
+  double lowest = no_score;
+  for (auto score = first; score != scores.end(); ++score) {
+    if (*score >= lowest && score + 1 != scores.end()) continue;
+    lowest = std::min(lowest, *score);
+    trace.add(static_cast<double>(score - scores.begin() + 1), gain > 0 ? 100 * (*first - lowest) / gain : 100);
+  }
+}
+
+/// Members differ in their priors and their targets' scales, and folds in their rows, so no two scores compare.
+Chart member_progress_chart(const Evaluations& evaluations) {
+  // A search may begin with a pilot on fewer rows, which is left out.
+  std::vector<std::vector<double>> scores(evaluations.trials.size());
+  Indices rows(scores.size());
+  for (const Evaluation& one : evaluations.list) {
+    if (std::exchange(rows[one.trial], one.rows) != one.rows) scores[one.trial].clear();
+    scores[one.trial].push_back(one.score);
+  }
+  Chart chart{.title = "Convergence",
+              .caption =
+                  "Each member is searched once for each fold. A line that ends level had little left to gain. "
+                  "The members' weights come from their validation errors, and not from these scores.",
+              .x = {"Evaluations of that search", AxisKind::whole, 0},
+              .y = {"Share of its whole gain (%)", AxisKind::linear, 0, 105}};
+  std::map<std::string, std::size_t> places;
+  for (std::size_t trial = 0; trial < scores.size(); ++trial) {
+    const std::string member = evaluations.trials[trial].substr(0, evaluations.trials[trial].rfind(", fold "));
+    const auto [place, is_new] = places.emplace(member, places.size());
+    if (is_new) chart.traces.push_back({member, Style::line, static_cast<int>(place->second)});
+    add_progress(chart.traces[place->second], scores[trial]);
+  }
+  return chart;
 }
 
 /// The chosen trial's generations on its largest number of rows, since only their scores are comparable.
@@ -209,6 +262,11 @@ Chart landscape_chart(const SearchResult& search, const Landscape& landscape) {
 std::vector<Chart> search_charts(const SearchResult& search) {
   if (search.evaluations.list.size() < 2) return {};
   return {convergence_chart(search), search.landscape ? landscape_chart(search, *search.landscape) : Chart()};
+}
+
+std::vector<Chart> search_charts(const FitResult& result) {
+  if (result.members.empty()) return search_charts(result.search);
+  return {member_progress_chart(result.search.evaluations)};
 }
 
 std::vector<Chart> search_charts(const ProblemResult& result) {

@@ -15,8 +15,9 @@
 namespace flockfit::report {
 namespace {
 
-constexpr std::array page_scripts{"chart.min.js", "theme.js", "axes.js", "traces.js", "marks.js",
-                                  "heat-map.js",  "svg.js",   "save.js", "figures.js"};
+constexpr std::array page_scripts{"chart.min.js", "theme.js",   "axes.js",  "traces.js", "marks.js",
+                                  "heat-map.js",  "tiles.js",   "svg.js",   "save.js",   "zoom.js",
+                                  "picker.js",    "figures.js", "tables.js"};
 
 /// The content security policy stops the page from loading or sending anything.
 constexpr std::string_view page_frame = R"html(<!DOCTYPE html>
@@ -70,7 +71,8 @@ Json axis_json(const ChartAxis& axis) {
 
 /// The chart's numbers as a script element. No "<" is left in them, so that no name can close the element.
 std::string chart_script(const Chart& chart) {
-  Json json{{"title", chart.title}, {"x", axis_json(chart.x)}, {"y", axis_json(chart.y)}, {"marks", Json::array()}};
+  Json json{{"title", chart.title},   {"x", axis_json(chart.x)}, {"y", axis_json(chart.y)},
+            {"marks", Json::array()}, {"zooms", chart.zooms},    {"keepsLegend", chart.keeps_legend}};
   for (const Chart::Mark& mark : chart.marks) json["marks"].push_back({{"label", mark.label}, {"x", mark.x}});
   for (const Trace& trace : chart.traces) {
     json["traces"].push_back({{"name", trace.name},
@@ -112,17 +114,23 @@ class Cards {
     for (std::size_t column = 0; column < rows[0].size(); ++column) {
       classes.emplace_back(table.cells.is_numeric(column) ? "number" : "");
     }
-    std::string html = "<div class=\"scroll\" tabindex=\"0\"><table>";
+    constexpr std::size_t most_unscrolled_rows = 35;
+    constexpr std::size_t longest_unbroken = 16;
+    std::string html =
+        fmt::format(R"(<div class="table{}><table data-keys="{}"><thead>)",
+                    rows.size() > most_unscrolled_rows ? R"( tall" tabindex="0")" : "\"", table.cells.key_columns);
     for (std::size_t row = 0; row < rows.size(); ++row) {
       html += table.cells.starts_group(row) ? "<tr class=\"group\">" : "<tr>";
       for (std::size_t column = 0; column < rows[row].size(); ++column) {
-        html += element(row == 0 ? "th" : "td", rows[row][column],
-                        table.cells.bold.contains({row, column}) ? "number best" : classes.at(column));
+        const std::string& cell = rows[row][column];
+        std::string css_class(table.cells.bold.contains({row, column}) ? "number best" : classes.at(column));
+        if (cell.size() > longest_unbroken && (row == 0 || css_class.empty())) css_class += " long";
+        html += element(row == 0 ? "th" : "td", cell, css_class);
       }
-      html += "</tr>\n";
+      html += row == 0 ? "</tr></thead>\n" : "</tr>\n";
     }
     const char* const gap = table.caption.empty() || table.hint.empty() ? "" : " ";
-    add(table.title, html + "</table></div>", table.caption + gap + table.hint, classes.size() > 4);
+    add(table.title, html + "</table></div>", table.caption + gap + table.hint, classes.size() > 6);
   }
 
   [[nodiscard]] const std::string& html() const { return html_; }

@@ -9,6 +9,7 @@
 #include "report/charts/chart_files.hpp"
 #include "report/charts/svg/canvas.hpp"
 #include "report/markup.hpp"
+#include "report/text_table.hpp"
 
 namespace flockfit::report {
 namespace svg {
@@ -19,9 +20,13 @@ using Spots = std::vector<Spot>;
 constexpr const char* grey_colour = "#7d8794";
 constexpr double line_height = 18;
 
+/// Long names often differ only at their ends, so the middle is cut.
 std::string shortened(std::string_view text, std::size_t most) {
   const std::u32string letters = code_points(text);
-  return letters.size() <= most ? utf8(letters) : utf8(letters.substr(0, most - 1)) + "…";
+  const std::size_t tail = most / 3;
+  return utf8(letters.size() <= most
+                  ? letters
+                  : letters.substr(0, most - 1 - tail) + U"…" + letters.substr(letters.size() - tail));
 }
 
 bool is_heat_map(const Trace& trace) {
@@ -120,8 +125,20 @@ void draw_bars(Canvas& canvas, const Plot& plot, const Trace& trace) {
   }
 }
 
+void draw_tiles(Canvas& canvas, const Plot& plot, const Trace& trace) {
+  const std::vector<double>& effects = trace.more.at("effect");
+  const double largest = std::max({-std::ranges::min(effects), std::ranges::max(effects), 1e-300});
+  const double unit = std::pow(10, std::floor(std::log10(largest)) - 1);
+  for (std::size_t i = 0; i < effects.size(); ++i) {
+    canvas.rectangle(plot.at(trace.x[i] - 0.49, trace.y[i] - 0.48), plot.at(trace.x[i] + 0.49, trace.y[i] + 0.48),
+                     palette[effects[i] < 0 ? 0 : 1], std::round(5 + 60 * std::abs(effects[i]) / largest) / 100);
+    canvas.text(plot.at(trace.x[i], trace.y[i]), figure(std::round(effects[i] / unit) * unit), "middle");
+  }
+}
+
 void draw_trace(Canvas& canvas, const Plot& plot, const Trace& trace, bool has_rivals) {
   if (trace.x.empty() || trace.style == Style::grid) return;
+  if (trace.style == Style::tiles) return draw_tiles(canvas, plot, trace);
   if (trace.style == Style::box) return draw_box(canvas, plot, trace);
   if (trace.style == Style::bars || trace.style == Style::columns) return draw_bars(canvas, plot, trace);
   Spots spots;
@@ -147,7 +164,8 @@ double draw_legend(Canvas& canvas, const Chart& chart, double left, double right
   const auto is_listed = [](const Trace& trace) {
     return !trace.name.empty() && !trace.x.empty() && !is_heat_map(trace);
   };
-  if (!chart.y.categories.empty() || std::ranges::count_if(chart.traces, is_listed) < 2) return 0;
+  if ((!chart.y.categories.empty() && !chart.keeps_legend) || std::ranges::count_if(chart.traces, is_listed) < 2)
+    return 0;
   constexpr double sample = 36;
   Spot next{left, line_height * 0.7};
   for (const Trace& trace : chart.traces) {
@@ -191,9 +209,10 @@ void draw_axes(Canvas& canvas, const Chart& chart, const Plot& plot, const std::
   const double room = std::max(widest_label(plot.x.ticks(8)) + 20, 50.0);
   for (const auto& [value, label] : plot.x.ticks(std::clamp((plot.right - plot.left) / room, 2.0, 9.0))) {
     const double x = plot.x.pixel(value);
-    canvas.line({x, plot.top}, {x, plot.bottom}, rule);
+    if (chart.x.categories.empty()) canvas.line({x, plot.top}, {x, plot.bottom}, rule);
     canvas.line({x, edge}, {x, edge + 4 * outwards}, {});
-    canvas.text({x, edge + 14 * outwards}, label, "middle");
+    canvas.text({x, edge + 14 * outwards},
+                chart.x.categories.empty() ? label : shortened(label, 64 / chart.x.categories.size()), "middle");
   }
   for (const auto& [value, label] : y_ticks) {
     const double y = plot.y.pixel(value);
@@ -206,15 +225,20 @@ void draw_axes(Canvas& canvas, const Chart& chart, const Plot& plot, const std::
   canvas.text({12, (plot.top + plot.bottom) / 2}, shortened(chart.y.label, 40), "middle", true);
 }
 
+/// The labels stand above the plot, in two rows. One that has no room is left out.
 void draw_marks(Canvas& canvas, const Chart& chart, const Plot& plot) {
-  double free_from = 0;
+  std::array<double, 2> free_from{};
   for (const Chart::Mark& mark : chart.marks) {
     const double x = plot.x.pixel(mark.x);
     if (x < plot.left - 1 || x > plot.right) continue;
-    canvas.line({x, plot.top}, {x, plot.bottom}, {grey_colour, 1, "3 3"});
-    if (x < free_from || x > plot.right - 14) continue;
-    canvas.text({x + 9, plot.top + 4}, shortened(mark.label, 36), "end", true);
-    free_from = x + 15;
+    const std::string label = shortened(mark.label, 30);
+    const double start = std::min(x + 3, plot.right + 20 - text_width(label));
+    const auto row = std::ranges::find_if(free_from, [&](double edge) { return edge <= start; });
+    const double height = row == free_from.end() ? 0 : line_height * static_cast<double>(row - free_from.begin() + 1);
+    canvas.line({x, plot.top - (start > x ? height : 0)}, {x, plot.bottom}, {grey_colour, 1, "3 3"});
+    if (row == free_from.end()) continue;
+    canvas.text({start, plot.top - height + 8}, label, "start");
+    *row = start + text_width(label) + 8;
   }
 }
 
@@ -225,7 +249,7 @@ std::string chart_svg(const Chart& chart) {
   constexpr double axis_room = 46;
   const auto heat = std::ranges::find_if(chart.traces, svg::is_heat_map);
   const bool has_rivals = std::ranges::count(chart.traces, Style::band, &Trace::style) > 1;
-  const double row_height = chart.traces.front().style == Style::box ? 38 : 22;
+  const double row_height = chart.traces.front().style == Style::box || !chart.x.categories.empty() ? 38 : 22;
   const double width = chart.wide ? 900 : 600;
 
   svg::Plot plot = svg::plot_for(chart);
@@ -235,9 +259,11 @@ std::string chart_svg(const Chart& chart) {
   plot.right = width - (heat != chart.traces.end() ? 96 : chart.x.kind == AxisKind::dates ? 56 : 28);
   svg::Canvas canvas;
   plot.top = svg::draw_legend(canvas, chart, plot.left, width, has_rivals) + (chart.x.on_top ? axis_room : 16);
+  if (!chart.marks.empty()) plot.top += 2 * svg::line_height - 8;
   plot.bottom =
       plot.top + (chart.y.categories.empty() ? 300 : row_height * static_cast<double>(chart.y.categories.size()));
-  plot.x.place(plot.left, plot.right);
+  // Categories run from the high end of a scale to the low one.
+  chart.x.categories.empty() ? plot.x.place(plot.left, plot.right) : plot.x.place(plot.right, plot.left);
   plot.y.place(plot.bottom, plot.top);
 
   svg::draw_axes(canvas, chart, plot, y_ticks);

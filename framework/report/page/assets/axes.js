@@ -41,15 +41,29 @@ function valueText(axis, value, digits) {
   return axis.kind === "dates" ? timeText(value) : numberText(value, axis.kind === "whole" ? 12 : digits);
 }
 
+// Long names often differ only at their ends, so the middle is cut.
 function shortened(text, most) {
   const letters = [...text];
-  return letters.length <= most ? text : letters.slice(0, most - 1).join("") + "…";
+  const tail = Math.floor(most / 3);
+  return letters.length <= most ? text : [...letters.slice(0, most - 1 - tail), "…", ...letters.slice(-tail)].join("");
 }
 
-function categoryScale(axis) {
+// A Chinese character takes the room of two letters.
+function fitted(text, pixels) {
+  return shortened(text, Math.max(3, Math.floor(pixels / (/[\u2e80-\uffff]/.test(text) ? 12 : 6.5))));
+}
+
+// `length` is about that of the axis in pixels.
+function axisTitle(axis, length) {
+  return { display: axis.label !== "", text: fitted(axis.label, length), color: theme.ink };
+}
+
+function categoryScale(axis, side, length) {
+  const labelRoom = (scale) => side === "y" ? scale.chart.width / 2.8 : 0.9 * scale.chart.width / axis.categories.length;
   return {
     type: "linear",
-    reverse: true,
+    reverse: side === "y",
+    title: axisTitle(axis, length),
     offset: false,
     min: -0.5,
     max: axis.categories.length - 0.5,
@@ -57,8 +71,9 @@ function categoryScale(axis) {
     afterBuildTicks: (scale) => { scale.ticks = axis.categories.map((_, value) => ({ value })); },
     ticks: {
       autoSkip: false,
-      color: INK,
-      callback(value) { return shortened(axis.categories[value], Math.floor(this.chart.width / 18)); },
+      maxRotation: 45,
+      color: theme.ink,
+      callback(value) { return fitted(axis.categories[value], Math.max(labelRoom(this), 70)); },
     },
   };
 }
@@ -73,8 +88,8 @@ function logarithmicLimits(values) {
 }
 
 // `values` holds every coordinate that the axis has to cover.
-function scaleOf(axis, values) {
-  if (axis.categories.length > 0) return categoryScale(axis);
+function scaleOf(axis, values, side, length) {
+  if (axis.categories.length > 0) return categoryScale(axis, side, length);
   const ownTicks = { logarithmic: logarithmicTicks, dates: dateTicks }[axis.kind];
   const { low, high } = axis.kind === "logarithmic" ? { ...logarithmicLimits(values), ...axis } : axis;
   return {
@@ -83,8 +98,8 @@ function scaleOf(axis, values) {
     min: low,
     max: high,
     offset: false,
-    title: { display: true, text: shortened(axis.label, 48), color: INK },
-    grid: { color: RULE, offset: false },
+    title: axisTitle(axis, length),
+    grid: { color: theme.rule, offset: false },
     afterBuildTicks: ownTicks && ((scale) => { scale.ticks = ownTicks(scale); }),
     ticks: {
       maxRotation: 0,

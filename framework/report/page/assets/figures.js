@@ -7,46 +7,73 @@ function create(tag, properties, ...children) {
   return element;
 }
 
+// The width of a card's content on A4 or Letter paper, with the margins that page.css sets.
+const PRINTED_WIDTH = 650;
+let printing = false;
+
 class Figure {
   constructor(source, drawsAtOnce) {
     this.spec = JSON.parse(source.textContent);
     const { traces, y, title } = this.spec;
     this.wide = source.parentElement.classList.contains("wide");
-    this.height = y.categories.length > 0 ? Math.max(200, 70 + (traces[0].style === "box" ? 42 : 22) * y.categories.length) : 310;
+    const rowHeight = { box: 42, tiles: 34 }[traces[0].style] ?? 22;
+    this.height = y.categories.length > 0 ? Math.max(200, (y.label ? 100 : 70) + rowHeight * y.categories.length) : 310;
+    if (this.spec.marks.length > 0) this.height += MARK_ROOM;
+    // The traces that the reader has switched off in the legend.
+    this.hidden = new Set();
     this.frame = 1;
     const heat = traces.find((trace) => trace.more.score);
     this.heatMap = heat && heatMapPlugin(this.spec, heat);
 
-    const canvas = create("canvas", { role: "img", ariaLabel: title });
+    const canvas = this.canvas = create("canvas", { role: "img", ariaLabel: title });
     const plot = create("div", { className: "plot" }, canvas);
     plot.style.minHeight = `${this.height}px`;
     source.after(this.tools(), plot);
     const swarm = traces.find((trace) => trace.style === "swarm");
     const clickable = traces.find((trace) => trace !== swarm && trace.details.length > 0);
     if (swarm) plot.after(this.player(swarm.details));
-    if (clickable) plot.after(this.details(clickable, canvas));
-    if (drawsAtOnce) this.chart = new Chart(canvas, this.config());
-    else this.drawWhenSeen(canvas);
+    if (clickable) {
+      this.picker = new Picker(this, clickable, canvas);
+      plot.after(this.picker.controls, this.picker.panel);
+    }
+    if (this.spec.zooms) plot.after(zoomControls(this, canvas));
+    if (drawsAtOnce) this.draw();
+    else this.drawWhenSeen();
+  }
+
+  // With a width, the chart keeps that size whatever its card's is.
+  draw(width) {
+    this.chart?.destroy();
+    const config = this.config(width);
+    if (width) {
+      Object.assign(this.canvas, { width, height: this.height - 30 });
+      Object.assign(config.options, { responsive: false, devicePixelRatio: 3 });
+    }
+    this.chart = new Chart(this.canvas, config);
   }
 
   // A whole experiment has hundreds of charts, which would take a browser many seconds to draw.
-  drawWhenSeen(canvas) {
-    const draw = () => this.chart ??= new Chart(canvas, this.config());
-    new IntersectionObserver((changes) => changes.some((change) => change.isIntersecting) && draw()).observe(canvas);
-    addEventListener("beforeprint", draw);
+  drawWhenSeen() {
+    new IntersectionObserver((changes) => changes.some((change) => change.isIntersecting) && !this.chart && this.draw())
+      .observe(this.canvas);
   }
 
-  config() {
+  config(width = this.canvas.parentElement.clientWidth) {
     const { spec } = this;
-    const datasets = datasetsOf(spec, this.frame);
-    const scale = (side) => scaleOf(spec[side], datasets.flatMap(({ data }) => data.map((point) => point[side])));
+    const datasets = datasetsOf(spec, this.frame)
+      .map((dataset) => ({ ...dataset, label: fitted(dataset.label, width - 40), hidden: this.hidden.has(dataset.trace) }));
+    const scale = (side, length) =>
+      scaleOf(spec[side], datasets.flatMap(({ data }) => data.map((point) => point[side])), side, length);
+    const tiles = spec.traces.find((trace) => trace.style === "tiles");
     const named = datasets.filter((dataset) => dataset.label).length;
     const legend = {
-      display: named > 1 && spec.y.categories.length === 0,
+      display: named > 1 && (spec.y.categories.length === 0 || spec.keepsLegend),
+      position: spec.marks.length > 0 ? "bottom" : "top",
       align: "end",
       labels: { usePointStyle: true, boxWidth: 7, boxHeight: 7, filter: (item) => item.text },
       onClick: (_, item, { chart }) => {
         const { trace } = chart.data.datasets[item.datasetIndex];
+        this.hidden[item.hidden ? "delete" : "add"](trace);
         chart.data.datasets.forEach((dataset, index) => dataset.trace === trace && chart.setDatasetVisibility(index, item.hidden));
         chart.update();
       },
@@ -54,17 +81,20 @@ class Figure {
     const tooltip = {
       displayColors: false,
       filter: (item, index) => index === 0 && item.raw.index !== undefined,
-      callbacks: { title: (items) => items[0]?.dataset.trace.name, label: (item) => tooltipText(spec, item) },
+      callbacks: {
+        title: ([item]) => item && (spec.zooms ? valueText(spec.x, item.raw.x, 12) : item.dataset.trace.name),
+        label: (item) => tooltipText(spec, item),
+      },
     };
     return {
       type: "scatter",
       data: { datasets },
-      plugins: [marksPlugin(spec.marks), ...(this.heatMap ? [this.heatMap] : [])],
+      plugins: [marksPlugin(spec.marks), this.heatMap, tiles && tilesPlugin(tiles), this.picker?.plugin()].filter(Boolean),
       options: {
         maintainAspectRatio: false,
-        layout: { padding: { top: 4, right: this.heatMap ? HEAT_BAR_ROOM : 8 } },
-        interaction: { mode: "nearest", intersect: true },
-        scales: { x: scale("x"), y: scale("y") },
+        layout: { padding: { top: spec.marks.length > 0 ? MARK_ROOM : 4, right: this.heatMap ? HEAT_BAR_ROOM : 8 } },
+        interaction: spec.zooms ? { mode: "nearest", axis: "x", intersect: false } : { mode: "nearest", intersect: true },
+        scales: { x: scale("x", width - 40), y: scale("y", this.height - 30) },
         plugins: { legend, tooltip },
       },
     };
@@ -73,19 +103,6 @@ class Figure {
   tools() {
     const button = (format) => create("button", { title: `Save as ${format}`, onclick: () => save(this, format) }, format);
     return create("div", { className: "tools" }, ...Object.keys(FORMATS).map(button));
-  }
-
-  // Shows what belongs to the point nearest to a click, and at first to the point in a ring.
-  details(trace, canvas) {
-    const ring = this.spec.traces.find((other) => other.style === "ring");
-    const panel = create("p", { className: "details", ariaLive: "polite" }, trace.details[Math.max(0, trace.x.indexOf(ring?.x[0]))]);
-    canvas.style.cursor = "pointer";
-    canvas.addEventListener("click", (event) => {
-      const hit = this.chart.getElementsAtEventForMode(event, "nearest", { intersect: false })
-        .find(({ datasetIndex }) => this.chart.data.datasets[datasetIndex].trace === trace);
-      if (hit) panel.textContent = trace.details[hit.index];
-    });
-    return panel;
   }
 
   // Steps the population through its generations.
@@ -97,7 +114,7 @@ class Figure {
     const show = (frame) => {
       slider.value = this.frame = frame;
       label.textContent = frames[frame - 1];
-      this.chart.data.datasets = datasetsOf(this.spec, frame);
+      this.chart.data.datasets = this.config().data.datasets;
       this.chart.update();
     };
     const pause = () => {
@@ -112,8 +129,23 @@ class Figure {
     };
     slider.oninput = () => show(Number(slider.value));
     button.onclick = () => timer === null ? play() : pause();
-    return create("div", { className: "player" }, button, slider, label);
+    return create("div", { className: "controls player" }, button, slider, label);
   }
 }
 
 const figures = [...document.querySelectorAll("figure > script")].map((source, index) => new Figure(source, index < 16));
+
+function redrawFigures() {
+  useTheme(printing ? LIGHT : undefined);
+  for (const figure of figures) {
+    if (printing || figure.chart) figure.draw(printing ? PRINTED_WIDTH : undefined);
+  }
+}
+
+prefersDark.addEventListener("change", redrawFigures);
+for (const name of ["beforeprint", "afterprint"]) {
+  addEventListener(name, () => {
+    printing = name === "beforeprint";
+    redrawFigures();
+  });
+}

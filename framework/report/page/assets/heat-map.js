@@ -83,7 +83,7 @@ function heatMapPlugin(spec, trace) {
       ctx.save();
       ctx.drawImage(map, left, top, width, height);
       ctx.drawImage(bar, right + 10, top, 10, height);
-      Object.assign(ctx, { font: `11px ${Chart.defaults.font.family}`, fillStyle: FAINT, textAlign: "left", textBaseline: "middle" });
+      Object.assign(ctx, { font: `11px ${Chart.defaults.font.family}`, fillStyle: theme.faint, textAlign: "left", textBaseline: "middle" });
       for (const level of [0, 0.25, 0.5, 0.75, 1]) {
         ctx.fillText(numberText(scoreAt(level), 3) + (level === 1 ? "+" : ""), right + 24, bottom - level * height);
       }

@@ -11,16 +11,25 @@ const PAPER_BACKGROUND = {
 
 // A picture is drawn afresh at one size, whatever the size of the screen.
 function paperCanvas(figure) {
-  return Object.assign(document.createElement("canvas"), { width: figure.wide ? 900 : 600, height: figure.height + 60 });
+  return Object.assign(document.createElement("canvas"), { width: figure.wide ? 900 : 600, height: figure.height + 90 });
 }
 
 function drawForPaper(figure, canvas, devicePixelRatio) {
-  const config = figure.config();
+  const shown = theme;
+  useTheme(LIGHT);
+  const config = figure.config(canvas.width);
+  const { plugins, layout } = config.options;
+  const padding = { top: 8, bottom: 6 + layout.padding.top };
+  plugins.title = { display: true, text: fitted(figure.spec.title, canvas.width / 1.2), color: theme.ink, font: { size: 15 }, padding };
+  layout.padding.top = 0;
+  plugins.legend.labels.filter = (item) => item.text && !item.hidden;
   Object.assign(config.options, { responsive: false, devicePixelRatio, events: [] });
   // With this option, Chart.js draws a line through the context and not through a Path2D, which cannot be recorded.
   for (const dataset of config.data.datasets) dataset.segment = {};
   config.plugins.unshift(PAPER_BACKGROUND);
-  return new Chart(canvas, config);
+  const chart = new Chart(canvas, config);
+  useTheme(shown);
+  return chart;
 }
 
 function pngAddress(figure) {
@@ -45,8 +54,8 @@ function csvCell(value) {
   return `"${/^[\s']*[=+\-@＝＋－＠]|^[\t\r]/.test(value) ? "'" : ""}${value.replaceAll('"', '""')}"`;
 }
 
-function csvText({ spec }) {
-  const traces = spec.traces.filter((trace) => trace.name);
+function csvText({ spec, hidden }) {
+  const traces = spec.traces.filter((trace) => trace.name && !hidden.has(trace));
   const more = [...new Set(traces.flatMap((trace) => Object.keys(trace.more)))];
   const cell = (axis, value) => axis.categories.length > 0 || axis.kind === "dates" ? valueText(axis, value) : value;
   const rows = traces.flatMap((trace) => trace.x.map((x, index) =>
@@ -67,7 +76,7 @@ const FORMATS = {
 };
 
 function save(figure, format) {
-  const name = figure.spec.title.toLowerCase().match(/\w+/g).join("-");
+  const name = figure.spec.title.toLowerCase().match(/[\p{L}\p{N}]+/gu).join("-");
   const link = document.createElement("a");
   Object.assign(link, { href: FORMATS[format](figure), download: `${name}.${format.toLowerCase()}` }).click();
 }

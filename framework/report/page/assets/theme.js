@@ -1,18 +1,27 @@
 // Colours, fonts and the formatting of numbers.
 "use strict";
 
-const INK = "#1c2430";
-const FAINT = "#5b6675";
-const RULE = "#e9ecf1";
 const GREY = "#7d8794";
-const PALETTE = LOOK.palette;
+const LIGHT = { ink: "#1c2430", faint: "#5b6675", rule: "#e9ecf1", palette: LOOK.palette };
+const DARK = {
+  ink: "#e6eaf0", faint: "#a3adbb", rule: "#2c3542",
+  palette: ["#6ea8ff", "#ffa63d", "#3fcf9b", "#ff7aa5", "#b596f5", "#4cc9e0", "#cf9f70", "#bccb3c", "#e6eaf0"],
+};
+const prefersDark = matchMedia("screen and (prefers-color-scheme: dark)");
+let theme;
 
-Chart.defaults.color = FAINT;
+// Charts that are drawn from now on have these colours.
+function useTheme(colours = prefersDark.matches ? DARK : LIGHT) {
+  theme = colours;
+  Chart.defaults.color = theme.faint;
+}
+
+useTheme();
 Chart.defaults.font.family = getComputedStyle(document.body).fontFamily;
 Chart.defaults.animation = false;
 
 function colourOf(trace, opacity = 1) {
-  const solid = trace.colour < 0 ? GREY : PALETTE[trace.colour % PALETTE.length];
+  const solid = trace.colour < 0 ? GREY : theme.palette[trace.colour % theme.palette.length];
   return Chart.helpers.color(solid).alpha(opacity).rgbString();
 }
 

@@ -54,7 +54,7 @@ const STYLES = {
   line: lineOf,
   steps: (trace) => lineOf(trace, { stepped: "before", borderWidth: 2 }),
   guide: (trace) => lineOf(trace, { borderDash: [5, 4], borderWidth: 1.2, pointHitRadius: 0 }),
-  points: dotsOf,
+  points: (trace) => dotsOf(trace, trace.x.length <= 12 ? { pointRadius: 5 } : {}),
   path: (trace) => lineOf(trace, { pointRadius: 4, pointHoverRadius: 6, pointHitRadius: 12, clip: false }),
   ring: (trace) => lineOf(trace, { pointRadius: 8, pointHoverRadius: 8, borderWidth: 2.5, backgroundColor: "transparent", clip: false }),
   span: (trace) => lineOf(trace, { borderWidth: 5, borderCapStyle: "round", clip: false }),
@@ -64,9 +64,10 @@ const STYLES = {
   box: boxOf,
   surface: (trace) => dotsOf(trace, { label: "", pointRadius: 1, backgroundColor: "rgba(28, 36, 48, 0.45)" }),
   grid: (trace) => dotsOf(trace, { label: "", pointRadius: 0 }),
+  tiles: (trace) => dotsOf(trace, { label: "", pointRadius: 0, pointHoverRadius: 0, pointHitRadius: 16 }),
   swarm: (trace, frame) => dotsOf(trace, {
     data: pointsOf(trace).filter(({ index }) => trace.more.frame[index] === frame),
-    pointRadius: 4, borderWidth: 1.2, borderColor: INK, backgroundColor: "#fff", clip: false,
+    pointRadius: 4, borderWidth: 1.2, borderColor: LIGHT.ink, backgroundColor: "#fff", clip: false,
   }),
 };
 
@@ -74,7 +75,16 @@ function datasetsOf(spec, frame) {
   return spec.traces.flatMap((trace) => STYLES[trace.style](trace, frame));
 }
 
+// Every trace's value at one time.
+function timelineTooltip(spec, index) {
+  return spec.traces.map(({ name, y, more: { lower, upper } }) => {
+    const interval = Number.isFinite(lower?.[index]) ? ` (${numberText(lower[index])} to ${numberText(upper[index])})` : "";
+    return `${name}: ${numberText(y[index], 5)}${interval}`;
+  });
+}
+
 function tooltipText(spec, { dataset: { trace }, raw: { index } }) {
+  if (spec.zooms) return timelineTooltip(spec, index);
   const position = (axis, value) => `${axis.label ? axis.label + ": " : ""}${valueText(axis, value, 5)}`;
   const more = Object.entries(trace.more).map(([name, values]) => `${name}: ${numberText(values[index], 5)}`);
   return [position(spec.x, trace.x[index]), position(spec.y, trace.y[index]), ...more];
