@@ -4,12 +4,13 @@
 
 #include <algorithm>
 #include <cmath>
-
 #include <utility>
+
 #include "base/error.hpp"
 #include "base/installation.hpp"
 #include "base/text.hpp"
 #include "data/scaling.hpp"
+#include "model/series/c_calendar.hpp"
 #include "solve/bound_kernel.hpp"
 
 namespace flockfit::model {
@@ -187,6 +188,7 @@ std::string opening_comment(const data::Schema& schema, const std::string& prefi
     text +=
         fmt::format(" *   features[{}]  {}, which must not be missing\n", schema.features.size(), for_comment(base));
   }
+  if (schema.is_series()) text += series_comment(*schema.series, prefix);
   if (!schema.classes.empty())
     text += " *\n * It returns the class. Unless `probabilities` is NULL, it gets one for each class:\n *\n";
   for (std::size_t k = 0; k < schema.classes.size(); ++k)
@@ -347,6 +349,7 @@ std::string c_header(const Model& model, std::string prefix) {
     statements += fmt::format("  {}(columns, outputs);\n", name);
   }
   source += predict_function(model, prefix, std::move(statements));
+  if (model.schema.is_series()) source += calendar_functions(*model.schema.series, prefix);
   return source + "\n#endif\n";
 }
 
