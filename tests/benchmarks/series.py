@@ -1,6 +1,15 @@
-"""For everywhere.py: times `backtest` and `forecast` beside NumPy, and checks that they agree."""
+"""Day-ahead load: the error and processor time of `fit`, `backtest` and `forecast`, beside LightGBM.
+
+    series.py [--days N] [--release PROGRAM] [--efforts quick standard]
+
+For everywhere.py, it also times `backtest` and `forecast` beside NumPy, and checks that they agree.
+"""
+import argparse
 import io
+import json
+import os
 import subprocess
+import time
 from pathlib import Path
 
 import numpy as np
@@ -8,7 +17,8 @@ import pandas as pd
 from numpy.lib.stride_tricks import sliding_window_view
 from scipy.linalg import cho_factor, cho_solve
 
-from harness import PROGRAM, Array, call, gaussian, pipeline_for, save, seconds, study
+from harness import (PROGRAM, PROJECT, Array, call, fresh, gaussian, options, pipeline_for, print_row, save, seconds,
+                     study)
 
 LAGS, GAMMA, SIGMA = 24, 50.0, 20.0
 SETTINGS = [f"series.lags={LAGS}", "series.form=level", "data.scale=none", f"parameters.gamma={GAMMA}",
@@ -80,3 +90,93 @@ def time_forecast(rows: int, steps: int) -> tuple[float, float]:
     text = subprocess.check_output([str(PROGRAM), "forecast", str(model), str(history), "--steps", "24"], text=True)
     assert np.allclose(pd.read_csv(io.StringIO(text)).predicted, forecast_with_numpy(history, centres, alpha, bias, 24))
     return ours, peer
+
+
+def hourly_load(days: int, seed: int = 0) -> pd.DataFrame:
+    """Daily shapes that differ on days off, heating and cooling that lag the weather, growth, and lingering noise."""
+    random = np.random.default_rng(seed)
+    times = pd.date_range("2021-01-01", periods=24 * days, freq="60min")
+    hour, year = times.hour.to_numpy(), 2 * np.pi * times.dayofyear.to_numpy() / 365
+
+    def lingering(hours: float) -> Array:
+        values: Array = pd.Series(random.normal(size=len(times) + 999)).ewm(span=hours).mean().to_numpy()[999:]
+        return np.asarray(values / values.std())
+
+    def peak(at: float, width: float) -> Array:
+        return np.asarray(np.exp(-((hour - at) / width) ** 2))
+
+    weather = 12 - 10 * np.cos(year - 0.3) + 4 * np.cos(2 * np.pi * (hour - 15) / 24) + 3.5 * lingering(150)
+    felt = pd.Series(weather).ewm(span=12).mean().to_numpy()
+    holiday = np.repeat(random.random(days) < 0.03, 24)
+    works = ~holiday & (times.dayofweek.to_numpy() < 5)
+    shape = np.where(works, 0.22 * peak(9, 2.5) + 0.25 * peak(14, 4), 0.18 * peak(12, 4))
+    shape += (0.2 + 0.07 * np.cos(year)) * peak(19.5, 2.5)
+    climate = 0.012 * np.maximum(14 - felt, 0) + 0.004 * np.maximum(felt - 19, 0) ** 1.7 * (1 + peak(15, 5))
+    noise = 0.015 * lingering(40) + 0.007 * random.normal(size=len(times))
+    load = 1000 * (0.7 + shape + climate) * (1 + np.arange(len(times)) / 8760 * 0.03 + noise)
+    return pd.DataFrame({"time": times, "temperature": (weather + 0.8 * lingering(12)).round(1),
+                         "holiday": holiday.astype(int), "load": load.round(1)})
+
+
+def lightgbm_day_ahead(frame: pd.DataFrame) -> tuple[float, float]:
+    """RMSE over every step from every origin of the last fifth, and processor seconds."""
+    import lightgbm
+
+    load, known, times = frame.load.to_numpy(), frame[["temperature", "holiday"]].to_numpy(), pd.to_datetime(frame.time)
+    calendar = np.c_[times.dt.hour, times.dt.dayofweek, times.dt.dayofyear]
+
+    def features(at: Array, steps: Array) -> Array:
+        target, origin = at.astype(int), (at - steps).astype(int)
+        lags = [load[origin - back] for back in (0, 1, 2, 24, 168)] + [load[target - back] for back in (24, 168)]
+        return np.column_stack([*lags, steps, calendar[target], known[target], known[origin]])
+
+    start, cut = time.process_time(), len(frame) - round(len(frame) / 5)
+    train = np.repeat(np.arange(193, cut), 4)
+    steps = np.random.default_rng(0).integers(1, 25, len(train))
+    model = lightgbm.LGBMRegressor(n_estimators=500, learning_rate=0.05, n_jobs=1, verbose=-1)
+    model.fit(features(train, steps), load[train])
+    cases = [(at, step) for at in range(cut, len(frame)) for step in range(1, 25) if at - step >= cut - 1]
+    test, ahead = np.array(cases).T
+    error = np.sqrt(np.mean((model.predict(features(test, ahead)) - load[test]) ** 2))
+    return float(error), time.process_time() - start
+
+
+def processor_seconds(program: Path, *arguments: object) -> float:
+    before = os.times()
+    subprocess.run([str(program), *map(str, arguments), "--quiet", "--threads", "1"], check=True, capture_output=True)
+    after = os.times()
+    return after.children_user + after.children_system - before.children_user - before.children_system
+
+
+def day_ahead(program: Path, table: Path, *settings: str) -> list[float]:
+    """RMSE and seconds of the automatic fit, then of its backtest, and the seconds of a week's forecast."""
+    pipeline, history = fresh(".toml"), pd.read_csv(table).dropna()
+    pipeline.write_text(f'[data]\npath = "{table}"\ntarget = "load"\n'
+                        '[series]\ntime = "time"\nhorizon = 24\nknown = ["temperature", "holiday"]\n')
+    cells, folders = [], {"run": fresh(), "backtest": fresh()}
+    for command, out in folders.items():
+        spent = processor_seconds(program, command, pipeline, "--out", out, *options(settings))
+        cells += [json.loads((out / "result.json").read_text())["test"]["rmse"], spent]
+    history.loc[len(history) - 168:, "load"] = np.nan
+    return [*cells, processor_seconds(program, "forecast", folders["run"] / "model.json", save(history), "--steps", 168,
+                                      "--interval", 0.9)]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--days", type=int, default=365)
+    parser.add_argument("--release", type=Path, help="another flockfit to compare with")
+    parser.add_argument("--efforts", nargs="*", default=["quick", "standard"])
+    asked = parser.parse_args()
+    print_row(["Series", "Model", "RMSE", "Seconds", "Backtest RMSE", "Seconds", "Forecast seconds"], header=True)
+    tables = {"load.csv": PROJECT / "examples/data/load.csv", f"{asked.days} days": save(hourly_load(asked.days))}
+    for name, table in tables.items():
+        print_row([name, "LightGBM", *lightgbm_day_ahead(pd.read_csv(table).dropna()), "", "", ""])
+        if asked.release:
+            print_row([name, "release", *day_ahead(asked.release, table)])
+        for effort in asked.efforts:
+            print_row([name, effort, *day_ahead(PROGRAM, table, f"search.effort={effort}")])
+
+
+if __name__ == "__main__":
+    main()
