@@ -54,12 +54,17 @@ inline std::vector<std::string> names_of(Form) {
   return {"level", "change"};
 }
 
+/// A number means every lag up to it.
+using Lags = std::variant<std::size_t, std::vector<std::size_t>>;
+
 struct SeriesOptions {
   std::vector<std::string> time;
   /// The columns of a table with one row a day, as names or a "first:last" run. Empty: detected by names like hours.
   std::vector<std::string> block;
-  /// A number means every lag up to it. Empty: the last few, and those of the series' seasons.
-  std::variant<std::size_t, std::vector<std::size_t>> lags = std::vector<std::size_t>{};
+  /// Of the target. Empty: the last few, and those of the series' seasons. 0: none, which makes a soft sensor.
+  Lags lags = std::vector<std::size_t>{};
+  /// Of the other columns. Empty: their last value.
+  Lags input_lags = std::vector<std::size_t>{};
   std::size_t horizon = 1;
   std::vector<std::string> known;
   bool calendar = true;
@@ -72,6 +77,10 @@ struct SeriesOptions {
   std::size_t window = 0;
   /// The steps between searches in a backtest. 0: never tune again.
   std::size_t retune_every = 0;
+  /// The hour of the local clock at which a backtest forecasts, once a day. Unset: after every value.
+  std::optional<double> origin_hour;
+
+  [[nodiscard]] bool is_soft_sensor() const { return lags == Lags(std::size_t{0}); }
 };
 
 template <class Keys>
@@ -79,6 +88,7 @@ void list_keys(SeriesOptions& options, Keys&& keys) {
   keys("time", options.time);
   keys("block", options.block);
   keys("lags", options.lags);
+  keys("input_lags", options.input_lags);
   keys("horizon", options.horizon);
   keys("known", options.known);
   keys("calendar", options.calendar);
@@ -86,6 +96,7 @@ void list_keys(SeriesOptions& options, Keys&& keys) {
   keys("form", options.form);
   keys("window", options.window);
   keys("retune_every", options.retune_every);
+  keys("origin_hour", options.origin_hour);
 }
 
 }  // namespace flockfit::data

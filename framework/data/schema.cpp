@@ -81,7 +81,8 @@ std::vector<KnownColumn> Schema::known_columns() const {
     for (const std::string& name : series->block) known.push_back({name});
   }
   if (!series || series->block.empty()) {
-    known.push_back({target, classes.empty() ? ColumnType::number : ColumnType::category, !series});
+    known.push_back(
+        {target, classes.empty() ? ColumnType::number : ColumnType::category, !series || series->is_soft_sensor});
   }
   return known;
 }

@@ -4,6 +4,7 @@ import datetime
 import io
 import math
 import random
+import subprocess
 
 import pytest
 
@@ -182,3 +183,104 @@ def test_a_backtest_says_when_its_windows_are_too_short_for_intervals(flockfit):
     rows = [{"y": row["y"]} for row in flockfit.friedman(80)]
     file = flockfit.pipeline(rows, series={"lags": 2, "window": 12, "retune_every": 10}, search={"evaluations": 20})
     assert "16 of the 16 forecasts have no interval" in flockfit.run(file, command="backtest").stderr
+
+
+def column_rows(count, measured_every=1):
+    """The purity follows the feed of three minutes ago and the heat of now."""
+    draw, start = random.Random(0), datetime.datetime(2024, 1, 1)
+    feed, heat = ([draw.random() for _ in range(count)] for _ in range(2))
+    return [{"time": str(start + datetime.timedelta(minutes=k)), "feed": feed[k], "heat": heat[k],
+             "purity": 5 * feed[k - 3] + heat[k] if k % measured_every == 0 else ""} for k in range(count)]
+
+
+def soft_sensor(flockfit, rows, command="run", **series):
+    series = {"lags": 0, "input_lags": 4, "known": ["heat"], **series}
+    return flockfit.run(flockfit.pipeline(rows, series=series, search={"kernel": "linear"}, parameters={"gamma": 1e6},
+                                          data={"target": "purity"}), command=command)
+
+
+@pytest.mark.parametrize("measured_every", [1, 5])
+def test_a_soft_sensor_needs_no_value_of_its_target(flockfit, measured_every):
+    truth = numbers(column_rows(300), "purity")
+    rows = column_rows(300, measured_every)
+    run = soft_sensor(flockfit, rows[:250])
+    assert run.json()["test"]["rmse"] < 1e-3 and "naive" not in run.stdout and "gap" not in run.stderr
+    assert flockfit.run(run.folder / "pipeline.toml").json()["test"] == run.json()["test"]
+
+    inputs = [{name: row[name] for name in ("time", "feed", "heat")} for row in rows[270:]]
+    estimates = numbers(printed(flockfit("predict", run.model, flockfit.table(inputs))))
+    assert all(map(math.isnan, estimates[:4])) and estimates[4:] == pytest.approx(truth[274:], abs=1e-3)
+    inputs[-1]["feed"] = ""
+    [ahead] = printed(flockfit("forecast", run.model, flockfit.table(inputs)))
+    assert float(ahead["predicted"]) == pytest.approx(truth[-1], abs=1e-3)
+
+    assert "Learned" in flockfit("update", run.model, flockfit.table(rows), "--out", run.model).stdout
+    estimates = numbers(printed(flockfit("predict", run.model, flockfit.table(rows))))
+    assert estimates[4:] == pytest.approx(truth[4:], abs=1e-3)
+    backtest = soft_sensor(flockfit, rows, "backtest")
+    assert backtest.json()["test"]["rmse"] < 1e-3 and len(forecasts_of(backtest)) == 60 // measured_every
+
+
+def test_input_lags_count_from_the_origin_even_if_the_target_arrives_late(flockfit):
+    run = soft_sensor(flockfit, column_rows(200), lags=[10], input_lags=[3], form="level")
+    assert run.json()["best"]["features"] == ["purity lag 10", "feed lag 3", "heat", "heat lag 3"]
+    assert run.json()["test"]["rmse"] < 1e-3
+
+
+@pytest.mark.parametrize("series, message", [
+    ({"lags": 0, "form": "change"}, "series.form"), ({"input_lags": 90}, "series.input_lags"),
+    ({"input_lags": [0, 1]}, "series.input_lags"), ({"origin_hour": 25}, "series.origin_hour"),
+    ({"origin_hour": 9}, "less than a day apart")])
+def test_impossible_lags_and_hours_are_refused(flockfit, series, message):
+    assert message in flockfit.refusal("backtest", flockfit.pipeline(load(100), series=series, **FIXED))
+
+
+def test_a_daily_backtest_is_the_hourly_one_at_that_hour(flockfit):
+    draw, start = random.Random(0), datetime.datetime(2024, 1, 1)
+    rows = [{"time": str(start + datetime.timedelta(hours=k)), "y": math.sin(k * math.pi / 12) + draw.gauss(0, 0.1)}
+            for k in range(480)]
+    file = flockfit.pipeline(rows, series={"horizon": 30, "lags": 3, "window": 80}, **FIXED)
+    hourly, daily = (flockfit.run(file, *more, command="backtest")
+                     for more in ([], ["--set", "series.origin_hour=9.5"]))
+    at_nine = [row for row in forecasts_of(hourly) if " 09:00" in row["origin"]]
+    assert len({row["origin"] for row in at_nine}) == 4
+    assert [(row["origin"], row["time"]) for row in forecasts_of(daily)] == [(r["origin"], r["time"]) for r in at_nine]
+    assert numbers(forecasts_of(daily)) == pytest.approx(numbers(at_nine))
+    by_hourly, by_daily = (numbers(printed(flockfit("forecast", run.model, flockfit.table(rows))))
+                           for run in (hourly, daily))
+    assert by_daily == pytest.approx(by_hourly)
+
+
+@pytest.mark.parametrize("times, wave", [
+    ([datetime.datetime(1968, 11, 1) + datetime.timedelta(hours=5 * k) for k in range(200)], "weekday sine"),
+    ([datetime.datetime(2022, 1, 1) + datetime.timedelta(days=3 * k) for k in range(420)], "day of year sine"),
+    ([datetime.datetime(1995 + k // 12, 1 + k % 12, 1) for k in range(90)], "day of year sine")])
+def test_the_exported_c_makes_its_calendar_from_a_time(flockfit, times, wave):
+    draw = random.Random(0)
+    values = [draw.random() for _ in times]
+    run = flockfit.run(flockfit.pipeline([{"time": str(time), "y": y} for time, y in zip(times, values)],
+                                         series={"lags": 1, "form": "level"}, **FIXED))
+    assert wave in run.json()["best"]["features"]
+    header, forecasts = flockfit.file(flockfit("export", run.model).stdout, ".h"), forecasts_of(run)
+    calls = "".join(f'x[0] = {last}; printf("%.17g\\n", model_predict_at(model_time{time.timetuple()[:5]}, x));\n'
+                    for time, last in list(zip(times[1:], values))[-len(forecasts):])
+    main = flockfit.file(f'#include <stdio.h>\n#include "{header}"\n'
+                         f"int main(void) {{ double x[model_feature_count] = {{0}};\n{calls} }}\n", ".c")
+    program = flockfit.fresh()
+    subprocess.run(["cc", "-std=c99", "-Wall", "-Wextra", "-Wpedantic", "-Wshadow", "-Wconversion", "-Werror", main,
+                    "-o", program, "-lm"], check=True)
+    assert list(map(float, subprocess.check_output(program).split())) == pytest.approx(numbers(forecasts))
+
+
+def test_an_ensemble_s_intervals_only_widen_beyond_the_horizon(flockfit):
+    table = flockfit.table(without_holidays(load(200, trend=0.2)))
+    run = flockfit.run(table, command="fit")
+    ahead = printed(flockfit("forecast", run.model, table, "--steps", 40, "--interval", 0.9))
+    widths = [upper - lower for lower, upper in zip(numbers(ahead, "lower"), numbers(ahead, "upper"))]
+    assert all(later > earlier - 1e-9 for earlier, later in zip(widths, widths[1:])) and widths[-1] > widths[0]
+
+
+def test_an_ensemble_tunes_by_the_evidence_unless_samples_share_a_value(flockfit):
+    for days, objective in ((200, "mse"), (1000, "evidence")):
+        run = flockfit.run(flockfit.pipeline(load(days), series={"horizon": 3}, search={"effort": "quick"}))
+        assert f'objectives = ["{objective}"]' in (run.folder / "pipeline.toml").read_text()

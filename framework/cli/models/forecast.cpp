@@ -1,3 +1,5 @@
+#include <limits>
+
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "cli/commands.hpp"
@@ -83,7 +85,9 @@ RowForecasts forecast_rows(const model::Model& model, const std::filesystem::pat
   data::EmptyColumnWatch empty_columns(model.schema);
   empty_columns.look_at(table);
   for (const std::string& warning : empty_columns.warnings()) forecasts.warnings.push_back(warning);
-  const data::TimeIndex last = history.target.indices.back();
+  // A soft sensor needs no earlier target, so no row of it lies in the future.
+  const data::TimeIndex last =
+      layout.is_soft_sensor ? std::numeric_limits<data::TimeIndex>::max() : history.target.indices.back();
 
   Indices rows;
   std::vector<data::ForecastCase> cases;
@@ -92,7 +96,7 @@ RowForecasts forecast_rows(const model::Model& model, const std::filesystem::pat
   for (const std::size_t row : timed.order()) {
     if (index_of(row) > last) {
       future_rows.push_back(row);
-    } else if (data::is_usable_origin(layout, history.target, index_of(row) - 1)) {
+    } else if (data::is_usable_origin(layout, history, index_of(row) - 1)) {
       rows.push_back(row);
       cases.push_back({index_of(row) - 1});
     }

@@ -103,7 +103,8 @@ data::Samples new_series_samples(const model::Model& model, data::Schema& schema
                     "that the model has learned.",
                     counted(target.size() - known, "value"), end));
   }
-  data::Samples samples = data::samples_of(schema, history, data::training_cases(layout, target, known, target.size()));
+  data::Samples samples =
+      data::samples_of(schema, history, data::training_cases(layout, history, known, target.size()));
   const std::vector<double>& times = samples.times.empty() ? model.times : samples.times;
   schema = with_values_since(
       schema, history,

@@ -17,7 +17,7 @@ tune::FitPlan plan_target(Job& job, const data::Tables& tables, const std::vecto
     // The saved pipeline must not use the other targets as features either.
     std::ranges::remove_copy(targets, std::back_inserter(pipeline.data.ignore), target);
   }
-  if (const data::Schema& schema = forms->front().schema; schema.is_series()) {
+  if (const data::Schema& schema = forms->front().schema; schema.is_series() && !schema.series->is_soft_sensor) {
     pipeline::present(pipeline.series).lags = schema.series->lags;
   }
   tune::FitPlan plan = tune::resolve(pipeline, job.catalog, std::move(forms));

@@ -42,9 +42,9 @@ std::vector<Job> job_for_each_table(const Job& job) {
 Outcome backtest(Job job) {
   if (job.pipeline.problem) throw InputError("`backtest` needs a series in [data], and this pipeline has a [problem].");
   pipeline::narrow_to_one_search(job.pipeline);
-  const std::size_t retune_every = job.pipeline.series ? job.pipeline.series->retune_every : 0;
+  const data::SeriesOptions options = job.pipeline.series.value_or(data::SeriesOptions{});
   return study_targets(job, "backtest", [&](Session& session, const tune::FitPlan& plan, const experiments::Replan&) {
-    std::optional<experiments::BacktestResult> result = experiments::backtest(plan, retune_every, session.context());
+    std::optional<experiments::BacktestResult> result = experiments::backtest(plan, options, session.context());
     return result ? publish(session, std::move(*result)) : Outcome{};
   });
 }

@@ -14,21 +14,20 @@ constexpr std::size_t fewest_series_samples = 6;
 // A short series gains from learning each target from several origins, but training time is cubic in the samples.
 constexpr std::size_t wanted_series_samples = 1500;
 
-Indices chosen_lags(const SeriesOptions& options) {
+Indices chosen_lags(const Lags& asked, std::string_view key) {
   Indices lags;
-  if (const auto* longest = std::get_if<std::size_t>(&options.lags)) {
-    lags = *longest == 0 ? Indices{0} : positions(1, std::min(*longest, most_lags + 1) + 1);
+  if (const auto* longest = std::get_if<std::size_t>(&asked)) {
+    lags = positions(1, std::min(*longest, most_lags + 1) + 1);
   } else {
-    lags = std::get<Indices>(options.lags);
+    lags = std::get<Indices>(asked);
   }
   std::ranges::sort(lags);
   lags.erase(std::unique(lags.begin(), lags.end()), lags.end());
   if (!lags.empty() && lags.front() == 0) {
-    throw InputError("series.lags holds 0. Lags start at 1, which is the value at the forecast's origin.");
+    throw InputError("{} holds 0. Lags start at 1, which is the value at the forecast's origin.", key);
   }
   if (lags.size() > most_lags) {
-    throw InputError("series.lags asks for more than {} lags. List those that matter, as in [1, 2, 24, 168].",
-                     most_lags);
+    throw InputError("{} asks for more than {} lags. List those that matter, as in [1, 2, 24, 168].", key, most_lags);
   }
   return lags;
 }
@@ -83,6 +82,11 @@ bool changes_level(const Observations& observations, TimeIndex last) {
 void add_covariate_inputs(SeriesLayout& layout, const History& history, TimeIndex last) {
   for (std::size_t number = 0; number < layout.covariates.size(); ++number) {
     const Covariate& covariate = layout.covariates[number];
+    if (!layout.input_lags.empty()) {
+      if (covariate.known) layout.inputs.push_back({Source::at_target, number});
+      for (const std::size_t lag : layout.input_lags) layout.inputs.push_back({Source::delayed, number, lag});
+      continue;
+    }
     if (layout.changes && covariate.column.levels.empty() && changes_level(history.covariates[number], last)) {
       layout.inputs.push_back({Source::change, number});
       continue;
@@ -95,12 +99,29 @@ void add_covariate_inputs(SeriesLayout& layout, const History& history, TimeInde
 
 void require_rows_for(const SeriesLayout& layout, std::size_t count) {
   if (layout.horizon == 0) throw InputError("series.horizon is 0. Give the number of steps to forecast, at least 1.");
-  const std::size_t longest = std::max(layout.lags.back(), layout.horizon);
-  if (longest < count && layout.lags.back() + layout.horizon + fewest_series_samples <= count + 1) return;
+  const std::size_t lag = layout.lags.empty() ? 0 : layout.lags.back();
+  if (std::max(lag, layout.horizon) < count && lag + layout.horizon + fewest_series_samples <= count + 1) return;
   throw InputError(
       "The series has {} training rows, too few for series.lags up to {} and series.horizon = {}. Lower "
       "those, or give more rows.",
-      count, layout.lags.back(), layout.horizon);
+      count, lag, layout.horizon);
+}
+
+// `span` is the number of steps from the first value to the last training row.
+void require_columns_to_delay(const SeriesLayout& layout, std::size_t span) {
+  if (layout.input_lags.empty()) return;
+  if (layout.covariates.empty()) {
+    throw InputError("{}, but the series has no other column to learn from. Leave it out.",
+                     layout.is_soft_sensor ? "series.lags is 0" : "series.input_lags is set");
+  }
+  if (layout.input_lags.size() > 1 && layout.input_lags.size() * layout.covariates.size() > most_lags) {
+    throw InputError("series.input_lags makes {} features, and the limit is {}. List fewer, as in [1, 2, 4, 8].",
+                     layout.input_lags.size() * layout.covariates.size(), most_lags);
+  }
+  if (span < fewest_series_samples || layout.input_lags.back() > span - fewest_series_samples) {
+    throw InputError("The training rows span {} steps, too few for series.input_lags up to {}. Lower it.", span,
+                     layout.input_lags.back());
+  }
 }
 
 }  // namespace
@@ -108,13 +129,19 @@ void require_rows_for(const SeriesLayout& layout, std::size_t count) {
 std::vector<SeriesLayout> plan_forms(SeriesLayout layout, const SeriesOptions& options, const History& history,
                                      std::size_t count) {
   const TimeIndex last = history.target.indices[count - 1];
-  Indices seasons = seasons_of(layout, options, history.target, count);
+  if (layout.is_soft_sensor && options.form == Form::change) {
+    throw InputError(R"(series.form = "change" needs the target's last value, and series.lags is 0. Leave one out.)");
+  }
+  Indices seasons = layout.is_soft_sensor ? Indices{} : seasons_of(layout, options, history.target, count);
   layout.season = seasons.empty() ? 1 : seasons.front();
   layout.horizon = options.horizon;
   layout.window = options.window;
-  layout.lags = chosen_lags(options);
-  if (layout.lags.empty()) layout.lags = default_lags(seasons, layout.horizon, count);
+  layout.lags = chosen_lags(options.lags, "series.lags");
+  if (layout.lags.empty() && !layout.is_soft_sensor) layout.lags = default_lags(seasons, layout.horizon, count);
+  layout.input_lags = chosen_lags(options.input_lags, "series.input_lags");
+  if (layout.input_lags.empty() && layout.is_soft_sensor) layout.input_lags = {1};
   require_rows_for(layout, count);
+  require_columns_to_delay(layout, last - history.start() + 1);
   layout.origins_per_target = std::clamp<std::size_t>(wanted_series_samples / count, 1, layout.horizon);
 
   for (const std::size_t lag : layout.lags) layout.inputs.push_back({Source::lag, lag});
@@ -131,7 +158,7 @@ std::vector<SeriesLayout> plan_forms(SeriesLayout layout, const SeriesOptions& o
 
   std::vector<SeriesLayout> forms{layout, layout};
   forms.back().changes = true;
-  if (options.form) forms.erase(forms.begin() + (options.form == Form::level ? 1 : 0));
+  if (options.form || layout.is_soft_sensor) forms.erase(forms.begin() + (options.form == Form::change ? 0 : 1));
   for (SeriesLayout& form : forms) {
     add_covariate_inputs(form, history, last);
     // In differences the first lag is always zero, so it is dropped. If it is the only input it stays, and the model

@@ -3,8 +3,20 @@
 #include <fmt/format.h>
 
 #include <array>
+#include <limits>
+#include <optional>
+
+#include "base/error.hpp"
 
 namespace flockfit::data {
+
+TimeIndex History::start() const {
+  TimeIndex first = target.size() > 0 ? target.indices.front() : std::numeric_limits<TimeIndex>::max();
+  for (const Observations& column : covariates) {
+    if (column.size() > 0) first = std::min(first, column.indices.front());
+  }
+  return first;
+}
 
 SeriesLayout SeriesLayout::with_inputs(const Indices& chosen) const {
   SeriesLayout kept = *this;
@@ -35,11 +47,25 @@ History SeriesLayout::recent_history(const History& history, TimeIndex last, std
 }
 
 std::size_t SeriesLayout::history_needed() const {
-  std::size_t steps = lags.back();
+  std::size_t steps = std::max(lags.empty() ? 1 : lags.back(), input_lags.empty() ? 1 : input_lags.back());
   for (const Input& input : inputs) {
     if (input.source == Source::season) steps = std::max(steps, lags.front() - 1 + input.number);
   }
   return steps;
+}
+
+TimeIndex SeriesLayout::last_origin(const History& history) const {
+  std::optional<TimeIndex> last;
+  const auto consider = [&](const Observations& column) {
+    if (column.size() > 0) last = std::max(last, std::optional(column.indices.back()));
+  };
+  consider(history.target);
+  for (std::size_t k = 0; is_soft_sensor && k < covariates.size(); ++k) {
+    if (!covariates[k].known) consider(history.covariates[k]);
+  }
+  if (!last)
+    throw InputError("No value in the history shows where its past ends. `predict` gives a value for each row.");
+  return *last;
 }
 
 Schema with_recent_history(Schema schema, const History& history, std::size_t count) {
@@ -52,7 +78,9 @@ Schema with_recent_history(Schema schema, const History& history, std::size_t co
 Feature feature_of(const Input& input, const SeriesLayout& layout, const std::string& target) {
   if (input.is_covariate()) {
     Feature feature = layout.covariates[input.number].column;
-    if (input.source != Source::at_target) feature.name += input.source == Source::change ? " change" : " lag 1";
+    if (input.source == Source::change) feature.name += " change";
+    if (input.source == Source::at_origin) feature.name += " lag 1";
+    if (input.source == Source::delayed) feature.name += fmt::format(" lag {}", input.lag);
     return feature;
   }
   if (input.source == Source::step) return {"forecast step"};

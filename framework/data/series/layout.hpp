@@ -70,6 +70,9 @@ struct History {
   std::vector<Observations> covariates;
   /// For each value of the target, its row in its file, from 1.
   Indices rows;
+
+  /// The time index of the earliest value in any column.
+  [[nodiscard]] TimeIndex start() const;
 };
 
 /// An exogenous variable of a series.
@@ -87,16 +90,18 @@ enum class Source {
   cosine,     ///< Likewise.
   at_origin,  ///< Covariate `number`.
   at_target,  ///< Covariate `number`, which is known in advance.
-  change      ///< How covariate `number` moves: if it is known, from the origin on; otherwise in the last step.
+  change,     ///< How covariate `number` moves: if it is known, from the origin on; otherwise in the last step.
+  delayed     ///< Covariate `number`, `lag` - 1 steps before the origin.
 };
 inline std::vector<std::string> names_of(Source) {
-  return {"lag", "season", "step", "sine", "cosine", "at_origin", "at_target", "drift"};
+  return {"lag", "season", "step", "sine", "cosine", "at_origin", "at_target", "drift", "delayed"};
 }
 
 /// Where a feature's values come from.
 struct Input {
   Source source = Source::lag;
   std::size_t number = 0;
+  std::size_t lag = 0;
 
   [[nodiscard]] bool is_covariate() const { return source >= Source::at_origin; }
 };
@@ -110,8 +115,12 @@ struct SeriesLayout {
   Spacing spacing;
   /// False in a model of release 0.1.0, whose calendar is that of UTC.
   bool keeps_offsets = true;
+  /// Whether no input reads the target, so that new data need not have it. Then there are no `lags`.
+  bool is_soft_sensor = false;
   /// Ascending. The value at the shortest lag is a sample's base, and must be present.
   Indices lags;
+  /// Ascending. Empty if the covariates are read at the base.
+  Indices input_lags;
   std::size_t horizon = 1;
   /// The season of the seasonal-naive forecast; 1 if the series has none.
   std::size_t season = 1;
@@ -135,6 +144,10 @@ struct SeriesLayout {
 
   /// How many steps a history has to span, its origin included, for every input to have a value.
   [[nodiscard]] std::size_t history_needed() const;
+
+  /// The time index after which a forecast begins: that of the last target, or for a soft sensor that of the last
+  /// value that is not known in advance. Throws InputError if there is none.
+  [[nodiscard]] TimeIndex last_origin(const History& history) const;
 };
 
 /// Stores in the schema the end of the history's first `count` values, from which its model goes on forecasting.

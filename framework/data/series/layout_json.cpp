@@ -42,8 +42,15 @@ std::size_t stored_steps(const Json& json, std::string_view key) {
 }
 
 Input stored_input(const Json& json, const SeriesLayout& layout) {
-  const Input input{value_named<Source>(json.at("source").get<std::string>()), json.at("number").get<std::size_t>()};
+  Input input{value_named<Source>(json.at("source").get<std::string>()), json.at("number").get<std::size_t>()};
   const bool is_wave = input.source == Source::sine || input.source == Source::cosine;
+  if (input.source == Source::delayed) {
+    input.lag = stored_steps(json.at("lag"), "inputs");
+    require_of_series(std::ranges::binary_search(layout.input_lags, input.lag), "inputs");
+  }
+  const bool needs_base =
+      input.source != Source::delayed && input.source != Source::at_target && input.source != Source::step && !is_wave;
+  require_of_series(!needs_base || !layout.is_soft_sensor, "inputs");
   if (input.is_covariate()) {
     require_of_series(input.number < layout.covariates.size(), "inputs");
   } else if (is_wave && layout.spacing.is_dated()) {
@@ -98,6 +105,7 @@ void to_json(Json& json, const SeriesLayout& layout) {
           {"recent", observations_json(layout.recent.target)},
           {"covariates", Json::array()},
           {"inputs", Json::array()}};
+  if (!layout.input_lags.empty()) json["input_lags"] = layout.input_lags;
   if (layout.keeps_offsets) json["offsets"] = Json::array();
   for (const TimeZone::Change& change : layout.recent.grid.zone.changes)
     json["offsets"].push_back({change.time, change.offset});
@@ -112,6 +120,7 @@ void to_json(Json& json, const SeriesLayout& layout) {
   }
   for (const Input& input : layout.inputs) {
     json["inputs"].push_back({{"source", name_of(input.source)}, {"number", input.number}});
+    if (input.source == Source::delayed) json["inputs"].back()["lag"] = input.lag;
   }
 }
 
@@ -125,7 +134,13 @@ void from_json(const Json& json, SeriesLayout& layout) {
             .window = json.at("window").get<std::size_t>(),
             .changes = json.at("changes").get<bool>()};
   for (const Json& lag : json.at("lags")) layout.lags.push_back(stored_steps(lag, "lags"));
-  require_of_series(!layout.lags.empty() && std::ranges::is_sorted(layout.lags), "lags");
+  for (const Json& lag : json.value("input_lags", Json::array()))
+    layout.input_lags.push_back(stored_steps(lag, "input_lags"));
+  layout.is_soft_sensor = layout.lags.empty();
+  require_of_series(std::ranges::is_sorted(layout.input_lags), "input_lags");
+  require_of_series(
+      layout.is_soft_sensor ? !layout.input_lags.empty() && !layout.changes : std::ranges::is_sorted(layout.lags),
+      "lags");
   require_of_series(layout.spacing.size > 0 && (layout.spacing.unit != TimeUnit::month || layout.spacing.size <= 1200),
                     "spacing");
   require_of_series(layout.origins_per_target <= layout.horizon, "origins_per_target");

@@ -15,13 +15,20 @@ namespace {
 
 constexpr std::size_t fewest_cases_for_threads = 10'000;
 
-bool is_usable_within(const SeriesLayout& layout, const Observations& target, TimeIndex origin,
+bool is_usable_within(const SeriesLayout& layout, const History& history, TimeIndex origin,
                       std::size_t history_needed) {
-  if (origin + 1 - static_cast<TimeIndex>(history_needed) < target.indices.front() ||
-      !target.has(base_of(layout, origin)))
-    return false;
-  const auto is_present = [&](std::size_t lag) { return target.has(origin + 1 - static_cast<TimeIndex>(lag)); };
-  return 2 * std::ranges::count_if(layout.lags, is_present) >= std::ssize(layout.lags);
+  const auto has_half = [&](const Observations& column, const Indices& lags) {
+    const auto is_present = [&](std::size_t lag) { return column.has(origin + 1 - static_cast<TimeIndex>(lag)); };
+    return 2 * std::ranges::count_if(lags, is_present) >= std::ssize(lags);
+  };
+  const TimeIndex first = origin + 1 - static_cast<TimeIndex>(history_needed);
+  if (layout.is_soft_sensor) {
+    const auto has_inputs = [&](const Observations& column) { return has_half(column, layout.input_lags); };
+    return first >= history.start() &&
+           (history.covariates.empty() || std::ranges::any_of(history.covariates, has_inputs));
+  }
+  const Observations& target = history.target;
+  return first >= target.indices.front() && target.has(base_of(layout, origin)) && has_half(target, layout.lags);
 }
 
 // The target `steps` before this index by the local clock. The clock change is ignored if it would lead past the base
@@ -55,11 +62,15 @@ double wave_value(const Input& input, const History& history, TimeIndex index) {
 
 double covariate_value(const Input& input, const SeriesLayout& layout, const Observations& observations,
                        const ForecastCase& forecast) {
+  // An analyzer's values may arrive late, but those of the other sensors do not. So these count from the origin.
+  if (input.source == Source::delayed)
+    return observations.latest(forecast.origin + 1 - static_cast<TimeIndex>(input.lag));
+  const double ahead = observations.has(forecast.target()) ? observations.latest(forecast.target()) : no_value;
+  if (input.source == Source::at_target) return ahead;
   const TimeIndex base = base_of(layout, forecast.origin);
   if (input.source == Source::at_origin) return observations.latest(base);
   if (!layout.covariates[input.number].known) return observations.latest(base) - observations.latest(base - 1);
-  const double ahead = observations.has(forecast.target()) ? observations.latest(forecast.target()) : no_value;
-  return input.source == Source::change ? ahead - observations.latest(base) : ahead;
+  return ahead - observations.latest(base);
 }
 
 double input_value(const Input& input, const SeriesLayout& layout, const History& history, const ForecastCase& forecast,
@@ -104,39 +115,39 @@ std::size_t targets_among(const std::vector<ForecastCase>& cases) {
 
 }  // namespace
 
-bool is_usable_origin(const SeriesLayout& layout, const Observations& target, TimeIndex origin) {
-  return is_usable_within(layout, target, origin, layout.history_needed());
+bool is_usable_origin(const SeriesLayout& layout, const History& history, TimeIndex origin) {
+  return is_usable_within(layout, history, origin, layout.history_needed());
 }
 
-std::vector<ForecastCase> training_cases(const SeriesLayout& layout, const Observations& target, std::size_t first,
+std::vector<ForecastCase> training_cases(const SeriesLayout& layout, const History& history, std::size_t first,
                                          std::size_t end) {
   const std::size_t history_needed = layout.history_needed();
   const std::size_t count = layout.origins_per_target;
   std::vector<ForecastCase> cases;
   cases.reserve((end - first) * count);
   for (std::size_t place = first; place < end; ++place) {
-    const TimeIndex index = target.indices[place];
+    const TimeIndex index = history.target.indices[place];
     // Fibonacci hashing picks the lead times, so that they are not correlated with the position in any season.
     const std::uint64_t turn = (static_cast<std::uint64_t>(index) * 0x9e3779b97f4a7c15 >> 32) * layout.horizon >> 32;
     for (std::size_t share = count; share-- > 0;) {
       const std::size_t step = (turn + share * layout.horizon) / count + 1;
       const TimeIndex origin = index - static_cast<TimeIndex>(step);
-      if (is_usable_within(layout, target, origin, history_needed)) cases.push_back({origin, step});
+      if (is_usable_within(layout, history, origin, history_needed)) cases.push_back({origin, step});
     }
   }
   return cases;
 }
 
-std::vector<ForecastCase> test_cases(const SeriesLayout& layout, const Observations& target, std::size_t first,
+std::vector<ForecastCase> test_cases(const SeriesLayout& layout, const History& history, std::size_t first,
                                      std::size_t end, TimeIndex first_origin, std::size_t stride) {
   const std::size_t history_needed = layout.history_needed();
   std::vector<ForecastCase> cases;
   for (std::size_t place = first; place < end; ++place) {
-    const TimeIndex index = target.indices[place];
+    const TimeIndex index = history.target.indices[place];
     const auto skip = static_cast<TimeIndex>(stride);
     const TimeIndex lead = std::max<TimeIndex>(index - static_cast<TimeIndex>(layout.horizon) - first_origin, 0);
     for (TimeIndex origin = first_origin + (lead + skip - 1) / skip * skip; origin < index; origin += skip) {
-      if (is_usable_within(layout, target, origin, history_needed))
+      if (is_usable_within(layout, history, origin, history_needed))
         cases.push_back({origin, static_cast<std::size_t>(index - origin)});
     }
   }
@@ -145,6 +156,7 @@ std::vector<ForecastCase> test_cases(const SeriesLayout& layout, const Observati
 
 std::vector<NaiveForecast> naive_forecasts(const SeriesLayout& layout, const History& history,
                                            const std::vector<ForecastCase>& cases) {
+  if (layout.is_soft_sensor) return {};
   const auto repeating = [&](std::size_t season) {
     Vector predicted(cases.size());
     std::ranges::transform(cases, predicted.data(), [&](const ForecastCase& forecast) {
@@ -196,8 +208,8 @@ std::vector<Dataset> series_datasets(const Series& series, std::size_t first, st
   const SeriesLayout& layout = *series.forms.front().series;
   const Observations& target = series.history.target;
   const std::size_t stride = origin_stride(layout, end - cut);
-  const std::vector<ForecastCase> train = training_cases(layout, target, first, cut);
-  const std::vector<ForecastCase> test = test_cases(layout, target, cut, end, target.indices[cut - 1], stride);
+  const std::vector<ForecastCase> train = training_cases(layout, series.history, first, cut);
+  const std::vector<ForecastCase> test = test_cases(layout, series.history, cut, end, target.indices[cut - 1], stride);
   if (train.size() < 2) {
     throw InputError(
         "The series' gaps leave no rows with their lags, at a spacing of {}. Use fewer series.lags, or "

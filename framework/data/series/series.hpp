@@ -17,27 +17,28 @@ struct ForecastCase {
   [[nodiscard]] TimeIndex target() const { return origin + static_cast<TimeIndex>(step); }
 };
 
-/// The time index of the latest value that a forecast from this origin uses.
+/// The time index of the latest target that a forecast from this origin uses. A soft sensor has none.
 [[nodiscard]] inline TimeIndex base_of(const SeriesLayout& layout, TimeIndex origin) {
   return origin + 1 - static_cast<TimeIndex>(layout.lags.front());
 }
 
-/// Whether the history reaches back far enough, and has the base and at least half of the lags.
-[[nodiscard]] bool is_usable_origin(const SeriesLayout& layout, const Observations& target, TimeIndex origin);
+/// Whether the history reaches back far enough, and has the base and at least half of the lags. A soft sensor needs
+/// half of the input lags of some covariate.
+[[nodiscard]] bool is_usable_origin(const SeriesLayout& layout, const History& history, TimeIndex origin);
 
 /// The training cases for the target's values [first, end), in time order. The lead times chosen for a value depend
 /// only on its time index, so an update chooses the same ones as a fit.
-[[nodiscard]] std::vector<ForecastCase> training_cases(const SeriesLayout& layout, const Observations& target,
+[[nodiscard]] std::vector<ForecastCase> training_cases(const SeriesLayout& layout, const History& history,
                                                        std::size_t first, std::size_t end);
 
 /// The test cases for the values [first, end), in time order: every lead time, from each `stride`th origin since
 /// `first_origin`.
-[[nodiscard]] std::vector<ForecastCase> test_cases(const SeriesLayout& layout, const Observations& target,
+[[nodiscard]] std::vector<ForecastCase> test_cases(const SeriesLayout& layout, const History& history,
                                                    std::size_t first, std::size_t end, TimeIndex first_origin,
                                                    std::size_t stride = 1);
 
 /// The naive forecast, then the seasonal-naive ones: for the layout's season, and for each other season of the
-/// calendar.
+/// calendar. A soft sensor is not told the target, so it has none.
 [[nodiscard]] std::vector<NaiveForecast> naive_forecasts(const SeriesLayout& layout, const History& history,
                                                          const std::vector<ForecastCase>& cases);
 

@@ -1,12 +1,14 @@
 #include "experiments/backtest/backtest.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <deque>
 
 #include "base/error.hpp"
 #include "base/parallel.hpp"
 #include "base/text.hpp"
 #include "data/series/series.hpp"
+#include "data/times.hpp"
 #include "experiments/backtest/period.hpp"
 #include "model/memory.hpp"
 #include "tune/baselines.hpp"
@@ -30,6 +32,16 @@ std::size_t backtest_window(const FitSpec& spec, const data::Series& series, Not
         window, 2 * layout.horizon + spec.validation.folds);
   }
   return window;
+}
+
+/// Throws InputError if the series has no hours.
+std::string daily_note(const data::Series& series, double hour) {
+  const data::Spacing& spacing = series.history.grid.spacing;
+  if (!spacing.is_dated() || spacing.seconds() >= data::seconds_per_day) {
+    throw InputError("series.origin_hour needs dated values that are less than a day apart. Leave it out.");
+  }
+  const long minutes = std::lround(hour * 60);
+  return fmt::format("Forecasts are made once a day, from the values up to {:02}:{:02}.", minutes / 60, minutes % 60);
 }
 
 /// How many windows fit in the memory budget at once. Throws InputError if none does.
@@ -88,7 +100,7 @@ const data::Series& tested_series(const data::Dataset& dataset) {
 
 }  // namespace
 
-std::optional<BacktestResult> backtest(const tune::FitPlan& plan, std::size_t retune_every,
+std::optional<BacktestResult> backtest(const tune::FitPlan& plan, const data::SeriesOptions& options,
                                        const search::Context& context) {
   const data::Series& series = tested_series(plan.dataset());
   const std::size_t end = series.history.target.size();
@@ -98,15 +110,17 @@ std::optional<BacktestResult> backtest(const tune::FitPlan& plan, std::size_t re
                         .notes = series.notes,
                         .warnings = plan.dataset().warnings};
   result.window = backtest_window(plan.spec, series, result.notes);
+  if (options.origin_hour) result.notes.push_back(daily_note(series, *options.origin_hour));
   const std::size_t at_once = windows_in_memory(plan.spec, series, result.window);
-  const std::size_t length = retune_every == 0 ? end : std::min(retune_every, end);
+  const std::size_t length = options.retune_every == 0 ? end : std::min(options.retune_every, end);
   const std::size_t count = (end - series.train_count + length - 1) / length;
   context.expect(count * plan.spec.search.repeats * plan.spec.search.limits.evaluations);
 
   std::deque<Period> periods;
   for (std::size_t first = series.train_count; first < end; first += length) {
     const search::Context own = context.part(fmt::format("window {}", periods.size()));
-    if (periods.emplace_back(plan, own, first, std::min(first + length, end), result.window).was_interrupted())
+    if (periods.emplace_back(plan, own, first, std::min(first + length, end), result.window, options.origin_hour)
+            .was_interrupted())
       return {};
   }
   context.announce("Sliding the window");
@@ -121,8 +135,12 @@ std::optional<BacktestResult> backtest(const tune::FitPlan& plan, std::size_t re
     all.append(std::move(of_periods[k]));
     result.retunings.push_back(periods[k].retuning());
   }
-  if (all.cases.empty())
-    throw InputError("The test period's gaps leave no origin with its lags. Use fewer series.lags.");
+  if (all.cases.empty()) {
+    throw InputError(
+        "{}", options.origin_hour
+                  ? "The test period has no origin at series.origin_hour with its lags. Raise data.test_fraction."
+                  : "The test period's gaps leave no origin with its lags. Use fewer series.lags.");
+  }
   measure_forecasts(plan.dataset(), all, plan.spec.seed, result);
   result.model = std::move(*all.last_model);
   add_warnings(periods, result);

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "data/options.hpp"
 #include "tune/plan.hpp"
 #include "tune/results.hpp"
 
@@ -45,9 +46,9 @@ struct BacktestResult {
   double seconds = 0;
 };
 
-/// Forecasts from each origin of a series' test period with a model of the window before it. The search is repeated
-/// after every `retune_every` values, or never for 0. Absent after a stop request.
-[[nodiscard]] std::optional<BacktestResult> backtest(const tune::FitPlan& plan, std::size_t retune_every,
+/// Forecasts from each origin of a series' test period with a model of the window before it. `options` says which
+/// origins those are, and how often the search is repeated. Absent after a stop request.
+[[nodiscard]] std::optional<BacktestResult> backtest(const tune::FitPlan& plan, const data::SeriesOptions& options,
                                                      const search::Context& context);
 
 }  // namespace flockfit::experiments

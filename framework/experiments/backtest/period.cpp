@@ -1,8 +1,13 @@
 #include "experiments/backtest/period.hpp"
 
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
 #include "base/error.hpp"
 #include "base/parallel.hpp"
 #include "data/series/series.hpp"
+#include "data/times.hpp"
 #include "model/series/sliding_model.hpp"
 #include "tune/ensemble/ensemble.hpp"
 #include "tune/evaluations.hpp"
@@ -10,12 +15,28 @@
 namespace flockfit::experiments {
 namespace {
 
-std::vector<data::ForecastCase> cases_from(const data::SeriesLayout& layout, const data::Observations& target,
-                                           data::TimeIndex origin) {
+/// Whether this is the last time of the grid at or before that hour of some day.
+bool is_last_before(double hour, const data::TimeGrid& grid, data::TimeIndex index) {
+  const auto day_of_next = [&](data::TimeIndex from) {
+    return std::ceil((grid.zone.to_local(grid.time_of(from)) - std::round(hour * 3600)) / data::seconds_per_day);
+  };
+  return day_of_next(index + 1) > day_of_next(index);
+}
+
+/// The forecasts that are made when the target's value `next` is the first one not yet known.
+std::vector<data::ForecastCase> cases_before(const data::SeriesLayout& layout, const data::History& history,
+                                             std::size_t next, std::optional<double> hour) {
+  const data::Observations& target = history.target;
+  const data::TimeIndex last = target.indices[next - 1];
+  // A soft sensor also forecasts between the measurements of its target.
+  const data::TimeIndex end = layout.is_soft_sensor ? target.indices[next] : last + 1;
   std::vector<data::ForecastCase> cases;
-  if (!data::is_usable_origin(layout, target, origin)) return cases;
-  for (data::ForecastCase forecast{origin}; forecast.step <= layout.horizon; ++forecast.step) {
-    if (target.has(forecast.target())) cases.push_back(forecast);
+  for (auto origin = std::max(last, end - static_cast<data::TimeIndex>(layout.horizon)); origin < end; ++origin) {
+    if ((hour && !is_last_before(*hour, history.grid, origin)) || !data::is_usable_origin(layout, history, origin))
+      continue;
+    for (data::ForecastCase forecast{origin}; forecast.step <= layout.horizon; ++forecast.step) {
+      if (target.has(forecast.target())) cases.push_back(forecast);
+    }
   }
   return cases;
 }
@@ -36,11 +57,12 @@ void Forecasts::append(Forecasts later) {
 }
 
 Period::Period(const tune::FitPlan& whole, const search::Context& context, std::size_t first, std::size_t end,
-               std::size_t window)
+               std::size_t window, std::optional<double> origin_hour)
     : series_(*whole.dataset().series),
       first_(first),
       end_(end),
       window_(window),
+      origin_hour_(origin_hour),
       plan_(tune::resolve(whole.spec, whole.catalog, window_before(series_, first, window))) {
   if (plan_.spec.ensemble) {
     tune::Ensemble ensemble = tune::fit_ensemble(plan_, context);
@@ -101,15 +123,19 @@ Forecasts Period::slide(const tune::FinalModel& start, std::size_t first, std::s
     return samples;
   };
   model::SlidingModel sliding(start.model, window_);
-  const auto learn = [&](std::size_t from, std::size_t until) {
-    const data::Samples samples = samples_at(data::training_cases(layout, target, from, until));
+  // Values wait until a forecast needs them, since it is quicker to learn many at once.
+  std::size_t learned = first_;
+  const auto learn_until = [&](std::size_t until) {
+    const data::Samples samples =
+        samples_at(data::training_cases(layout, series_.history, std::exchange(learned, until), until));
     sliding.learn(samples.x, samples.y, samples.times);
   };
-  learn(first_, first);
 
   Forecasts forecasts;
   for (std::size_t next = first; next < end && !stop_requested(); ++next) {
-    const std::vector<data::ForecastCase> cases = cases_from(layout, target, target.indices[next - 1]);
+    const std::vector<data::ForecastCase> cases = cases_before(layout, series_.history, next, origin_hour_);
+    if (cases.empty()) continue;
+    learn_until(next);
     const data::Samples samples = samples_at(cases);
     const model::Bounded bounded = start.model.with_intervals(samples.x, sliding.predict(samples.x, samples.offset),
                                                               model::usual_level, samples.steps);
@@ -117,8 +143,8 @@ Forecasts Period::slide(const tune::FinalModel& start, std::size_t first, std::s
     forecasts.predicted.insert(forecasts.predicted.end(), bounded.predicted.begin(), bounded.predicted.end());
     forecasts.lower.insert(forecasts.lower.end(), bounded.lower.begin(), bounded.lower.end());
     forecasts.upper.insert(forecasts.upper.end(), bounded.upper.begin(), bounded.upper.end());
-    if (next + 1 < end || end == target.size()) learn(next, next + 1);
   }
+  if (end == target.size() && !stop_requested()) learn_until(end);
   sliding.verify();
   if (end == target.size()) {
     forecasts.last_model = sliding.model(

@@ -23,9 +23,9 @@ struct Forecasts {
 /// The part of a backtest between two retunings: the target's values from `first` up to `end`.
 class Period {
  public:
-  /// Searches and calibrates on the window that ends before `first`.
+  /// Searches and calibrates on the window that ends before `first`. With `origin_hour`, it forecasts once a day.
   Period(const tune::FitPlan& whole, const search::Context& context, std::size_t first, std::size_t end,
-         std::size_t window);
+         std::size_t window, std::optional<double> origin_hour);
 
   /// After an interruption, `forecast` must not be called.
   [[nodiscard]] bool was_interrupted() const { return retuning_.search.stopped_by == Stop::interrupted; }
@@ -48,6 +48,7 @@ class Period {
   std::size_t first_;
   std::size_t end_;
   std::size_t window_;
+  std::optional<double> origin_hour_;
   const tune::FitPlan plan_;
   /// Either an ensemble, or the winner of a race with its calibration.
   std::optional<tune::FinalModel> ensemble_;

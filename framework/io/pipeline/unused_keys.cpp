@@ -42,6 +42,7 @@ std::vector<Rule> rules_of_command(const Pipeline& pipeline, std::string_view co
       {"report.grid", pipeline.landscape_grid > 0, compares, in_command},
       {"series.window", series.window > 0, compares, in_command},
       {"series.retune_every", series.retune_every > 0, !backtests, in_command},
+      {"series.origin_hour", series.origin_hour.has_value(), !backtests, in_command},
   };
 }
 

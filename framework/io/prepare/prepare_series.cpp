@@ -119,6 +119,7 @@ std::string series_note(const Series& series) {
     note += fmt::format(". It has {} a day on {} a week, and other times are not forecast",
                         counted(hours.steps.size(), "value"), counted(hours.weekdays.size(), "day"));
   }
+  if (layout.is_soft_sensor) return note + ". It is estimated from the other columns, without its own past.";
   return note + (layout.season > 1 ? fmt::format(". Its season is {} steps.", layout.season)
                                    : ". It shows no season, so the seasonal-naive forecast is the naive one; "
                                      "series.season sets one.");
@@ -142,7 +143,9 @@ bool is_series(const Tables& tables, const DatasetSpec& spec) {
 Series prepare_series(const Tables& tables, const DatasetSpec& spec, const std::string& target) {
   require_series_options(spec);
   const SeriesOptions options = spec.series.value_or(SeriesOptions{});
-  SeriesLayout layout{.time = time_features(tables.main, options), .block = find_block(tables.main, spec)};
+  SeriesLayout layout{.time = time_features(tables.main, options),
+                      .block = find_block(tables.main, spec),
+                      .is_soft_sensor = options.is_soft_sensor()};
   TimedTable timed(tables.main, layout, target);
   if (std::ranges::count(layout.time, timed.target().name, &Feature::name) > 0) {
     throw InputError("series.time names '{}', which is the target. Name another column.", target);
@@ -152,10 +155,14 @@ Series prepare_series(const Tables& tables, const DatasetSpec& spec, const std::
   require_varying_target(picked(timed.target().values, train_rows), tables.main, target);
 
   Series series{.notes = tables.notes()};
+  // A soft sensor's inputs may be measured far more often than its target.
+  const Indices spaced_rows =
+      layout.is_soft_sensor ? Indices(timed.order().begin(), std::ranges::find(timed.order(), train_rows.back()) + 1)
+                            : train_rows;
   if (!layout.time.empty())
-    layout.spacing = usual_spacing(picked(timed.times(), train_rows), timed.is_dated(), timed.zone());
+    layout.spacing = usual_spacing(picked(timed.times(), spaced_rows), timed.is_dated(), timed.zone());
   timed.leave_out_closed(layout.spacing);
-  layout.covariates = screen_covariates(timed, layout, spec, train_rows, series.notes);
+  layout.covariates = screen_covariates(timed, layout, spec, spaced_rows, series.notes);
   series.history = timed.history(layout, series.notes, series.warnings);
   series.train_count =
       series.history.target.count_until(series.history.grid.index_of(timed.times()[train_rows.back()]));

@@ -73,8 +73,11 @@ struct OddRows {
 }  // namespace
 
 TimedTable::TimedTable(const Table& table, const SeriesLayout& layout, const std::string& target)
-    : file_(&table), numbered_(layout.time.empty()) {
-  if (!layout.block.empty()) unrolled_ = unrolled(table, layout.block, target);
+    : file_(&table), numbered_(layout.time.empty()), is_soft_sensor_(layout.is_soft_sensor) {
+  if (!layout.block.empty()) own_ = unrolled(table, layout.block, target);
+  if (is_soft_sensor_ && is_trained(layout) && this->table().find(target) == nullptr) {
+    own_.emplace(table).columns.push_back({.name = target, .values = std::vector(table.rows(), no_value)});
+  }
   const Table& cells = this->table();
   target_ = &trained_column(cells, target) - cells.columns.data();
   std::vector<const Column*> parts;
@@ -140,7 +143,7 @@ void TimedTable::leave_out_closed(const Spacing& spacing) {
 
 TimeIndex TimedTable::first_index(TimeGrid grid) const {
   grid.zone = zone_;
-  return grid.index_of(times_[observed().front()]);
+  return grid.index_of(times_[grid_rows().front()]);
 }
 
 Indices TimedTable::observed() const {
@@ -159,7 +162,7 @@ Indices TimedTable::observed() const {
 }
 
 History TimedTable::history(const SeriesLayout& layout, Notes& notes, Notes& warnings) const {
-  History empty{.grid = grid_through(picked(times_, observed()), layout.spacing, zone_)};
+  History empty{.grid = grid_through(picked(times_, grid_rows()), layout.spacing, zone_)};
   empty.covariates.resize(layout.covariates.size());
   const std::vector<TimeIndex> indices = indices_on(empty.grid);
   return extended(std::move(empty), indices, layout, notes, warnings);
@@ -216,7 +219,7 @@ void TimedTable::report_rows(const TimeGrid& grid, const std::vector<TimeIndex>&
   std::optional<TimeIndex> previous;
   const bool may_be_off_grid = !numbered_ && grid.spacing.unit != TimeUnit::month;
   for (std::size_t place = 0; place < indices.size(); ++place) {
-    if (std::isnan(target().values[order_[place]])) continue;
+    if (!is_soft_sensor_ && std::isnan(target().values[order_[place]])) continue;
     const TimeIndex index = indices[place];
     if (previous == index) repeats.add(index);
     if (previous && index > *previous + 1) {
@@ -236,9 +239,10 @@ void TimedTable::report_rows(const TimeGrid& grid, const std::vector<TimeIndex>&
         counted(closed_.size(), "row"), file, grid.spacing.time_text(times_[closed_.front()], zone_)));
   }
   if (gaps.count > 0) {
-    warnings.push_back(
-        fmt::format("{} has {} with {} in all, the first at {}. Lags that fall in a gap are interpolated.", file,
-                    counted(gaps.count, "gap"), counted(missing_steps, "missing value"), grid.text_of(gaps.first)));
+    warnings.push_back(fmt::format("{} has {} with {} in all, the first at {}. Lags that fall in a gap {}.", file,
+                                   counted(gaps.count, "gap"), counted(missing_steps, "missing value"),
+                                   grid.text_of(gaps.first),
+                                   is_soft_sensor_ ? "keep the value before it" : "are interpolated"));
   }
   if (repeats.count > 0) {
     warnings.push_back(fmt::format(

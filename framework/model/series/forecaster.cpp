@@ -1,6 +1,8 @@
 #include "model/series/forecaster.hpp"
 
+#include <algorithm>
 #include <cmath>
+#include <span>
 
 #include "base/error.hpp"
 #include "base/parallel.hpp"
@@ -18,29 +20,34 @@ constexpr std::size_t simulated_paths = 128;
 // Enough rows for the kernel to run at full speed.
 constexpr std::size_t paths_per_batch = 32;
 
-void require_enough_history(const data::SeriesLayout& layout, const data::History& history, const std::string& file) {
-  const std::size_t span = history.target.indices.back() - history.target.indices.front() + 1;
+double no_error(std::size_t /*path*/, std::size_t /*step*/) {
+  return 0;
+}
+
+void require_enough_history(const data::SeriesLayout& layout, const data::History& history, data::TimeIndex origin,
+                            const std::string& file) {
+  const std::size_t span = origin - (layout.is_soft_sensor ? history.start() : history.target.indices.front()) + 1;
   if (span >= layout.history_needed()) return;
   throw InputError("{} spans {}, and the model's lags need {}. Give it earlier rows too.", file, counted(span, "step"),
                    layout.history_needed());
 }
 
-void require_sane_steps(const data::History& history, std::size_t steps, const std::string& file) {
+void require_sane_steps(const data::History& history, data::TimeIndex origin, std::size_t steps,
+                        const std::string& file) {
   const data::Spacing& spacing = history.grid.spacing;
-  const double end =
-      history.grid.time_of(history.target.indices.back()) + static_cast<double>(steps) * spacing.seconds();
+  const double end = history.grid.time_of(origin) + static_cast<double>(steps) * spacing.seconds();
   if (steps <= most_forecast_steps && !(spacing.is_dated() && end >= year_10000)) return;
   throw InputError("{} steps past the last value of {} are too many. The limits are {} steps and the year 9999.", steps,
                    file, most_forecast_steps);
 }
 
-void require_known_values(const data::SeriesLayout& layout, const data::History& history, std::size_t steps,
-                          const std::string& file) {
+void require_known_values(const data::SeriesLayout& layout, const data::History& history, data::TimeIndex origin,
+                          std::size_t steps, const std::string& file) {
   for (const data::Input& input : layout.inputs) {
-    if (!input.is_covariate() || input.source == data::Source::at_origin || !layout.covariates[input.number].known)
-      continue;
+    const bool looks_ahead = input.source == data::Source::at_target || input.source == data::Source::change;
+    if (!looks_ahead || !layout.covariates[input.number].known) continue;
     for (std::size_t step = 1; step <= steps; ++step) {
-      const data::TimeIndex index = history.target.indices.back() + static_cast<data::TimeIndex>(step);
+      const data::TimeIndex index = origin + static_cast<data::TimeIndex>(step);
       if (history.covariates[input.number].has(index)) continue;
       throw InputError(
           "{} has no usable value of '{}' for {}, step {} of {}. The model takes that column as known in "
@@ -53,18 +60,16 @@ void require_known_values(const data::SeriesLayout& layout, const data::History&
 }  // namespace
 
 Forecaster::Forecaster(const Model& model, const data::History& history, std::size_t steps, const std::string& file)
-    : model_(&model), layout_(model.schema.series.get()), steps_(steps) {
-  require_sane_steps(history, steps, file);
-  require_enough_history(*layout_, history, file);
-  require_known_values(*layout_, history, steps, file);
-  start_ = layout_->recent_history(history, history.target.indices.back(), steps);
-  inputs_.resize(steps, std::ssize(model.extents));
-  predicted_ = paths(
-      1, [](std::size_t, std::size_t) { return 0.0; }, &inputs_);
+    : model_(&model), layout_(model.schema.series.get()), steps_(steps), origin_(layout_->last_origin(history)) {
+  require_sane_steps(history, origin_, steps, file);
+  require_enough_history(*layout_, history, origin_, file);
+  require_known_values(*layout_, history, origin_, steps, file);
+  start_ = layout_->recent_history(history, origin_, steps);
+  predicted_ = paths(model, 1, no_error, &inputs_);
 }
 
-Matrix Forecaster::paths(std::size_t count, const std::function<double(std::size_t, std::size_t)>& error,
-                         Matrix* inputs) const {
+Matrix Forecaster::paths(const Model& model, std::size_t count,
+                         const std::function<double(std::size_t, std::size_t)>& error, Matrix* inputs) const {
   std::vector<data::History> histories(count, start_);
   Matrix values(steps_, count);
   std::vector<data::ForecastCase> cases;
@@ -72,15 +77,16 @@ Matrix Forecaster::paths(std::size_t count, const std::function<double(std::size
   for (std::size_t done = 0; done < steps_; done += layout_->horizon) {
     const std::size_t size = std::min(layout_->horizon, steps_ - done);
     cases.resize(size);
-    for (std::size_t place = 0; place < size; ++place) cases[place] = {histories[0].target.indices.back(), place + 1};
+    for (std::size_t place = 0; place < size; ++place)
+      cases[place] = {origin_ + static_cast<data::TimeIndex>(done), place + 1};
     x.resize(count * size, std::ssize(model_->extents));
     for (std::size_t path = 0; path < count; ++path) {
       const data::Samples samples = data::samples_of(model_->schema, histories[path], cases);
       x.middleRows(path * size, size) = samples.x;
       values.col(path).segment(done, size) = samples.offset;
     }
-    values.middleRows(done, size) = model_->predict(x, values.middleRows(done, size).reshaped()).reshaped(size, count);
-    if (inputs != nullptr) inputs->middleRows(done, size) = x;
+    values.middleRows(done, size) = model.predict(x, values.middleRows(done, size).reshaped()).reshaped(size, count);
+    if (inputs != nullptr && done == 0) *inputs = x;
     for (std::size_t path = 0; path < count; ++path) {
       for (const data::ForecastCase& forecast : cases) {
         histories[path].target.append(forecast.target(),
@@ -92,8 +98,13 @@ Matrix Forecaster::paths(std::size_t count, const std::function<double(std::size
 }
 
 Bounded Forecaster::with_intervals(double level) const {
-  return model_->with_half_widths(predicted_,
-                                  typical_half_widths(level).cwiseProduct(model_->error_scales(inputs_, predicted_)));
+  // Beyond the horizon the inputs are forecasts, whose errors the simulation has counted already.
+  Vector widths = typical_half_widths(level);
+  const Eigen::Index direct = inputs_.rows();
+  widths.head(direct).array() *= model_->error_scales(inputs_, predicted_.head(direct)).array();
+  const double usual = widths.head(direct).mean();
+  for (double& width : widths.tail(widths.size() - direct)) width = std::max(width, usual);
+  return model_->with_half_widths(predicted_, widths);
 }
 
 Vector Forecaster::typical_half_widths(double level) const {
@@ -105,6 +116,10 @@ Vector Forecaster::typical_half_widths(double level) const {
 
   // In each horizon, a path gets errors of one random sign, with the size of the 2/3 quantile of the absolute errors.
   const double usual_error = intervals.half_width(std::min(level, 2.0 / 3), calibrated);
+  // How errors grow is only estimated, and the leading term tells that at a fraction of an ensemble's cost.
+  Model leader{.schema = model_->schema, .terms = {model_->terms.front()}, .bounds = model_->bounds};
+  for (const Term& term : std::span(model_->terms).subspan(1)) leader.terms.front().weight += term.weight;
+  const Vector undisturbed = model_->terms.size() == 1 ? Matrix(predicted_) : paths(leader, 1, no_error);
   Matrix deviations(steps_, simulated_paths);
   parallel_blocks(simulated_paths, paths_per_batch, [&](std::size_t first, std::size_t count) {
     std::vector<Random> randoms;
@@ -114,7 +129,7 @@ Vector Forecaster::typical_half_widths(double level) const {
       if (step == 1) sides[path] = randoms[path].below(2) == 0 ? -1 : 1;
       return sides[path] * usual_error * intervals.growth[std::min(step, calibrated) - 1];
     };
-    deviations.middleCols(first, count) = paths(count, error).colwise() - predicted_;
+    deviations.middleCols(first, count) = paths(leader, count, error).colwise() - undisturbed;
   });
   for (std::size_t step = calibrated; step < steps_; ++step) {
     const double spread = deviations.row(step).norm() / std::sqrt(simulated_paths);
@@ -124,7 +139,7 @@ Vector Forecaster::typical_half_widths(double level) const {
 }
 
 Notes Forecaster::warnings() const {
-  if (data::is_usable_origin(*layout_, start_.target, origin())) return {};
+  if (data::is_usable_origin(*layout_, start_, origin())) return {};
   return {fmt::format("Most of the values that lead up to {} are missing, so the forecast rests on interpolated lags.",
                       start_.grid.text_of(origin()))};
 }
