@@ -48,9 +48,9 @@ std::vector<Table> text_tables(const Report& report, Shown place) {
 
 void write_output(const std::filesystem::path& path, const OutputFile& output) {
   std::filesystem::create_directories(path.parent_path());
-  if (const auto* whole = std::get_if<OutputFile::Whole>(&output.content)) return write_file(path, (*whole)());
   File file(path, O_WRONLY | O_CREAT | O_TRUNC);
-  std::get<OutputFile::Streamed>(output.content)(file);
+  const auto* whole = std::get_if<OutputFile::Whole>(&output.content);
+  whole != nullptr ? file.write((*whole)()) : std::get<OutputFile::Streamed>(output.content)(file);
   file.sync();
 }
 
@@ -62,7 +62,6 @@ Report with_charts_computed(Report report) {
   return report;
 }
 
-/// These files are not synced to the disk. There can be hundreds, and a resumed run makes them again.
 void write_figures(const std::filesystem::path& folder, const Report& report) {
   std::vector<std::pair<std::string, Chart>> figures;
   std::set<std::string> taken;
@@ -80,6 +79,15 @@ void write_figures(const std::filesystem::path& folder, const Report& report) {
     const auto& [stem, chart] = figures[index];
     File(folder / (stem + ".svg"), O_WRONLY | O_CREAT | O_TRUNC).write(chart_svg(chart));
     File(folder / (stem + ".csv"), O_WRONLY | O_CREAT | O_TRUNC).write(chart_csv(chart));
+  });
+}
+
+/// The page and its figures are not synced to the disk. There can be hundreds, and a resumed run makes them again.
+void write_pictures(const std::filesystem::path& folder, const Report& report) {
+  const Report drawn = with_charts_computed(report);
+  parallel_for(2, [&](std::size_t index) {
+    index == 0 ? write_figures(folder / "figures", drawn)
+               : File(folder / "report.html", O_WRONLY | O_CREAT | O_TRUNC).write(page(drawn));
   });
 }
 
@@ -115,14 +123,12 @@ std::string latex(const Report& report) {
 }
 
 void write_folder(const std::filesystem::path& folder, const Report& report) {
-  const Report drawn = with_charts_computed(report);
-  std::vector<OutputFile> files{{"report.html", [&] { return page(drawn); }}};
-  files.insert(files.end(), report.files.begin(), report.files.end());
+  std::vector<OutputFile> files = report.files;
   files.push_back({report.document_name, [&] { return json_text(report.document()); }});
-  // In parallel, so that one file is composed while another waits for the disk.
+  std::filesystem::create_directories(folder);
+  // In parallel, so that the charts are computed while the other files wait for the disk.
   parallel_for(files.size() + 1, [&](std::size_t index) {
-    index < files.size() ? write_output(folder / files[index].name, files[index])
-                         : write_figures(folder / "figures", drawn);
+    index == 0 ? write_pictures(folder, report) : write_output(folder / files[index - 1].name, files[index - 1]);
   });
 }
 

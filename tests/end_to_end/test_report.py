@@ -192,6 +192,15 @@ def test_a_dark_page_saves_light_pictures(seen):
     assert "no better than the mean" in seen["dark"]["text"]
 
 
+def test_the_step_that_decides_a_race_is_drawn(flockfit):
+    search = {"optimizer": "lbfgs", "kernel": ["rbf", "laplace", "linear"], "rows": [40, 160]}
+    run = flockfit.run(flockfit.pipeline(flockfit.friedman(200), search=search))
+    points = {(row["series"], row["Evaluations"]) for row in run.rows("figures/convergence")}
+    rescored = [row["evaluation"] for row in run.rows("evaluations") if row["stage"] == "rescored"]
+    assert rescored and ("End of a search", rescored[0]) in points and "Chosen" in dict(points)
+    assert "rescored; 160 rows" in (run.folder / "figures/convergence.svg").read_text("utf-8")
+
+
 def test_an_ensemble_s_convergence_has_a_line_for_each_member(seen, runs):
     lines = numbers(seen["fit"]["charts"]["Convergence"])[1:]
     assert {member["name"] for member in runs["fit"].json()["members"]} <= {name for name, _, _ in lines}

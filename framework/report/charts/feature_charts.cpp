@@ -34,7 +34,8 @@ std::vector<Chart> feature_charts(const FitResult& result) {
   stability.x.high = 100;
   return {subset_chart(result), spectrum_chart(result), stability,
           share_chart("Feature importance", "Share of importance (%)",
-                      "How much the prediction changes when a row takes that feature from another row.",
+                      "How much the prediction changes when a row takes that feature from another row. "
+                      "Features that are tied to each other move together, and share the credit.",
                       result.importance)};
 }
 

@@ -73,6 +73,10 @@ std::vector<Chart::Mark> stage_marks(const Evaluations& evaluations) {
     if (!begins && one.stage == list[index - 1].stage) continue;
     const bool alone =
         begins && (index + 1 == list.size() || !comparable(one, list[index + 1]) || one.stage != list[index + 1].stage);
+    // Single evaluations on more rows decide a race. They share one mark.
+    if (alone && index > 0 && one.rows != list[index - 1].rows) {
+      marks.push_back({evaluations.stages[one.stage] + "; " + counted(one.rows, "row"), static_cast<double>(index)});
+    }
     if (!seen.insert(one.stage).second || alone) continue;
     marks.push_back({change_text(evaluations, one, std::exchange(marked, &one)), static_cast<double>(index)});
   }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <boost/algorithm/string/replace.hpp>
+#include <iterator>
 #include <nlohmann/json.hpp>
 #include <utility>
 
@@ -20,7 +21,7 @@ constexpr std::array page_scripts{"chart.min.js", "theme.js",   "axes.js",  "tra
                                   "picker.js",    "figures.js", "tables.js"};
 
 /// The content security policy stops the page from loading or sending anything.
-constexpr std::string_view page_frame = R"html(<!DOCTYPE html>
+constexpr std::string_view page_opening = R"html(<!DOCTYPE html>
 <html lang="en">
 <head>
 <meta charset="utf-8">
@@ -35,8 +36,6 @@ constexpr std::string_view page_frame = R"html(<!DOCTYPE html>
 <main>
 {}</main>
 <footer>Written by flockfit {}. Charts are drawn by Chart.js, under the MIT licence.</footer>
-{}</body>
-</html>
 )html";
 
 std::string element(std::string_view tag, std::string_view text, std::string_view css_class = "") {
@@ -164,10 +163,17 @@ std::string page(const Report& report) {
 
   const std::filesystem::path assets = share_folder() / "report";
   const Json look{{"palette", palette}, {"dashes", dashes}, {"heatColours", heat_colours}};
-  std::string scripts = fmt::format("<script>const LOOK = {};</script>\n", look.dump());
-  for (const char* name : page_scripts) scripts += "<script>\n" + read_file(assets / name) + "</script>\n";
-  return fmt::format(page_frame, xml_text(report.kind + " " + report.subject), read_file(assets / "page.css"),
-                     body + cards.html(), version(), scripts);
+  // The scripts are most of a small page, so they are copied only once.
+  constexpr std::size_t room_for_scripts = 1 << 18;
+  std::string html;
+  html.reserve(cards.html().size() + room_for_scripts);
+  fmt::format_to(std::back_inserter(html), page_opening, xml_text(report.kind + " " + report.subject),
+                 read_file(assets / "page.css"), body + cards.html(), version());
+  html += fmt::format("<script>const LOOK = {};</script>\n", look.dump());
+  for (const char* name : page_scripts)
+    html.append("<script>\n").append(read_file(assets / name)).append("</script>\n");
+  html += "</body>\n</html>\n";
+  return html;
 }
 
 }  // namespace flockfit::report

@@ -235,7 +235,8 @@ void draw_marks(Canvas& canvas, const Chart& chart, const Plot& plot) {
     const double start = std::min(x + 3, plot.right + 20 - text_width(label));
     const auto row = std::ranges::find_if(free_from, [&](double edge) { return edge <= start; });
     const double height = row == free_from.end() ? 0 : line_height * static_cast<double>(row - free_from.begin() + 1);
-    canvas.line({x, plot.top - (start > x ? height : 0)}, {x, plot.bottom}, {grey_colour, 1, "3 3"});
+    canvas.line({x, plot.top - (start > x && row == free_from.begin() ? height : 0)}, {x, plot.bottom},
+                {grey_colour, 1, "3 3"});
     if (row == free_from.end()) continue;
     canvas.text({start, plot.top - height + 8}, label, "start");
     *row = start + text_width(label) + 8;

@@ -51,7 +51,7 @@ class Picker {
       id: "picked",
       afterDatasetsDraw: (chart) => {
         const [x, y] = this.pixelOf(chart, this.picked);
-        if (chart !== this.figure.chart || this.figure.hidden.has(this.trace)) return;
+        if (chart.canvas !== this.figure.canvas || this.figure.hidden.has(this.trace)) return;
         chart.ctx.save();
         Object.assign(chart.ctx, { strokeStyle: theme.ink, lineWidth: 2 }).strokeRect(x - 11, y - 11, 22, 22);
         chart.ctx.restore();

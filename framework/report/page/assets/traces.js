@@ -53,7 +53,7 @@ function boxOf(trace) {
 const STYLES = {
   line: lineOf,
   steps: (trace) => lineOf(trace, { stepped: "before", borderWidth: 2 }),
-  guide: (trace) => lineOf(trace, { borderDash: [5, 4], borderWidth: 1.2, pointHitRadius: 0 }),
+  guide: (trace) => lineOf(trace, { borderDash: [5, 4], borderWidth: 1.2, pointHitRadius: 0, pointStyle: "line" }),
   points: (trace) => dotsOf(trace, trace.x.length <= 12 ? { pointRadius: 5 } : {}),
   path: (trace) => lineOf(trace, { pointRadius: 4, pointHoverRadius: 6, pointHitRadius: 12, clip: false }),
   ring: (trace) => lineOf(trace, { pointRadius: 8, pointHoverRadius: 8, borderWidth: 2.5, backgroundColor: "transparent", clip: false }),
