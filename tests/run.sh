@@ -4,7 +4,7 @@ set -eu
 cd "$(dirname "$0")/.."
 build=${FLOCKFIT_BUILD:-build}
 
-FLOCKFIT_PACKAGES="catch2 chromium openmpi-bin python3-h5py python3-openpyxl python3-pandas python3-pytest python3-scipy
+FLOCKFIT_PACKAGES="catch2 chromium openmpi-bin python3-h5py python3-openpyxl python3-pytest python3-scipy
   python3-xlsxwriter python3-xlwt texlive-latex-base ${FLOCKFIT_PACKAGES:-}" ./build.sh -DFLOCKFIT_TESTS=ON "$@"
 
 ctest --test-dir "$build" --output-on-failure --parallel "$(nproc)"

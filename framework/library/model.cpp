@@ -105,6 +105,9 @@ Prediction predict(const Model& model, const data::Table& table, std::optional<d
     add_piece(trained, x, level, all);
   }
   append(all.warnings, watch.total());
+  data::EmptyColumnWatch empty_columns(trained.schema);
+  empty_columns.look_at(table);
+  append(all.warnings, empty_columns.warnings());
   return all;
 }
 

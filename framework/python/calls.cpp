@@ -97,5 +97,6 @@ PYBIND11_MODULE(core, module) {
   bind_studies(module);
   bind_models(module);
   bind_minimize(module);
+  bind_optimize(module);
   bind_optimizers(module);
 }

@@ -54,6 +54,9 @@ struct [[gnu::visibility("hidden")]] OptimizerError {
 /// The installed plugins and those. The caller holds the GIL.
 [[nodiscard]] host::Catalog full_catalog();
 
+/// From settings of the form KEY=VALUE. The caller holds the GIL.
+[[nodiscard]] MinimizeSpec minimize_spec(const Texts& settings);
+
 /// Runs `work` on a thread of its own and without the GIL, while this one looks out for signals. If a handler raises,
 /// as that of Ctrl-C does, the work is abandoned and the exception is passed on.
 void interruptibly(std::size_t threads, const std::function<void(const Runtime&)>& work);
@@ -61,6 +64,7 @@ void interruptibly(std::size_t threads, const std::function<void(const Runtime&)
 void bind_tables(py::module_& module);
 void bind_models(py::module_& module);
 void bind_minimize(py::module_& module);
+void bind_optimize(py::module_& module);
 void bind_optimizers(py::module_& module);
 void bind_studies(py::module_& module);
 

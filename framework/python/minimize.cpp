@@ -18,19 +18,11 @@ namespace {
 struct Task {
   Task(std::vector<double> lower, std::vector<double> upper, const std::vector<bool>& whole, std::vector<double> start,
        std::size_t objective_count, std::size_t constraint_count, const Texts& settings)
-      : objectives(objective_count), constraints(constraint_count) {
+      : spec(minimize_spec(settings)), objectives(objective_count), constraints(constraint_count) {
     box.lower = std::move(lower);
     box.upper = std::move(upper);
     for (const bool is_whole : whole) box.kinds.push_back(is_whole ? FLOCKFIT_INTEGER : FLOCKFIT_REAL);
-    // The reader wants a problem, and a program's needs no plugin.
-    Texts all{"variables.x={low=0, high=1}"};
-    append(all, settings);
-    pipeline::Pipeline asked = pipeline::parse_pipeline("", "the settings", all, full_catalog());
-    if (asked.compare || asked.search.repeats > 1) {
-      throw InputError("minimize makes one search, so it takes no [compare] and no search.repeats");
-    }
-    pipeline::narrow_to_one_search(asked);
-    spec = {asked.seed, asked.search.optimizer, asked.search.limits, asked.islands, asked.labels, std::move(start)};
+    spec.start = std::move(start);
   }
 
   sdk::Box box;
@@ -175,6 +167,18 @@ Array problem_values(const experiments::Problem& problem, const Array& points) {
 }
 
 }  // namespace
+
+MinimizeSpec minimize_spec(const Texts& settings) {
+  // The reader wants a problem, and a program's needs no plugin.
+  Texts all{"variables.x={low=0, high=1}"};
+  append(all, settings);
+  pipeline::Pipeline asked = pipeline::parse_pipeline("", "the settings", all, full_catalog());
+  if (asked.compare || asked.search.repeats > 1) {
+    throw InputError("this makes one search, so it takes no [compare] and no search.repeats");
+  }
+  pipeline::narrow_to_one_search(asked);
+  return {asked.seed, asked.search.optimizer, asked.search.limits, asked.islands, asked.labels};
+}
 
 void bind_minimize(py::module_& module) {
   using Numbers = std::vector<double>;

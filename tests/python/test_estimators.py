@@ -119,6 +119,19 @@ def test_a_fitted_model_shows_its_members_and_its_report() -> None:
     assert model.report_["data"]["split"] == "none" and model.feature_importances_.argmin() == 1
 
 
+def test_optimize_gives_the_programs_answers(houses: pd.DataFrame, program: Callable[..., str]) -> None:
+    model = flockfit.LSSVR(kernel="rbf").fit(houses.drop(columns="price"), houses.price)
+    model.save("model.json")
+    theirs = program("optimize", "model.json", "--maximize", "price", "--fix", "side=West", "--fix", "garden=1",
+                     "--fix", "age=20", "--range", "area=:120", "--seed", "2")
+    ours = flockfit.optimize(model, maximize="price", fix={"side": "West", "garden": True, "age": 20},
+                             ranges={"area": (None, 120)}, seed=2)
+    assert list(ours) == list(pd.read_csv(io.StringIO(theirs))) and ours.side[0] == "West"
+    pd.testing.assert_series_equal(ours.price, pd.read_csv(io.StringIO(theirs)).price)
+    with pytest.raises(ValueError, match="'price'"):
+        flockfit.optimize(model, maximize="prize")
+
+
 def test_mistakes_are_value_errors_and_doubts_are_warnings(houses: pd.DataFrame) -> None:
     x, y = houses.drop(columns="price"), houses.price
     mistakes: Any = [({"kernel": "rfb"}, "^search.kernel.*'rbf'"), ({"settings": {"series.lags": 2}}, "run"),
@@ -133,6 +146,7 @@ def test_mistakes_are_value_errors_and_doubts_are_warnings(houses: pd.DataFrame)
                          (x.assign(age="old"), "should hold numbers")):
         with pytest.raises(ValueError, match=message):
             model.predict(new)
-    for new, message in ((x.assign(side="East"), "East"), (x.assign(area=1e4), "far outside")):
+    for new, message in ((x.assign(side="East"), "East"), (x.assign(area=1e4), "far outside"),
+                         (x.assign(age=None), "no row has a value")):
         with pytest.warns(flockfit.FlockfitWarning, match=message):
             model.predict(new)

@@ -2,6 +2,7 @@
 
 LSSVR, LSSVC, ParetoSelector, load    scikit-learn estimators
 minimize, Minimizer, Problem          searches on a function
+optimize                              the best inputs of fitted models
 optimizer                             makes a generator an optimizer
 run, compare                          whole pipelines
 """
@@ -12,6 +13,7 @@ if TYPE_CHECKING:
     from ._calls import FlockfitWarning
     from ._estimators import LSSVC, LSSVR, load
     from ._minimize import Minimizer, Minimum, minimize
+    from ._optimize import optimize
     from ._optimizers import Search, optimizer
     from ._problems import Problem
     from ._reports import Report
@@ -19,12 +21,13 @@ if TYPE_CHECKING:
     from ._studies import compare, run
 
 __all__ = ["FlockfitWarning", "LSSVC", "LSSVR", "Minimizer", "Minimum", "ParetoSelector", "Problem", "Report", "Search",
-           "compare", "load", "minimize", "optimizer", "run"]
+           "compare", "load", "minimize", "optimize", "optimizer", "run"]
 
 # A module is imported when one of its names is first used, since scikit-learn takes most of a second to import.
 _MODULES = {"_calls": ["FlockfitWarning", "__version__"],
             "_estimators": ["LSSVC", "LSSVR", "load"],
             "_minimize": ["Minimizer", "Minimum", "minimize"],
+            "_optimize": ["optimize"],
             "_optimizers": ["Search", "optimizer"],
             "_problems": ["Problem"],
             "_reports": ["Report"],

@@ -101,6 +101,8 @@ def _violations(constraint: Any, x: Array) -> Array:
     if isinstance(constraint, Mapping):
         values = rows(constraint["fun"](x, *constraint.get("args", ())))
         limits = 0, {"ineq": np.inf, "eq": 0}[constraint["type"]]
+    elif not hasattr(constraint, "lb"):
+        raise ValueError(f"a constraint must be a function or one of SciPy's constraints, and not {constraint!r}")
     else:
         values = rows(constraint.A @ x if hasattr(constraint, "A") else constraint.fun(x))
         limits = constraint.lb, constraint.ub
@@ -108,6 +110,10 @@ def _violations(constraint: Any, x: Array) -> Array:
     if np.any(low == high):
         raise ValueError("a search hardly ever meets an equality. Allow it a tolerance, as in abs(h(x)) - 1e-4.")
     return np.concatenate([(low - values.T).T[np.isfinite(low)], (values.T - high).T[np.isfinite(high)]])
+
+
+def _with_arguments(fun: Function, args: Sequence[Any], x: Array) -> Any:
+    return fun(x, *args)
 
 
 def _score_columns(fun: Function, constraints: Function | None, space: _Space, points: Array) -> Array:
@@ -148,7 +154,9 @@ def minimize(fun: Function, bounds: Any = None, *, args: Sequence[Any] = (), opt
     callback      is given the result so far after each batch; returning True or raising StopIteration ends the search
     settings      other pipeline keys, such as {"search.seconds": 60, "optimizer.de.population": 50}
     """
-    function: Function = (lambda x: fun(x, *args)) if len(args) > 0 else fun
+    function = fun
+    if len(args) > 0:
+        function = partial(_with_arguments, fun, args)
     has_constraints = constraints is not None and not (isinstance(constraints, (list, tuple)) and not constraints)
     if isinstance(fun, Problem):
         bounds = fun.bounds if bounds is None else bounds

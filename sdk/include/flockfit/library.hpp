@@ -76,7 +76,7 @@ struct Prediction {
   std::vector<std::vector<std::size_t>> sets;
   /// One row after another, with a value for each class.
   std::vector<double> probabilities;
-  /// Of categories that training did not see, and of rows far outside the training data.
+  /// Of empty columns, categories that training did not see, and rows far outside the training data.
   std::vector<std::string> warnings;
 };
 

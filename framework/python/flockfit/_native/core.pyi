@@ -85,6 +85,26 @@ class Search:
     def first_population(self, size: int, /) -> _Array: ...
 
 
+class Request:
+    maximize: list[str]
+    minimize: list[str]
+    levels: dict[str, list[str]]
+    whole: list[str]
+    continuous: list[str]
+    constraints: list[str]
+    extrapolate: bool
+    propose: int
+    points: int
+    level: float
+
+
+def categories(model: Model, /) -> list[str]: ...
+
+
+def optimize(models: list[Model], request: Request, ranges: dict[str, tuple[float, float]], settings: list[str],
+             threads: int, /) -> tuple[list[tuple[str, Any]], list[str], list[str]]: ...
+
+
 def fit(features: Features, target: str, y: ArrayLike, labels: list[str], weights: ArrayLike, groups: list[int],
         settings: list[str], threads: int, /) -> tuple[Fit, Report]: ...
 
