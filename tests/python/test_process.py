@@ -27,6 +27,11 @@ def test_importing_leaves_the_heavy_packages_alone() -> None:
                   "assert not {'sklearn', 'scipy', 'pandas'} & set(sys.modules)")
 
 
+def test_numpy_is_loaded_before_the_compiled_part() -> None:
+    assert passes("from flockfit import Report; import sys; names = list(sys.modules);"
+                  "assert names.index('numpy') < names.index('flockfit._native.core')")
+
+
 def test_ctrl_c_ends_an_endless_call_and_not_the_next() -> None:
     """The timer's thread can send its signal only if the call has released the GIL."""
     assert passes(START + """
