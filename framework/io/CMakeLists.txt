@@ -2,8 +2,8 @@ flockfit_add_layer(io flockfit_prepare)
 target_link_libraries(flockfit_io PRIVATE tomlplusplus::tomlplusplus)
 
 # The way from a table in memory to samples is a library of its own, so that libflockfit can link it without the readers.
-set(in_memory prepare/classes prepare/columns prepare/feature_matrix prepare/plain_dataset prepare/row_split
-  prepare/row_times prepare/screening table/dates table/table table/words)
+set(in_memory prepare/beside_spectrum prepare/classes prepare/columns prepare/feature_matrix prepare/plain_dataset
+  prepare/row_split prepare/row_times prepare/screening table/dates table/table table/words)
 list(TRANSFORM in_memory REPLACE ".+" "${CMAKE_CURRENT_SOURCE_DIR}/\\0.cpp")
 flockfit_add_part(prepare "${in_memory}" flockfit_tune)
 get_target_property(readers flockfit_io SOURCES)

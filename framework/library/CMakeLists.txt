@@ -7,6 +7,10 @@ add_library(flockfit::flockfit ALIAS flockfit_library)
 target_link_libraries(flockfit_library PRIVATE flockfit_prepare PUBLIC flockfit::sdk)
 target_link_options(flockfit_library PRIVATE
   LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map LINKER:--as-needed)
+# A source that io/CMakeLists.txt should list as `in_memory` then fails the build. Clang's sanitizers leave symbols open.
+if(NOT FLOCKFIT_SANITIZE AND NOT FLOCKFIT_FUZZ)
+  target_link_options(flockfit_library PRIVATE LINKER:--no-undefined)
+endif()
 set_target_properties(flockfit_library PROPERTIES
   OUTPUT_NAME flockfit
   VERSION ${PROJECT_VERSION}
