@@ -102,8 +102,11 @@ std::vector<std::string> Catalog::names_of_kind(PluginKind kind) const {
 
 void Catalog::define(PluginKind kind, const std::string& label, const std::string& plugin,
                      const OptionValues& options) {
-  if (!is_plugin_name(label.ends_with(')') ? label.substr(0, label.find('(')) : label))
-    throw InputError("the label '{}' must consist of letters, digits, - and _", label);
+  // A label names no file, so it may have letters of any script, as in α-GWO.
+  std::string stem = label.ends_with(')') ? label.substr(0, label.find('(')) : label;
+  std::ranges::replace_if(
+      stem, [](unsigned char byte) { return byte >= 0x80; }, 'a');
+  if (!is_plugin_name(stem)) throw InputError("the label '{}' must consist of letters, digits, - and _", label);
   labels_.insert_or_assign({kind, label}, Configured(label, load_as(kind, plugin), options));
 }
 

@@ -104,6 +104,11 @@ double value_at_share(const host::Parameter& parameter, double share) {
                                  : std::lerp(parameter.low, parameter.high, share);
 }
 
+double share_at_value(const host::Parameter& parameter, double value) {
+  return spans_ratios(parameter) ? std::log(value / parameter.low) / std::log(parameter.high / parameter.low)
+                                 : (value - parameter.low) / (parameter.high - parameter.low);
+}
+
 double rounded_at_share(const host::Parameter& parameter, double share) {
   const double value = value_at_share(parameter, share);
   return parameter.has(FLOCKFIT_WHOLE) ? std::round(value) : value;

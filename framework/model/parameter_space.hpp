@@ -65,7 +65,10 @@ class ParameterSpace {
 /// Interpolates on the scale of the search: `low` at a share of 0 and `high` at 1. Other shares extrapolate.
 [[nodiscard]] double value_at_share(const host::Parameter& parameter, double share);
 
-/// The same, rounded if the parameter is a whole number.
+/// The inverse of that.
+[[nodiscard]] double share_at_value(const host::Parameter& parameter, double value);
+
+/// As `value_at_share`, but rounded if the parameter is a whole number.
 [[nodiscard]] double rounded_at_share(const host::Parameter& parameter, double share);
 
 }  // namespace flockfit::model

@@ -30,12 +30,16 @@ std::vector<Named> further_columns(const Comparison& comparison, const Repeat& r
 
 std::string runs_csv(std::span<const Comparison> cases) {
   std::vector<std::string> names;
-  std::unordered_map<std::string, std::size_t> places;
+  // A name that only a later comparison has goes beside the one that it follows there, as x5 does after x4.
   for (const Comparison& comparison : cases) {
+    auto place = names.begin();
     for (const Named& column : further_columns(comparison, comparison.contenders.front().repeats.front())) {
-      if (places.emplace(column.name, names.size()).second) names.push_back(column.name);
+      const auto known = place != names.end() && *place == column.name ? place : std::ranges::find(names, column.name);
+      place = (known != names.end() ? known : names.insert(place, column.name)) + 1;
     }
   }
+  std::unordered_map<std::string, std::size_t> places;
+  for (const std::string& name : names) places.emplace(name, places.size());
   const bool are_problems = cases.front().dimensions > 0;
   data::CsvWriter csv;
   const bool classes = std::ranges::any_of(cases, &Comparison::has_classes);
@@ -97,7 +101,8 @@ std::string rough_cell(double number) {
 }
 
 bool is_best(const Comparison& comparison, const Contender& contender) {
-  return std::ranges::none_of(comparison.contenders,
+  return std::isfinite(contender.score.mean) &&
+         std::ranges::none_of(comparison.contenders,
                               [&](const Contender& other) { return other.rank_of_mean < contender.rank_of_mean; });
 }
 

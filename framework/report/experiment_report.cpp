@@ -31,10 +31,13 @@ std::vector<Cases> groups_of(Cases cases) {
 }
 
 std::string scope_of(Cases cases) {
-  const std::size_t dimensions = cases.front().dimensions;
-  const bool are_alike = std::ranges::count(cases, dimensions, &Comparison::dimensions) == std::ssize(cases);
-  return counted(cases.size(), dimensions > 0 ? "problem" : "table") +
-         (dimensions > 0 && are_alike ? " in " + counted(dimensions, "dimension") : "");
+  const std::size_t own = cases.front().dimensions;
+  const std::string count = counted(cases.size(), own > 0 ? "problem" : "table");
+  const std::size_t dimensions = cases.front().asked_dimensions > 0 ? cases.front().asked_dimensions : own;
+  const auto alike = std::ranges::count(cases, dimensions, &Comparison::dimensions);
+  if (own == 0 || (alike < std::ssize(cases) && cases.front().asked_dimensions == 0)) return count;
+  return count + " in " + counted(dimensions, "dimension") +
+         (alike < std::ssize(cases) ? ", unless their size is fixed" : "");
 }
 
 std::string exponent_cell(double number) {

@@ -201,3 +201,12 @@ def test_an_interrupted_comparison_resumes_to_the_same_end(flockfit):
     assert process.wait() == -signal.SIGINT
     assert flockfit.reused_scores(flockfit("compare", file, "--out", out, "--resume")) > 100
     assert without_times(flockfit.results(out)) == without_times(flockfit.run(file, command="compare"))
+
+
+def test_a_greek_label_and_the_diversity_on_a_table_reach_every_file(flockfit):
+    results = compare(flockfit, ["α-GWO", "random"], rows=flockfit.friedman(30), repeats=3, search={"evaluations": 300},
+                      **{'optimizer."α-GWO"': {"plugin": "gwo", "population": 10}})
+    assert "alpha" in (results.folder / "comparison.tex").read_text()
+    assert scores_of(flockfit.run(results.folder / "pipeline.toml", command="compare")) == scores_of(results)
+    last = {row["series"]: float(row["Diversity"]) for row in results.rows("figures/diversity")}
+    assert last["α-GWO"] < 0.3 * last["random"]

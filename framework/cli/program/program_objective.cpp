@@ -162,7 +162,10 @@ std::optional<std::string> ProgramObjective::await_answer(Worker& worker, const 
     if (status && !has_more) {
       if (*status == 0 && !received.empty()) return received;
       if (*status == 0 && worker.has_answered) return std::nullopt;
-      fail(ending_of(*status), point, "For a point that it cannot score, it should print nan.");
+      fail(ending_of(*status), point,
+           worker.has_answered ? "For a point that it cannot score, it should print nan. If it means to end after each "
+                                 "answer, it must do so with status 0."
+                               : "For a point that it cannot score, it should print nan.");
     }
     if (!has_more) status = process.status();
     mind_the_time(watch.seconds(), point);

@@ -67,6 +67,25 @@ double least_bytes_of_a_search(const tune::FitPlan& plan, const Indices& scored_
   return std::max(static_cast<double>(plan.trials.size()) * validating, training);
 }
 
+/// Of the searched parameters, each on the scale of its search. Empty for several trials, whose parameters differ.
+std::vector<double> diversity_of(const tune::FitPlan& plan, const tune::Evaluations& evaluations) {
+  const model::ParameterSpace& space = plan.trials.front().design.parameters;
+  if (plan.trials.size() > 1 || space.searched() == 0) return {};
+  search::Box box;
+  for (std::size_t k = 0; k < space.searched(); ++k) box.add(0, 1);
+  DiversityLog log(box, plan.spec.search.limits.evaluations);
+  std::vector<double> point;
+  for (const tune::Evaluation& evaluation : evaluations.list) {
+    point.clear();
+    for (std::size_t k = 0; k < space.size(); ++k) {
+      if (!space[k].is_fixed())
+        point.push_back(model::share_at_value(space[k], evaluations.parameters_of(evaluation)[k]));
+    }
+    log.add(point);
+  }
+  return log.values();
+}
+
 Attempt attempt_table(const tune::FitPlan& plan, const std::vector<std::string>& columns,
                       const search::Context& context) {
   const Stopwatch watch;
@@ -91,7 +110,8 @@ Attempt attempt_table(const tune::FitPlan& plan, const std::vector<std::string>&
     }
     log.add(index + 1, values);
   }
-  return {std::move(repeat), log.finish(evaluations.size()), {}, tune::diagnose(plan, tuned)};
+  return {std::move(repeat), log.finish(evaluations.size()), diversity_of(plan, tuned.search.evaluations),
+          tune::diagnose(plan, tuned)};
 }
 
 /// Replaces the baselines and the untuned row by their means over the splits of all repeats.
@@ -121,14 +141,15 @@ Contest table_contest(const tune::FitPlan& plan, const Protocol& protocol, const
   const std::vector<std::string>& objectives = plan.spec.search.objectives;
   const Indices scored_rows = rows_to_score(plan);
   const std::size_t searches = protocol.repeats * protocol.optimizers.size();
-  const double searches_that_fit = model::budget_bytes(plan.spec.model) / least_bytes_of_a_search(plan, scored_rows);
+  const std::size_t searches_that_fit =
+      model::jobs_in_memory(plan.spec.model, least_bytes_of_a_search(plan, scored_rows));
   Contest contest{.comparison = {.subject = dataset.schema.target,
                                  .protocol = protocol,
                                  .has_classes = dataset.train.has_classes(),
                                  .objective = objectives.front(),
                                  .parameters = parameter_columns(plan)},
                   .evaluations = plan.spec.search.limits.evaluations,
-                  .at_once = std::clamp<std::size_t>(searches_that_fit, 1, std::min(thread_count(), searches)),
+                  .at_once = std::min({searches_that_fit, thread_count(), searches}),
                   .noise_floor = noise_floor_of(plan.metric, dataset.train.actual())};
 
   Comparison& comparison = contest.comparison;

@@ -127,7 +127,7 @@ std::string plugin_section(const host::Configured& configured, const std::vector
                                      : std::holds_alternative<std::string>(value) ? R"("")"
                                                                                   : "[]");
   }
-  return section(fmt::format("{}.{}", name_of(configured.plugin->kind), configured.label), lines);
+  return section(fmt::format("{}.{}", name_of(configured.plugin->kind), toml_key(configured.label)), lines);
 }
 
 }  // namespace

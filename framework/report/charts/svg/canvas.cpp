@@ -58,7 +58,10 @@ std::string outline_of(int shape, double radius) {
 double text_width(std::string_view text) {
   double width = 0;
   for (const char32_t letter : code_points(text))
-    width += letter >= 0x2E80 ? 13 : letter >= U'A' && letter <= U'Z' ? 9 : 7.2;
+    width += letter >= 0x2E80                                                       ? 13
+             : letter == U'm' || letter == U'w' || letter == U'M' || letter == U'W' ? 12
+             : letter >= U'A' && letter <= U'Z'                                     ? 9
+                                                                                    : 7.2;
   return width;
 }
 
