@@ -13,11 +13,11 @@
 namespace flockfit::model {
 namespace {
 
-constexpr std::size_t most_anchors = 192;
-constexpr std::size_t folds = 5;
+constexpr std::size_t most_reference_rows = 192;
+constexpr std::size_t scale_folds = 5;
 /// On fewer errors, a curve is chance.
-constexpr std::size_t fewest_rows = 40;
-constexpr std::size_t most_rows = 2000;
+constexpr std::size_t fewest_errors = 40;
+constexpr std::size_t most_errors = 2000;
 
 /// The columns, the prediction and the distance, side by side.
 Matrix curve_inputs(const ErrorScale& scale, const Matrix& x, const Vector& predicted) {
@@ -91,10 +91,10 @@ class SizeRegression {
   [[nodiscard]] Vector cross_fitted(Flexibility flexibility) const {
     const std::size_t count = sizes_.size();
     Vector scales(count);
-    for (std::size_t fold = 0; fold < folds; ++fold) {
-      const Indices held = data::positions(fold * count / folds, (fold + 1) * count / folds);
+    for (std::size_t fold = 0; fold < scale_folds; ++fold) {
+      const Indices held = data::positions(fold * count / scale_folds, (fold + 1) * count / scale_folds);
       const Indices others = data::picked(difference(data::positions(0, count), held),
-                                          data::subsample(count - held.size(), most_rows, fold));
+                                          data::subsample(count - held.size(), most_errors, fold));
       scales(held) = scales_from(fit(others, flexibility), inputs_(held, Eigen::indexing::all));
     }
     return scales;
@@ -144,7 +144,7 @@ Vector choose_curves(const Matrix& inputs, const Vector& sizes, std::vector<Curv
     return sizes.array() / scales.array() + scales.array().log();
   };
   Vector best = Vector::Ones(sizes.size());
-  if (static_cast<std::size_t>(sizes.size()) < fewest_rows) return best;
+  if (static_cast<std::size_t>(sizes.size()) < fewest_errors) return best;
   const SizeRegression regression(inputs, sizes);
   std::optional<Flexibility> chosen;
   for (const Flexibility flexibility : {Flexibility{0, 8}, {0, 1}, {3, 8}, {6, 2}}) {
@@ -154,7 +154,7 @@ Vector choose_curves(const Matrix& inputs, const Vector& sizes, std::vector<Curv
     best = scales;
     chosen = flexibility;
   }
-  if (chosen) curves = regression.fit(data::subsample(sizes.size(), most_rows, 0), *chosen);
+  if (chosen) curves = regression.fit(data::subsample(sizes.size(), most_errors, 0), *chosen);
   return best;
 }
 
@@ -186,7 +186,7 @@ std::optional<FittedScale> fit_error_scale(data::InputMap inputs, const Matrix& 
   if (residuals.size() < 2 || !std::isnormal(residuals.squaredNorm())) return {};
   ErrorScale scale{std::move(inputs)};
   scale.anchors =
-      scale.inputs(training_x(data::subsample(training_x.rows(), most_anchors, seed), Eigen::indexing::all));
+      scale.inputs(training_x(data::subsample(training_x.rows(), most_reference_rows, seed), Eigen::indexing::all));
   const Matrix all = curve_inputs(scale, x, predicted);
   scale.usual_distance = data::quantile(all.rightCols(1), 0.99);
   const Vector actual = predicted + residuals;

@@ -44,9 +44,8 @@ Loss Task::loss(Metric metric, const Matrix& residuals) const {
   }
   const auto count = static_cast<double>(residuals.size());
   // A row's errors are not independent of each other, so the standard error is taken over the rows.
-  const auto mean_of = [&](const auto& losses, Matrix slopes) {
-    return weighted_mean(losses.cols() == 1 ? Vector(losses.col(0)) : Vector(losses.rowwise().mean()),
-                         std::move(slopes));
+  const auto mean_of = [&](const auto& losses, const auto& slopes) {
+    return weighted_mean(losses.cols() == 1 ? Vector(losses.col(0)) : Vector(losses.rowwise().mean()), slopes);
   };
   if (metric == Metric::mse || metric == Metric::rmse) {
     Loss squared = mean_of(residuals.array().square(), residuals * (2 / count));

@@ -17,13 +17,13 @@ struct Honesty {
 };
 
 /// Means over several small, wide tables, on which a search finds much by chance.
-Honesty honesty_of(const FitSpec& spec) {
+Honesty honesty_of(const FitSpec& spec, double noise) {
   constexpr int draws = 12;
   const Executor executor;
   Honesty mean;
   for (int seed = 0; seed < draws; ++seed) {
-    const data::Samples test = draw_samples(300, 15, wave, 0.3, seed + 100);
-    const tune::FitResult result = tune::fit(plan_for(spec, draw_samples(50, 15, wave, 0.3, seed), test), {});
+    const data::Samples test = draw_samples(300, 15, wave, noise, seed + 100);
+    const tune::FitResult result = tune::fit(plan_for(spec, draw_samples(50, 15, wave, noise, seed), test), {});
     mean.coverage += result.test_intervals.coverage(test.actual()) / draws;
     mean.error_ratio += result.held_out.rmse / result.test.rmse / draws;
   }
@@ -38,15 +38,15 @@ TEST_CASE("intervals and the validation error hold for new rows, which those of 
       SearchOptions{}, SearchOptions{.kernel = {"each"}},
       SearchOptions{
           .encodings = {"feature-weight"}, .objectives = {"mse", "feature-count"}, .limits = {.evaluations = 300}});
-  const Honesty calibrated = honesty_of(spec);
+  // With little noise a selection finds the true features, and is hardly flattered.
+  const double noise = spec.search.encodings.empty() ? 0.3 : 0.7;
+  const Honesty calibrated = honesty_of(spec, noise);
   CHECK((calibrated.coverage > 0.87 && calibrated.coverage < 0.97));
   CHECK(calibrated.error_ratio > 0.95);
   // An ensemble has no other errors than honest ones.
   if (spec.search.kernel.empty() && spec.search.encodings.empty()) return;
   spec.validation.calibrate = false;
-  // A selection mostly finds the true features here, so its tuning rows flatter it only a little.
-  const double flattery = spec.search.encodings.empty() ? 0.1 : 0;
-  CHECK(honesty_of(spec).error_ratio < calibrated.error_ratio - flattery);
+  CHECK(honesty_of(spec, noise).error_ratio < calibrated.error_ratio - 0.1);
 }
 
 TEST_CASE("a long table is calibrated on rows that its search never drew") {
