@@ -73,7 +73,7 @@ TEST_CASE("the validation error says how it was made") {
 TEST_CASE("a few rows in time order, or many folds of them, still give a validation error") {
   const auto [rows, folds] = GENERATE(std::pair(5, 5), std::pair(8, 5), std::pair(80, 79));
   const FitSpec spec{.validation = {.folds = static_cast<std::size_t>(folds)}};
-  CHECK(tune::fit(plan_for(spec, draw_samples(rows, 2, wave, 0.1, 0), {}, true), {}).held_out_rows.size() > 0);
+  CHECK(!tune::fit(plan_for(spec, draw_samples(rows, 2, wave, 0.1, 0), {}, true), {}).held_out_rows.empty());
 }
 
 TEST_CASE("training falls back on later choices, and then on a lower gamma within its range") {
