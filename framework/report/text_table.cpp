@@ -38,7 +38,7 @@ bool TextTable::is_numeric(std::size_t column) const {
 
 std::string TextTable::text() const {
   auto starred = rows;
-  for (const auto& [row, column] : bold) starred[row][column].insert(0, "*");
+  for (const auto& [row, column] : bold) starred[row][column] = fmt::format("*{}", rows[row][column]);
   std::vector<std::size_t> widths;
   for (const auto& row : starred) {
     widths.resize(std::max(widths.size(), row.size()), 1);

@@ -232,13 +232,13 @@ void analyse(Comparison& comparison, AttemptsByRepeat repeats, std::optional<dou
   const auto last = std::ranges::lower_bound(comparison.checkpoints, comparison.evaluations);
   comparison.checkpoints.erase(last, comparison.checkpoints.end());
   comparison.checkpoints.push_back(comparison.evaluations);
-  if (!feasible.empty() && feasible.front()->improvements.front().values.size() > 1) {
+  const bool has_fronts = !feasible.empty() && feasible.front()->improvements.front().values.size() > 1;
+  if (has_fronts) {
     comparison.objective = "1 - hypervolume";
     score_fronts(feasible, comparison.checkpoints);
-    noise_floor.reset();
   }
-  if (protocol.negligible) noise_floor = protocol.negligible;
-  const double floor = noise_floor.value_or(floor_from_first_scores(feasible));
+  const double own_floor = noise_floor && !has_fronts ? *noise_floor : floor_from_first_scores(feasible);
+  const double floor = protocol.negligible.value_or(own_floor);
   if (protocol.negligible && comparison.optimum) drop_negligible_errors(feasible, *comparison.optimum, floor);
 
   double worst = 0;

@@ -117,7 +117,10 @@ Vector Forecaster::typical_half_widths(double level) const {
   // In each horizon, a path gets errors of one random sign, with the size of the 2/3 quantile of the absolute errors.
   const double usual_error = intervals.half_width(std::min(level, 2.0 / 3), calibrated);
   // How errors grow is only estimated, and the leading term tells that at a fraction of an ensemble's cost.
-  Model leader{.schema = model_->schema, .terms = {model_->terms.front()}, .bounds = model_->bounds};
+  Model leader;
+  leader.schema = model_->schema;
+  leader.terms.push_back(model_->terms.front());
+  leader.bounds = model_->bounds;
   for (const Term& term : std::span(model_->terms).subspan(1)) leader.terms.front().weight += term.weight;
   const Vector undisturbed = model_->terms.size() == 1 ? Matrix(predicted_) : paths(leader, 1, no_error);
   Matrix deviations(steps_, simulated_paths);
