@@ -187,7 +187,10 @@ std::optional<FittedScale> fit_error_scale(data::InputMap inputs, const Matrix& 
   ErrorScale scale{std::move(inputs)};
   scale.anchors =
       scale.inputs(training_x(data::subsample(training_x.rows(), most_reference_rows, seed), Eigen::indexing::all));
-  const Matrix all = curve_inputs(scale, x, predicted);
+  // Leaving a row out moves its prediction a little away from its target. Where predictions vary by hardly more than
+  // that, a curve of them would read each error off, and promise new rows far too much.
+  const bool varies = 16 * (predicted.array() - predicted.mean()).square().sum() > residuals.squaredNorm();
+  const Matrix all = curve_inputs(scale, x, varies ? predicted : Vector::Zero(predicted.size()));
   scale.usual_distance = data::quantile(all.rightCols(1), 0.99);
   const Vector actual = predicted + residuals;
   scale.most_added = (actual.array() - actual.mean()).square().sum() / residuals.squaredNorm();

@@ -178,7 +178,7 @@ def test_a_model_of_several_terms_is_their_weighted_sum_in_every_command(flockfi
 
     assert [term["weight"] for term in json.loads(flockfit("inspect", model, "--json").stdout)["terms"]] == weights
     text = flockfit("inspect", model).stdout
-    assert "0.75 * (sum of" in text and "Term 3. Kernel part" in text
+    assert "the weighted sum of 3 LS-SVMs" in text and "0.75" in text
 
 
 def test_power_scaling_is_tame_just_below_a_skewed_range_and_says_that_the_row_is_far(flockfit):

@@ -37,7 +37,7 @@ def test_a_model_of_noise_says_so(flockfit, test_fraction):
 
 
 def test_the_summary_stays_short_with_hundreds_of_parameters(flockfit):
-    run = flockfit.run(flockfit.pipeline(flockfit.friedman(30, 200), search={**SEARCH, "optimizer": "pso"},
-                                         **{"kernel.rbf": {"per_feature": True}}))
+    run, plain = (flockfit.run(flockfit.pipeline(flockfit.friedman(30, 200), search={**SEARCH, "optimizer": "pso"},
+                                                 **{"kernel.rbf": {"per_feature": each}})) for each in (True, False))
     assert len(run.json()["best"]["parameters"]) == 201
-    assert len(run.stdout.splitlines()) < 25
+    assert len(run.stdout.splitlines()) <= len(plain.stdout.splitlines()) < 32

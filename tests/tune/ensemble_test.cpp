@@ -48,6 +48,16 @@ TEST_CASE("the member that suits a table gets the weight") {
   CHECK(std::ranges::max(result.members, {}, &tune::MemberResult::weight).member.name == name);
 }
 
+TEST_CASE("intervals hold where the model is no better than the mean") {
+  const auto noise = [](std::size_t rows, std::uint64_t seed) {
+    return draw_samples(
+        rows, 3, [](const Vector&) { return 0.0; }, 1, seed);
+  };
+  const data::Samples test = noise(2000, 1);
+  const FitSpec spec{.search = {.kernel = {"rbf"}}, .parameters = {{"gamma", {1e-8, 1e-8}}}};
+  CHECK(tune::fit(plan_for(spec, noise(200, 0), test), {}).test_intervals.coverage(test.y) == Approx(0.9).margin(0.05));
+}
+
 TEST_CASE("intervals follow the noise, and widen away from the data") {
   const auto draw = [](std::size_t rows, std::uint64_t seed) {
     data::Samples samples = draw_samples(

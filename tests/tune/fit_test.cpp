@@ -41,7 +41,7 @@ TEST_CASE("intervals and the validation error hold for new rows, which those of 
   // With little noise a selection finds the true features, and is hardly flattered.
   const double noise = spec.search.encodings.empty() ? 0.3 : 0.7;
   const Honesty calibrated = honesty_of(spec, noise);
-  CHECK((calibrated.coverage > 0.87 && calibrated.coverage < 0.97));
+  CHECK(calibrated.coverage == Approx(0.92).margin(0.05));
   CHECK(calibrated.error_ratio > 0.95);
   // An ensemble has no other errors than honest ones.
   if (spec.search.kernel.empty() && spec.search.encodings.empty()) return;

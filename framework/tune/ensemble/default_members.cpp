@@ -31,17 +31,16 @@ class Roster {
     if (effort_ == Effort::quick && !is_large_) {
       // With no other member to fall back on, the milder transform is the safer one.
       const bool has_long_tail = is_positive && skewness > 3 * policy::clear_skewness;
-      return {{"plain", adaptive(), has_differences() ? plain_ : power_,
-               has_long_tail ? Transform::sqrt : Transform::none, 1}};
+      return {{"plain", adaptive(), supple(), has_long_tail ? Transform::sqrt : Transform::none, 1}};
     }
     Members members;
     if (is_large_) {
       members.push_back(projected(plain_, 0.5));
       if (effort_ == Effort::quick) return members;
-      members.push_back({"sharp", sharp(), has_differences() ? plain_ : power_, transform, 0.5});
+      members.push_back({"sharp", sharp(), supple(), transform, 0.5});
     } else {
       members.push_back({"stiff", adaptive(), plain_, Transform::none, 3});
-      members.push_back({"supple", adaptive(), power_, transform, 0.5, true});
+      members.push_back({"supple", adaptive(), supple(), transform, 0.5, true});
       if (can_project()) members.push_back(projected(plain_, 0.5));
     }
     if (can_warp()) members.push_back(warped(0.5));
@@ -85,7 +84,8 @@ class Roster {
   }
 
  private:
-  [[nodiscard]] bool has_differences() const { return plain_ == Scale::differences; }
+  /// Small differences, where there are any, matter more than the shapes of the columns.
+  [[nodiscard]] Scale supple() const { return plain_ == Scale::differences ? plain_ : power_; }
   [[nodiscard]] bool can_warp() const { return samples_.x.cols() <= policy::most_warped_columns; }
   [[nodiscard]] bool can_project() const {
     return samples_.x.cols() > 1 && samples_.x.cols() <= policy::most_projected_columns;
