@@ -1,6 +1,7 @@
 #include "model/large/large_training.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <functional>
 #include <optional>
 
@@ -139,8 +140,10 @@ class LargeTraining {
 
   [[nodiscard]] bool can_afford(std::size_t rank) const {
     const auto work = static_cast<double>(x_.rows()) * static_cast<double>(rank * rank);
+    // Who asks for fewer centres wants to wait less, on the longest tables too.
+    const double share = rank <= first_rank ? 1 : std::pow(static_cast<double>(most_centres_) / highest_rank, 3);
     return rank <= std::min(most_centres_, stages_.first_judge) && NystromSolver::bytes_for(rank) <= spare_bytes_ &&
-           work <= most_low_rank_work;
+           work <= share * most_low_rank_work;
   }
 
   /// Fits the first stage, and doubles the rank for as long as the later half of the centres lowers the judges' error.
