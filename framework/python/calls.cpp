@@ -33,10 +33,9 @@ std::string without_option(std::string message) {
   return message;
 }
 
-// NOLINTNEXTLINE(performance-unnecessary-value-param): pybind11 fixes the signature.
 void translate(std::exception_ptr error) {
   try {
-    std::rethrow_exception(error);
+    std::rethrow_exception(std::move(error));
   } catch (OptimizerError& carried) {
     carried.cause.restore();
   } catch (const InputError& problem) {

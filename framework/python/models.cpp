@@ -55,7 +55,7 @@ std::pair<FitResult, SharedReport> fit_model(const Features& features, const std
         tables::fit(table_from(features, asked.data.read, {}), samples, asked.data, asked.spec(), runtime));
     fitted->details.seconds = watch.seconds();
   });
-  return {std::move(fitted->summary), {cli::shared_report(std::move(fitted->details))}};
+  return {fitted->summary, {cli::shared_report(std::move(fitted->details))}};
 }
 
 std::size_t rows_in(const Features& features) {

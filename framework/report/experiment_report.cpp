@@ -32,7 +32,7 @@ std::vector<Cases> groups_of(Cases cases) {
 
 std::string scope_of(Cases cases) {
   const std::size_t own = cases.front().dimensions;
-  const std::string count = counted(cases.size(), own > 0 ? "problem" : "table");
+  std::string count = counted(cases.size(), own > 0 ? "problem" : "table");
   const std::size_t dimensions = cases.front().asked_dimensions > 0 ? cases.front().asked_dimensions : own;
   const auto alike = std::ranges::count(cases, dimensions, &Comparison::dimensions);
   if (own == 0 || (alike < std::ssize(cases) && cases.front().asked_dimensions == 0)) return count;

@@ -113,7 +113,8 @@ Chart histogram_chart(const Predictions& main) {
 }
 
 /// `background` may be empty. Its rows are drawn in grey behind the others, on the first chart only.
-std::vector<Chart> error_charts(const std::string& target, const Predictions& main, const Predictions& background) {
+std::vector<Chart> prediction_charts(const std::string& target, const Predictions& main,
+                                     const Predictions& background) {
   if (main.actual.size() == 0) return {};
   const Indices rows = drawn_rows(main);
   return {agreement_chart(target, main, rows, background), residual_chart(target, main, rows), histogram_chart(main)};
@@ -225,12 +226,12 @@ std::vector<Chart> error_charts(const FitResult& result) {
   if (dataset.train.has_classes()) return {};
   const Predictions train{dataset.schema.is_series() ? "Training forecasts" : "Training rows", dataset.train.actual(),
                           result.train_predicted};
-  if (dataset.test.size() == 0) return error_charts(dataset.schema.target, train, {});
-  return error_charts(dataset.schema.target, test_predictions(result), train);
+  if (dataset.test.size() == 0) return prediction_charts(dataset.schema.target, train, {});
+  return prediction_charts(dataset.schema.target, test_predictions(result), train);
 }
 
 std::vector<Chart> error_charts(const BacktestResult& result) {
-  return error_charts(result.model.schema.target, test_predictions(result), {});
+  return prediction_charts(result.model.schema.target, test_predictions(result), {});
 }
 
 std::vector<Chart> forecast_charts(const FitResult& result) {
