@@ -72,14 +72,17 @@ class Tile {
   /// Replaces each row x by T'^-1 x.
   FLOCKFIT_INLINE void solve_transposed(const Real* triangle) {
 #pragma GCC unroll 8
-    for (std::size_t step = 1; step <= strip_width; ++step) {
-      const std::size_t k = strip_width - step;
+    for (std::size_t step = 0; step < strip_width; ++step) {
+      const std::size_t k = strip_width - 1 - step;
       const Real reciprocal = 1 / triangle[k * panel_height + k];
 #pragma GCC unroll 3
-      for (std::size_t v = 0; v < Vectors; ++v) sums_[k][v] *= reciprocal;
-      for_each([&](std::size_t j, std::size_t v) FLOCKFIT_INLINE {
-        if (j < k) sums_[j][v] -= sums_[k][v] * triangle[j * panel_height + k];
-      });
+      for (std::size_t v = 0; v < Vectors; ++v) {
+        const Vector<Real> solved = sums_[k][v] *= reciprocal;
+#pragma GCC unroll 8
+        for (std::size_t j = 0; j < strip_width; ++j) {
+          if (j < k) sums_[j][v] -= solved * triangle[j * panel_height + k];
+        }
+      }
     }
   }
 
