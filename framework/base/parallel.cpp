@@ -23,12 +23,16 @@ namespace flockfit {
 struct SharedLoop {
   const std::function<void(std::size_t)>& body;
   const std::size_t count;
+  /// The most threads that may work on it, including the one that started it.
+  const std::size_t at_once;
   const SharedLoop* const outer;
   std::atomic<std::size_t> next = 0;
   // Guarded by the pool's mutex.
   std::size_t helpers = 0;
   std::size_t failed_index = SIZE_MAX;
   std::exception_ptr failure;
+
+  [[nodiscard]] bool needs_helper() const { return next < count && helpers + 1 < at_once; }
 
   [[nodiscard]] bool is_inside(const SharedLoop* other) const {
     return other == nullptr || this == other || (outer != nullptr && outer->is_inside(other));
@@ -87,6 +91,7 @@ class Executor::Pool {
     help(&loop, [&] { return loop.helpers == 0; });
   }
 
+  /// Edits the shared state under the mutex, and wakes the threads that wait for a change.
   template <class Edit>
   void change(Edit edit) {
     {
@@ -97,6 +102,7 @@ class Executor::Pool {
     version_.notify_all();
   }
 
+  /// Runs the loop's indices on this thread until none is left.
   void drain(SharedLoop& loop) {
     [[maybe_unused]] const FlushedDenormals flushed;
     const SharedLoop* const previous = std::exchange(current_loop, &loop);
@@ -123,7 +129,7 @@ class Executor::Pool {
       if (done()) return;
       const std::uint32_t seen = version_;
       const auto found = std::ranges::find_if(
-          open_, [&](const SharedLoop* loop) { return loop->next < loop->count && loop->is_inside(scope); });
+          open_, [&](const SharedLoop* loop) { return loop->needs_helper() && loop->is_inside(scope); });
       if (found == open_.end()) {
         lock.unlock();
         await_change(seen);
@@ -174,26 +180,17 @@ bool inside_parallel_loop() {
 }
 
 void parallel_for(std::size_t count, const std::function<void(std::size_t)>& body) {
+  parallel_for_at_most(count, SIZE_MAX, body);
+}
+
+void parallel_for_at_most(std::size_t count, std::size_t at_once, const std::function<void(std::size_t)>& body) {
   if (count == 1 || current_pool == nullptr) {
     [[maybe_unused]] const FlushedDenormals flushed;
     for (std::size_t index = 0; index < count; ++index) body(index);
   } else if (count > 1) {
-    SharedLoop loop{body, count, current_loop};
+    SharedLoop loop{body, count, at_once, current_loop};
     current_pool->run(loop);
   }
-}
-
-void parallel_for_at_most(std::size_t count, std::size_t at_once, const std::function<void(std::size_t)>& body) {
-  if (at_once >= thread_count()) return parallel_for(count, body);
-  std::atomic<std::size_t> next = 0;
-  parallel_for(std::max<std::size_t>(at_once, 1), [&](std::size_t) {
-    try {
-      for (std::size_t index = next++; index < count; index = next++) body(index);
-    } catch (...) {
-      next = count;
-      throw;
-    }
-  });
 }
 
 void parallel_blocks(std::size_t count, std::size_t block_size,
