@@ -14,7 +14,7 @@ namespace flockfit {
 namespace tables {
 namespace {
 
-/// Returns the name that it got, which no other column has.
+/// Appends underscores to the column's name until no other column has it, and returns that name.
 std::string add_column(data::Table& table, data::Column column) {
   while (std::ranges::count(table.columns, column.name, &data::Column::name) > 0) column.name += '_';
   return table.columns.emplace_back(std::move(column)).name;
@@ -37,6 +37,16 @@ data::Column target_column(const Samples& samples) {
   return column;
 }
 
+/// Numbers the groups afresh, since a double cannot tell 64-bit identifiers apart.
+data::Column group_column(std::span<const std::size_t> groups) {
+  data::Column column{.name = "groups"};
+  std::unordered_map<std::size_t, double> numbers;
+  for (const std::size_t group : groups) {
+    column.values.push_back(numbers.try_emplace(group, static_cast<double>(numbers.size())).first->second);
+  }
+  return column;
+}
+
 void require_one_for_each_row(const Samples& samples, std::size_t rows) {
   const std::size_t targets = std::max(samples.y.size(), samples.labels.size());
   if (targets != rows) throw InputError("there are {} targets for {} rows", targets, rows);
@@ -45,7 +55,7 @@ void require_one_for_each_row(const Samples& samples, std::size_t rows) {
   }
 }
 
-/// Takes the rows of weight 0 out of the table, and returns the weights of the others. Equal weights give none.
+/// Removes the rows of weight 0 from the table. Returns the weights of the others, or nothing if they are all equal.
 Vector drop_weightless_rows(data::Table& table, std::span<const double> weights) {
   if (weights.empty()) return {};
   Indices rows;
@@ -105,10 +115,7 @@ Fit fit(data::Table features, const Samples& samples, data::DataOptions options,
   data::Table& table = all.main;
   const std::string target = add_column(table, target_column(samples));
   table.new_data_options.names = data::names_of_all(table.columns);
-  if (!samples.groups.empty()) {
-    spec.validation.group =
-        add_column(table, {.name = "groups", .values = {samples.groups.begin(), samples.groups.end()}});
-  }
+  if (!samples.groups.empty()) spec.validation.group = add_column(table, group_column(samples.groups));
   const Vector weights = drop_weightless_rows(table, samples.weights);
   options.target = {target};
   options.task = samples.labels.empty() ? data::TaskKind::regression : data::TaskKind::classification;
@@ -131,9 +138,11 @@ inline namespace library {
 FitResult fit(const Samples& samples, const FitSpec& spec, const Runtime& runtime) {
   if (spec.landscape_grid > 0) throw InputError("landscape_grid is for reports, which only the program writes");
   const std::size_t rows = std::max(samples.y.size(), samples.labels.size());
-  if (rows < 2) throw InputError("y has {} values, and a fit needs at least 2 rows", rows);
+  const std::string_view target = samples.labels.empty() ? "y" : "labels";
+  if (rows < 2) throw InputError("{} has {}, and a fit needs at least 2 rows", target, counted(rows, "value"));
   if (samples.x.empty() || samples.x.size() % rows != 0) {
-    throw InputError("x has {} values, which is no multiple of the {} rows of y", samples.x.size(), rows);
+    throw InputError("x has {} values, which do not make one row for each of the {} in {}", samples.x.size(), rows,
+                     target);
   }
   const std::size_t features = samples.x.size() / rows;
   std::vector<std::string> names = samples.feature_names;

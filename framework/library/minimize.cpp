@@ -8,7 +8,6 @@
 #include <flockfit/library.hpp>
 #include <mutex>
 #include <thread>
-#include <utility>
 
 #include "base/error.hpp"
 #include "base/parallel.hpp"
@@ -45,7 +44,7 @@ class FunctionObjective : public search::Objective {
   const sdk::Box& box_;
 };
 
-/// With a kind for every coordinate, which a caller who fills in only the bounds leaves out.
+/// Checks the bounds, and fills in the kinds and thresholds if the caller set only `lower` and `upper`.
 sdk::Box checked(sdk::Box box) {
   if (box.lower.empty() || box.lower.size() != box.upper.size()) {
     throw InputError("the box has {} lower and {} upper bounds; give one of each for every coordinate",
@@ -75,7 +74,7 @@ MinimizeResult result_of(const search::History& history, Stop stop) {
   return result;
 }
 
-/// `goes_on` may be empty.
+/// `goes_on`, if it is set, is asked after each batch whether to continue.
 search::Minimum search_function(const Objective& objective, const sdk::Box& box, const MinimizeSpec& spec,
                                 const Runtime& runtime, const std::function<bool(const search::History&)>& goes_on) {
   if (!objective.evaluate || objective.count == 0)
@@ -107,7 +106,7 @@ MinimizeResult minimize(const Objective& objective, const sdk::Box& box, const M
   return result_of(history, stop);
 }
 
-/// The caller and the search take turns, so only one of them touches these at a time.
+/// The caller's thread and the search's thread take turns, so only `turn` needs the mutex.
 struct Minimizer::State {
   enum class Turn { caller, search };
 
@@ -127,7 +126,7 @@ struct Minimizer::State {
     changed.wait(lock, [&] { return turn == own; });
   }
 
-  /// The search's objective.
+  /// The search's objective: hands the batch to the caller, and waits until `tell` has filled `room`.
   void wait_for_values(std::span<const double> batch, std::span<double> room) {
     points = batch;
     values = room;

@@ -24,7 +24,7 @@ void use_levels(data::Column& column, const std::vector<std::string>& levels) {
   }
 }
 
-/// So many rows take a fraction of a second, after which a stop request is noticed.
+/// How many rows are predicted between two checks for a stop request. They take a fraction of a second.
 std::size_t rows_of_a_piece(const model::Model& model) {
   std::size_t cells = 1;
   for (const model::Term& term : model.terms) cells += term.centres.size();
@@ -88,7 +88,7 @@ Model shared(model::Model model) {
 
 Prediction predict(const Model& model, const data::Table& table, std::optional<double> level, const Runtime& runtime) {
   const model::Model& trained = model.state().model;
-  // This refuses a level that the held-out rows were too few for.
+  // Throws if the level is out of range, or higher than the number of held-out rows can support.
   if (level) static_cast<void>(trained.intervals.half_width(*level));
   const Executor executor(runtime.threads, runtime.stop);
   model::ExtrapolationWatch watch = model.state().watch;
@@ -141,6 +141,10 @@ std::vector<std::string> Model::classes() const {
 
 std::vector<double> Model::predict(std::span<const double> x, const Runtime& runtime) const {
   if (!state_->model.schema.classes.empty()) throw InputError("the model predicts classes; call predict_in_full");
+  for (const data::Feature& feature : state_->model.schema.features) {
+    if (feature.levels.empty()) continue;
+    throw InputError("the feature '{}' is a category; call predict_in_full, and give its levels", feature.name);
+  }
   return tables::predict(*this, tables::table_of({x, columns()}), {}, {.threads = runtime.threads}).values;
 }
 

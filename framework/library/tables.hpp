@@ -3,9 +3,7 @@
 
 #include <flockfit/library.hpp>
 #include <optional>
-#include <string>
 #include <utility>
-#include <vector>
 
 #include "data/options.hpp"
 #include "io/table/table.hpp"
@@ -24,10 +22,10 @@ struct library::Model::State {
 
 namespace tables {
 
-/// `rows` has its names. Throws InputError.
+/// `rows.feature_names` must be filled in. Throws InputError if the cells do not fit the names or the levels.
 [[nodiscard]] data::Table table_of(const Rows& rows);
 
-/// Throws InputError for a model of a series.
+/// Wraps a trained model in the public class. Throws InputError for a model of a series.
 [[nodiscard]] Model shared(model::Model model);
 
 struct Fit {

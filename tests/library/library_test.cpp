@@ -102,6 +102,26 @@ TEST_CASE("rows of little weight hardly move the model") {
   CHECK(std::abs(result.model.predict(table.x)[0] - first) < 0.3);
 }
 
+TEST_CASE("groups may be named by 64-bit identifiers") {
+  const Table table(40);
+  const auto model_of = [&](std::size_t first) {
+    std::vector<std::size_t> groups(40);
+    for (std::size_t row = 0; row < groups.size(); ++row) groups[row] = first + row % 10;
+    const FitSpec spec{.search = {.kernel = {"rbf"}, .limits = {.evaluations = 40}}};
+    return fit({.x = table.x, .y = table.y, .groups = groups}, spec).model;
+  };
+  CHECK(model_of(std::size_t{1} << 62).predict(table.x) == model_of(0).predict(table.x));
+}
+
+TEST_CASE("predict refuses a model with a category, and names the call that takes its levels") {
+  Table table(40);
+  for (std::size_t row = 0; row < 40; ++row) table.x[3 * row + 2] = std::floor(2 * table.x[3 * row + 2]);
+  const FitSpec spec{.search = {.kernel = {"rbf"}, .limits = {.evaluations = 40}}};
+  const Model model = fit({.x = table.x, .y = table.y, .levels = {{"x3", {"tin", "steel"}}}}, spec).model;
+  CHECK_THROWS_WITH(model.predict(table.x),
+                    "the feature 'x3' is a category; call predict_in_full, and give its levels");
+}
+
 TEST_CASE("copies of rows do not pass for skill") {
   Table table(60);
   std::ranges::shuffle(table.y, std::mt19937(0));
