@@ -1,12 +1,14 @@
 /* The flockfit plugin ABI, in C99. The C++ headers beside this one wrap it.
  *
  * - A plugin is a shared library named NAME.so that exports one function, flockfit_plugin.
- * - Every struct starts with its size as its maker compiled it. A release may add fields past a struct's old size,
- *   where zero means "not given". Such a field is marked with its release: test FLOCKFIT_HAS_FIELD before using it.
- * - No exception and no allocation crosses. Whoever made an object owns it. A pointer passed to a function is valid
- *   during that call, and one that an instance returns is valid until `destroy`, unless its comment says otherwise.
+ * - Every struct starts with `size`, which the side that fills it in sets to its sizeof. A release may add fields at
+ *   the end, where zero means "not given". Such a field is marked with its release: test FLOCKFIT_HAS_FIELD first.
+ * - No exception may cross between host and plugin, and neither frees what the other allocated. A pointer passed to a
+ *   function is valid during that call, and one that an instance returns is valid until `destroy`, unless its comment
+ *   says otherwise.
  * - A function that takes a `const void* instance` may run on many threads at once. One that takes a `void* instance`
  *   runs on one thread at a time, though not always the same one. Different instances run at the same time.
+ * - An extension is an optional struct that the host asks the descriptor for by name. A marker is one with no content.
  * - Text is UTF-8. Lower objective values are better.
  */
 #ifndef FLOCKFIT_ABI_H
@@ -28,7 +30,7 @@ extern "C" {
 /* ---- What all kinds share ---------------------------------------------------------------------------------------- */
 
 typedef int32_t flockfit_status;
-enum { FLOCKFIT_OK = 0, FLOCKFIT_BAD_INPUT = 1 /* the user can mend it */, FLOCKFIT_FAILED = 2 };
+enum { FLOCKFIT_OK = 0, FLOCKFIT_BAD_INPUT = 1 /* the user's mistake, such as a wrong option */, FLOCKFIT_FAILED = 2 };
 
 /* Text from a plugin to the host, which copies it. A function that fails appends its reason to `error`. */
 typedef struct flockfit_writer {
@@ -65,7 +67,8 @@ typedef struct flockfit_settings {
   const char* (*text)(const void* context, const char* name, size_t index); /* NULL after the last item */
 } flockfit_settings;
 
-/* The only randomness that a plugin may use. It makes runs repeatable, and resumable. */
+/* The only source of randomness that a plugin may use, so that runs can be repeated and resumed. `next` returns 64
+ * uniform bits. Call it only from the thread on which the host has called the plugin. */
 typedef struct flockfit_random {
   size_t size;
   void* state;
@@ -118,13 +121,14 @@ typedef struct flockfit_descriptor {
   size_t size;
   uint32_t abi_version;
   int32_t kind;
-  const char* name; /* letters, digits, - and _; also the name of the file */
+  const char* name; /* letters, digits, - and _; also the name of the file, without .so */
   const char* version;
   const char* summary;
   const char* citation;                  /* may be NULL */
   const flockfit_option* const* options; /* ends with NULL; may be NULL */
   const void* functions;                 /* a flockfit_optimizer, _kernel, _encoding or _problem, by `kind` */
-  /* The named extension's struct, or NULL. With a NULL instance: whether any instance can have it. May be NULL. */
+  /* Returns the named extension's struct, or NULL if the instance does not offer it. A NULL instance asks whether any
+   * instance could. The plugin owns the struct. This field may be NULL if there are no extensions. */
   const void* (*extension)(const void* instance, const char* name);
 } flockfit_descriptor;
 
@@ -153,21 +157,21 @@ typedef struct flockfit_optimizer_task {
 
 typedef struct flockfit_batch {
   size_t size;
-  const double* points; /* inside the box; the plugin's, valid until its next call */
+  const double* points; /* inside the box; the plugin owns them, and keeps them valid until its next call */
   size_t count;         /* 0 ends the stage */
   int32_t ends_generation;
 } flockfit_batch;
 
 typedef struct flockfit_scores {
   size_t size;
-  const double* points; /* the batch, in which a migrant may have taken a point's place */
+  const double* points; /* the batch; in an island model, a migrant may have replaced one point */
   const double* values; /* `objectives` for each point; +infinity for a failure, never NaN */
   size_t count;
   double progress;         /* the share of the stage that is over, from 0 to 1 */
   const double* gradients; /* of the first objective, for each point; NULL without FLOCKFIT_OPTIMIZER_GRADIENT */
 } flockfit_scores;
 
-/* `ask` and `tell` alternate. The host may stop at any time, and does not tell a batch that it had to cut. */
+/* The host calls `ask` and `tell` in turn. It may stop after either: a batch that uses up the budget is not told. */
 typedef struct flockfit_optimizer {
   size_t size;
   flockfit_status (*create)(const flockfit_optimizer_task* task, void** instance, const flockfit_writer* error);
@@ -301,7 +305,7 @@ typedef struct flockfit_encoding {
   int32_t decodes;
   flockfit_status (*create)(const flockfit_encoding_task* task, void** instance, const flockfit_writer* error);
   void (*destroy)(void* instance);
-  const flockfit_box* (*box)(const void* instance); /* the coordinates that it owns, best from -1 to 1 */
+  const flockfit_box* (*box)(const void* instance); /* its own coordinates; bounds of -1 and 1 are recommended */
   flockfit_status (*decode)(const void* instance, const double* coordinates, const flockfit_candidate* candidate,
                             const flockfit_writer* error);
   flockfit_status (*encode)(const void* instance, const flockfit_candidate* candidate, double* coordinates,
@@ -319,9 +323,9 @@ typedef struct flockfit_encoding_starts {
 #define FLOCKFIT_ENCODING_GRADIENT "flockfit.encoding.gradient/1"
 typedef struct flockfit_encoding_gradient {
   size_t size;
-  /* The chain rule, from the objective's derivative by each parameter to that by each coordinate. `parameters` are
-   * the decoded values. It runs in the order of `encode`, and an encoding that adapted a parameter changes its entry
-   * in `by_parameter` to match. */
+  /* The chain rule: turns the objective's gradient with respect to the parameters into that with respect to the
+   * coordinates. `parameters` are the decoded values. Encodings are called in the order of `encode`, and one that
+   * adapted a parameter multiplies its entry in `by_parameter` by the derivative of that adaptation. */
   flockfit_status (*pull_back)(const void* instance, const double* coordinates, const double* parameters,
                                double* by_parameter, double* by_coordinate, const flockfit_writer* error);
 } flockfit_encoding_gradient;
@@ -384,7 +388,7 @@ typedef struct flockfit_problem_constraints {
 typedef struct flockfit_problem_solution {
   size_t size;
   double optimum;      /* of one objective: the lowest feasible value that is known, or NaN */
-  const double* front; /* of several: the objectives of points that are spread over the Pareto front */
+  const double* front; /* of several: `front_count` points of the Pareto front, each as its objective values */
   size_t front_count;
   const double* reference_point; /* of several: the corner up to which hypervolumes are taken; may be NULL */
 } flockfit_problem_solution;

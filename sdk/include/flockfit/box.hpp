@@ -8,14 +8,16 @@
 
 namespace flockfit::sdk {
 
-/// A point of a box.
+/// A view of a point's coordinates. It does not own them.
 using Coordinates = std::span<const double>;
 
-/// The space that is searched.
+/// The search space: bounds for each coordinate. The four vectors have the same length, which `add` maintains.
 struct Box {
   std::vector<double> lower;
   std::vector<double> upper;
+  /// FLOCKFIT_REAL, FLOCKFIT_INTEGER or FLOCKFIT_SWITCH.
   std::vector<int32_t> kinds;
+  /// A switch is on where its coordinate is above its threshold. The other kinds ignore it.
   std::vector<double> thresholds;
 
   Box() = default;
@@ -43,7 +45,7 @@ struct Box {
   [[nodiscard]] std::size_t dimensions() const { return lower.size(); }
   [[nodiscard]] double width(std::size_t j) const { return upper[j] - lower[j]; }
 
-  /// Valid while this box is unchanged.
+  /// The box in the ABI's form. It points into this one, and is valid until that changes or is destroyed.
   [[nodiscard]] flockfit_box view() const {
     return {sizeof(flockfit_box), dimensions(), lower.data(), upper.data(), kinds.data(), thresholds.data()};
   }

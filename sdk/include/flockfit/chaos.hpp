@@ -5,25 +5,25 @@
 
 namespace flockfit::sdk::chaos {
 
-/// Takes a number between 0 and 1 to the next.
+/// A function from (0, 1) to [0, 1], which is iterated.
 using Map = double (*)(double);
 
-/// Its numbers crowd towards 0 and 1.
+/// The logistic map with r = 4. Its values cluster near 0 and 1.
 inline double logistic(double z) {
   return 4 * z * (1 - z);
 }
 
-/// Its numbers are uniform. With the peak at 0.5, each step would shift a bit out, and the orbit would soon be 0.
+/// The skew tent map, whose values are uniform. The symmetric one loses a bit in each step, and soon reaches 0.
 inline double tent(double z) {
   return z < 0.7 ? z / 0.7 : (1 - z) / 0.3;
 }
 
-/// A map's numbers, from a random first one.
+/// The sequence of a map's iterates, from a random starting value.
 class Orbit {
  public:
   explicit Orbit(Map map) : map_(map) {}
 
-  /// Between 0 and 1. An orbit that rounding has brought to either would stay at 0, and so starts afresh.
+  /// In (0, 1). If rounding gives exactly 0 or 1, the orbit would stay at 0, so it restarts from a random value.
   double next(Random& random) {
     z_ = map_(z_);
     while (!(z_ > 0 && z_ < 1)) z_ = random.uniform();

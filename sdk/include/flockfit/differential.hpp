@@ -14,7 +14,7 @@
 namespace flockfit::sdk {
 
 /// Binomial crossover. Coordinate j of `trial` is `mutant(j)` with the chance `CR`, and otherwise the parent's. One
-/// random coordinate is always the mutant's. Returns how many were.
+/// random coordinate is always the mutant's. Returns the number of coordinates that were taken from the mutant.
 template <class Mutant>
 std::size_t binomial_crossover(Point& trial, const Point& parent, double CR, Random& random, Mutant mutant) {
   trial.resize(parent.size());
@@ -31,18 +31,19 @@ std::size_t binomial_crossover(Point& trial, const Point& parent, double CR, Ran
   return crossed;
 }
 
-/// The same for a mutant that is already whole, which is faster when most of it is needed.
+/// The same for a mutant vector that is already computed, which is faster when CR is high. `trial` must be a different
+/// vector from `parent` and `mutant`.
 inline void binomial_crossover(Point& trial, const Point& parent, double CR, Random& random, const Point& mutant) {
   trial.resize(parent.size());
   const std::size_t always_crossed = random.below(parent.size());
   random.fill_uniform(trial);
-  // A table, since the processor could not predict a branch.
+  // Indexing avoids a branch that the processor could not predict.
   const std::array sources{parent.data(), mutant.data()};
   for (std::size_t j = 0; j < trial.size(); ++j) trial[j] = sources[trial[j] < CR ? 1 : 0][j];
   trial[always_crossed] = mutant[always_crossed];
 }
 
-/// Parents that lost to their trials, which JADE and its successors use in differences.
+/// The external archive of JADE and SHADE: parents that their trials replaced, kept for use in difference vectors.
 class ParentArchive {
  public:
   void add(Point parent) { points_.push_back(std::move(parent)); }
@@ -65,12 +66,13 @@ class ParentArchive {
 /// The values of a parameter, such as F or CR, that led to better trials in one generation.
 class Successes {
  public:
-  /// `gain` is the parent's score less the trial's. It is ignored if it is 0, or not finite after a failed parent.
+  /// `gain` is the parent's score minus the trial's. The value is ignored unless the gain is positive and finite.
   void add(double value, double gain) {
     if (gain > 0 && std::isfinite(gain)) entries_.push_back({value, gain});
   }
 
-  /// The sum of gain * value^2 over that of gain * value: 0 if all values are 0, and nothing if there are none.
+  /// The weighted Lehmer mean, sum(gain * value^2) / sum(gain * value). It is 0 if all values are 0, and empty if none
+  /// was added.
   [[nodiscard]] std::optional<double> lehmer_mean() const {
     if (entries_.empty()) return std::nullopt;
     // Gains are taken relative to the largest, so that the sums neither overflow nor vanish.
@@ -94,7 +96,7 @@ class Successes {
   std::vector<Entry> entries_;
 };
 
-/// A population size that falls linearly to 4 as the budget is spent.
+/// The linear population size reduction of L-SHADE: the size falls to 4 as the budget is spent.
 class LinearReduction {
  public:
   /// A `first` of 0 means `per_dimension` members for each dimension.
@@ -107,7 +109,7 @@ class LinearReduction {
 
   [[nodiscard]] std::size_t first() const { return first_; }
 
-  /// Not rounded, since papers differ in how they do that.
+  /// The size at this `Search::progress`. It is not rounded, since papers round it in different ways.
   [[nodiscard]] double at(double progress) const {
     return std::lerp(static_cast<double>(first_), static_cast<double>(last), std::min(progress, 1.0));
   }

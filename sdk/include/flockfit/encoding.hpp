@@ -1,7 +1,7 @@
 // An encoding is a class that turns coordinates of the box into parameter values or feature weights:
 //
 //   explicit Mine(const EncodingTask& task);
-//   Box box() const;                                           // the coordinates that it owns, best from -1 to 1
+//   Box box() const;                                           // its own coordinates; -1 to 1 is recommended
 //   void decode(Coordinates from, Decoded to) const;
 //   void encode(Decoded from, std::span<double> to) const;     // also undoes, in `from`, what `decode` adapted
 //
@@ -10,7 +10,8 @@
 //   void draw(Random& random, std::span<double> coordinates) const;          // a first population's point
 //   void pull_back(Coordinates at, const Derivatives& derivatives) const;    // the chain rule
 //
-// All but the constructor may run on many threads at once.
+// All but the constructor may run on many threads at once. Their arguments are views of the host's memory, and are
+// valid only during the call.
 #pragma once
 
 #include <flockfit/abi.h>
@@ -27,7 +28,8 @@
 
 namespace flockfit::sdk {
 
-/// Valid while the encoding's constructor runs. Copy what is needed later.
+/// What the host tells a new encoding. It is valid only while the encoding's constructor runs, and so are its `options`
+/// and its spans. Copy the values that are needed later.
 class EncodingTask {
  public:
   /// A flockfit_parameter that owns its name.
@@ -62,18 +64,18 @@ class EncodingTask {
   const std::vector<std::string> features;
   /// The feature of each column. A category has a column for each level.
   const std::span<const std::size_t> column_features;
-  /// Of the training rows. For classes this is only the first of the `target_columns`.
+  /// The training rows' targets. For classes, this is only the first column; `target_column` gives each of them.
   const std::span<const double> targets;
-  /// 1 for numbers. Each class has a column, which is 1 in its rows and 0 in the others.
+  /// 1 for regression. For classification, each class has a column that is 1 in its rows and 0 in the others.
   const std::size_t target_columns;
-  /// Of each feature. Empty unless the search is to lower their sum.
+  /// Each feature's cost. Empty unless the total cost is one of the objectives.
   const std::span<const double> costs;
 
   [[nodiscard]] std::span<const double> target_column(std::size_t index) const {
     return {targets.data() + index * targets.size(), targets.size()};
   }
 
-  /// Of the training rows, scaled.
+  /// One column of the scaled training rows.
   [[nodiscard]] std::span<const double> column(std::size_t index) const {
     return {rows_.values + index * rows_.stride, rows_.count};
   }
@@ -89,17 +91,18 @@ struct Decoded {
   std::span<double> weights;
 };
 
-/// Of the objective.
+/// The objective's gradient, which `pull_back` carries from the parameters to the coordinates.
 struct Derivatives {
-  /// The decoded values at which they were taken.
+  /// The decoded values at which it was taken.
   std::span<const double> parameters;
-  /// An encoding that adapts a parameter which another one decoded changes its entry to match.
+  /// The gradient with respect to them. An encoding that adapts a parameter, as `feature-weight` does with a width,
+  /// multiplies its entry by the derivative of that adaptation.
   std::span<double> by_parameter;
-  /// The result. It begins as zeros.
+  /// The output: the gradient with respect to this encoding's coordinates. It begins as zeros.
   std::span<double> by_coordinate;
 };
 
-/// Presents an encoding's class to the host.
+/// Implements the C ABI for an encoding's class. Plugins call `encoding`, below, and need not use this.
 template <class Encoding>
 class EncodingAdapter {
  public:
@@ -182,6 +185,7 @@ class EncodingAdapter {
 /// Encodings of parameters decode first, so one of features can adapt a width to its subset.
 enum class Decodes : int32_t { parameters = FLOCKFIT_DECODES_PARAMETERS, features = FLOCKFIT_DECODES_FEATURES };
 
+/// Makes a plugin of an encoding's class, for FLOCKFIT_PLUGIN.
 template <class Encoding, Decodes decodes = Decodes::parameters>
 Plugin encoding(About about) {
   using Adapter = EncodingAdapter<Encoding>;

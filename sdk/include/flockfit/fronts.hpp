@@ -12,10 +12,11 @@
 
 namespace flockfit::sdk {
 
-/// Positions in a population.
+/// The indices of some members of a population.
 using Front = std::vector<std::size_t>;
 
-/// Non-dominated sorting. No member dominates one of the first front, and only earlier fronts dominate a later one.
+/// Non-dominated sorting. The first front has the members that no other dominates, the second those that only members
+/// of the first dominate, and so on. It takes quadratic time.
 inline std::vector<Front> sort_into_fronts(const Population& population) {
   std::vector<Front> dominated(population.size());
   std::vector<std::size_t> dominators(population.size(), 0);
@@ -37,7 +38,7 @@ inline std::vector<Front> sort_into_fronts(const Population& population) {
   }
 }
 
-/// Sorts by crowding distance. The front's ends come first, then the members with the most room around them.
+/// Sorts by falling crowding distance: the front's extreme points first, then the least crowded members.
 inline void sort_by_crowding(Front& front, const Population& population) {
   if (front.empty()) return;
   std::vector<double> distance(population.size(), 0.0);

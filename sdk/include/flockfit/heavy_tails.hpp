@@ -1,4 +1,4 @@
-// Random steps that are mostly short and now and then very long.
+// Heavy-tailed distributions, for steps that are mostly short and now and then very long.
 #pragma once
 
 #include <cmath>

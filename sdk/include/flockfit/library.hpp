@@ -14,43 +14,49 @@
 #include <span>
 #include <stop_token>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace flockfit {
 inline namespace library {
 
-/// What a call may use. No result depends on the number of threads.
+/// The resources of one call. No result depends on the number of threads.
 struct Runtime {
-  /// The calling thread is one of them. 0 means every core that the process may use.
+  /// How many threads to use, including the calling one. 0 means every core that the process may use.
   std::size_t threads = 0;
-  /// On request a search ends, and the call returns the best that it has found.
+  /// When a stop is requested, the search ends and the call returns the best that it has found.
   std::stop_token stop;
+  /// Optional. The caller owns it, and keeps it alive until the call has returned or the `Minimizer` is destroyed.
   Progress* progress = nullptr;
   /// Searched for plugins before FLOCKFIT_PLUGIN_PATH and the installed ones.
   std::vector<std::filesystem::path> plugin_folders;
-  /// Plugins that the calling process defines, such as `sdk::optimizer<mine>({.name = "mine"}).descriptor()`. They
-  /// hide any files of the same names, and must outlive the call and its results.
+  /// Plugins that the calling process defines. They hide any files of the same names. A descriptor belongs to its
+  /// `sdk::Plugin`, which must outlive the call and any model that it returns:
+  ///
+  ///   static const sdk::Plugin mine = sdk::optimizer<my_loop>({.name = "mine"});
+  ///   runtime.plugins = {mine.descriptor()};
   std::vector<const flockfit_descriptor*> plugins = {};
 };
 
-/// For each feature that is a category, by its name: the levels. Its cell in a row is then a position among them.
+/// The levels of each categorical feature, by the feature's name. Its cells in `x` are indices into them, from 0.
 using Levels = std::map<std::string, std::vector<std::string>>;
 
-/// Training rows. They are read during the call only.
+/// Training rows. The spans view the caller's memory, which is read only during the call.
 struct Samples {
-  /// One row after another, with NaN for a missing value.
+  /// The features in row-major order, with NaN for a missing value.
   std::span<const double> x;
+  /// For regression: a finite target for each row.
   std::span<const double> y;
   /// Empty: x1, x2 and so on.
   std::vector<std::string> feature_names;
   std::string target_name = "y";
   /// Empty, or a number for each row. Rows with equal numbers are held out together.
   std::span<const std::size_t> groups;
-  /// If so, the oldest row comes first, and a row is validated only by models of earlier rows. Unset: true if the rows
-  /// drift as a time series does.
+  /// True if the rows run from the oldest to the newest. A row is then validated only by models of earlier rows. If it
+  /// is unset, rows that drift as a time series does are taken to be in time order.
   std::optional<bool> in_time_order;
   Levels levels;
-  /// In place of `y`: each row's class.
+  /// For classification, in place of `y`: each row's class.
   std::span<const std::string> labels;
   /// Empty, or how much each row's error counts. Only their ratios matter, and a row of weight 0 is left out.
   std::span<const double> weights;
@@ -61,47 +67,49 @@ struct Rows {
   std::span<const double> x;
   /// Empty: the model's `columns()`. Otherwise any names, in any order, that include its `features()`.
   std::vector<std::string> feature_names;
-  /// They are matched to those of training by their spelling.
+  /// Needed for each categorical feature. They are matched to the training levels by name, so their order may differ.
   Levels levels;
 };
 
 struct Prediction {
-  /// For numbers: each row's value, and with a level the ends of its interval.
+  /// For regression: each row's prediction and, if a `level` was given, the ends of its prediction interval.
   std::vector<double> values;
   std::vector<double> lower;
   std::vector<double> upper;
-  /// For classes, which are positions in `Model::classes()`: each row's class, and with a level the set of those that
-  /// it may have.
+  /// For classification: each row's class and, if a `level` was given, its conformal prediction set. A class is an
+  /// index into `Model::classes()`.
   std::vector<std::size_t> classes;
   std::vector<std::vector<std::size_t>> sets;
-  /// One row after another, with a value for each class.
+  /// For classification: each row's probability of each class, in row-major order.
   std::vector<double> probabilities;
-  /// Of empty columns, categories that training did not see, and rows far outside the training data.
+  /// About empty columns, categories that training did not see, and rows far outside the training data.
   std::vector<std::string> warnings;
 };
 
-/// A trained model. Copies share it, and it is safe on many threads.
+/// A trained model. It never changes, so copies are cheap and any number of threads may use one at once.
 class Model {
  public:
-  /// From the content of a model.json. The model must be of a table, not of a series.
+  /// Reads the text of a model.json. Throws std::invalid_argument if it is damaged, or is a model of a series.
   [[nodiscard]] static Model from_json(std::string_view text, const Runtime& runtime = {});
   [[nodiscard]] std::string to_json() const;
 
-  /// The columns of training, without the target.
+  /// The names of the training data's columns, without the target.
   [[nodiscard]] std::vector<std::string> columns() const;
-  /// Those of them that the model kept.
+  /// The columns that the model uses.
   [[nodiscard]] std::vector<std::string> features() const;
-  /// Empty if it predicts a number.
+  /// The class labels. Empty for regression.
   [[nodiscard]] std::vector<std::string> classes() const;
 
-  /// A number for each row. `x` holds one row of `columns()` after another.
+  /// A prediction for each row of `x`, which holds the `columns()` in row-major order. It is for regression on numeric
+  /// features only, gives no warnings, and ignores `Runtime::stop`.
   [[nodiscard]] std::vector<double> predict(std::span<const double> x, const Runtime& runtime = {}) const;
 
-  /// Also takes categories, and gives classes. An interval or a set holds a new row's target with probability `level`.
-  /// A stop request ends it with std::runtime_error.
+  /// Predicts with any model, including those with categorical features or classes. An interval or a set covers a new
+  /// row's target with probability `level`. On a stop request it throws std::runtime_error.
   [[nodiscard]] Prediction predict_in_full(const Rows& rows, std::optional<double> level = {},
                                            const Runtime& runtime = {}) const;
 
+  /// These three are for the library's own use.
   struct State;
   explicit Model(std::shared_ptr<const State> state) : state_(std::move(state)) {}
   [[nodiscard]] const State& state() const { return *state_; }
@@ -110,6 +118,7 @@ class Model {
   std::shared_ptr<const State> state_;
 };
 
+/// One model on the Pareto front of a feature selection.
 struct FrontModel {
   Model model;
   /// The value of the first objective.
@@ -120,7 +129,7 @@ struct FittedMember {
   Member member;
   /// Its factor in the ensemble's sum.
   double weight = 0;
-  /// Its own RMSE, or share of wrong classes, on held-out rows.
+  /// Its own RMSE or misclassification rate on held-out rows.
   double error = 0;
 };
 
@@ -128,15 +137,15 @@ struct FitResult {
   Model model;
   /// With "feature-count" among the objectives: the best model of each size, the smallest first.
   std::vector<FrontModel> front;
-  /// What was asked, with every default filled in. It repeats the fit.
+  /// The spec with every default filled in. Passing it to `fit` with the same samples gives the same model.
   FitSpec spec;
-  /// Empty unless the model is an ensemble. The kernel and parameters are then of the member with the most weight.
+  /// Empty unless the model is an ensemble. `kernel` and `parameters` then describe the member with the most weight.
   std::vector<FittedMember> members;
   std::string kernel;
   std::map<std::string, double> parameters;
   /// Each kept feature's share of the variation in the predictions.
   std::map<std::string, double> importance;
-  /// The RMSE, or the share of wrong classes, of rows that had no part in the search. NaN if there were too few rows,
+  /// The RMSE or misclassification rate on rows that had no part in the search. NaN if there were too few rows,
   /// or if the search was stopped.
   double validation_error = 0;
   double validation_r2 = 0;
@@ -153,14 +162,15 @@ struct FitResult {
 
 /// A function to minimize. NaN or infinity marks a point at which it fails, and an exception ends the search.
 struct Objective {
-  /// Writes the point's `count` objectives, and then its constraints.
+  /// Writes the point's `count` objectives, and then its constraints, to `values`. Both spans are valid only during the
+  /// call. It runs with denormal numbers flushed to zero.
   std::function<void(std::span<const double> point, std::span<double> values)> evaluate;
   std::size_t count = 1;
-  /// Unless it is, only the calling thread evaluates it.
+  /// If true, several threads may call `evaluate` at once. If false, only the calling thread does.
   bool thread_safe = false;
-  /// Each holds where its value is at most 0.
+  /// The number of constraints. Each is satisfied where its value is at most 0.
   std::size_t constraints = 0;
-  /// If so, `evaluate` is given a whole batch, one point after another, and writes the values of each in turn.
+  /// If true, `evaluate` is given a whole batch, one point after another, and writes the values of each in turn.
   bool vectorized = false;
 };
 
@@ -172,8 +182,9 @@ struct ScoredPoint {
 };
 
 struct MinimizeResult {
-  /// The undominated feasible points, by rising first value. With one objective it holds the best point alone. If no
-  /// point was feasible, it holds the one that broke the constraints least.
+  /// The undominated feasible points, sorted by the first objective. With one objective it holds the best point alone.
+  /// If no point was feasible, it holds the one with the least violation. It is empty only if the search was
+  /// interrupted before any point had finite values.
   std::vector<ScoredPoint> front;
   std::size_t evaluations = 0;
   Stop stopped_by = Stop::evaluations;
@@ -182,16 +193,17 @@ struct MinimizeResult {
 /// Is called on the calling thread after each batch. Returning false ends the search, with `Stop::interrupted`.
 using Callback = std::function<bool(const MinimizeResult& so_far)>;
 
-/// A coordinate of the kind FLOCKFIT_INTEGER is given whole numbers only.
+/// Searches the box for the objective's minimum, or for the Pareto front of several. A coordinate of the kind
+/// FLOCKFIT_INTEGER is given whole numbers only. Throws std::invalid_argument if the objective fails at every point.
 [[nodiscard]] MinimizeResult minimize(const Objective& objective, const sdk::Box& box, const MinimizeSpec& spec = {},
                                       const Runtime& runtime = {}, const Callback& callback = {});
 
-/// The search that `minimize` makes, for a caller who keeps the loop:
+/// The search of `minimize` with an ask-and-tell interface, for a caller who evaluates the points:
 ///
 ///   for (auto points = minimizer.ask(); !points.empty(); points = minimizer.ask()) minimizer.tell(values_at(points));
 ///
-/// The optimizers run on a thread of its own, and only while the constructor or `tell` waits for them. Their errors
-/// are thrown from there.
+/// The optimizers run on a background thread, but only while the constructor or `tell` waits for them, and those two
+/// rethrow their errors. Use a minimizer from one thread at a time. It may be destroyed before the search has ended.
 class Minimizer {
  public:
   explicit Minimizer(const sdk::Box& box, const MinimizeSpec& spec = {}, std::size_t objectives = 1,
@@ -206,7 +218,7 @@ class Minimizer {
   /// Takes the objectives and then the constraints of each point of that batch in turn.
   void tell(std::span<const double> values);
 
-  /// The best so far. Until the search has ended, it is marked `Stop::interrupted`.
+  /// The best points so far. Until the search has ended, `stopped_by` is `Stop::interrupted`.
   [[nodiscard]] MinimizeResult result() const;
 
  private:

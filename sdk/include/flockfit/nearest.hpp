@@ -1,4 +1,4 @@
-// For errors about a name that the user mistyped.
+// Finds the name that a user probably meant, for "Did you mean" in error messages.
 #pragma once
 
 #include <algorithm>
@@ -11,7 +11,7 @@
 
 namespace flockfit::sdk {
 
-/// Of the first 100 bytes, without regard to the case of ASCII letters.
+/// The Levenshtein distance between the first 100 bytes of each text, ignoring the case of ASCII letters.
 inline std::size_t edit_distance(std::string_view from, std::string_view to) {
   constexpr std::size_t longest_compared = 100;
   std::vector<std::size_t> row(std::min(to.size(), longest_compared) + 1);
@@ -28,7 +28,7 @@ inline std::size_t edit_distance(std::string_view from, std::string_view to) {
   return row.back();
 }
 
-/// Empty if there are no valid names.
+/// The valid name at the least edit distance, or an empty string if there is none.
 inline std::string nearest(std::string_view unknown, std::span<const std::string> valid) {
   const auto found =
       std::ranges::min_element(valid, {}, [&](const std::string& name) { return edit_distance(unknown, name); });

@@ -1,5 +1,8 @@
 // An optimizer is a coroutine `Loop name(Search&)` that reads like its paper and says `co_await search.score(...)`
 // wherever the paper evaluates. The host owns the budget and stops the loop; returning ends the stage early.
+//
+// One thread at a time runs a loop, though it may be another one after each `co_await`. Many loops run at once, so keep
+// no state in static or thread_local variables. When the host stops a loop, its local variables are destroyed.
 #pragma once
 
 #include <flockfit/abi.h>
@@ -14,6 +17,7 @@
 namespace flockfit::sdk {
 
 /// The return type of an optimizer. One loop can `co_await` another, so a long algorithm can be split into steps.
+/// An exception that leaves any of them ends the search.
 class [[nodiscard]] Loop {
  public:
   struct promise_type {
@@ -53,7 +57,7 @@ class [[nodiscard]] Loop {
   std::coroutine_handle<promise_type> handle_;
 };
 
-/// Presents a loop to the host as `ask` and `tell`.
+/// Implements the C ABI's `ask` and `tell` for a loop. Plugins call `optimizer`, below, and need not use this.
 class Driver {
  public:
   using Algorithm = Loop (*)(Search&);
@@ -89,6 +93,7 @@ class Driver {
   Loop loop_;
 };
 
+/// Makes a plugin of a loop, for FLOCKFIT_PLUGIN. It adds the option `boundary`, and those of `Abilities::starts`.
 template <Driver::Algorithm algorithm, Abilities abilities = Abilities{}>
 Plugin optimizer(About about) {
   static constexpr flockfit_optimizer functions{sizeof(flockfit_optimizer), Driver::create<algorithm, abilities>,

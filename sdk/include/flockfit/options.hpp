@@ -1,4 +1,5 @@
-// Declaring a plugin's options, and reading their values.
+// Declaring a plugin's options, and reading their values. In a declaration, `preset` is the default value. Its texts
+// are not copied, so they must be string literals or last as long as the plugin.
 #pragma once
 
 #include <flockfit/abi.h>
@@ -11,6 +12,7 @@
 
 namespace flockfit::sdk {
 
+/// The values that an option allows, including both ends.
 struct Range {
   double minimum;
   double maximum;
@@ -40,7 +42,11 @@ inline flockfit_option list(const char* name, const char* preset, const char* he
   return {sizeof(flockfit_option), name, help, FLOCKFIT_OPTION_LIST, 0, 0, 0, preset, nullptr};
 }
 
-/// Each call looks a name up, so read an option once, outside hot loops. Only an optimizer may keep this object.
+/// The options' values, which the host has checked against their declarations. Each call looks a name up, so read an
+/// option once, outside hot loops. Reading an undeclared option throws std::logic_error, but `list` returns no items.
+///
+/// This is a view of the host's memory. An optimizer may use it throughout its loop, and a plugin of any other kind
+/// only in its constructor.
 class Options {
  public:
   explicit Options(const flockfit_settings& settings) : settings_(&require_whole(&settings)) {}
@@ -50,6 +56,7 @@ class Options {
     if (std::isnan(value)) throw undeclared(name);
     return value;
   }
+  /// For an `integer` option that cannot be negative. Read any other with `real`.
   [[nodiscard]] std::size_t count(const char* name) const { return static_cast<std::size_t>(real(name)); }
   [[nodiscard]] bool flag(const char* name) const { return real(name) != 0; }
 

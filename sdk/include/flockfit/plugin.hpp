@@ -11,15 +11,19 @@
 
 namespace flockfit::sdk {
 
-/// Throw this for what the user can mend, such as options that contradict each other.
+/// Throw this for the user's mistakes, such as options that contradict each other. The program then exits with status
+/// 2, and after any other exception with status 1.
 class BadInput : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
 };
 
+/// A plugin's description. Its texts are not copied, so they must be string literals or last as long as the plugin.
 struct About {
+  /// Letters, digits, - and _. The plugin's file must be NAME.so.
   const char* name;
   const char* version = "1.0";
+  /// `plugin list` prints its first line, and `plugin show` all of it.
   const char* summary = "";
   const char* citation = nullptr;
   std::vector<flockfit_option> options = {};
@@ -65,6 +69,7 @@ class Plugin {
   Plugin(const Plugin&) = delete;
   Plugin& operator=(const Plugin&) = delete;
 
+  /// Valid as long as this object is.
   [[nodiscard]] const flockfit_descriptor* descriptor() const { return &descriptor_; }
 
  private:

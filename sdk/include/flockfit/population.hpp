@@ -10,7 +10,7 @@
 
 namespace flockfit::sdk {
 
-/// The members' positions, best first.
+/// The members' indices, the best first.
 inline std::vector<std::size_t> ranking(const Population& population) {
   std::vector<std::size_t> order(population.size());
   std::iota(order.begin(), order.end(), 0);
@@ -18,6 +18,7 @@ inline std::vector<std::size_t> ranking(const Population& population) {
   return order;
 }
 
+/// The member with the lowest score. The population must not be empty.
 inline const Candidate& best_of(const Population& population) {
   return *std::ranges::min_element(population, better);
 }

@@ -1,4 +1,4 @@
-// A problem is a class with a box and something to lower:
+// A problem is a class with a box and an objective to minimize:
 //
 //   explicit Mine(const ProblemTask& task);
 //   Box box() const;
@@ -20,7 +20,8 @@
 //   static std::vector<SuiteMember> suite();        // the values of its option `function`
 //   static constexpr bool reads_data = true;        // its option `data` is a path, relative to the pipeline file
 //
-// All but the constructor may run on many threads at once.
+// All but the constructor may run on many threads at once, and their spans are valid only during the call. A point's
+// values must depend on that point alone, or a run cannot be repeated or resumed.
 #pragma once
 
 #include <flockfit/abi.h>
@@ -39,14 +40,15 @@
 
 namespace flockfit::sdk {
 
-/// Valid while the problem's constructor runs. Copy what is needed later.
+/// What the host tells a new problem. It is valid only while the problem's constructor runs, and so are its `options`
+/// and its `random` stream. Copy the values that are needed later.
 class ProblemTask {
  public:
   explicit ProblemTask(const flockfit_problem_task& task) : options(*task.settings), task_(task) {}
 
   const Options options;
 
-  /// For shifts and rotations. It follows the pipeline's seed.
+  /// For drawing shifts and rotations. The pipeline's seed determines it. Each call continues the same stream.
   [[nodiscard]] Random random() const { return Random(*task_.random); }
 
   /// The pipeline's `problem.dimensions`, or `preset` if it gives none.
@@ -58,17 +60,19 @@ class ProblemTask {
   const flockfit_problem_task task_;
 };
 
-/// One of the problems that a plugin holds.
+/// One problem of a suite, which is a plugin that holds several.
 struct SuiteMember {
+  /// The value of the option `function` that selects it.
   std::string name;
   /// The numbers of dimensions that it allows. Empty: any.
   std::vector<std::size_t> dimensions = {};
 };
 
-/// `plugin bench` runs the test functions: cheap, with one objective, and a least value of 0 in any dimension from 2.
+/// `plugin bench` runs every test function. One must be cheap, and have a single objective whose minimum is 0 in any
+/// number of dimensions from 2.
 enum class Purpose { application, test_function };
 
-/// Presents a problem's class to the host.
+/// Implements the C ABI for a problem's class. Plugins call `problem`, below, and need not use this.
 template <class Problem, Purpose purpose>
 class ProblemAdapter {
  public:
@@ -214,6 +218,7 @@ class ProblemAdapter {
   std::vector<double> reference_point_;
 };
 
+/// Makes a plugin of a problem's class, for FLOCKFIT_PLUGIN.
 template <class Problem, Purpose purpose = Purpose::application>
 Plugin problem(About about) {
   using Adapter = ProblemAdapter<Problem, purpose>;

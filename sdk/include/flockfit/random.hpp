@@ -14,7 +14,9 @@
 namespace flockfit::sdk {
 
 /// The host's random stream. Unlike the distributions of <random>, these give the same numbers with every standard
-/// library. C++ leaves the order of a sum's operands open, so give each draw a statement of its own.
+/// library. C++ does not fix the order in which operands are evaluated, so give each draw a statement of its own.
+///
+/// This is a view: copies draw from the same stream, which the host owns. Do not use it on threads of your own.
 class Random {
  public:
   explicit Random(const flockfit_random& stream) : stream_(&require_whole(&stream)) {}
@@ -23,8 +25,8 @@ class Random {
   double uniform() { return fraction(stream_->next(stream_->state)); }
   double uniform(double low, double high) { return low + (high - low) * uniform(); }
 
-  /// The numbers that calls of `uniform` would give. Each call makes the compiler reload all that a loop works with, so
-  /// a hot loop is faster if its numbers are drawn first.
+  /// The numbers that repeated calls of `uniform` would give. Each draw is a call that the compiler cannot see into, so
+  /// a hot loop is faster if its numbers are drawn beforehand.
   void fill_uniform(std::span<double> numbers) {
     const auto next = stream_->next;
     void* const state = stream_->state;
@@ -34,7 +36,7 @@ class Random {
   /// In [0, count).
   std::size_t below(std::size_t count) { return static_cast<std::size_t>(uniform() * static_cast<double>(count)); }
 
-  /// In [0, count), and none of `taken`.
+  /// In [0, count), and none of `taken`. Throws std::logic_error unless `taken` has fewer than `count` entries.
   std::size_t other_than(std::initializer_list<std::size_t> taken, std::size_t count) {
     if (taken.size() >= count) throw std::logic_error("the population is too small to pick another member");
     for (;;) {
@@ -51,7 +53,7 @@ class Random {
     return radius * std::cos(2 * std::numbers::pi * uniform());
   }
 
-  /// Other numbers than `normal` gives, and several times as fast: Marsaglia's polar method makes two at once.
+  /// Standard normal numbers by Marsaglia's polar method. It is faster than `normal`, and gives a different sequence.
   void fill_normal(std::span<double> numbers) {
     for (std::size_t i = 0; i < numbers.size();) {
       const double u = uniform(-1, 1);

@@ -22,30 +22,32 @@ namespace flockfit::sdk {
 
 using Point = std::vector<double>;
 
+/// A point, and what scoring it has found.
 struct Candidate {
   Point x;
   /// The first objective. Infinite until it is scored, and for a failure; never NaN.
   double score = std::numeric_limits<double>::infinity();
-  /// All of them, once it is scored, for an optimizer that declares `.pareto`.
+  /// Every objective, the first included. Scoring fills it in if the optimizer declares `.pareto`.
   std::vector<double> objectives = {};
-  /// For an optimizer that declares `.gradient`.
+  /// The first objective's gradient. Scoring fills it in if the optimizer declares `.gradient`.
   Point gradient = {};
 };
 
 using Population = std::vector<Candidate>;
 
-/// Orders candidates for std::sort and its kin.
+/// Whether `a` has the lower score. It also serves as a comparator for std::sort.
 inline bool better(const Candidate& a, const Candidate& b) {
   return a.score < b.score;
 }
 
-/// Greedy selection: each candidate gives way to the trial at its position, if that is better.
+/// Greedy selection: replaces each member with the trial of the same index, if that is strictly better.
 inline void keep_better(Population& population, const Population& trials) {
   for (std::size_t i = 0; i < population.size(); ++i) {
     if (better(trials.at(i), population[i])) population[i] = trials[i];
   }
 }
 
+/// What an optimizer declares about itself, as in `optimizer<loop, Abilities{.pareto = true}>`.
 struct Abilities {
   /// It needs `Candidate::gradient`.
   bool gradient = false;
@@ -53,12 +55,14 @@ struct Abilities {
   bool pareto = false;
   /// It never looks at scores, so `plugin check` does not expect it to beat random search.
   bool blind = false;
-  /// Its first `choice` option selects a variant of the algorithm, which results name.
+  /// Its first `choice` option selects a variant of the algorithm. Results show it, as in "boa (balanced)".
   bool variants = false;
-  /// It scores its `first_population` first. It then gets the options `start` and `opposition`, which change that.
+  /// It gets the options `start` and `opposition`, for chaotic and opposition-based initialization. The first batch
+  /// that it scores must be its `first_population`.
   bool starts = false;
 };
 
+/// An optimizer's view of its stage. It outlives the loop, and may be used only by the thread that is running the loop.
 class Search {
  public:
   explicit Search(const flockfit_optimizer_task& task, Abilities abilities = {})
@@ -75,25 +79,27 @@ class Search {
   Random random;
   const Box box;
 
-  /// `co_await` it: brings the candidates inside the box, scores them in parallel and ends the generation. A migrant
-  /// may come back in place of a candidate. When the budget is spent, it never returns.
+  /// Scores the candidates in parallel and ends the generation. Always `co_await` it at once. The candidates are
+  /// updated in place, and their `x` may change too: it is brought inside the box, and in an island model a migrant may
+  /// replace it. When the budget is spent, the loop is not resumed.
   [[nodiscard]] std::suspend_always score(std::span<Candidate> candidates) { return submit(candidates, true); }
   [[nodiscard]] std::suspend_always score(Candidate& candidate) { return score({&candidate, 1}); }
 
-  /// The same for a phase that does not end its generation.
+  /// The same without ending the generation, for algorithms that evaluate more than once in each.
   [[nodiscard]] std::suspend_always score_phase(std::span<Candidate> candidates) { return submit(candidates, false); }
   [[nodiscard]] std::suspend_always score_phase(Candidate& candidate) { return score_phase({&candidate, 1}); }
 
   [[nodiscard]] std::size_t dimensions() const { return box.dimensions(); }
   [[nodiscard]] std::size_t objectives() const { return task_.objectives; }
 
-  /// The best candidate that this optimizer has had scored.
+  /// The best candidate of this stage; before the first scores, the unscored `guess`. Each `co_await` may change it, so
+  /// copy it if the old one is needed afterwards.
   [[nodiscard]] const Candidate& best() const { return best_; }
 
-  /// The share of the budget that is spent: the t/T of papers.
+  /// The fraction of the stage's budget that is spent, from 0 to 1: the t/T of papers.
   [[nodiscard]] double progress() const { return progress_; }
 
-  /// The T of papers, for generations of this many evaluations.
+  /// The T of papers: how many generations the budget allows, if each takes this many evaluations.
   [[nodiscard]] double generations(std::size_t evaluations_each) const {
     if (task_.generations > 0) return static_cast<double>(task_.generations);
     return std::max(1.0, static_cast<double>(task_.evaluations) / static_cast<double>(evaluations_each));
@@ -106,7 +112,7 @@ class Search {
   [[nodiscard]] Point guess() const { return {task_.guess, task_.guess + dimensions()}; }
   [[nodiscard]] bool refining() const { return task_.refining != 0; }
 
-  /// Points handed on by earlier stages.
+  /// The points that earlier stages of a chain hand on, the best first. They are not scored yet, and there may be none.
   [[nodiscard]] Population starts() const {
     Population given(task_.start_count);
     for (std::size_t i = 0; i < given.size(); ++i) {
@@ -115,14 +121,14 @@ class Search {
     return given;
   }
 
-  /// Uniform in the box, unless an encoding knows better.
+  /// A random point for a first population. It is uniform in the box, unless an encoding has its own distribution.
   [[nodiscard]] Point draw_start() {
     Point point(dimensions());
     task_.draw_start(task_.host, point.data());
     return point;
   }
 
-  /// The `starts`, filled up with drawn points. Not scored yet.
+  /// Exactly `size` unscored candidates: the `starts`, and then newly drawn points.
   [[nodiscard]] Population first_population(std::size_t size) {
     const std::string start = abilities_.starts ? options.text("start") : "uniform";
     opposing_ = abilities_.starts && options.flag("opposition");
@@ -168,7 +174,7 @@ class Search {
     waiting_ = with_opposites_;
   }
 
-  /// With several objectives, the better points are those that fewer others are at least as good as.
+  /// With several objectives, a point is ranked by how many points weakly dominate it.
   void keep_better_half() {
     std::vector<std::pair<double, std::size_t>> order;
     for (const Candidate& candidate : with_opposites_) {
@@ -184,7 +190,7 @@ class Search {
     with_opposites_.clear();
   }
 
-  /// Writes the point as it is scored. A NaN stays, for the host to report.
+  /// Copies `x` to `inside`, and applies the option `boundary` to it. A NaN stays, for the host to report.
   void confine(const Point& x, double* inside) {
     for (std::size_t j = 0; j < x.size(); ++j) inside[j] = std::min(std::max(x[j], box.lower[j]), box.upper[j]);
     if (!redraw_ && !reflect_) return;

@@ -9,7 +9,7 @@
 
 namespace flockfit::sdk {
 
-/// The bytes that a struct had in its first release. These never change: a new field is not listed here.
+/// The size that a struct had in its first release. It never changes, so a new field is not listed here.
 template <class Struct>
 struct FirstSize;
 
@@ -69,7 +69,7 @@ const Struct& require_whole(const Struct* given) {
   return *given;
 }
 
-/// A copy that is safe to read in full: the fields that its maker did not have are zero. Its size counts only the
+/// A copy that is safe to read in full: fields that the other side's header lacked are zero. Its `size` counts only the
 /// bytes that were copied, so it can be passed on. Throws unless the struct `is_whole`.
 template <class Struct>
 [[nodiscard]] Struct copy_of(const Struct* given) {

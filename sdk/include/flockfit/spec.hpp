@@ -1,4 +1,4 @@
-// What can be asked of the library. Each field is the pipeline key of the same name, and the manual describes it there.
+// The options of the library's calls. Each field is the pipeline key of the same name, which the manual describes.
 #pragma once
 
 #include <cstdint>
@@ -28,19 +28,23 @@ struct Limits {
   std::size_t evaluations = 0;
   /// The first optimizer's generations, not counting its first population.
   std::size_t generations = 0;
+  /// How many generations in a row may pass without a gain before a stage ends.
   std::size_t patience = 0;
+  /// For `patience`: the relative decrease in the best score that a gain must exceed.
   double tolerance = 0;
   double seconds = 0;
 };
 
+/// An island model for the chain's first stage: several populations that pass their best points around a ring.
 struct IslandOptions {
   std::size_t count = 1;
+  /// In generations.
   std::size_t exchange_every = 5;
-  /// Dealt to the islands in turn, in place of the chain's first optimizer.
+  /// Assigned to the islands in rotation. Empty: every island runs the chain's first optimizer.
   std::vector<std::string> optimizers;
 };
 
-/// How much time `fit` takes for a lower error.
+/// How `fit` trades time for accuracy.
 enum class Effort { quick, standard, thorough };
 
 /// Empty fields take defaults that depend on the data.
@@ -54,7 +58,7 @@ struct SearchOptions {
   Limits limits;
   bool expand_bounds = false;
   std::size_t repeats = 1;
-  /// The sizes of the subsamples on which the search's rounds run.
+  /// The subsample size of each round of successive halving.
   std::vector<std::size_t> rows;
   /// The size of a last subsample, on which the remaining trials are compared but not searched.
   std::optional<std::size_t> deciding_rows;
@@ -72,7 +76,7 @@ struct SearchOptions {
   std::string refine;
   /// By feature. The name "*" stands for all that are not listed.
   std::map<std::string, double> feature_costs;
-  /// Whether the optimizer selects features unaided: from uniform starts, and with no moves or refinement after it.
+  /// Whether the optimizer selects features unaided: from uniform starts, and without the stages `moves` and `refine`.
   std::optional<bool> bare;
 };
 
@@ -101,7 +105,7 @@ struct Member {
   Transform transform = Transform::none;
   /// As `SearchOptions::prior`.
   double prior = 0;
-  /// Whether its search starts from the parameters of the first member that have the same names.
+  /// Whether its search starts from the first member's tuned values, for the parameters that both have.
   bool builds_on_first = false;
 };
 
@@ -109,7 +113,7 @@ struct Member {
 struct EnsembleOptions {
   /// How many quarters of the rows are held out in turn. Each member is tuned once without each.
   std::size_t folds = 0;
-  /// The evidence of more rows than this is a sum over blocks of neighbouring rows, and so takes linear time.
+  /// With more rows than this, the marginal likelihood is summed over blocks of neighbouring rows, in linear time.
   std::size_t block_rows = 0;
   std::vector<Member> members;
 };
@@ -123,7 +127,7 @@ struct ValidationOptions {
   double holdout_fraction = 0.2;
   bool scale_per_fold = true;
   bool stratify = false;
-  /// 0: the whole search is not repeated in nested folds.
+  /// The outer folds of a nested cross-validation, each of which repeats the whole search. 0 is none.
   std::size_t outer_folds = 0;
   /// Whether the validation error and the intervals come from rows that had no part in the search.
   bool calibrate = true;
@@ -139,7 +143,7 @@ struct ModelOptions {
   Robust robust = Robust::none;
   /// Whether the saved model also learns the test rows, once the test figures are taken.
   bool refit = false;
-  /// 0: 4, or three quarters of the container's memory if that is less.
+  /// 0 means 4 GB, or three quarters of the container's memory if that is less.
   double memory_gb = 0;
   /// More rows than this, or than fit in memory, are learned approximately. 0: 15,000, or fewer as the effort says.
   std::size_t exact_rows = 0;
@@ -156,7 +160,7 @@ struct ModelOptions {
   std::optional<bool> balance_classes;
 };
 
-/// A fixed number has low == high.
+/// The range in which a parameter is searched. With low == high, the parameter is fixed.
 struct Range {
   double low = 0;
   double high = 0;
@@ -168,9 +172,9 @@ using Ranges = std::map<std::string, Range>;
 /// How to tune a model. Left as it is, it does what the command `fit` does.
 struct FitSpec {
   std::uint64_t seed = 0;
-  /// Whether what `search` leaves open is chosen as the command `fit` chooses it, or by the plain defaults of `run`.
+  /// If true, unset options are chosen from the data, as by the command `fit`. If false, they get `run`'s defaults.
   bool automatic = true;
-  /// With several, validation chooses.
+  /// How the features are scaled. With several, validation chooses one.
   std::vector<Scale> scale;
   ValidationOptions validation;
   SearchOptions search;
@@ -180,7 +184,7 @@ struct FitSpec {
   std::optional<EnsembleOptions> ensemble;
   std::optional<IslandOptions> islands;
   std::vector<Label> labels;
-  /// report.grid: the points on each side of an exact grid of scores over two searched parameters. 0 scores none.
+  /// The pipeline key report.grid, which only the program uses. The library's `fit` needs it to be 0.
   std::size_t landscape_grid = 0;
 };
 
@@ -199,12 +203,13 @@ struct MinimizeSpec {
 /// Why a search ended.
 enum class Stop { evaluations, generations, patience, seconds, converged, interrupted, nothing_to_search };
 
-/// Hears how far the searches have come. It is called from any of the threads.
+/// Receives reports of a call's progress. Several threads may call its functions at once, so they must be thread-safe.
 class Progress {
  public:
   virtual ~Progress() = default;
   /// Adds to the number of evaluations that are planned.
   virtual void expect(std::int64_t /*evaluations*/) {}
+  /// One search has made this many more evaluations. `best` is its lowest score, or infinity if no point is feasible.
   virtual void advance(std::size_t evaluations, double best) = 0;
   /// Names the next step, when that is not a search.
   virtual void announce(const std::string& /*activity*/) {}
