@@ -64,14 +64,14 @@ std::shared_ptr<const Plugin> Catalog::find(const std::string& name) const {
   if (const auto own = in_memory_.find(name); own != in_memory_.end()) return own->second;
   const std::scoped_lock lock(libraries_->mutex);
   std::shared_ptr<const Plugin>& plugin = libraries_->loaded[name];
+  if (plugin) return plugin;
   for (const auto& folder : folders_) {
     for (const std::string& level : runnable_levels()) {
-      if (plugin) return plugin;
       const auto library = folder / level / (name + ".so");
-      if (std::filesystem::exists(library)) plugin = std::make_shared<const Plugin>(library);
+      if (std::filesystem::exists(library)) return plugin = std::make_shared<const Plugin>(library);
     }
   }
-  return plugin;
+  return nullptr;
 }
 
 std::shared_ptr<const Plugin> Catalog::load(const std::string& name) const {
@@ -102,7 +102,7 @@ std::vector<std::string> Catalog::names_of_kind(PluginKind kind) const {
 
 void Catalog::define(PluginKind kind, const std::string& label, const std::string& plugin,
                      const OptionValues& options) {
-  // A label names no file, so it may have letters of any script, as in α-GWO.
+  // A label follows the rules for a plugin's name. It names no file, so it may also have non-ASCII letters: α-GWO.
   std::string stem = label.ends_with(')') ? label.substr(0, label.find('(')) : label;
   std::ranges::replace_if(
       stem, [](unsigned char byte) { return byte >= 0x80; }, 'a');

@@ -29,6 +29,7 @@ struct OptimizerTask {
 [[nodiscard]] bool needs_gradients(const Configured& optimizer);
 [[nodiscard]] bool takes_several_objectives(const Configured& optimizer);
 
+/// An instance of an optimizer plugin. Use it from one thread at a time, and call `ask` and `tell` in turn.
 class Optimizer {
  public:
   struct Batch {

@@ -63,6 +63,7 @@ Option::Option(const flockfit_option& declared)
       maximum(declared.maximum),
       choices(items_of(declared.choices)) {}
 
+// OptionValue lists its alternatives in the order of the FLOCKFIT_OPTION constants, so a value's index is its type.
 std::string Option::accepts() const {
   switch (default_value.index()) {
     case FLOCKFIT_OPTION_FLAG:

@@ -13,9 +13,9 @@ namespace flockfit::host {
 
 /// What is known of a problem's solution. Results are measured by it.
 struct KnownSolution {
-  /// Of one objective.
+  /// For a single objective: the lowest feasible value that is known.
   std::optional<double> optimum;
-  /// Of several: points on the Pareto front, and the corner up to which hypervolumes are taken. Either may be empty.
+  /// For several: points on the Pareto front, and the hypervolume's reference point. Either may be empty.
   std::vector<std::vector<double>> front;
   std::vector<double> reference_point;
 };
@@ -23,7 +23,7 @@ struct KnownSolution {
 /// The problems that one plugin holds.
 struct Suite {
   struct Member {
-    /// Of the option.
+    /// The value of `option` that selects it.
     OptionValue value;
     /// The numbers of dimensions that it allows. Empty: any.
     std::vector<std::size_t> dimensions;
@@ -37,7 +37,7 @@ struct Suite {
 /// Absent if the plugin is a single problem.
 [[nodiscard]] std::optional<Suite> suite_of(const Plugin& plugin);
 
-/// Safe on many threads. Points, values and gradients of a batch are concatenated.
+/// An instance of a problem plugin. Safe on many threads. Points, values and gradients of a batch are concatenated.
 class Problem {
  public:
   /// With 0 dimensions, the problem chooses.

@@ -20,7 +20,8 @@ class Budget {
   /// The fraction parts / whole of the remainder: rounded down, but at least 1 evaluation while any is left.
   [[nodiscard]] Limits share(std::size_t parts, std::size_t whole) const;
 
-  /// The share of turn `index` among `count` equal turns, rounded up. It divides the generations too.
+  /// The limits for turn `index` of `count`: the remainder divided equally among the turns that are left, rounded up.
+  /// The generations are divided too.
   [[nodiscard]] Limits turn(std::size_t index, std::size_t count) const;
 
   /// A copy that holds back 1 / divisor of the original limits.

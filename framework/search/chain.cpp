@@ -10,6 +10,7 @@
 namespace flockfit::search {
 namespace {
 
+/// The last stage gets at least 1 / this of a chain's budget.
 constexpr std::size_t last_stage_divisor = 5;
 
 /// Converts a limit in generations to evaluations, once the first stage has spent `spent` to reach generation

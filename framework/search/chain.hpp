@@ -27,14 +27,14 @@ struct Chain {
   [[nodiscard]] std::string title() const;
 };
 
-/// The chain of `text`, whose optimizers are then defined in `catalog` with the values of their options.
+/// Makes the chain, and also defines its optimizers in `catalog`, so that a saved pipeline lists all their options.
 Chain use_chain(host::Catalog& catalog, const std::string& text, const std::optional<IslandOptions>& islands);
 
 /// Runs the stages in order. A fifth of the budget is reserved for the last, and each inherits what earlier ones did
 /// not use. The first begins with `starts`, if there are any.
 Stop run_chain(Search& search, const Chain& chain, const Limits& limits, const std::vector<Point>& starts = {});
 
-/// Shares the limits out as `run_chain` does, and leaves it to `run` to give each stage its starts and run it.
+/// Divides the limits as `run_chain` does, and calls `run` for each stage, which sets its starts and runs it.
 Stop run_stages(Search& search, const Chain& chain, const Limits& limits, const std::function<Stop(Stage)>& run);
 
 /// Calls run(turn, share) for each turn. They share the limits equally, and each inherits what earlier ones leave.

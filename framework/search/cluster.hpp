@@ -16,7 +16,7 @@ class Cluster {
 
   /// Every rank calls it with its own bytes, and gets those of all ranks, in their order.
   [[nodiscard]] virtual std::vector<std::string> all_gather(std::string_view mine) = 0;
-  /// Every rank calls it last.
+  /// Finalizes MPI. Every rank calls it, after all its other calls.
   virtual void leave() = 0;
 
   /// Ends every rank.

@@ -1,4 +1,5 @@
-// Feasible first, then by violation (Deb 2000). A constraint holds where its value is at most 0.
+// Deb's feasibility rules (2000): feasible points rank first, by their value, and the others by their violation.
+// A constraint holds where its value is at most 0.
 #pragma once
 
 #include <algorithm>
@@ -17,7 +18,7 @@ namespace flockfit::search {
 /// point gets a higher number, which rises with its violation. The rule never changes during a search, so the scores
 /// that an optimizer remembers stay comparable with new ones.
 [[nodiscard]] inline double constrained_score(double value, double violation) {
-  // Optimizers square scores, and the squares of these are still finite.
+  // Some optimizers square scores, so these are small enough for the squares to be finite.
   constexpr double infeasible = 1e100;
   constexpr double largest_violation = 1e50;
   return violation > 0 ? infeasible * (1 + std::min(violation, largest_violation)) : std::min(value, infeasible / 2);

@@ -30,8 +30,9 @@ struct History {
   std::size_t dimensions = 0;
   std::size_t objectives = 1;
   std::size_t constraints = 0;
-  /// How many points were scored, kept or not, and where the last came from.
+  /// How many points were scored, including those that were not kept.
   std::size_t evaluations = 0;
+  /// The stage and generation of the last point that was scored.
   Origin latest;
   /// The label of each stage's optimizer.
   std::vector<std::string> stages;

@@ -1,4 +1,4 @@
-// Coordinates of the kind FLOCKFIT_INTEGER, where a point's coordinates are the values themselves.
+// Rounds the FLOCKFIT_INTEGER coordinates of problems and functions. Encodings do their own rounding.
 #pragma once
 
 #include <span>

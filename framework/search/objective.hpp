@@ -14,7 +14,7 @@ using Point = std::vector<double>;
 
 /// How an objective is given its points.
 enum class Dispatch {
-  /// In blocks that are sized by the time that a point takes. Only scores that are worth it go into the journal.
+  /// In blocks whose size follows the measured time per point. Only slow scores go into the journal.
   by_cost,
   /// One at a time, and each score is in the journal before its thread takes another.
   one_by_one,

@@ -64,7 +64,7 @@ void Scorer::score_here(std::size_t first, std::size_t step, const Deadline& dea
   std::size_t block = std::max<std::size_t>(1, static_cast<std::size_t>(seconds_per_block / seconds_per_point_));
   if (dispatch_ == Dispatch::whole_batches) block = count;
   if (one_by_one) block = 1;
-  // Reading the clock costs as much as a cheap point, so small batches are timed only once in a block's worth.
+  // Reading the clock costs as much as a cheap point, so small batches go untimed until they add up to a block.
   untimed_points_ += count;
   if (untimed_points_ < block) {
     [[maybe_unused]] const FlushedDenormals flushed;
@@ -88,8 +88,8 @@ void Scorer::score_here(std::size_t first, std::size_t step, const Deadline& dea
 }
 
 void Scorer::score_block(std::size_t first, std::size_t size, const Deadline& deadline) {
-  const bool needed = first == 0 && !has_any_score_;
-  if (!needed && (stop_requested() || deadline.passed())) {
+  const bool is_first_of_search = first == 0 && !has_any_score_;
+  if (!is_first_of_search && (stop_requested() || deadline.passed())) {
     std::fill_n(states_.begin() + first, size, stop_requested() ? cancelled : too_late);
     return;
   }

@@ -39,7 +39,7 @@ class Scorer {
   Scorer(const Objective& objective, std::string_view name, Services services,
          double seconds_worth_recording = usual_seconds_worth_recording);
 
-  /// An estimate. No result may depend on it.
+  /// An estimate that sets the block size and whether scores are recorded. No result may depend on it.
   [[nodiscard]] double seconds_per_point() const { return seconds_per_point_; }
 
   /// The result is valid until the next call. A search's very first point is scored even after the deadline.
@@ -52,8 +52,10 @@ class Scorer {
   static constexpr double cancelled = 2;
   static constexpr std::size_t older_scores_to_check = 3;
 
+  /// Scores this rank's points of the batch: first, first + step, and so on.
   void score_here(std::size_t first, std::size_t step, const Deadline& deadline);
   void score_block(std::size_t first, std::size_t size, const Deadline& deadline);
+  /// Sends this rank's scores to the other ranks, and receives theirs.
   void exchange();
   void check_older_scores();
   [[nodiscard]] bool look_up(std::size_t index);
@@ -63,6 +65,7 @@ class Scorer {
   [[nodiscard]] std::uint64_t key_of(std::size_t index) const;
   [[nodiscard]] std::span<double> values_at(std::size_t first, std::size_t size = 1);
   [[nodiscard]] std::span<double> gradients_at(std::size_t first, std::size_t size = 1);
+  /// Appends a point's values and gradient to `numbers`. `unpack` reads them back, and returns where they end.
   void pack(std::size_t index, std::vector<double>& numbers);
   const double* unpack(std::size_t index, const double* numbers);
 
@@ -81,7 +84,6 @@ class Scorer {
   bool has_any_score_ = false;
   std::size_t checks_left_ = older_scores_to_check;
   bool older_scores_hold_ = true;
-  /// An estimate that sets the block size and whether scores are recorded. No result depends on it.
   double seconds_per_point_ = 1;
   std::size_t untimed_points_ = 0;
 };

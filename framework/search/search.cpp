@@ -100,7 +100,7 @@ void Search::forget() {
 }
 
 bool Search::announce(std::span<const double> points, const Scorer::Scores& scores) {
-  // Searches that run side by side share the progress, and would spend their time waiting for it.
+  // Parallel searches share one Progress, and would contend for it if each reported every cheap batch.
   constexpr double seconds_between_reports = 1e-4;
   const auto unreported = static_cast<double>(history_.evaluations - reported_);
   if (unreported * scorer_.seconds_per_point() >= seconds_between_reports) report_progress();

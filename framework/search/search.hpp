@@ -37,9 +37,9 @@ struct Stage {
   void require_abilities(const Objective& objective) const;
 };
 
-/// What a search remembers, and who follows it.
+/// How much of its history a search keeps, and a callback that observes it.
 struct Tracking {
-  /// If not, the history holds little more than the best point or the front, however long the search runs.
+  /// If false, the history holds little more than the best point or the front, however long the search runs.
   bool keeps_all = true;
   double seconds_worth_recording = Scorer::usual_seconds_worth_recording;
   /// Sees each scored batch once the history has it. If it returns false, the search ends as if interrupted.
@@ -72,7 +72,7 @@ class Search {
                       History::Origin origin);
   /// Drops the points that neither a later stage nor the result needs.
   void forget();
-  /// Tells the progress and the watcher of a batch. Returns whether to go on.
+  /// Reports a scored batch to the Progress and to `Tracking::watch`. Returns whether to go on.
   bool announce(std::span<const double> points, const Scorer::Scores& scores);
   void report_progress();
   Stop run_islands(std::deque<Island>& islands, std::uint32_t first_stage, bool with_gradients, double seconds);

@@ -10,7 +10,8 @@ namespace flockfit::search {
 /// The coordinates of a box that are free to move. Optimizers see only these.
 class Subspace {
  public:
-  /// With `rounds`, optimizers see half a unit more at each end of an integer, so that the ends get their full share.
+  /// If `rounds`, integer coordinates are rounded. Their bounds are then widened by 0.5, so that the lowest and the
+  /// highest value are as likely as the others.
   Subspace(const Box& whole, bool rounds);
 
   [[nodiscard]] const Box& box() const { return box_; }

@@ -7,9 +7,9 @@
 
 namespace flockfit::sdk {
 
-/// Makes a kernel's width follow the subset. Squared distances shrink with the `share` of the table's variance that is
-/// kept, so the width's starting value is multiplied by sqrt(share). The rest of its range moves along, less and less
-/// towards the ends: every subset can reach the whole range, and none can leave it.
+/// Adapts a kernel's width to the subset. Squared distances shrink with the `share` of the table's variance that is
+/// kept, so the width's starting value is multiplied by sqrt(share). Other values are shifted by the same amount in the
+/// logit of their position in the range. So the ends stay fixed, and every subset can still reach the whole range.
 class Width {
  public:
   Width(const EncodingTask::Parameter& parameter, std::size_t position)
@@ -78,7 +78,7 @@ class Widths {
     for (const Width& width : widths_) parameters[width.index] = width.restored(parameters[width.index], share);
   }
 
-  /// The objective has no derivative by a weight, so a gradient moves the parameters alone.
+  /// The host gives no derivatives with respect to the weights, so only those of the widths are corrected.
   void pull_back(const std::vector<double>& weights, const Derivatives& derivatives) const {
     const double share = share_of(weights);
     for (const Width& width : widths_) {

@@ -8,7 +8,8 @@
 
 namespace flockfit::sdk {
 
-/// Deb's operators for real numbers. It reads the options `crossover`, `crossover_index` and `mutation_index`.
+/// Simulated binary crossover and polynomial mutation, as in NSGA-II, with bit flips for switches. It reads the options
+/// `crossover`, `crossover_index` and `mutation_index`.
 class Breeder {
  public:
   explicit Breeder(Search& search)
@@ -61,7 +62,7 @@ class Breeder {
     }
   }
 
-  /// Turns as many switches off as on, on average. An equal rate for all drives subsets to half the features.
+  /// Turns as many switches off as on, on average. One rate for all would drive subsets towards half of the features.
   void flip(Point& child) {
     const std::size_t on = switches_.on_in(child).size();
     for (const std::size_t j : switches_.all) {

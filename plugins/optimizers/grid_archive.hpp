@@ -6,7 +6,8 @@
 
 namespace flockfit::sdk {
 
-/// Undominated candidates, kept apart by a grid over their objectives (Coello Coello, Pulido and Lechuga 2004).
+/// The adaptive grid archive of undominated candidates (Coello Coello, Pulido and Lechuga 2004). It reads the options
+/// `archive` and `divisions`.
 class GridArchive {
  public:
   explicit GridArchive(Search& search)
@@ -33,6 +34,7 @@ class GridArchive {
   [[nodiscard]] std::size_t size() const { return members_.size(); }
 
  private:
+  /// Sorts the members into the cells of a grid that spans their objectives' ranges.
   void divide() {
     std::vector<std::vector<int>> places(members_.size());
     for (std::size_t k = 0; k < values_of(members_.front()).size(); ++k) {
@@ -51,6 +53,7 @@ class GridArchive {
     for (auto& entry : by_place) cells_.push_back(std::move(entry.second));
   }
 
+  /// The index of a random member of a cell that is drawn in proportion to its size to this power.
   std::size_t roulette(double exponent) {
     std::vector<double> sums;
     for (const auto& cell : cells_) sums.push_back(std::pow(static_cast<double>(cell.size()), exponent));

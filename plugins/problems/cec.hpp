@@ -1,4 +1,4 @@
-// Evaluates a function of a CEC suite. It follows the organizers' code, slips included, since published results do.
+// Evaluates a function of a CEC suite. It follows the organizers' code, bugs included, since published results use it.
 #pragma once
 
 #include <algorithm>
@@ -60,7 +60,7 @@ class PlacedComponent {
     return sum;
   }
 
-  /// Only the cosines are rotated.
+  /// Lunacek's bi-Rastrigin function on its own, in which the organizers rotate only the cosines' argument.
   [[nodiscard]] double rotated_lunacek(Coordinates x) const {
     Room z_room;
     Room turned_room{};

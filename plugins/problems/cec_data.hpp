@@ -77,7 +77,7 @@ class DataFile {
   }
 
   std::filesystem::path path_;
-  /// Those that are not empty.
+  /// The numbers of each line that has any.
   std::vector<std::vector<double>> lines_;
 };
 

@@ -18,7 +18,7 @@ inline constexpr std::size_t most_dimensions = 100;
 
 struct Group {
   const Basic* basic;
-  /// Of the coordinates.
+  /// The fraction of the coordinates that it takes.
   double share;
 };
 
@@ -63,7 +63,7 @@ struct Suite {
   /// Those that the organizers have data for.
   std::vector<std::size_t> dimensions;
   std::size_t usual_dimensions;
-  /// The suites' files have the same names. This one is only in the other suite's folder.
+  /// A file that only the other year's data has. The rest have the same names, so this reveals a wrong folder.
   const char* foreign_file;
   std::vector<Function> functions;
 };

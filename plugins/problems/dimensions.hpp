@@ -14,4 +14,11 @@ inline std::size_t dimensions_of(const sdk::ProblemTask& task, std::size_t fewes
                       std::to_string(fewest) + " to " + std::to_string(most));
 }
 
+/// Throws if the pipeline asks for other dimensions than those of a problem that has a fixed number.
+inline void require_dimensions(const sdk::ProblemTask& task, std::size_t dimensions, const std::string& title) {
+  if (task.dimensions(dimensions) == dimensions) return;
+  throw sdk::BadInput("problem.dimensions is " + std::to_string(task.dimensions(0)) + ", but " + title + " has " +
+                      std::to_string(dimensions) + "; leave the key out");
+}
+
 }  // namespace flockfit::problems

@@ -11,8 +11,7 @@
 
 namespace flockfit::problems {
 
-/// Sets the objectives to the nested products of DTLZ1 and DTLZ2. The last one is `size` times turn(x_1). Each
-/// earlier one takes keep(x_i) in place of that turn, and the next coordinate's turn. The first has no turn.
+/// The objectives of DTLZ1 and DTLZ2: f_m = size * prod_{i<=M-m} keep(x_i), times turn(x_{M-m+1}) if m > 1.
 template <class Keep, class Turn>
 void nested_products(double size, Coordinates position, Keep keep, Turn turn, std::span<double> f) {
   for (std::size_t i = 0; i < position.size(); ++i) {
@@ -28,7 +27,7 @@ using DtlzValues = void (*)(Coordinates position, Coordinates distance, std::spa
 /// A front has at most this many points, unless it has so many objectives that even its corners are more.
 inline constexpr std::size_t most_front_points = 2000;
 
-/// Das and Dennis's points, evenly spaced among those whose values are positive and add up to 1. They are concatenated.
+/// Das and Dennis's evenly spaced points on the unit simplex, one after another.
 inline std::vector<double> simplex_lattice(std::size_t objectives) {
   std::size_t divisions = 1;
   for (std::size_t count = objectives;

@@ -19,7 +19,7 @@ inline void add_multiple(double factor, Coordinates column, std::span<double> su
   for (std::size_t i = 0; i < sum.size(); ++i) sum[i] += factor * column[i];
 }
 
-/// Gram and Schmidt's process on normal columns makes every rotation or reflection equally likely.
+/// A uniformly random orthogonal matrix, by Gram-Schmidt orthogonalization of Gaussian columns.
 inline Columns random_rotation(std::size_t dimensions, sdk::Random& random) {
   Columns columns;
   while (columns.size() < dimensions) {
@@ -55,7 +55,7 @@ struct Placement {
     for (std::size_t j = 0; j < z.size(); ++j) add_multiple(x[j] - shift[j], matrix[j], z);
   }
 
-  /// The chain rule.
+  /// The chain rule: turns a gradient with respect to z into that with respect to x.
   void pull_back(Coordinates by_z, std::span<double> by_x) const {
     for (std::size_t j = 0; j < by_x.size(); ++j) by_x[j] = matrix.empty() ? by_z[j] : dot(matrix[j], by_z);
   }

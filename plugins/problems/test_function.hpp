@@ -5,7 +5,6 @@
 #pragma once
 
 #include <algorithm>
-#include <cmath>
 #include <flockfit/problem.hpp>
 #include <span>
 #include <string>

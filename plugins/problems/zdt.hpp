@@ -14,7 +14,7 @@ namespace flockfit::problems {
 /// The parts of ZDT1. Each other ZDT problem derives from it, and hides those that it changes.
 struct Zdt1 {
   static constexpr std::size_t usual_dimensions = 30;
-  /// Of the coordinates after the first.
+  /// The bounds of the coordinates after the first.
   static constexpr sdk::Range range{0, 1};
   static constexpr double lowest_f1 = 0;
 

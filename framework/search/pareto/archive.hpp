@@ -42,7 +42,7 @@ class ParetoArchive {
   std::vector<Item> items_;
 };
 
-/// The positions of the undominated among a history's feasible points. If none is feasible, that of the nearest to it.
+/// The indices of a history's undominated feasible points. If none is feasible, that of the one with least violation.
 [[nodiscard]] std::vector<std::size_t> undominated(const History& history);
 
 /// The volume that the points dominate, up to `reference`.

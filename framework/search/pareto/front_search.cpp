@@ -82,7 +82,7 @@ Point values_in_units(const Search& search, std::size_t index) {
   return values;
 }
 
-/// The `most` members with the lowest rank(position in `front`), in that order.
+/// The points of at most `most` members of the front, sorted by rank(i), where i is the member's index in `front`.
 template <class Rank>
 std::vector<Point> starts_by(const History& history, const Members& front, std::size_t most, const Rank& rank) {
   std::vector<std::pair<double, std::size_t>> ranked;
@@ -114,7 +114,7 @@ Stop run_on_one_function(Search& search, Stage stage, const Members& front) {
   return search.run(stage);
 }
 
-/// A larger budget buys both more scalarizations and longer ones.
+/// The number of scalarizations grows with the square root of the budget, and so does the length of each.
 std::size_t count_turns(const Limits& limits) {
   constexpr std::size_t typical_population = 20;
   const std::size_t budget = limits.generations > 0 ? limits.generations * typical_population : limits.evaluations;

@@ -16,8 +16,8 @@ std::size_t log_uniform_index(Random& random, std::size_t count) {
   return static_cast<std::size_t>(std::pow(static_cast<double>(count) + 1, random.uniform())) - 1;
 }
 
-/// A coordinate c stands for the weight (c + 1) / 2. The switches of the optional features come first. A required
-/// feature has a coordinate only if weights scale, and it spans the weights above the threshold.
+/// A coordinate c stands for the weight (c + 1) / 2. The switches of the optional features come first. A feature in
+/// `keep` has a coordinate only with `scale_features`, and that spans just the weights above the threshold.
 class FeatureWeight {
  public:
   explicit FeatureWeight(const EncodingTask& task)

@@ -109,7 +109,7 @@ class StepwiseFit {
     lengths_ += sign * along_.col(direction).cwiseAbs2();
   }
 
-  /// False if no exchange is worth it.
+  /// Replaces one chosen term with a clearly better one. Returns false if there is none.
   bool exchange_one() {
     MatrixXd coordinates(size(), size());
     for (Index k = 0; k < size(); ++k) coordinates.row(k) = along_.row(chosen_[k]).head(size());

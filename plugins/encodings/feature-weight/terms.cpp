@@ -24,7 +24,7 @@ VectorXd sample_of(std::span<const double> column, Index columns) {
   return sample;
 }
 
-/// The second of two classes says nothing new.
+/// The target on the sampled rows. Two classes get one column, since the second mirrors the first.
 MatrixXd sampled_target(const flockfit::sdk::EncodingTask& task, Index columns) {
   MatrixXd target = sample_of(task.targets, columns).replicate(1, task.target_columns > 2 ? task.target_columns : 1);
   for (Index k = 0; k < target.cols(); ++k) {

@@ -35,7 +35,8 @@ class Neighbourhood {
   }
 
  private:
-  /// Picks a subset size near the best one, or for a front also any smaller one. Larger sizes can lead off a plateau.
+  /// The ranked subsets of a random size, from one below the best subset's size to two above it, since larger subsets
+  /// can lead off a plateau. With several objectives, any smaller size or any member of the front may be picked too.
   const Subsets::Level& some_level() {
     if (subsets_.have_costs() && random_.chance(0.7)) return subsets_.front()[random_.below(subsets_.front().size())];
     const bool any_size = search_.objectives() > 1 && random_.chance(0.7);

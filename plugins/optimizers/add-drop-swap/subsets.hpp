@@ -28,8 +28,8 @@ class Subsets {
   /// The subsets of one size, the best first.
   using Level = std::vector<Tried*>;
 
-  /// Whether a move to it is worth scoring. It may have done badly for no other reason than the parameters that it
-  /// inherited, so it gets another chance from a parent that is clearly better.
+  /// Whether a move to this subset is worth scoring, in which case the move is noted. A subset may have scored badly
+  /// only because of the parameters that it inherited, so it is tried again from a parent that is a tenth better.
   bool claim(const Subset& subset, double parent_score) {
     std::optional<double>& earlier = tried_[subset].parent_score;
     if (earlier && !(parent_score + 0.1 * std::abs(parent_score) < *earlier)) return false;

@@ -36,11 +36,11 @@ Population drawn_points(Search& search, std::size_t count) {
 /// The expected improvement, times the chance that a point does not fail (Gelbart, Snoek and Adams 2014).
 struct Acquisition {
   GaussianProcess objective;
-  /// Of 1 for each point beyond the cliff and 0 for the others, if there is a cliff.
+  /// Fitted to 1 for each point that failed or got a huge penalty, and 0 for the others. Absent if there is none.
   std::optional<GaussianProcess> failure = {};
   double lowest = 0;
 
-  /// Its logarithm, at each column.
+  /// The logarithm of the acquisition function at each column of `points`.
   [[nodiscard]] ArrayXd at(const MatrixXd& points) const {
     const auto value = objective.predict(points);
     ArrayXd promise(points.cols());
@@ -193,8 +193,8 @@ Loop turbo(Search& search) {
     LocalSearch local(search, first);
     while (local.side() >= tolerance) {
       // An objective that can be scored many times is cheap, so later points share a fit and get a shorter search.
-      const std::size_t haste = fixed_batch > 0 || spent < 100 ? 1 : std::min<std::size_t>(spent / 50, 24);
-      Population batch = local.propose(std::max(fixed_batch, haste), std::max<std::size_t>(4, most_tries / haste));
+      const std::size_t per_fit = fixed_batch > 0 || spent < 100 ? 1 : std::min<std::size_t>(spent / 50, 24);
+      Population batch = local.propose(std::max(fixed_batch, per_fit), std::max<std::size_t>(4, most_tries / per_fit));
       co_await search.score(batch);
       spent += batch.size();
       local.learn(batch);

@@ -21,7 +21,7 @@ using Eigen::VectorXd;
 /// The logarithms of each coordinate's length scale, and last of the noise's variance as a share of the signal's.
 using Hyperparameters = ArrayXd;
 
-/// A Gaussian process with Matérn's 5/2 correlation. Its mean and variance are the likeliest for the data.
+/// A Gaussian process with the Matérn 5/2 correlation. Its mean and variance are maximum-likelihood estimates.
 class GaussianProcess {
  public:
   struct Prediction {
@@ -48,7 +48,7 @@ class GaussianProcess {
     variance = residuals.squaredNorm() / static_cast<double>(values.size());
   }
 
-  /// Of the objective without its noise, at each column.
+  /// The posterior mean and standard deviation of the noise-free objective, at each column of `points`.
   [[nodiscard]] Prediction predict(const MatrixXd& points) const {
     const MatrixXd r = whitened(correlations_to(scaled(points)));
     const ArrayXd unexplained = (1 - r.colwise().squaredNorm().array()).max(1e-14).transpose();
@@ -69,7 +69,7 @@ class GaussianProcess {
     residuals.conservativeResizeLike(VectorXd::Zero(n + 1));
   }
 
-  /// Of the log-likelihood, -n/2 log(variance) - 1/2 log |R|, by each hyperparameter.
+  /// The gradient of the profile log-likelihood, -n/2 log(variance) - 1/2 log |R|, in the hyperparameters.
   [[nodiscard]] ArrayXd likelihood_gradient() const {
     // Each derivative is the sum of W times the derivative of R, halved.
     const MatrixXd inverse_root = whitened(MatrixXd::Identity(X.cols(), X.cols()));
@@ -87,12 +87,12 @@ class GaussianProcess {
   }
 
  private:
-  /// In length scales, times the root of 5.
+  /// Divides each coordinate by its length scale, and multiplies it by Matérn's factor sqrt(5).
   [[nodiscard]] MatrixXd scaled(const MatrixXd& points) const {
     return points.array().colwise() * (std::sqrt(5.0) * inverse_lengths);
   }
 
-  /// From differences, since a product of matrices would lose the distance between close points to rounding.
+  /// Computed from differences, since a matrix product would lose the distance between close points to cancellation.
   [[nodiscard]] ArrayXXd distances_to(const MatrixXd& others) const {
     const ArrayXXd rows = X.transpose();
     ArrayXXd squares = ArrayXXd::Zero(X.cols(), others.cols());
@@ -125,8 +125,8 @@ class GaussianProcess {
   double variance = 0;
 };
 
-/// Keeps the hyperparameters near the likeliest while the data change, by the steps of Rprop (Riedmiller and Braun
-/// 1993).
+/// Tracks the hyperparameters' MAP estimate as the data change, with a few steps of Rprop (Riedmiller and Braun 1993)
+/// for each fit.
 class Fitter {
  public:
   explicit Fitter(Index dimensions)

@@ -1,4 +1,4 @@
-// Makes scores fit for a Gaussian process, which one huge value would swamp. Candidates come sorted, the best first.
+// Output warping, since one huge score would swamp a Gaussian process. Candidates come sorted, the best first.
 #pragma once
 
 #include <cmath>
@@ -16,8 +16,8 @@ inline double gap_between(Ranked seen, std::size_t earlier, std::size_t later) {
   return seen[later].score == seen[earlier].score ? 0 : seen[later].score / 2 - seen[earlier].score / 2;
 }
 
-/// The number of candidates before the scores jump to failures or penalties. It takes three different scores to tell
-/// a jump, and to be worth a model of their own.
+/// The number of candidates before the scores jump to failures or penalties. A jump is a gap of more than 10,000 times
+/// the range of the scores before it, and counts only after three distinct scores, which a model needs.
 inline std::size_t count_before_cliff(Ranked seen) {
   std::size_t different = 1;
   for (std::size_t rank = 1; rank < seen.size(); ++rank) {

@@ -111,7 +111,7 @@ class Distribution {
  private:
   static Eigen::Map<const VectorXd> view(const Point& x) { return {x.data(), static_cast<Eigen::Index>(x.size())}; }
 
-  /// Finds the step to a clipped point or a migrant. A most unlikely one would wreck C, and is shortened.
+  /// Recomputes y and z for a clipped point or a migrant. A very long step would distort C, so it is shortened.
   void retrace(Eigen::Index i, const Point& x) {
     y.col(i) = (view(x) - m).cwiseQuotient(width) / sigma;
     z.col(i) = A.triangularView<Eigen::Lower>().solve(y.col(i));

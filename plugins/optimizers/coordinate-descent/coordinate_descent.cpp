@@ -1,7 +1,6 @@
 #include <algorithm>
 #include <cmath>
 #include <flockfit/optimizer.hpp>
-#include <vector>
 
 #include "../integers.hpp"
 #include "../switches.hpp"

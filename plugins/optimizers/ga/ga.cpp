@@ -1,4 +1,5 @@
 #include <flockfit/optimizer.hpp>
+#include <flockfit/population.hpp>
 
 using namespace flockfit::sdk;
 
@@ -37,9 +38,7 @@ Loop genetic_algorithm(Search& search) {
 
     // Elitism: the best point ever seen takes the place of the worst child, unless it is a child itself.
     parents = children;
-    if (better(search.best(), *std::ranges::min_element(parents, better))) {
-      *std::ranges::max_element(parents, better) = search.best();
-    }
+    if (better(search.best(), best_of(parents))) *std::ranges::max_element(parents, better) = search.best();
   }
 }
 

@@ -91,7 +91,7 @@ class Curvature {
   std::deque<Pair> pairs_;
 };
 
-/// The share of a failed step at which the parabola through both scores and the first slope is lowest.
+/// The backtracking factor for a failed step, by quadratic interpolation of both scores and the first slope.
 double shortening(const Candidate& from, const Candidate& to) {
   const double slope = dot(from.gradient, plus(to.x, -1, from.x));
   if (!usable(to) || slope >= 0) return 0.25;

@@ -7,7 +7,7 @@ using namespace flockfit::sdk;
 
 namespace {
 
-/// `parents` are in order, so a tournament goes to the earlier one.
+/// A binary tournament. `parents` are sorted by front and crowding, so the lower index wins.
 const Point& tournament(const Population& parents, Random& random) {
   const std::size_t first = random.below(parents.size());
   return parents[std::min(first, random.below(parents.size()))].x;

@@ -23,9 +23,9 @@ struct Function {
   const char* formula;
   /// 0 if it takes any number.
   std::size_t dimensions = 0;
-  /// For each coordinate, if it takes any number.
+  /// The lowest value. For a function of any number of dimensions, it is multiplied by that number.
   double minimum = 0;
-  /// The last coordinate's, which differs in Branin's function alone.
+  /// The range of the last coordinate, which differs from the others' only in Branin's function.
   sdk::Range last_range = range;
 };
 
@@ -107,9 +107,7 @@ class Classic {
         function_(functions[number_ - 1]),
         dimensions_(function_.dimensions > 0 ? function_.dimensions : dimensions_of(task, 2)),
         noise_seed_(std::bit_cast<std::uint64_t>(task.random().uniform())) {
-    if (task.dimensions(dimensions_) == dimensions_) return;
-    throw sdk::BadInput(text_of("problem.dimensions is ", task.dimensions(0), ", but function ", number_, " (",
-                                function_.name, ") has ", dimensions_, "; leave the key out"));
+    require_dimensions(task, dimensions_, text_of("function ", number_, " (", function_.name, ")"));
   }
 
   static std::vector<sdk::SuiteMember> suite() {

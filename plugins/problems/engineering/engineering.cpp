@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "../description.hpp"
+#include "../dimensions.hpp"
 #include "designs.hpp"
 
 using namespace flockfit;
@@ -89,10 +90,7 @@ class Engineering {
  public:
   explicit Engineering(const sdk::ProblemTask& task)
       : design_(*std::ranges::find(designs, task.options.text("function"), &Design::name)) {
-    const std::size_t dimensions = design_.variables.size();
-    if (task.dimensions(dimensions) == dimensions) return;
-    throw sdk::BadInput(text_of("problem.dimensions is ", task.dimensions(0), ", but ", design_.name, " has ",
-                                dimensions, "; leave the key out"));
+    require_dimensions(task, design_.variables.size(), design_.name);
   }
 
   static std::vector<sdk::SuiteMember> suite() {
