@@ -139,6 +139,13 @@ TEST_CASE("a column that varies only by rounding is constant") {
   CHECK(between(1e-20, 2e-20) == "setting, a");
 }
 
+TEST_CASE("a column of marks and empty cells is not called constant") {
+  const Column marks = made_column("smoker", 40, [](double row) { return std::fmod(row, 3) == 0 ? 1 : no_value; });
+  CHECK_THAT(said(dataset_of(noise_beside(marks)).notes), mentions("just one value beside empty cells: 'smoker'"));
+  const Column ones = made_column("setting", 40, [](double) { return 1; });
+  CHECK_THAT(said(dataset_of(noise_beside(ones)).notes), mentions("constant or empty in the training rows: 'setting'"));
+}
+
 TEST_CASE("a target is guessed by its name or place, and a doubtful one is asked for") {
   const auto named = [](const std::vector<std::string>& names) {
     Tables tables = tables_of({});

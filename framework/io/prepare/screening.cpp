@@ -54,7 +54,20 @@ constexpr std::size_t most_named_columns = 8;
 // Products of two sums of squares have to stay finite, and above zero.
 constexpr double largest_magnitude = 1e70;
 
-enum class Screening { keep, constant, identifier, free_text };
+enum class Screening { keep, constant, one_value_or_empty, identifier, free_text };
+
+std::string note_on_left_out(Screening screening, const std::vector<std::string>& names) {
+  const std::string list = first_few(names, most_named_columns);
+  if (screening == Screening::constant)
+    return fmt::format("Left out as constant or empty in the training rows: {}.", list);
+  if (screening == Screening::one_value_or_empty) {
+    return fmt::format(
+        R"(Left out as having just one value beside empty cells: {}. If an empty cell means "no" or 0, write that in.)",
+        list);
+  }
+  return fmt::format("Left out as {}: {}. To use such a column, name it in data.features.",
+                     screening == Screening::identifier ? "identifiers" : "free text or identifiers", list);
+}
 
 void require_workable_magnitude(std::span<const double> cells, const std::string& name) {
   double extreme = 0;
@@ -90,12 +103,15 @@ Indices levels_by_frequency(const Column& column, const std::vector<double>& cel
 Screening screen_column(const ColumnRef& predictor, const std::vector<ColumnRef>& predictors,
                         const std::vector<double>& cells, const Indices& rows, Use use) {
   const Column& column = *predictor.column;
-  if (!cells_vary(cells)) return Screening::constant;
+  const auto present = [&] { return cells.size() - std::ranges::count_if(cells, is_nan); };
+  if (!cells_vary(cells)) {
+    // People often mark some rows with "yes" or 1, and leave the others empty.
+    return present() > 0 && present() < cells.size() ? Screening::one_value_or_empty : Screening::constant;
+  }
   if (predictor.named) return Screening::keep;
   if (has_levels(column)) {
     const std::size_t levels = levels_by_frequency(column, cells).size();
-    const std::size_t present = std::ranges::count_if(cells, [](double cell) { return !std::isnan(cell); });
-    return is_free_text(levels, present) ? Screening::free_text : Screening::keep;
+    return is_free_text(levels, present()) ? Screening::free_text : Screening::keep;
   }
   if (predictors.size() == 1 && use == Use::alone) return Screening::keep;
   const auto has_heading = [](const ColumnRef& other) { return !other.column->name.starts_with("column_"); };
@@ -172,14 +188,7 @@ std::vector<Feature> screen_features(const std::vector<ColumnRef>& predictors, c
     if (missing > 0) gaps.push_back(fmt::format("{} in {}", missing, quote(column.name)));
     features.push_back(std::move(feature));
   }
-  for (const auto& [screening, names] : left_out) {
-    notes.push_back(screening == Screening::constant
-                        ? fmt::format("Left out as constant or empty in the training rows: {}.",
-                                      first_few(names, most_named_columns))
-                        : fmt::format("Left out as {}: {}. To use such a column, name it in data.features.",
-                                      screening == Screening::identifier ? "identifiers" : "free text or identifiers",
-                                      first_few(names, most_named_columns)));
-  }
+  for (const auto& [screening, names] : left_out) notes.push_back(note_on_left_out(screening, names));
   if (!gaps.empty()) {
     notes.push_back(fmt::format("Missing training cells are filled with {}: {}.",
                                 use == Use::alone ? "the training mean" : "the last value, or else the training mean",
