@@ -29,6 +29,7 @@ constexpr std::array key_ranges{
     KeyRange{"search.seconds", 0, 1e9},
     KeyRange{"search.repeats", 1, 1e4},
     KeyRange{"search.feature_penalty", 0, 1e6},
+    KeyRange{"search.parameter_penalty", 0, 1e6},
     KeyRange{"search.prior", 0, 1e6},
     KeyRange{"ensemble.folds", 1, 100},
     KeyRange{"ensemble.block_rows", 16, 1e5},
@@ -184,6 +185,7 @@ void require_valid(FitSpec spec, const host::Catalog& catalog) {
       (!search.rows.empty() && search.rows.front() < 2)) {
     throw KeyError("search.rows", "must be sizes of at least 2, each larger than the one before it");
   }
+  if (search.deciding_rows == 1U) throw KeyError("search.deciding_rows", "must be at least 2, or 0 for none");
   if (search.limits.tolerance > 0 && search.limits.patience == 0) {
     throw KeyError("search.tolerance", "has no effect without search.patience; set that too");
   }

@@ -189,6 +189,15 @@ def test_where_every_feature_adds_a_little_all_are_kept_if_that_is_allowed(flock
     assert chosen["features"] == run.json()["best"]["features"] and len(chosen["features"]) in sizes
 
 
+def test_all_features_are_starred_by_their_estimate_although_subsets_have_luckier_scores(flockfit):
+    rows = [{**row, "y": sum(row.values())} for row in noise(70, 60, seed=6)]
+    rows = [{name: value for name, value in row.items() if name != "x60"} for row in rows]
+    *lighter, every = select(flockfit, rows, evaluations=1000).json()["front"]
+    assert every["chosen"] and len(every["features"]) == 60
+    assert min(point["score"] for point in lighter) < every["score"]
+    assert min(point["estimate"] for point in lighter) > every["estimate"]
+
+
 @pytest.mark.parametrize("objective", ["error", "balanced-error", "log-loss"])
 def test_the_features_that_decide_a_class_are_chosen(flockfit, objective):
     rows = [{**row, "kind": "a" if row["x1"] > 0.6 else "b" if row["x4"] * row["x9"] > 0 else "c"}
@@ -268,6 +277,11 @@ def test_a_problem_with_two_objectives_has_a_front(flockfit):
     assert len(gaps) > 30 and np.median(gaps) < 0.01 and run.json()["hypervolume"]["value"] > 0.8
 
 
+def test_a_key_of_selection_is_refused_on_a_problem(flockfit):
+    file = flockfit.pipeline(problem={"name": "rastrigin"}, search={"moves": "de"})
+    assert "is for tables" in flockfit.refusal("run", file)
+
+
 @pytest.mark.parametrize("tables, words", [
     ({"search": {"feature_penalty": 0.1}}, "is for feature selection"),
     ({"search": {"encodings": ENCODINGS, "objectives": ["mse", "feature-count"], "feature_penalty": 0.1}}, "no effect"),
@@ -279,6 +293,8 @@ def test_a_problem_with_two_objectives_has_a_front(flockfit):
     ({"search": {"encodings": ENCODINGS}, "search.feature_costs": {"x0": 1}}, "no cost for x1, x2"),
     ({"search": {"encodings": ENCODINGS}, "search.feature_costs": {"X0": 1}}, "'x0'"),
     ({"search": {"encodings": ENCODINGS}, "search.feature_costs": {"x0": -1}}, "a cost from 0"),
+    ({"search": {"parameter_penalty": -1}}, "search.parameter_penalty = -1 must be from 0"),
+    ({"search": {"deciding_rows": 1}}, "search.deciding_rows = 1 must be"),
     ({"search": {}, "validation": {"outer_folds": 50}}, "validation.outer_folds = 50"),
 ])
 def test_mistakes_are_named(flockfit, tables, words):

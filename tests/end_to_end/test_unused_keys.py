@@ -22,12 +22,30 @@ def noted(done):
     ("validation.holdout_fraction=0.3", "validation.holdout_fraction"),
     ("validation.method=holdout validation.folds=3", "validation.folds"),
     ("validation.method=loo validation.stratify=true", "validation.stratify"),
+    ("search.effort=thorough", "search.effort"),
+    ("search.prior=3", "search.prior"),
     ("compare.repeats=3", "[compare]"),
     ("islands.exchange_every=2", "islands.exchange_every"),
     ("islands.optimizers=[pso,gwo]", "islands.optimizers")])
 def test_a_run_names_the_key_that_it_ignores(flockfit, settings, key):
     options = [word for setting in settings.split() for word in ("--set", setting)]
     assert noted(flockfit.run(flockfit.pipeline(flockfit.friedman(40), search=QUICK), *options)) == [key]
+
+
+@pytest.mark.parametrize("setting", ["validation.folds=10", "validation.method=holdout", "validation.stratify=true",
+                                     "validation.scale_per_fold=false", "search.rows=[20,3000]"])
+def test_fit_names_the_key_that_its_own_choices_ignore(flockfit, setting):
+    table = flockfit.table(flockfit.friedman(40))
+    plain, run = (flockfit.run(table, "--effort", "quick", *more, command="fit") for more in ((), ("--set", setting)))
+    assert noted(run) == [setting.split("=")[0]]
+    assert run.json()["test"] == plain.json()["test"]
+
+
+@pytest.mark.parametrize("settings", ["search.prior=3 kernel.rbf.per_feature=true",
+                                      "search.objectives=evidence validation.method=rolling validation.folds=3"])
+def test_the_same_keys_get_no_note_where_they_count(flockfit, settings):
+    options = [word for setting in settings.split() for word in ("--set", setting)]
+    assert noted(flockfit.run(flockfit.pipeline(flockfit.friedman(40), search=QUICK), *options)) == []
 
 
 @pytest.mark.parametrize("command, keys", [

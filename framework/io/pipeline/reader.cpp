@@ -65,9 +65,27 @@ void require_valid_comparison(const Pipeline& pipeline, const host::Catalog& cat
 
 void require_problem_alone(const Pipeline& pipeline, const TomlDocument& document, const host::Catalog& catalog) {
   require_plugins_or_program(*pipeline.problem, document, catalog);
-  for (const char* key : {"data", "series", "validation", "model", "ensemble", "search.effort", "search.prior",
-                          "parameters", "search.kernel", "search.encodings", "search.objectives", "search.rows",
-                          "search.deciding_rows", "search.distinct", "search.parameter_penalty", "compare.tables"}) {
+  for (const char* key : {"data",
+                          "series",
+                          "validation",
+                          "model",
+                          "ensemble",
+                          "search.effort",
+                          "search.prior",
+                          "parameters",
+                          "search.kernel",
+                          "search.encodings",
+                          "search.objectives",
+                          "search.rows",
+                          "search.deciding_rows",
+                          "search.distinct",
+                          "search.parameter_penalty",
+                          "search.feature_penalty",
+                          "search.feature_costs",
+                          "search.moves",
+                          "search.refine",
+                          "search.bare",
+                          "compare.tables"}) {
     if (document.root().at_path(key)) throw tune::KeyError(key, "is for tables, and cannot go with [problem]");
   }
   if (pipeline.search.expand_bounds) {

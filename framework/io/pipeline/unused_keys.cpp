@@ -71,6 +71,45 @@ std::vector<Rule> rules_of_other_keys(const Pipeline& pipeline) {
   };
 }
 
+/// True also if the kernel cannot be built without the data.
+bool may_have_feature_parameters(const std::string& kernel, const host::Catalog& catalog) try {
+  const auto is_per_feature = [](const host::Parameter& parameter) { return parameter.has(FLOCKFIT_PER_FEATURE); };
+  const host::Kernel built(catalog, kernel, {});
+  return std::ranges::any_of(built.parameters(), is_per_feature);
+} catch (const std::exception&) {
+  return true;
+}
+
+std::vector<Rule> rules_of_resolved_search(const Pipeline& pipeline, const host::Catalog& catalog) {
+  const SearchOptions& search = pipeline.search;
+  const ValidationOptions& validation = pipeline.validation;
+  // Rolling folds still give the validation error, and choose among the trials.
+  const bool uses_no_folds = !search.objectives.empty() && search.objectives.front() == "evidence" &&
+                             validation.method != ValidationMethod::rolling;
+  const char* const on_evidence =
+      R"(on the objective "evidence", which uses no folds; to tune on folds, set search.objectives)";
+  const auto takes_prior = [&](const std::string& kernel) { return may_have_feature_parameters(kernel, catalog); };
+  const bool is_single_model = !pipeline.ensemble;
+  return {
+      {"validation.method", validation.method.value_or(ValidationMethod::kfold) != ValidationMethod::kfold,
+       uses_no_folds, on_evidence},
+      {"validation.folds", validation.folds != ValidationOptions{}.folds, uses_no_folds, on_evidence},
+      {"validation.stratify", validation.stratify, uses_no_folds, on_evidence},
+      {"validation.scale_per_fold", !validation.scale_per_fold, uses_no_folds, on_evidence},
+      {"search.effort", search.effort.has_value(), is_single_model,
+       "on the budget of a single model, which search.evaluations sets"},
+      {"search.prior", search.prior > 0, is_single_model && std::ranges::none_of(search.kernel, takes_prior),
+       "unless a kernel has a parameter for each feature"},
+      {"search.rows", search.rows.size() > 1, !is_single_model, "on an ensemble, except for its last size"},
+  };
+}
+
+void append_notes(Notes& notes, const std::vector<Rule>& rules) {
+  for (const Rule& rule : rules) {
+    if (rule.is_set && rule.is_ignored) notes.push_back(fmt::format("{} has no effect {}.", rule.key, rule.reason));
+  }
+}
+
 using Labels = std::set<std::pair<PluginKind, std::string>>;
 
 Labels named_labels(const Pipeline& pipeline) {
@@ -103,11 +142,8 @@ std::vector<std::string> possible_parts(const std::string& kernel, const host::C
 
 Notes unused_keys(const Pipeline& pipeline, std::string_view command) {
   Notes notes;
-  for (const std::vector<Rule>& rules : {rules_of_command(pipeline, command), rules_of_other_keys(pipeline)}) {
-    for (const Rule& rule : rules) {
-      if (rule.is_set && rule.is_ignored) notes.push_back(fmt::format("{} has no effect {}.", rule.key, rule.reason));
-    }
-  }
+  append_notes(notes, rules_of_command(pipeline, command));
+  append_notes(notes, rules_of_other_keys(pipeline));
   return notes;
 }
 
@@ -119,6 +155,7 @@ Notes unused_plugin_tables(const Pipeline& pipeline, const host::Catalog& catalo
     for (const std::string& part : possible_parts(kernel, catalog)) used.emplace(PluginKind::kernel, part);
   }
   Notes notes;
+  append_notes(notes, rules_of_resolved_search(pipeline, catalog));
   for (const Label& label : pipeline.labels) {
     if (used.contains({label.kind, label.name})) continue;
     notes.push_back(fmt::format("[{0}.{1}] has no effect, since the search does not use that {0}.", name_of(label.kind),

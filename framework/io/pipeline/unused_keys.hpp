@@ -13,7 +13,8 @@ namespace flockfit::pipeline {
 /// pipeline spells out every default.
 [[nodiscard]] Notes unused_keys(const Pipeline& pipeline, std::string_view command);
 
-/// The [KIND.LABEL] tables that nothing names. `pipeline` has its defaults filled in.
+/// The [KIND.LABEL] tables that nothing names, and the keys that the chosen objective and kind of model ignore.
+/// `pipeline` has its defaults filled in.
 [[nodiscard]] Notes unused_plugin_tables(const Pipeline& pipeline, const host::Catalog& catalog);
 
 }  // namespace flockfit::pipeline
