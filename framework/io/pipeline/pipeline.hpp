@@ -83,10 +83,10 @@ struct ProblemOptions {
   std::vector<double> reference;
 
   std::vector<Variable> variables;
-  /// 0 stands for 1.
+  /// How many objectives the program returns. 0 means not set, which is one.
   std::size_t objectives = 0;
   std::size_t constraints = 0;
-  /// The seconds that one point may take. 0 is no limit.
+  /// The seconds that the program may take for one point. 0 is no limit.
   double timeout = 0;
 };
 
@@ -106,7 +106,7 @@ struct Sweep {
   std::string label;
   std::string option;
   std::vector<OptionValue> values;
-  /// Whether it stands for a whole suite, of which the pipeline names no member.
+  /// True if the user wrote no list, but named a suite without choosing one of its functions.
   bool implied = false;
 };
 

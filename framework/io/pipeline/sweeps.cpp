@@ -16,7 +16,7 @@ void require_few_variants(std::size_t count, const std::string& name) {
   if (count > most) throw InputError("the lists of options make over {} variants of {}; give fewer", most, name);
 }
 
-/// With no +, which would split a chain.
+/// The value as part of a variant's name. Any + is removed, since it would split a chain.
 std::string value_in_name(const OptionValue& value) {
   const auto* text = std::get_if<std::string>(&value);
   std::string name = text != nullptr ? *text : host::to_text(value);

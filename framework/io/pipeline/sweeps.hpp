@@ -16,7 +16,8 @@ namespace flockfit::pipeline {
 [[nodiscard]] std::vector<std::string> expand_chains(const std::vector<std::string>& chains, const Pipeline& pipeline,
                                                      const host::Catalog& catalog, std::vector<Label>& labels);
 
-/// Throws InputError if an option of a later stage or of an island is swept, since that would make no contenders.
+/// Throws InputError if an option of search.moves, search.refine or an island's optimizer is swept. `compare` varies
+/// only the optimizers that it compares.
 void require_fixed_helpers(const Pipeline& pipeline);
 
 /// For the commands that make one search. A suite takes its default member, and any other list that the search would

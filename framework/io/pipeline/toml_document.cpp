@@ -14,7 +14,7 @@ namespace flockfit::pipeline {
 namespace {
 
 constexpr std::size_t longest_pipeline = 4 << 20;
-/// The parser recurses on each dot of a key.
+/// The parser recurses on each dot of a key, so too many would overflow the stack.
 constexpr std::size_t most_dots_in_a_key = 1000;
 
 bool is_from_file(const toml::node& value) {

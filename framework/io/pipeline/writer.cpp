@@ -93,25 +93,27 @@ std::string section(const std::string& name, const std::string& lines) {
   return lines.empty() ? "" : fmt::format("\n[{}]\n{}", name, lines);
 }
 
+/// A visitor for `list_keys` that adds a line for each key that is set.
+auto assigning_to(std::vector<std::string>& lines) {
+  return [&lines](const char* key, const auto& field) {
+    if (const std::string text = spell(field); !text.empty()) lines.push_back(assignment(key, text));
+  };
+}
+
 /// The lines of each table with fixed keys, by its name.
 std::vector<std::pair<std::string, std::vector<std::string>>> assignments(Pipeline& pipeline, bool absent_too) {
   std::vector<std::pair<std::string, std::vector<std::string>>> tables;
   list_tables(pipeline, [&](const std::string& name, bool is_present, const auto& list) {
     std::vector<std::string>& lines = tables.emplace_back(name, std::vector<std::string>()).second;
-    if (!is_present && !absent_too) return;
-    list([&](const char* key, const auto& field) {
-      if (const std::string text = spell(field); !text.empty()) lines.push_back(assignment(key, text));
-    });
+    if (is_present || absent_too) list(assigning_to(lines));
   });
   return tables;
 }
 
 std::string variable_section(Variable variable) {
-  std::string lines;
-  list_keys(variable, [&](const char* key, const auto& field) {
-    if (const std::string text = spell(field); !text.empty()) lines += assignment(key, text);
-  });
-  return section("variables." + toml_key(variable.name), lines);
+  std::vector<std::string> lines;
+  list_keys(variable, assigning_to(lines));
+  return section("variables." + toml_key(variable.name), join(lines, ""));
 }
 
 std::string plugin_section(const host::Configured& configured, const std::vector<Sweep>& sweeps) {
@@ -140,7 +142,7 @@ std::string to_toml(Pipeline pipeline, const host::Catalog& catalog) {
   for (std::size_t k = 0; k < tables.size(); ++k) {
     auto& [name, lines] = tables[k];
     if (pipeline.problem && (name == "data" || name == "validation" || name == "model")) continue;
-    // Where zero is the default, it means "not set".
+    // A default of zero means "not set", and the reader would refuse it as out of range.
     for (const std::string& line : defaults[k].second) {
       if (line.ends_with(" = 0\n") || line.ends_with(" = 0.0\n")) std::erase(lines, line);
     }

@@ -11,7 +11,7 @@
 namespace flockfit::data {
 
 void warn_of_columns_beside_spectrum(Dataset& dataset) {
-  // Fewer alike columns may be the hours of a day, or a row of sensors.
+  // A shorter run of correlated columns may be the hours of a day, or a row of sensors.
   constexpr std::size_t fewest_spectrum_columns = 30;
   constexpr std::size_t most_others = 10;
   const std::vector<Feature>& features = dataset.schema.features;

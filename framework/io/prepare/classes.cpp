@@ -1,7 +1,6 @@
 #include "io/prepare/classes.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 #include <set>
 
@@ -12,15 +11,12 @@
 namespace flockfit::data {
 namespace {
 
-/// Each takes a column of the samples and of every model.
+/// Each class takes a column in the targets and in every model's weights.
 constexpr std::size_t most_classes = 200;
 
-/// Numbers come first, by their value.
 std::pair<double, std::string> label_order(const std::string& label) {
-  double number = 0;
-  const char* const end = label.data() + label.size();
-  const auto [stop, error] = std::from_chars(label.data(), end, number);
-  return {stop == end && error == std::errc() && std::isfinite(number) ? number : HUGE_VAL, label};
+  const double number = plain_number(label);
+  return {std::isnan(number) ? HUGE_VAL : number, label};
 }
 
 }  // namespace

@@ -6,17 +6,17 @@
 
 namespace flockfit::data {
 
-/// The labels of these training rows, in the order of their numbers if all are numbers, and otherwise by name. Warns of
-/// classes with too few rows to learn. Throws InputError for too many classes.
+/// The classes of these training rows: numeric labels first, by value, and then the others by name. Warns of classes
+/// with a single row. Throws InputError for too many classes.
 [[nodiscard]] std::vector<std::string> learned_classes(const Column& target, const Indices& rows, Notes& warnings);
 
-/// A column for each of the schema's classes. A row of another class has no 1.
+/// The one-hot coding of these rows' classes. A row whose class the schema lacks is all zeros.
 [[nodiscard]] Matrix class_indicators(const Schema& schema, const Table& table, const Indices& rows);
 
-/// Lists the test rows of `table` whose class the training rows lack in the dataset, with a warning.
+/// Fills `dataset.unknown_classes` with the test rows whose class no training row has, and warns of them.
 void note_unknown_classes(const Table& table, Dataset& dataset);
 
-/// A number with only a few whole values is often a code for classes.
+/// Warns if a numeric target has only a few whole values, since those are often codes for classes.
 void warn_of_class_codes(const Column& target, const Indices& rows, Notes& warnings);
 
 }  // namespace flockfit::data

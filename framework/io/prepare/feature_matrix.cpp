@@ -14,7 +14,7 @@
 namespace flockfit::data {
 namespace {
 
-// For each of the column's levels, its position among the feature's or NaN.
+// For each of the column's levels, its position among the levels that training saw, or NaN.
 std::vector<double> learned_positions(const Feature& feature, const Column& column) {
   std::vector<std::string> keys(feature.levels.size());
   std::ranges::transform(feature.levels, keys.begin(), level_key);

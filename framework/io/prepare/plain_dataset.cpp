@@ -1,6 +1,7 @@
+#include <algorithm>
 #include <cmath>
-
 #include <unordered_set>
+
 #include "base/error.hpp"
 #include "base/text.hpp"
 #include "data/folds.hpp"
@@ -66,7 +67,7 @@ void leave_out_dates(std::vector<ColumnRef>& predictors, Notes& notes) {
   });
 }
 
-// A model is judged on values of an identifier that it has not seen, so it cannot use them.
+// An identifier that groups the rows is no use as a feature: no held-out row has a value that training saw.
 void leave_out_identifiers(std::vector<ColumnRef>& predictors, const Split& split, Notes& notes) {
   for (const std::string& name : split.identifiers) {
     if (std::erase_if(predictors, [&](const ColumnRef& predictor) { return predictor.column->name == name; }) == 0)
@@ -76,7 +77,7 @@ void leave_out_identifiers(std::vector<ColumnRef>& predictors, const Split& spli
   }
 }
 
-// Why a value is missing often says something about the target.
+// Adds a missingness indicator to each number that often lacks a value, since that may say something about the target.
 void mark_often_missing(std::vector<Feature>& features, const Table& table, const Indices& rows, Notes& notes) {
   const std::size_t often = std::max<std::size_t>(5, rows.size() / 100);
   std::unordered_set<std::string_view> gappy;

@@ -29,7 +29,7 @@ struct DatasetSpec {
   std::uint64_t seed = 0;
 };
 
-/// Gives data.mark_missing the default that goes with this kind of search.
+/// Makes data.mark_missing default to true if the spec leaves the search to `fit`.
 void resolve_marks(DataOptions& options, const FitSpec& spec);
 
 /// The names of the targets: at least one.

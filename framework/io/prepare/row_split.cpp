@@ -92,7 +92,7 @@ bool groups_drift(const std::vector<const Column*>& features, const Matrix& x, c
   return rows_drift(x(rows, numbers), y(rows));
 }
 
-// Each class comes in one run, or in a few, as when sorted files were joined.
+// Whether each class comes in one run of rows, or in a few, as when sorted files were joined.
 bool is_sorted_by_class(const Vector& classes, std::size_t count) {
   const auto changes = (classes.head(classes.size() - 1).array() != classes.tail(classes.size() - 1).array()).count();
   return static_cast<std::size_t>(changes) < 3 * count;
@@ -172,7 +172,7 @@ Relations find_relations(const Table& table, const DatasetSpec& spec, const Colu
   const Indices& equal_in_drift = duplicates.are_copies() ? equal : neighbours;
 
   // Drift is looked for even with rolling folds, which the saved pipeline of a drifting table asks for.
-  // A table that is sorted by class would pass for one, and a cut at its end would hold out whole classes.
+  // A table that is sorted by class would seem to drift, and a cut at its end would hold out whole classes.
   const bool may_drift = order == Order::none && !(has_levels(target) && is_sorted_by_class(y, target.levels.size()));
   if (may_drift && groups_drift(features, x, y, joined_groups(found.by_column.groups, equal_in_drift))) {
     found.order = Order::drift;

@@ -23,7 +23,8 @@ bool names_quantity(const std::string& name, const std::vector<std::string>& wor
   return mentions_time(name) || std::ranges::any_of(words, is_position);
 }
 
-// The noun alone or with an ending, however the two are joined: "Patient", "patient no." or "patientid".
+// Whether the name is one of these nouns, alone or with an ending, however the two are joined: "Patient", "patient no."
+// or "patientid".
 bool names_subject(const std::vector<std::string>& words) {
   constexpr std::array<std::string_view, 17> nouns{
       "patient", "subject", "participant", "person", "individual", "animal", "donor", "specimen", "sample",
@@ -48,7 +49,7 @@ bool counts_rows(const std::vector<double>& cells, const Indices& rows) {
   return rows.size() >= fewest_rows_of_a_counter && 5 * std::max(up, down) >= 4 * (rows.size() - 1);
 }
 
-// Rarer levels than these have too few rows to learn from.
+// Only a category's commonest levels are learned. The rest have too few rows.
 constexpr std::size_t most_levels = 1000;
 constexpr std::size_t most_named_columns = 8;
 // Products of two sums of squares have to stay finite, and above zero.
@@ -161,8 +162,8 @@ bool is_row_identifier(const Column& column, const Indices& rows, bool is_unhead
   const bool named = kind != NameKind::other || is_unheaded_first;
   const bool counts = counts_rows(cells, rows);
   if (!named && !counts) return false;
-  // A factor that is swept again and again steps like a counter, but repeats its values. A measurement with a name like
-  // "octane number" may well have few repeats, so such a name alone allows none.
+  // A factor of an experiment may step like a counter, but it repeats its values. A measurement such as "octane number"
+  // may repeat only seldom, so a name of that kind makes an identifier only if no value repeats.
   const std::size_t repeats = cells.size() - first_rows(groups_of_labels(cells)).size();
   if (counts || kind == NameKind::id || kind == NameKind::subject) return 10 * repeats <= cells.size();
   return repeats == 0 && std::ranges::none_of(cells, is_nan);
