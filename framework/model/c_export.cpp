@@ -148,7 +148,7 @@ static inline int {0}_predict(const double *features, double *probabilities) {{
 }}
 )";
 
-/// Quoted and escaped, with a space put into whatever would end a comment, open one or form a trigraph.
+/// Quotes and escapes a name, and puts a space into any pair that would end a C comment, open one or form a trigraph.
 std::string for_comment(const std::string& name) {
   std::string safe;
   for (const char letter : fmt::format("{:?}", name)) {

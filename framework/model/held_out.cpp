@@ -11,7 +11,7 @@ namespace flockfit::model {
 
 Indices rows_to_hold_out(const data::Samples& samples, const data::Validation& validation, const Indices& pool,
                          std::uint64_t seed) {
-  // More would calibrate an interval no better.
+  // More rows would not calibrate an interval noticeably better.
   constexpr std::size_t enough = 2000;
   Indices rows;
   if (follows_time(validation)) {

@@ -13,7 +13,7 @@ struct HeldOut {
   ValidationMethod method = ValidationMethod::loo;
   /// Positions among the samples, ascending.
   Indices rows;
-  /// For each of those rows, y less its prediction. There is a column for each target.
+  /// For each of those rows, y minus its prediction. There is a column for each target.
   Matrix residuals = Matrix(0, 1);
 };
 
@@ -22,7 +22,8 @@ struct HeldOut {
 [[nodiscard]] Indices rows_to_hold_out(const data::Samples& samples, const data::Validation& validation,
                                        const Indices& pool, std::uint64_t seed);
 
-/// Whether only the folds can tell how to hold rows out, since a row's neighbours in time would give it away.
+/// Whether rows must be held out by the validation's folds. In time order, leave-one-out would leak a row's target
+/// through its neighbours.
 [[nodiscard]] bool follows_time(const data::Validation& validation);
 
 /// `rows` and all others that share a group with one of them, ascending.

@@ -44,7 +44,7 @@ class ParameterSpace {
   [[nodiscard]] const host::Parameter& operator[](std::size_t position) const { return flat_[position]; }
 
   void set_range(std::size_t position, Range range);
-  /// As far as the range allows.
+  /// Clamps the start to the parameter's range.
   void set_start(std::size_t position, double start);
 
   /// How many of the single numbers are not fixed.
@@ -65,7 +65,7 @@ class ParameterSpace {
 /// Interpolates on the scale of the search: `low` at a share of 0 and `high` at 1. Other shares extrapolate.
 [[nodiscard]] double value_at_share(const host::Parameter& parameter, double share);
 
-/// The inverse of that.
+/// The inverse of `value_at_share`.
 [[nodiscard]] double share_at_value(const host::Parameter& parameter, double value);
 
 /// As `value_at_share`, but rounded if the parameter is a whole number.

@@ -13,7 +13,7 @@
 namespace flockfit::model {
 namespace {
 
-/// The system has the smaller of the rows and the columns as its size, and that stays within 1,000.
+/// The system's size is the smaller of the rows and the columns. This keeps it within 1,000, and cheap to form.
 std::size_t affordable_ridge_rows(std::size_t columns) {
   constexpr std::size_t largest_system = 1000;
   if (columns > largest_system) return largest_system;
@@ -76,7 +76,7 @@ Matrix ridge_predictions(const data::Samples& train, const Matrix& x, std::uint6
   const Matrix y = train.y(rows, Eigen::indexing::all).rowwise() - mean;
 
   const RidgeSystem system(z, y);
-  // The system's mean eigenvalue, about which the penalty matters.
+  // The penalties are multiples of the system's mean eigenvalue.
   const auto typical = static_cast<double>(std::max(z.rows(), z.cols()));
   RidgeFit best{Matrix::Zero(z.cols(), y.cols())};
   for (const double share : {100.0, 10.0, 3.0, 1.0, 0.3, 0.1, 0.03, 0.01, 1e-3, 1e-4, 1e-6}) {

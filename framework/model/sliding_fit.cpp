@@ -14,8 +14,8 @@ using numerics::panel_height;
 using solve::BoundKernel;
 using solve::rows_of;
 
-// Row i of the system says y_i = f(x_i) + alpha_i / gamma. After robust training, that gives an outlier the target
-// which leads to the same model at full weight.
+// A term stores no targets, but row i of the system gives y_i = f(x_i) + alpha_i / gamma. After robust training, that
+// is an outlier's pseudo-observation, which leads to the same model at full weight.
 SlidingFit::SlidingFit(Term term) : term_(std::move(term)) {
   const FlushedDenormals flushed;
   const BoundKernel kernel(*term_.kernel, term_.values);

@@ -20,14 +20,14 @@ void push_rows(Dense& rows, const Dense& added, Eigen::Index size) {
   rows.bottomRows(added.rows()) = added;
 }
 
-/// An exact LS-SVM on a window of rows that moves. Adding or dropping a row updates the factor in
+/// An exact LS-SVM on a sliding window of rows. Adding or dropping a row updates the Cholesky factor in
 /// O(window^2). The parameters and the scaling stay as they are.
 class SlidingFit {
  public:
   /// Starts from an exactly trained term, whose centres are the window, oldest first. Their targets follow from
   /// alpha.
   explicit SlidingFit(Term term);
-  /// Solves a term that may be approximate exactly, for these rows.
+  /// Solves exactly for these rows, with the parameters and scaling of `term`, which may have been approximate.
   SlidingFit(Term term, const Matrix& x, const Matrix& y);
 
   /// Appends rows, which are not scaled and have the kept columns, then drops the oldest beyond `window` (0: none).

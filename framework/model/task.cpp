@@ -6,7 +6,7 @@
 
 #include "base/error.hpp"
 #include "base/names.hpp"
-#include "data/samples.hpp"
+#include "data/no_value.hpp"
 #include "model/classes/class_errors.hpp"
 #include "model/classes/probabilities.hpp"
 
@@ -72,7 +72,7 @@ Loss Task::weighted_mean(Vector by_row, Matrix slopes) const {
   return {by_row.mean(), standard_error(by_row), std::move(slopes)};
 }
 
-/// 1 for a wrong class, or if `balanced` an amount that gives each class that is present the same weight.
+/// The 0-1 loss of each row. If `balanced`, it is weighted so that every class that is present counts equally.
 Vector Task::misses(const Matrix& outputs, bool balanced) const {
   const Indices decided = decide(outputs, class_weights);
   Vector missed = Vector::NullaryExpr(actual.rows(), [&](Eigen::Index row) { return 1 - actual(row, decided[row]); });

@@ -10,7 +10,7 @@ struct Loss {
   double standard_error = 0;
   /// The value's derivative by each residual.
   Matrix slopes;
-  /// Where the value counts errors and so has plateaus: the mean squared residual, which has none.
+  /// For a metric that counts errors: the mean squared residual, which ranks candidates with equal counts.
   double tie_break = 0;
 };
 

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 #include <array>
-
 #include <functional>
+
 #include "model/ridge.hpp"
 #include "model/training.hpp"
 #include "tune/policy.hpp"
@@ -13,11 +13,11 @@
 namespace flockfit::tune {
 namespace {
 
-/// A yardstick should not cost as much as the model that it measures.
+/// The limit keeps a baseline much cheaper than the tuned model.
 constexpr std::size_t most_untuned_rows = 3000;
 
-/// The test rows' values, or their probabilities. A baseline is too stiff to overfit much, so it is calibrated on rows
-/// that it has learned.
+/// Predicts the test rows' values or class probabilities. A baseline hardly overfits, so its probabilities are
+/// calibrated on its own training rows.
 Matrix as_predictions(const data::Samples& train, const data::Samples& test,
                       const std::function<Matrix(const Matrix&)>& outputs) {
   if (!train.has_classes()) return outputs(test.x) + test.offset;

@@ -11,7 +11,7 @@
 namespace flockfit::tune {
 namespace {
 
-/// As a share of the range.
+/// A value within this share of the range from a bound counts as lying on it.
 constexpr double edge_width = 0.005;
 /// The relative gain beyond a bound that is worth a warning.
 constexpr double clear_gain = 0.002;
@@ -42,7 +42,8 @@ bool widen_ranges(model::Design& design, const model::Candidate& candidate) {
     const host::Parameter& parameter = design.parameters[k];
     const int edge = edge_of(parameter, candidate.parameters[k]);
     if (edge == 0) continue;
-    // Twice as wide, within a tenfold and a thousandfold step: beyond that, systems are rarely solvable.
+    // The range doubles in width. On a logarithmic scale the bound moves by one to three decades, since a larger step
+    // seldom leaves a solvable system.
     const double decades = model::spans_ratios(parameter) ? std::log10(parameter.high / parameter.low) : 1;
     const double end = beyond_edge(parameter, edge, std::clamp(decades, 1.0, 3.0) / decades);
     design.parameters.set_range(k, {edge < 0 ? end : parameter.low, edge < 0 ? parameter.high : end});

@@ -9,7 +9,7 @@ namespace flockfit::tune {
 /// Widens each range that holds the candidate's value on an edge which can move. False if there is none.
 bool widen_ranges(model::Design& design, const model::Candidate& candidate);
 
-/// A warning for each edge beyond which the score is clearly better. The scores that show it choose nothing.
+/// A warning for each bound beyond which the score is clearly better. The extra scores do not change the candidate.
 [[nodiscard]] Notes limiting_bounds(const ModelObjective& objective, const model::Candidate& candidate, double score,
                                     bool expanding);
 

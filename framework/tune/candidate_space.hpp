@@ -12,7 +12,7 @@
 
 namespace flockfit::tune {
 
-/// The box that a pipeline's encodings span together, and the way between its points and candidates.
+/// The box that a pipeline's encodings span together, and the conversion between its points and candidates.
 class CandidateSpace {
  public:
   /// `encodings` lists those of parameters first. They see `samples`, which are training rows, and any `costs`.
@@ -28,9 +28,11 @@ class CandidateSpace {
   [[nodiscard]] model::Candidate decode(std::span<const double> point) const;
   [[nodiscard]] search::Point encode(model::Candidate candidate) const;
 
+  /// Lets each encoding replace its part of a uniformly drawn point by a more promising start.
   void propose_start(Random& random, std::span<double> point) const;
 
   [[nodiscard]] bool has_gradient() const;
+  /// The chain rule through the encodings: turns a gradient by the parameters into one by the coordinates.
   void pull_back(std::span<const double> point, const model::Candidate& candidate, std::vector<double> by_parameter,
                  std::span<double> by_coordinate) const;
 

@@ -22,7 +22,7 @@ void fall_back(Value& field, Value preset) {
   if (field.empty()) field = std::move(preset);
 }
 
-/// Those of parameters come first, and there is always one.
+/// Puts the encodings of parameters before those of features, and adds the default one if there is none.
 void resolve_encodings(std::vector<std::string>& encodings, host::Catalog& catalog) {
   const auto for_features = [&](const std::string& label) {
     return host::decodes_features(catalog.resolve(PluginKind::encoding, label));
@@ -36,7 +36,7 @@ SelectionPlan resolve_selection(SearchOptions& search, host::Catalog& catalog) {
   const bool bare = search.bare.value_or(false);
   fall_back<std::string>(search.moves, bare ? no_stage : policy::subset_moves);
   fall_back<std::string>(search.refine, bare ? no_stage : policy::local_optimizer);
-  // The moves measure best when they have the whole budget. See docs/performance.md.
+  // The moves find the best fronts when they have the whole budget. See docs/performance.md.
   fall_back(search.optimizer, search.moves == no_stage ? search::default_optimizer(2) : search.moves);
   const bool seeks_front = search.objectives.size() > 1;
   if (!seeks_front && !search.feature_penalty) search.feature_penalty = policy::feature_penalty;
@@ -89,7 +89,7 @@ model::Design design_of(const FitPlan& plan, const Member& member, const data::D
   model::Design design = model::make_design(plan.catalog, member.kernel, form, member.scale, options,
                                             plan.spec.parameters, policy::reference_kernel);
   design.prior = member.prior;
-  // Widths that were tuned on a few neighbourhoods must mean the same on all rows.
+  // An ensemble tunes its widths on blocks of rows and then trains on all, so one scaling has to serve both.
   if (plan.spec.ensemble) {
     const auto shares_map = [&](const Trial& other) {
       return other.dataset == &form && other.design.scale == member.scale;
@@ -105,7 +105,7 @@ model::Design design_of(const FitPlan& plan, const Member& member, const data::D
 void add_trials(FitPlan& plan, std::size_t sharers) {
   for (const data::Dataset& form : *plan.forms) {
     for (const Member& member : members_of(plan.spec)) {
-      // A change can be negative.
+      // A series' changes can be negative, and so have no logarithm or root.
       if (form.form == "change" && member.transform != Transform::none) continue;
       Trial& trial = plan.trials.emplace_back(Trial{&form, design_of(plan, member, form), member.name, 0, member});
       // One screen for outliers serves all trials, so that they are judged on the same rows.
@@ -124,8 +124,8 @@ void add_trials(FitPlan& plan, std::size_t sharers) {
   model::require_known_parameters(plan.spec.parameters, designs);
 }
 
-/// Whether the spec leaves nothing about an ensemble open. An effort asks for one.
-bool is_whole(const FitSpec& spec) {
+/// False if the spec asks for an ensemble, by [ensemble] or by search.effort, and leaves any of its settings open.
+bool is_fully_specified(const FitSpec& spec) {
   if (!spec.ensemble) return !spec.search.effort;
   return spec.ensemble->folds > 0 && spec.ensemble->block_rows > 0 && !spec.ensemble->members.empty() &&
          !spec.search.optimizer.empty() && !spec.search.objectives.empty() && !spec.search.rows.empty();
@@ -155,7 +155,8 @@ FitPlan resolve(FitSpec spec, const host::Catalog& installed, TargetForms forms,
   host::Catalog catalog = installed.with(spec.labels);
   require_valid(spec, catalog);
   if (spec.model.memory_gb == 0) spec.model.memory_gb = model::default_memory_gb();
-  if (std::exchange(spec.automatic, false) || !is_whole(spec)) choose_automatically(spec, catalog, forms->front());
+  if (std::exchange(spec.automatic, false) || !is_fully_specified(spec))
+    choose_automatically(spec, catalog, forms->front());
 
   SearchOptions& search = spec.search;
   if (!spec.ensemble) {

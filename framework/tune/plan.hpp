@@ -20,15 +20,15 @@ struct Trial {
   std::string name;
   /// Also its weight when a budget is divided among the trials.
   std::size_t default_evaluations = 0;
-  /// In an ensemble, the member that it is.
+  /// Its kernel, scale, transform and prior, as an ensemble lists them.
   Member member;
 };
 
-/// What a selection lowers beside the error.
+/// What a selection minimizes beside the error: the number of features, or their cost.
 enum class Burden { count, cost };
 
 struct SelectionPlan {
-  /// Whether the burdens are objectives of their own. If not, there is one, and each unit of it adds `feature_penalty`.
+  /// Whether the burdens are objectives of a Pareto search. If not, there is one, weighted by `feature_penalty`.
   bool seeks_front = false;
   std::vector<Burden> burdens;
   bool bare = false;
@@ -64,7 +64,7 @@ struct FitPlan {
 };
 
 /// Fills in what the spec leaves open, from the training rows alone. Throws InputError if it cannot be run.
-/// `sharers` searches will divide the memory budget among them.
+/// `sharers` is the number of searches that will run at once, and so divide the memory budget.
 [[nodiscard]] FitPlan resolve(FitSpec spec, const host::Catalog& installed, TargetForms forms, std::size_t sharers = 1);
 
 /// Whether the chain is a single optimizer that follows gradients.

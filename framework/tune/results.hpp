@@ -103,6 +103,7 @@ inline std::vector<std::string> names_of(Baseline::Kind) {
   return {"ridge", "mean", "naive", "seasonal_naive", "other_season", "untuned"};
 }
 
+/// A trained subset of the features. `score` is from the search, and `estimate` from rows that the search never saw.
 struct FrontPoint {
   std::vector<std::string> features;
   std::vector<Named> parameters;
@@ -112,14 +113,14 @@ struct FrontPoint {
   double test_error = 0;
   bool chosen = false;
   model::Model model;
-  /// Like `test_error`, of the rows that give a fit's validation error.
+  /// The same measure on the held-out training rows.
   double validation_error = 0;
   /// The objective on those rows, by which a point is chosen, and its standard error.
   double estimate = 0;
   double estimate_error = 0;
   /// Present if the features have costs.
   std::optional<double> cost;
-  /// How many earlier points have as many features.
+  /// How many earlier points have the same number of features, which happens with costs. It keeps file names apart.
   std::size_t variant = 0;
 };
 
@@ -128,7 +129,7 @@ struct Payoff {
   enum class Kind { pays, all_are_better, nothing_helps };
 
   Kind kind = Kind::pays;
-  /// The subset to take if one must be taken, and the same search without selection. Their models are left empty.
+  /// The best subset, even if all features do better, and the model of all features. Their `model` is left empty.
   FrontPoint subset;
   FrontPoint all_features;
 };
@@ -146,7 +147,7 @@ struct MemberResult {
 
 struct FitResult {
   SearchResult search;
-  /// The form of the target that was chosen.
+  /// For a series, the dataset in the form that was chosen: levels or changes.
   std::shared_ptr<const data::Dataset> dataset;
   data::Validation validation;
   /// Empty unless the model is an ensemble. The kernel and scale are then those of the member with the most weight.

@@ -8,7 +8,7 @@ namespace flockfit::tune {
 struct Tuned {
   /// The best candidate, and then those to fall back on if it cannot be trained.
   std::vector<Choice> ranked;
-  /// The best one's design with any ranges that were widened, and its trial's name among the evaluations.
+  /// The best candidate's design, with any ranges that were widened, and its name in `Evaluations::trials`.
   model::Design design;
   std::string trial_name;
   /// Empty unless features are selected.
@@ -28,8 +28,8 @@ struct Tuned {
 [[nodiscard]] Tuned tune(const FitPlan& plan, const search::Context& context, const Indices& rows);
 [[nodiscard]] Tuned tune(const FitPlan& plan, const search::Context& context);
 
-/// Scores a few more candidates, which choose nothing: adds the landscape to the search's result, and returns a warning
-/// for each bound that holds the best candidate back.
+/// Adds the landscape to the search's result, and returns a warning for each bound beyond which the score is better.
+/// This scores a few more candidates, but never changes the best one.
 Notes diagnose(const FitPlan& plan, Tuned& tuned);
 
 /// The optimizers, as results name them. Throws InputError if one needs gradients that a trial lacks.

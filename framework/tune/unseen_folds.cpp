@@ -16,7 +16,7 @@ std::size_t unrelated_units(const data::Samples& samples) {
   return samples.groups.empty() ? samples.size() : data::first_rows(samples.groups).size();
 }
 
-/// Two folds if the validation rolls forward, and otherwise `count`, as far as the rows allow.
+/// At most two folds if the validation rolls forward, and otherwise `count`, as far as the rows allow.
 std::vector<data::Fold> partition(const FitPlan& plan, const data::Validation& validation, std::size_t count) {
   const data::Samples& samples = plan.dataset().train;
   if (!data::train_on_first_rows(validation.folds)) {

@@ -1,7 +1,6 @@
 #include "model/classes/class_errors.hpp"
 
 #include <algorithm>
-#include <cmath>
 
 #include "data/samples.hpp"
 #include "model/classes/probabilities.hpp"

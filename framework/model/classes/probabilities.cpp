@@ -1,7 +1,6 @@
 #include "model/classes/probabilities.hpp"
 
 #include <Eigen/Cholesky>
-#include <algorithm>
 #include <array>
 #include <cmath>
 #include <utility>
@@ -19,7 +18,7 @@ Array floored_logs(const Matrix& outputs) {
   });
 }
 
-/// A column at a time, so that a row's result does not depend on its place.
+/// Avoids Eigen's vectorized exp and log, so that a row's bits do not depend on its position in the batch.
 Array log_softmax(Array logits) {
   Eigen::ArrayXd sums = logits.rowwise().maxCoeff();
   logits.colwise() -= sums;
@@ -29,18 +28,18 @@ Array log_softmax(Array logits) {
   return logits.colwise() - sums.unaryExpr([](double sum) { return std::log(sum); });
 }
 
-/// One row's worth of doubt, spread over all rows and classes. Without it, outputs that part the classes perfectly
-/// would claim certainty (Platt 1999).
-Array doubted(const Matrix& indicators) {
-  const double doubt = 1 / static_cast<double>(indicators.rows() + 2);
-  return (1 - doubt) * indicators.array() + doubt / static_cast<double>(indicators.cols());
+/// Label smoothing by 1 / (rows + 2), as in Platt (1999). Without it, outputs that separate the classes perfectly would
+/// give probabilities of 0 and 1.
+Array smoothed_labels(const Matrix& indicators) {
+  const double smoothing = 1 / static_cast<double>(indicators.rows() + 2);
+  return (1 - smoothing) * indicators.array() + smoothing / static_cast<double>(indicators.cols());
 }
 
-/// Multinomial logistic regression of the link's two factors and its offsets, which come in that order.
+/// Multinomial logistic regression with a Gaussian prior. The unknowns are the two factors, then the offsets.
 class LinkFit {
  public:
   LinkFit(const Matrix& indicators, const Matrix& outputs, const Vector& weights)
-      : targets_(doubted(indicators)),
+      : targets_(smoothed_labels(indicators)),
         bases_{outputs.array(), floored_logs(outputs)},
         weights_(weights.size() > 0 ? weights : Vector::Ones(outputs.rows())),
         precisions_(Vector::Constant(2 + outputs.cols(), offset_precision)),
@@ -48,7 +47,7 @@ class LinkFit {
     precisions_.head(2) << 1e-3, 1;
   }
 
-  /// By Newton's method, with steps that are halved until they gain.
+  /// Newton's method with a backtracking line search.
   [[nodiscard]] Vector solve() const {
     Vector at = start_;
     double loss = loss_at(at);
@@ -97,7 +96,7 @@ class LinkFit {
     Vector step = -hessian.ldlt().solve(gradient);
     for (int k = 0; k < 2; ++k) {
       if (at[k] + step[k] >= 0) continue;
-      // This factor goes to its bound, and the others take their best step for that.
+      // The step would make this factor negative. A stiff penalty pins it at 0, and the step is solved again.
       const double stiff = 1e9 * hessian(k, k);
       hessian(k, k) += stiff;
       gradient[k] += stiff * at[k];
@@ -131,7 +130,7 @@ Link fit_link(const Matrix& indicators, const Matrix& outputs, const Vector& wei
 // The loss is convex in the inverse temperature, and its slope is concave, so Newton's steps from 0 rise to the
 // minimum.
 TemperedLoss::TemperedLoss(const Matrix& indicators, const Matrix& outputs) {
-  const Array targets = doubted(indicators);
+  const Array targets = smoothed_labels(indicators);
   const Array f = outputs.array().colwise() - outputs.rowwise().maxCoeff().array().eval();
   const double expected = (targets * f).sum();
   double inverse = 0;

@@ -8,24 +8,24 @@ namespace flockfit::model {
 /// Turns outputs f into probabilities: the softmax of linear * f + logarithmic * log(floored(f)) + the class's offset.
 ///
 /// Where classes overlap, the outputs are nearly probabilities already, which the logarithm keeps. Where they are well
-/// apart, the outputs are too timid, which the linear part (an inverse temperature) mends.
+/// apart, the outputs are underconfident, which the linear part (an inverse temperature) corrects.
 struct Link {
   double linear = 0;
   double logarithmic = 1;
   /// Empty for a regression.
   Vector offsets;
 
-  /// How wide the bend is with which `floored` stays above 0.
+  /// floored(f) = (f + sqrt(f^2 + 4 bend^2)) / 2, which is a smooth max(f, 0).
   static constexpr double bend = 0.03;
 
   [[nodiscard]] Matrix probabilities(const Matrix& outputs) const;
 };
 
-/// The link of the highest likelihood for these out-of-sample outputs. `weights` is empty, or has one for each row.
+/// Fits the link to out-of-sample outputs, as Platt scaling does. `weights` is empty, or has one for each row.
 [[nodiscard]] Link fit_link(const Matrix& indicators, const Matrix& outputs, const Vector& weights = {});
 
-/// The mean log loss of softmax(f / temperature) at the best temperature, for each row, and its derivative by each
-/// output. It is quick enough to score candidates with.
+/// Temperature scaling: each row's log loss of softmax(f / temperature) at the best temperature, and the derivative of
+/// their mean by each output. It is cheaper than `fit_link`, so candidates are scored with it.
 struct TemperedLoss {
   TemperedLoss(const Matrix& indicators, const Matrix& outputs);
 

@@ -42,7 +42,8 @@ double sum_over(const Indices& features, const std::vector<double>& values) {
 }
 
 /// Group testing. Features are ranked by their linear effects, and probed in groups that grow down the ranking. A group
-/// with a large effect is halved and probed again. The effect of any other is divided by the linear effects.
+/// with a large effect is halved and probed again. Any other group's effect is shared among its features in
+/// proportion to their linear effects.
 std::vector<double> effects_by_groups(const Probe& probe, const Exchanges& exchanges) {
   constexpr double large_share = 1.0 / 8;
   const bool is_wide = probe.features() > most_single_probes;
@@ -75,9 +76,9 @@ std::vector<double> effects_by_groups(const Probe& probe, const Exchanges& excha
   return effects;
 }
 
-/// A step along straight ties leaves curved ones, and one feature of a fixed combination has no real step at all. So
-/// such features get, in all, the effect of taking their values together from a real row. Their own effects only divide
-/// that.
+/// A perturbed row leaves the data if its features are related nonlinearly, or occur only in fixed combinations, and
+/// its prediction then exaggerates their effects. So the effects of all tied and combined features are rescaled to add
+/// up to the effect of copying them together from a real row.
 void scale_to_real_rows(const Probe& probe, const Exchanges& exchanges, std::vector<double>& effects) {
   const std::vector<bool> fixed = in_fixed_combinations(probe.sample.x, probe.ends);
   Indices bound = data::positions(0, effects.size());

@@ -66,9 +66,9 @@ std::vector<double> level_knots(const Vector& values, const Vector& targets) {
 }
 
 /// A feature's knots, and where each row of the sample lies among them.
-class Ladder {
+class KnotAxis {
  public:
-  Ladder(const Probe& probe, std::size_t k, std::vector<double> knots, Vector values)
+  KnotAxis(const Probe& probe, std::size_t k, std::vector<double> knots, Vector values)
       : probe_(probe),
         first_column_(probe.ends[k]),
         knots_(std::move(knots)),
@@ -81,10 +81,10 @@ class Ladder {
   }
 
   [[nodiscard]] std::size_t intervals() const { return knots_.size() - 1; }
-  /// Such as 2.5, midway between two knots. NaN if the row has no place.
+  /// The row's position among the knots: 2.5 is midway between knots 2 and 3. NaN for a missing value or a rare level.
   [[nodiscard]] double place(std::size_t row) const { return places_[row]; }
 
-  /// Takes a copy of this row of the sample, which is row `at` of `x`, to a knot.
+  /// Sets the feature to a knot in row `at` of `x`, which is a copy of the sample's `row`. Tied columns move with it.
   void move(Matrix& x, Eigen::Index at, std::size_t row, std::size_t knot) const {
     if (levels_.size() > 0) {
       x.row(at).segment(first_column_, levels_.cols()) = levels_.row(knot);
@@ -112,7 +112,7 @@ class Ladder {
   Vector followers_;
 };
 
-/// A cell is an interval of one ladder, or one of each of two. The first ladder's interval and knot change fastest.
+/// A cell is an interval of one axis, or one of each of two. The first axis's interval and knot change fastest.
 struct Corners {
   /// The mean prediction for a cell's rows at each of its 2 or 4 corners: a row for each corner of each cell in turn.
   Matrix means;
@@ -129,13 +129,13 @@ Indices spread_over_targets(const Probe& probe, Indices rows, std::size_t most) 
   return chosen;
 }
 
-Corners predict_corners(const Probe& probe, const Ladder& first, const Ladder* second) {
+Corners predict_corners(const Probe& probe, const KnotAxis& first, const KnotAxis* second) {
   const std::size_t across = first.intervals();
   const std::size_t cells = across * (second != nullptr ? second->intervals() : 1);
   const std::size_t corners = second != nullptr ? 4 : 2;
   const std::size_t most_per_cell = std::max<std::size_t>(probe.sample.size() / 16, 50) / cells + 1;
-  const auto holds = [](const Ladder& ladder, std::size_t interval, std::size_t row) {
-    return std::abs(ladder.place(row) - static_cast<double>(interval) - 0.5) <= 0.5;
+  const auto holds = [](const KnotAxis& axis, std::size_t interval, std::size_t row) {
+    return std::abs(axis.place(row) - static_cast<double>(interval) - 0.5) <= 0.5;
   };
   Corners found{Matrix::Zero(cells * corners, probe.sample.y.cols()), Vector(cells)};
   Indices rows;
@@ -166,8 +166,8 @@ Corners predict_corners(const Probe& probe, const Ladder& first, const Ladder* s
   return found;
 }
 
-/// Differences can be summed across a grid along many paths. This is the surface that agrees best, in least squares,
-/// with the differences between the corners of every cell that has rows. Its level is arbitrary.
+/// In two dimensions, accumulated differences depend on the path. This is the surface that agrees best, in least
+/// squares, with the differences between the corners of every cell that has rows. It is defined up to a constant.
 Matrix accumulated_surface(const Vector& means, const Vector& counts, Eigen::Index rows, Eigen::Index columns) {
   const Eigen::Matrix4d centring = Eigen::Matrix4d::Identity().array() - 0.25;
   Matrix normal = 1e-7 * Matrix::Identity(rows * columns, rows * columns);
@@ -196,16 +196,16 @@ EffectCurve effect_curve(const Probe& probe, std::size_t feature) {
   const bool is_number = probe.model.schema.features[feature].levels.empty();
   EffectCurve curve{feature, is_number ? quantile_knots(values) : level_knots(values, probe.targets)};
   if (curve.knots.size() < 2) return {feature};
-  const Ladder ladder(probe, feature, curve.knots, values);
-  const Matrix ends = predict_corners(probe, ladder, nullptr).means;
+  const KnotAxis axis(probe, feature, curve.knots, values);
+  const Matrix ends = predict_corners(probe, axis, nullptr).means;
   curve.effects.setZero(std::ssize(curve.knots), ends.cols());
-  for (std::size_t k = 0; k < ladder.intervals(); ++k) {
+  for (std::size_t k = 0; k < axis.intervals(); ++k) {
     curve.effects.row(k + 1) = curve.effects.row(k) + ends.row(2 * k + 1) - ends.row(2 * k);
   }
 
   Vector weights = Vector::Zero(curve.effects.rows());
   for (std::size_t row = 0; row < probe.sample.size(); ++row) {
-    const double place = ladder.place(row);
+    const double place = axis.place(row);
     if (std::isnan(place)) continue;
     const double beyond = place - std::floor(place);
     weights[std::lround(std::floor(place))] += 1 - beyond;
@@ -217,8 +217,8 @@ EffectCurve effect_curve(const Probe& probe, std::size_t feature) {
 
 EffectMap effect_map(const Probe& probe, const EffectCurve& first, const EffectCurve& second, std::size_t output) {
   EffectMap map{map_knots(probe, first), map_knots(probe, second)};
-  const Ladder down(probe, first.feature, map.first_knots, feature_values(probe, first.feature));
-  const Ladder across(probe, second.feature, map.second_knots, feature_values(probe, second.feature));
+  const KnotAxis down(probe, first.feature, map.first_knots, feature_values(probe, first.feature));
+  const KnotAxis across(probe, second.feature, map.second_knots, feature_values(probe, second.feature));
   const auto [means, counts] = predict_corners(probe, down, &across);
   map.effects =
       accumulated_surface(means.col(output), counts, std::ssize(map.first_knots), std::ssize(map.second_knots));

@@ -50,7 +50,8 @@ Exchanges::Exchanges(const Probe& probe, std::size_t rows) : probe_(probe) {
 
   const Matrix steps = Matrix(donors_ - base_)(Eigen::indexing::all, probe.ties.columns());
   whitened_steps_ = probe.ties.whitened(steps.array().isNaN().select(0, steps));
-  // Where ties are exact, a coordinate has less than unit variance, and would move too little.
+  // With exact collinearity a whitened coordinate has less than unit variance, and would move too little. The
+  // difference of two independent rows should have a variance of 2.
   for (auto column : whitened_steps_.colwise()) {
     if (const double length = column.norm(); length > 0) column *= std::sqrt(2.0 * own.size()) / length;
   }
@@ -87,7 +88,7 @@ Matrix Exchanges::change_by_copying(const Indices& features) const {
 }
 
 std::vector<Matrix> Exchanges::changes(const std::vector<Indices>& groups, bool random_signs) const {
-  // Several groups share a call of the model, which has a cost of its own.
+  // Several groups are predicted in one call, since each call has an overhead.
   constexpr std::size_t cells_per_call = 1 << 16;
   const Eigen::Index rows = base_.rows();
   std::vector<Matrix> all(groups.size());

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstdint>
-#include <span>
 #include <vector>
 
 #include "data/dataset.hpp"
@@ -11,7 +10,7 @@
 
 namespace flockfit::model {
 
-/// Features here are positions in the model's schema.
+/// A model, and a sample of its training rows on which to perturb its inputs. Features are positions in its schema.
 struct Probe {
   /// `kept` has the position of each of the model's features in the dataset. The model must outlive the probe.
   Probe(const Model& probed, const data::Dataset& dataset, const Indices& kept, std::uint64_t seed);
@@ -28,11 +27,13 @@ struct Probe {
   [[nodiscard]] std::size_t features() const { return ends.size() - 1; }
   [[nodiscard]] bool is_tied(std::size_t feature) const { return ties.place_of(ends[feature]).has_value(); }
 
-  /// These rows of the sample, each moved a little, since the model may have memorized its noise.
+  /// These rows of the sample, each moved a thousandth of the way to another. At a training row itself, the model may
+  /// reproduce that row's noise.
   [[nodiscard]] Matrix near(const Indices& rows) const;
 };
 
-/// Lets the first rows of a probe's sample take features from other rows. A tied feature takes the others with it.
+/// The perturbation of permutation importance: each of the sample's first rows takes some features from a donor row.
+/// A collinear (tied) feature moves the columns that it is tied to as well.
 class Exchanges {
  public:
   Exchanges(const Probe& probe, std::size_t rows);

@@ -39,7 +39,8 @@ Vector explained_by_all(const Matrix& unit) {
   return 1 - static_cast<double>(unit.rows() - 1) / static_cast<double>(unit.rows() - unit.cols()) / inflation.array();
 }
 
-/// The same by the best of its neighbours, as in a spectrum or among lags. It needs few rows and linear time.
+/// For each column, its highest squared correlation with a nearby column, as in a spectrum or among lags. It serves
+/// tables that are too wide for a regression.
 Vector explained_by_neighbours(const Matrix& unit) {
   constexpr Eigen::Index reach = 8;
   Vector shares = Vector::Zero(unit.cols());
@@ -68,7 +69,7 @@ Ties::Ties(const Matrix& x, const Indices& candidates) {
   columns_ = data::picked(candidates, tied);
   deviations_ = all.deviations(tied);
 
-  // Many columns are decomposed through a few rows, which takes time linear in the columns.
+  // With many columns, the eigenvectors come from the Gram matrix of a few rows, in time linear in the columns.
   Matrix unit = all.values(Eigen::indexing::all, tied);
   const bool by_rows = unit.cols() > highest_rank;
   if (by_rows && unit.rows() > highest_rank) {

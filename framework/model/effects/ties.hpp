@@ -1,4 +1,5 @@
-// Columns that the others all but determine. Changing one of them alone would make a row that cannot exist.
+// Multicollinearity: a column is tied if the others nearly determine it linearly. Changing it alone would make a row
+// far outside the data.
 #pragma once
 
 #include <optional>
@@ -10,7 +11,7 @@ namespace flockfit::model {
 class Ties {
  public:
   Ties() = default;
-  /// Looks among the `candidates`, which ascend, on the first rows of `x`.
+  /// Finds the tied columns among `candidates`, which are ascending, from the first rows of `x`.
   Ties(const Matrix& x, const Indices& candidates);
 
   /// Ascending. The vectors and matrices below have an entry or a column for each of them.
@@ -18,12 +19,12 @@ class Ties {
   /// The position among `columns`, if this column is tied.
   [[nodiscard]] std::optional<std::size_t> place_of(std::size_t column) const;
 
-  /// How far each follows, on average, when the one at this place rises by 1.
+  /// The slope of each tied column's regression on the one at this place.
   [[nodiscard]] Vector followers(std::size_t place) const;
 
   /// Changes of the tied columns, in the uncorrelated coordinates that are most like them (ZCA whitening).
   [[nodiscard]] Matrix whitened(const Matrix& changes) const;
-  /// The way back. A change of any one such coordinate keeps the ties.
+  /// The inverse of `whitened`. A change of one whitened coordinate keeps the linear relations between the columns.
   [[nodiscard]] Matrix coloured(const Matrix& changes) const;
 
  private:

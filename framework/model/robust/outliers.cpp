@@ -13,7 +13,7 @@
 namespace flockfit::model {
 namespace {
 
-/// Where those of `rows` that are kept stand among the kept ones.
+/// The position within `kept` of each of `rows` that it contains.
 Indices renumbered(const Indices& rows, const Indices& kept) {
   Indices places;
   for (const std::size_t row : rows) {
@@ -21,6 +21,12 @@ Indices renumbered(const Indices& rows, const Indices& kept) {
     if (found != kept.end() && *found == row) places.push_back(found - kept.begin());
   }
   return places;
+}
+
+Indices inliers(const Vector& sizes) {
+  Indices rows = data::positions(0, sizes.size());
+  std::erase_if(rows, [&](std::size_t row) { return sizes[row] > outlier_scales; });
+  return rows;
 }
 
 Indices outliers_worst_first(const Vector& sizes) {
@@ -35,14 +41,13 @@ std::string worst_rows(const data::Samples& samples, Indices outliers) {
   return fmt::format("worst first: row {}", fmt::join(data::picked(samples.rows, outliers), ", "));
 }
 
-/// Whether the outliers carry on a tail that the other targets already have.
+/// Whether the other targets are skewed, and the outliers only extend their long tail.
 bool continue_a_skew(const Vector& y, const Vector& residuals, const Vector& sizes) {
   constexpr double clear_skewness = 1;
   constexpr double most_on_the_short_side = 0.1;
-  /// In ranges of the other targets. No tail reaches so far, but a code for a missing value does.
+  // As a multiple of the other targets' range. No tail reaches so far, but a code for a missing value does.
   constexpr double longest_tail = 30;
-  Indices ordinary = data::positions(0, y.size());
-  std::erase_if(ordinary, [&](std::size_t row) { return sizes[row] > outlier_scales; });
+  const Indices ordinary = inliers(sizes);
   const Eigen::ArrayXd centred = y(ordinary).array() - y(ordinary).mean();
   const double skewness = data::skewness(centred);
   if (std::abs(skewness) < clear_skewness) return false;
@@ -97,12 +102,10 @@ std::optional<Trusted> without_outliers(const Design& design, const data::Sample
   for (Eigen::Index target = 0; target < samples.y.cols(); ++target) {
     sizes = sizes.cwiseMax(design.screen->sizes(samples, target));
   }
-  Trusted trusted{.kept = data::positions(0, samples.size()),
-                  .validation = {validation.method, validation.scale_per_fold}};
-  std::erase_if(trusted.kept, [&](std::size_t row) { return sizes[row] > outlier_scales; });
-  trusted.samples = samples.subset(trusted.kept);
+  const Indices kept = inliers(sizes);
+  Trusted trusted{samples.subset(kept), {validation.method, validation.scale_per_fold}};
   for (const data::Fold& fold : validation.folds) {
-    data::Fold part{renumbered(fold.train, trusted.kept), renumbered(fold.held, trusted.kept)};
+    data::Fold part{renumbered(fold.train, kept), renumbered(fold.held, kept)};
     if (!part.train.empty() && !part.held.empty()) trusted.validation.folds.push_back(std::move(part));
   }
   if (trusted.validation.folds.empty() != validation.folds.empty()) return {};

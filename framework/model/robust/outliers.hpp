@@ -7,10 +7,8 @@
 
 namespace flockfit::model {
 
-/// Samples and their folds, less the outliers.
+/// Samples and their folds, without the outliers.
 struct Trusted {
-  /// Positions among all the samples.
-  Indices kept;
   data::Samples samples;
   data::Validation validation;
 };

@@ -29,7 +29,7 @@ std::vector<Indices> interleaved_batches(std::size_t rows, std::size_t most) {
   return batches;
 }
 
-/// Some scaled rows, their targets, and how wrong each of those has looked so far.
+/// A batch of scaled rows with their targets, and their standardized residuals in the latest fit.
 class WeightedBatch {
  public:
   WeightedBatch(const Matrix& centres, const Vector& y, const Vector& sizes, const Indices& rows)
@@ -60,8 +60,8 @@ class WeightedBatch {
     }
   }
 
-  /// A model that interpolates is thrown by a few outliers that are still at full weight, until every error is large
-  /// and none stands out. So rows are weighed at a lower gamma, if that predicts them clearly better.
+  /// In a model that interpolates, a few outliers at full weight make every error large, which masks them. So the
+  /// weights are found at a lower gamma, if that predicts the rows clearly better.
   [[nodiscard]] double gamma_for_weighing(Term term) {
     constexpr int most_steps = 6;
     double chosen = term.gamma;
@@ -77,7 +77,7 @@ class WeightedBatch {
     return chosen;
   }
 
-  /// For a model that may interpolate, a small weight is as good as a full one.
+  /// Gives the outliers no weight at all, since a model that interpolates follows even a row of small weight.
   void ignore_outliers() { sizes_ = (sizes_.array() > outlier_scales).select(sizes_.cwiseMax(ignored_scales), sizes_); }
 
   // Row i of the system is f(x_i) + ridge_i alpha_i = y_i, so a smaller ridge goes with a target closer to f.
@@ -89,7 +89,7 @@ class WeightedBatch {
   [[nodiscard]] const Vector& sizes() const { return sizes_; }
 
  private:
-  /// The mean leave-one-out error, where none counts for more than the targets' own scale.
+  /// The mean absolute leave-one-out error, with each error capped at the targets' scale.
   double typical_error(const Term& term) {
     if (!fit(term, Robust::hampel)) return std::numeric_limits<double>::infinity();
     const Vector errors = fit_.solution().alpha.col(0).cwiseQuotient(fit_.last_precisions(y_.size()));

@@ -19,7 +19,7 @@ class Screen {
  public:
   explicit Screen(std::shared_ptr<const host::Kernel> kernel) : kernel_(std::move(kernel)) {}
 
-  /// The relative size of each row's error in one target. It is computed once for the same samples.
+  /// Each row's standardized residual in one target, as `relative_sizes` gives it. The result is cached.
   [[nodiscard]] const Vector& sizes(const data::Samples& samples, Eigen::Index target = 0) const;
 
  private:
@@ -30,7 +30,7 @@ class Screen {
 };
 
 struct Reweighted {
-  /// At full weight, these targets give the model that the real ones give at their robust weights.
+  /// Pseudo-observations: an unweighted fit to them equals the weighted fit to the real targets.
   Matrix y;
   /// The relative size of each row's largest error. Each target is weighed on its own.
   Vector sizes;

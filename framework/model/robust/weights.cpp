@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <utility>
+
 #include "data/samples.hpp"
 
 namespace flockfit::model {
@@ -16,8 +17,9 @@ double median_of(Vector values) {
   return *middle;
 }
 
-// The median alone would take the wider errors of a harder region for outliers. So the scale then grows to the root
-// mean square of the errors that it accepts: through a tail that thins out slowly, but not across a gap.
+// Starts from the median absolute deviation. That alone would take the larger errors of a noisy region for outliers, so
+// the scale is then raised to the root mean square of the inliers until it settles. It thus follows a heavy tail, but
+// does not cross a gap.
 double scale_of(const Vector& sizes, double least) {
   double scale = std::max(least, normal_spread_per_median * median_of(sizes));
   if (scale == 0) scale = sizes.mean();
@@ -69,7 +71,7 @@ Vector relative_sizes(const Vector& errors, const Vector& y, const Vector& varia
   const Vector sizes = errors.cwiseAbs();
   const Vector allowances = (variances / median_of(variances)).array().max(1).sqrt().min(most_allowance);
   Vector scales = (allowances * scale_of(sizes.cwiseQuotient(allowances), least / most_allowance)).cwiseMax(least);
-  // Without this, a table whose majority has no noise would lose all of its other rows, however well they agree.
+  // Without a local scale, a table in which most rows have no noise would have all its noisy rows as outliers.
   for (Eigen::Index row = 0; row < scales.size(); ++row) {
     scales[row] = std::max(scales[row], normal_spread_per_median * median_of(sizes(neighbourhoods[row])));
   }
@@ -77,8 +79,8 @@ Vector relative_sizes(const Vector& errors, const Vector& y, const Vector& varia
 }
 
 Vector robust_weights(Robust rule, const Vector& sizes) {
-  // Huber bounds a row's pull on the model. Hampel does too, and then lets it fade to nothing. Even a bounded pull
-  // spoils a precise model, so Huber's ends where Hampel's does.
+  // Huber's weights bound a row's influence, and Hampel's then redescend to zero. Even a bounded influence spoils a
+  // precise model, so Huber's are cut off where Hampel's reach zero.
   constexpr double bounded = 2;
   constexpr double least_weight = 1e-12;
   Eigen::ArrayXd weights = bounded / sizes.array().max(bounded);

@@ -1,23 +1,23 @@
 #pragma once
 
+#include <cstddef>
 #include <vector>
 
-#include <cstddef>
 #include "base/keys.hpp"
 #include "data/matrix.hpp"
 
 namespace flockfit::model {
 
-/// A row whose error is more than so many scales is an outlier.
+/// A row is an outlier if its error exceeds this many robust standard deviations.
 inline constexpr double outlier_scales = 4;
-/// From here on it has no weight.
+/// From this many on, it has no weight.
 inline constexpr double ignored_scales = 2 * outlier_scales;
 
 /// A robust standard deviation of the targets.
 [[nodiscard]] double target_scale(const Vector& y);
 
-/// The size of each finite residual in units of their robust scale; 0 for the others. Errors of a few hundredths of the
-/// targets' own scale never count as large, however precise the rest.
+/// Absolute standardized residuals: each in units of their robust scale, and 0 if it is not finite. Errors of a few
+/// hundredths of the targets' own scale never count as large, however precise the rest.
 [[nodiscard]] Vector relative_sizes(const Vector& residuals, const Vector& y);
 
 /// The same for the targets themselves, about their median.

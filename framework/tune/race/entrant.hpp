@@ -22,7 +22,7 @@ class Entrant {
   Entrant(const FitPlan& plan, const Trial& trial, std::string title)
       : name(std::move(title)), design(trial.design), best{&trial}, plan_(&plan) {}
 
-  /// Searches on the rows that `best` was last scored on, or on any if it has no score yet.
+  /// If `best` has a score, it must be from these same samples, so that the new scores compare with it.
   void search(const search::Context& context, const data::Samples& samples, const Limits& limits);
 
   /// Makes `best`, if there is one, the start of the next search, which may be on other rows.
@@ -49,7 +49,7 @@ class Entrant {
   Front front;
   Stop stop = Stop::evaluations;
   std::string optimizer_title;
-  /// Those that the race has not collected yet.
+  /// The evaluations that the caller has not collected yet.
   Evaluations evaluations;
 
  private:

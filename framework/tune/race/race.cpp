@@ -16,6 +16,7 @@
 namespace flockfit::tune {
 namespace {
 
+/// The entrants that are still in the race.
 using Field = std::vector<Entrant*>;
 
 std::size_t parameter_count(const Entrant* entrant) {
@@ -76,7 +77,7 @@ class Race {
     Notes notes;
     if (!rounds_.deciding().empty() && entrants.size() > 1 && !survivors.empty() && !was_interrupted() &&
         !out_of_time) {
-      // The whole field takes part if that costs no more than scoring it did.
+      // All entrants of the last round take part, unless the deciding rows are more: then only those searched there do.
       drop_unscored(field);
       if (decides_on_more_rows()) field = survivors;
       notes.push_back(decide(field));
@@ -127,8 +128,7 @@ class Race {
     for_each_search(plan_, context_, rows, field.size(), [&](std::size_t turn) {
       if (interrupted) return;
       Entrant& entrant = *field[order[turn]];
-      // The name keeps repeats apart in the journal: each may widen its ranges otherwise, which changes what a point
-      // is.
+      // Each repeat needs its own name in the journal: with other ranges, the same point is another candidate.
       work(order[turn], context_.part(fmt::format("{}/{} {}", entrant.name, step, rows)),
            samples_.at(entrant.trial().dataset));
       if (entrant.was_interrupted()) interrupted = true;
@@ -163,7 +163,7 @@ class Race {
     const auto rank = [](const Entrant* entrant) { return std::pair(entrant->merit, entrant->best.score); };
     const Entrant& winner = **std::ranges::min_element(field, {}, rank);
     std::vector<Choice> ranked{winner.best};
-    // Another kernel's subset belongs to another front.
+    // A selection has no fallbacks, since another candidate would not be a point of the winner's front.
     for (const Entrant* entrant : plan_.selection ? Field() : field) {
       if (entrant != &winner && entrant->has_score()) ranked.push_back(entrant->best);
       ranked.insert(ranked.end(), entrant->runners_up.begin(), entrant->runners_up.end());
@@ -196,11 +196,12 @@ void for_each_search(const FitPlan& plan, const search::Context& context, std::s
                      const std::function<void(std::size_t)>& work) {
   // MPI ranks and a time limit need the searches in turn.
   if (context.services.cluster == nullptr && plan.spec.search.limits.seconds == 0) {
-    // Each search may score on every thread, and three quarters of the budget stay for the table and its folds.
+    // Each search may hold four triangles on every thread. Only a quarter of the memory budget goes to those, and the
+    // rest is left for the table and its folds.
     const double bytes = 16 * model::triangle_bytes(rows) * static_cast<double>(thread_count());
     return parallel_for_at_most(count, model::jobs_in_memory(plan.spec.model, bytes), work);
   }
-  // As in a parallel loop, so that the result is the same either way.
+  // Threads of a parallel loop flush denormals, so this loop must too, to give the same bits.
   [[maybe_unused]] const FlushedDenormals flushed;
   for (std::size_t index = 0; index < count; ++index) work(index);
 }

@@ -30,7 +30,7 @@ Rounds::Rounds(const FitSpec& spec, const data::Samples& samples, const Indices&
   if (spec.search.deciding_rows) deciding_ = sample_of(pool, *spec.search.deciding_rows, spec.seed);
 }
 
-// A gradient takes three triangles. Half of the budget stays for the table and for other threads.
+// A gradient needs three triangular matrices, which take 1.5 n^2 numbers. They get half of the memory budget.
 std::size_t affordable_rows(const FitSpec& spec) {
   return static_cast<std::size_t>(std::sqrt(model::budget_bytes(spec.model) / (3 * sizeof(double))));
 }

@@ -7,10 +7,10 @@
 
 namespace flockfit::tune {
 
-/// Those of `pool` that a search may use, which search.distinct narrows.
+/// The rows of `pool` that a search may use: all, or with search.distinct the first of each set of equal rows.
 [[nodiscard]] Indices searched_rows(const FitSpec& spec, const data::Samples& samples, const Indices& pool);
 
-/// The subsamples that a race's rounds score on. Each holds the one before it.
+/// The subsamples that a race's rounds score on. Each contains the one before it.
 class Rounds {
  public:
   /// Draws from `pool`, which lists positions among the samples. All forms of a target have the same rows.

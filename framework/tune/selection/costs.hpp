@@ -17,7 +17,7 @@ void require_fitting_costs(const SearchOptions& search, const std::vector<data::
 /// The sum over the kept features; 0 if there are no costs.
 [[nodiscard]] double cost_of(const model::Candidate& candidate, const std::vector<double>& costs);
 
-/// The values that follow a candidate's score.
+/// The candidate's count of features, its cost, or both, in the order of the objectives.
 [[nodiscard]] std::vector<double> burdens_of(const model::Candidate& candidate, const SelectionPlan& selection,
                                              const std::vector<double>& costs);
 

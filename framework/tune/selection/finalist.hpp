@@ -10,8 +10,8 @@ namespace flockfit::tune {
 struct Finalist {
   Finalist(const FitPlan& plan, Subset searched, FinalModel trained);
 
-  /// Whether it predicts the held-out rows better than `flat` does, by more than chance explains.
-  [[nodiscard]] bool beats(const Finalist& flat) const;
+  /// Whether it predicts the held-out rows better than `constant` does, by more than chance explains.
+  [[nodiscard]] bool beats(const Finalist& constant) const;
 
   Subset subset;
   FinalModel final;
@@ -23,7 +23,7 @@ struct Finalist {
   model::Errors held_out;
 };
 
-/// The first that is within one standard error of the best.
-[[nodiscard]] const Finalist& first_near_the_best(std::span<const Finalist* const> finalists);
+/// The first whose merit is within one standard error of the lowest. The finalists are listed from the smallest up.
+[[nodiscard]] const Finalist& first_within_one_standard_error(std::span<const Finalist* const> finalists);
 
 }  // namespace flockfit::tune

@@ -9,7 +9,7 @@
 
 namespace flockfit::tune {
 
-/// The best subset for its burdens, with its parameters.
+/// A subset of the features with its tuned parameters. Its burdens are its count of features, its cost, or both.
 struct Subset {
   model::Candidate candidate;
   std::vector<double> burdens;
@@ -19,18 +19,18 @@ struct Subset {
 
 /// What a selection of features found, by validation alone.
 struct Front {
-  /// The lightest first. None dominates another.
+  /// By rising burdens. None dominates another.
   std::vector<Subset> subsets;
-  /// The lightest within one standard error of the best, or with one objective the lowest with its penalty.
+  /// The first within one standard error of the best score. With one objective, the best once its penalty is added.
   std::size_t chosen = 0;
   /// What decides between the fronts of different kernels: the best score, with any penalty.
   double merit = std::numeric_limits<double>::infinity();
 
-  /// The best subset with no burden above these, or else the lightest.
+  /// The best subset with no burden above these, or the first if there is none.
   [[nodiscard]] const Subset& best_within(std::span<const double> burdens) const;
 };
 
-/// The front of `earlier` and of all in this history together.
+/// The Pareto front of the subsets in `earlier` and the candidates in `history`.
 [[nodiscard]] Front extend_front(Front earlier, const ModelObjective& objective, const search::History& history,
                                  const SelectionPlan& selection);
 

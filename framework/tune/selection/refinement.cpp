@@ -17,8 +17,9 @@ bool same_model(const model::Setting& a, const model::Setting& b) {
   return a.gamma == b.gamma && a.values == b.values && a.weights == b.weights;
 }
 
-/// Holds every coordinate but those that change the model and not its subset. An encoding may be anyone's, so each
-/// coordinate is tried. That frees the weights of kept features if they scale, and holds a dropped one's own width.
+/// The box in which `point` can be tuned without changing its subset. A coordinate stays free if moving it changes the
+/// model but not its columns. The encoding may be any plugin, so that is found by trying both ends of each coordinate.
+/// The weight of a kept feature is then free if it scales the feature, and a dropped feature's width is fixed.
 search::Box box_for_subset(const ModelObjective& objective, search::Point point) {
   const auto setting = [&] { return model::Setting(objective.design(), objective.space().decode(point)); };
   const Indices columns = setting().columns;
@@ -27,7 +28,7 @@ search::Box box_for_subset(const ModelObjective& objective, search::Point point)
     const double held = point[j];
     const bool is_switch = box.kinds[j] == FLOCKFIT_SWITCH;
     if (!is_switch || held > box.thresholds[j]) {
-      // Not the very next number: after a threshold of 0 that is a denormal, which a search takes for 0.
+      // With a threshold of 0, nextafter would give a denormal, which the search flushes to 0.
       if (is_switch) box.lower[j] = std::lerp(box.thresholds[j], box.upper[j], 1e-9);
       point[j] = box.lower[j];
       const model::Setting low = setting();
@@ -42,7 +43,8 @@ search::Box box_for_subset(const ModelObjective& objective, search::Point point)
   return box;
 }
 
-/// The same candidate, with just the switches of its features on. In `point` there may be none, or more than allowed.
+/// The same candidate, with exactly its features switched on. `point` may have none on, or more than the encoding
+/// allows, which decoding repairs.
 search::Point with_plain_switches(const CandidateSpace& space, std::span<const double> point) {
   search::Point plain = space.encode(space.decode(point));
   std::copy_n(point.begin(), space.first_feature_coordinate(), plain.begin());

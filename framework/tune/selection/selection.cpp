@@ -13,10 +13,11 @@
 namespace flockfit::tune {
 namespace {
 
-/// With so low a gamma, a model is its bias alone.
-constexpr double flat_gamma = 1e-8;
+/// At this gamma the ridge outweighs any kernel, and the model predicts only its bias.
+constexpr double constant_model_gamma = 1e-8;
 
-/// The values that the model uses: none of a dropped feature's, and the weights if any on the front is not 0 or 1.
+/// The parameters to report, without those of dropped features. Feature weights are listed too if the encoding scales
+/// features, which shows in a weight on the front that is neither 0 nor 1.
 std::vector<Named> used_parameters(const Choice& choice, const Front& front) {
   const model::Design& design = choice.trial->design;
   Indices used = model::Setting(design, choice.candidate).sources;
@@ -36,6 +37,7 @@ bool keeps_all(const model::Candidate& candidate) {
   return candidate.kept_features().size() == candidate.weights.size();
 }
 
+/// Trains the finalists of a selection, and chooses the one that gets the star.
 class FinalRound {
  public:
   FinalRound(const FitPlan& plan, const Calibration& calibration, Tuned& tuned)
@@ -44,7 +46,7 @@ class FinalRound {
         tuned_(tuned),
         trial_(tuned.best().trial),
         samples_(trial_->dataset->train.subset(tuned.scored_rows)),
-        is_honest_(plan.spec.validation.calibrate && !calibration.rows().empty()) {}
+        has_unseen_rows_(plan.spec.validation.calibrate && !calibration.rows().empty()) {}
 
   Selection run(const search::Context& context) {
     std::optional<AllFeatures> baseline;
@@ -86,7 +88,8 @@ class FinalRound {
     const Front& front = tuned_.front;
     const bool seeks_front = plan_.selection->seeks_front;
     for (const Subset& subset : seeks_front ? std::span(front.subsets) : std::span(&front.subsets[front.chosen], 1)) {
-      // The search's choice is judged by each fold's choice, whatever its size.
+      // A point's validation error comes from each fold search's best subset of at most its burdens. For the point that
+      // the search chose, it comes from each fold search's own choice, so that it covers the choice of size too.
       const auto burdens =
           &subset == &front.subsets[front.chosen] ? std::span<const double>() : std::span(subset.burdens);
       with_first_that_trains({{trial_, subset.candidate, subset.score}}, [&](const Choice& choice) {
@@ -98,7 +101,7 @@ class FinalRound {
 
   void train_all_features(const AllFeatures& baseline) {
     std::vector<Choice> ranked = baseline.tuned.ranked;
-    // The selection may have tuned all features too, and for longer.
+    // The search for subsets may have found better parameters for all features than the baseline's short search did.
     if (const Subset& last = tuned_.front.subsets.back();
         keeps_all(last.candidate) && last.score < ranked.front().score) {
       ranked.insert(ranked.begin(), {trial_, last.candidate, last.score});
@@ -115,17 +118,17 @@ class FinalRound {
     });
   }
 
-  /// The lightest subset, with nothing learned from it. Absent if the user has fixed gamma, or expects outliers, which
-  /// can hide any gain over the mean.
-  [[nodiscard]] std::optional<Finalist> flat_model(const ModelObjective& objective) const {
+  /// The smallest subset, with a gamma at which it predicts the mean. Absent if the user has fixed gamma, or expects
+  /// outliers, which can hide any gain over the mean.
+  [[nodiscard]] std::optional<Finalist> constant_model(const ModelObjective& objective) const {
     const std::size_t gamma = trial_->design.parameters.ridge().first;
     if (trial_->design.parameters[gamma].is_fixed() || plan_.spec.model.robust != Robust::none) return {};
     Subset subset = tuned_.front.subsets.front();
-    subset.candidate.parameters[gamma] = flat_gamma;
+    subset.candidate.parameters[gamma] = constant_model_gamma;
     const model::Score score = objective.score_of(subset.candidate);
     subset.score = score.value;
     subset.standard_error = score.standard_error;
-    // Nothing in it was tuned, so its own held-out errors are honest.
+    // Nothing in it was tuned, so its own held-out errors are unbiased.
     const data::Samples& train = trial_->dataset->train;
     std::vector<Part> parts{{{trial_, subset.candidate, subset.score},
                              model::train(trial_->design, subset.candidate, train, plan_.validation(train),
@@ -134,24 +137,26 @@ class FinalRound {
     return Finalist(plan_, std::move(subset), finish_model(plan_, std::move(parts), std::move(held_out)));
   }
 
-  /// Without honest errors, the search's own choice stands.
+  /// Applies the one-standard-error rule to the errors on unseen rows. Without such rows, the search's choice stands.
   Payoff choose() {
     Payoff payoff{.subset = point_of(finalists_[chosen_]), .all_features = point_of(*all_)};
-    if (!is_honest_ || !std::isfinite(payoff.subset.estimate)) return payoff;
+    if (!has_unseen_rows_ || !std::isfinite(payoff.subset.estimate)) return payoff;
     const ModelObjective objective(plan_, tuned_.design, samples_);
-    std::optional<Finalist> flat = flat_model(objective);
-    const auto helps = [&](const Finalist& one) { return std::isfinite(one.merit) && (!flat || one.beats(*flat)); };
+    std::optional<Finalist> constant = constant_model(objective);
+    const auto helps = [&](const Finalist& one) {
+      return std::isfinite(one.merit) && (!constant || one.beats(*constant));
+    };
     std::vector<const Finalist*> useful;
-    // The search's scores favour heavy subsets. Those beyond its own choice could only win here by luck.
+    // The search's scores are biased towards large subsets, so any larger than its choice could only win by luck.
     for (const Finalist& finalist : std::span(finalists_).first(chosen_ + 1)) {
       if (helps(finalist)) useful.push_back(&finalist);
     }
     const bool subsets_help = !useful.empty();
-    if (subsets_help) chosen_ = &first_near_the_best(useful) - finalists_.data();
+    if (subsets_help) chosen_ = &first_within_one_standard_error(useful) - finalists_.data();
     if (helps(*all_)) useful.push_back(&*all_);
-    const Finalist* winner = useful.empty() ? nullptr : &first_near_the_best(useful);
+    const Finalist* winner = useful.empty() ? nullptr : &first_within_one_standard_error(useful);
     if (winner == &*all_) {
-      // One of those heavier subsets is still preferred to all features, if it gives nothing away.
+      // Any subset, even a larger one, is preferred to all features if its error is no higher.
       const auto as_good =
           std::ranges::find_if(finalists_, [&](const Finalist& one) { return one.merit <= all_->merit; });
       if (as_good != finalists_.end()) winner = &*as_good;
@@ -164,14 +169,15 @@ class FinalRound {
     } else if (keeps_all(winner->subset.candidate) && winner->subset.candidate.weights.size() > 1) {
       payoff.kind = Payoff::Kind::all_are_better;
     }
-    // An encoding may set a largest size.
+    // All features join the front only if the encoding allows so many. Smaller subsets may dominate them by the
+    // search's scores, which are biased by the selection, but none does by the error on unseen rows.
     const CandidateSpace& space = objective.space();
     if (winner == &*all_ && keeps_all(space.decode(objective.guess()))) {
       std::erase_if(finalists_, [](const Finalist& one) { return keeps_all(one.subset.candidate); });
       chosen_ = finalists_.size();
       finalists_.push_back(std::move(*all_));
-    } else if (winner == nullptr && flat) {
-      finalists_[chosen_ = 0] = std::move(*flat);
+    } else if (winner == nullptr && constant) {
+      finalists_[chosen_ = 0] = std::move(*constant);
     }
     return payoff;
   }
@@ -181,8 +187,7 @@ class FinalRound {
     if (kind == Payoff::Kind::nothing_helps) {
       return fmt::format(
           "Selection does not pay here: on unseen rows, the selected features do not beat {0}. The chosen model "
-          "ignores them, "
-          "and predicts {0}.",
+          "ignores them, and predicts {0}.",
           samples_.has_classes() ? "the classes' shares" : "the mean");
     }
     return fmt::format("Selection does not pay here: on unseen rows, all {} features do better than a subset. {}",
@@ -191,7 +196,7 @@ class FinalRound {
                                                           : "The encoding does not allow so many.");
   }
 
-  /// All but the model.
+  /// Leaves the point's model empty.
   [[nodiscard]] FrontPoint point_of(const Finalist& finalist) const {
     const FinalModel& final = finalist.final;
     const Trial& trial = *final.choice.trial;
@@ -229,7 +234,7 @@ class FinalRound {
   const Trial* trial_;
   /// The rows that the search's scores are from.
   data::Samples samples_;
-  bool is_honest_;
+  bool has_unseen_rows_;
   std::vector<Finalist> finalists_;
   std::optional<Finalist> all_;
   std::size_t chosen_ = 0;

@@ -14,7 +14,7 @@ struct Selection {
   std::vector<FrontPoint> front;
   std::optional<Payoff> payoff;
   Notes warnings;
-  /// The plan without selection, into which `final` may point.
+  /// The plan of the model of all features. It is kept alive here, since `final` may point to one of its trials.
   std::shared_ptr<const FitPlan> baseline_plan;
 };
 

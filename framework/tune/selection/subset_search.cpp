@@ -30,7 +30,7 @@ Stop SubsetSearch::run(search::Search& search, std::uint64_t seed, const Limits&
   std::size_t stages_left = chain_.stages.size();
   const Stop stop = search::run_stages(search, chain_, budget.share(1, 1), [&](search::Stage stage) {
     const Indices subsets =
-        --stages_left == 0 && refines_ ? worth_refining(search.history(), stage.limits.evaluations) : Indices();
+        --stages_left == 0 && refines_ ? subsets_to_refine(search.history(), stage.limits.evaluations) : Indices();
     if (!subsets.empty()) return refine_each(search, objective_, stage, subsets);
     if (selection_.seeks_front) return search::run_front_stage(search, std::move(stage));
     stage.scalarize = [this](std::span<const double> values) { return penalized(values); };
@@ -40,8 +40,9 @@ Stop SubsetSearch::run(search::Search& search, std::uint64_t seed, const Limits&
   return stop;
 }
 
-// A local optimizer draws no population, and would begin with every feature. So a few drawn subsets are scored for
-// any optimizer to begin with, unless a search in generations is to run as its paper has it.
+// A local optimizer draws no population, and would begin with every feature. So a few random subsets are scored as
+// starting points for any optimizer. There are none with search.bare, or with search.generations, where `evaluations`
+// is 0, since both ask for the optimizer as it was published.
 std::vector<search::Point> SubsetSearch::first_subsets(const Front& front, std::size_t evaluations,
                                                        std::uint64_t seed) const {
   std::vector<search::Point> points;
@@ -64,9 +65,10 @@ double SubsetSearch::penalized(std::span<const double> values) const {
   return values[0] + selection_.feature_penalty * values[1];
 }
 
-// The best first. With one objective, only the few sizes that could yet win. A front's subsets may converge well within
-// the budget, and the rest of it then goes to their closest rivals, which may only lack good parameters.
-Indices SubsetSearch::worth_refining(const search::History& history, std::size_t evaluations) const {
+// Positions in the history, the most promising first. With one objective, they are the few best by the penalized score.
+// For a front they are all of its subsets, and then as many runners-up as the budget can tune, since one of those may
+// only lack good parameters.
+Indices SubsetSearch::subsets_to_refine(const search::History& history, std::size_t evaluations) const {
   constexpr std::size_t contenders = 3;
   Indices subsets = search::undominated(history);
   if (selection_.seeks_front) {
