@@ -113,6 +113,7 @@ void require_valid_selection(const SearchOptions& search, const host::Catalog& c
   for (const auto& [key, label] : {std::pair("search.moves", search.moves), {"search.refine", search.refine}}) {
     if (label.empty() || label == no_stage) continue;
     if (search.bare == true) throw KeyError(key, "cannot go with search.bare, which leaves that stage out");
+    if (label.find('+') != std::string::npos) throw KeyError(key, "must be one optimizer, and not a chain");
     require_plugins(key, {label}, PluginKind::optimizer, catalog);
   }
 }

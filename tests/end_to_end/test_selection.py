@@ -287,6 +287,7 @@ def test_a_key_of_selection_is_refused_on_a_problem(flockfit):
     ({"search": {"encodings": ENCODINGS, "objectives": ["mse", "feature-count"], "feature_penalty": 0.1}}, "no effect"),
     ({"search": {"encodings": ENCODINGS, "refine": "nelder"}}, "nelder-mead"),
     ({"search": {"encodings": ENCODINGS}, "encoding.feature-weight": {"keep": ["X3"]}}, "Did you mean 'x3'?"),
+    ({"search": {"encodings": ENCODINGS, "moves": "gwo+pso"}}, "must be one optimizer"),
     ({"search": {"bare": True}}, "is for feature selection"),
     ({"search": {"encodings": ENCODINGS, "bare": True, "refine": "lbfgs"}}, "cannot go with search.bare"),
     ({"search": {"encodings": ENCODINGS, "objectives": ["mse", "feature-cost"]}}, "add search.feature_costs"),
