@@ -1,4 +1,5 @@
 """The package is a good guest in its process, and the guide's examples run."""
+import os
 import re
 import subprocess
 import sys
@@ -30,6 +31,20 @@ def test_importing_leaves_the_heavy_packages_alone() -> None:
 def test_numpy_is_loaded_before_the_compiled_part() -> None:
     assert passes("from flockfit import Report; import sys; names = list(sys.modules);"
                   "assert names.index('numpy') < names.index('flockfit._native.core')")
+
+
+def test_a_generator_with_a_set_in_its_code_is_resumed_by_another_process() -> None:
+    """The order of a set's items changes with the process's hash seed."""
+    script = """
+import flockfit
+@flockfit.optimizer
+def sampler(search, way="a"):
+    while way in {"a", "b", "c", "d", "e"}:
+        yield search.first_population(10)
+flockfit.run({"problem.name": "sphere", "search": {"optimizer": "sampler", "evaluations": 20}}, out="out", resume=True)
+"""
+    for seed in "12":
+        subprocess.run([sys.executable, "-B", "-c", script], env={**os.environ, "PYTHONHASHSEED": seed}, check=True)
 
 
 def test_ctrl_c_ends_an_endless_call_and_not_the_next() -> None:

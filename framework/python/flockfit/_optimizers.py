@@ -80,9 +80,11 @@ class _Steps:
         return batch
 
 
-def _spelling(code: CodeType) -> str:
-    constants = [_spelling(item) if isinstance(item, CodeType) else item for item in code.co_consts]
-    return repr((code.co_code, code.co_names, constants))
+def _spelling(item: Any) -> str:
+    """Text that stands for a code object or one of its constants, and is the same in every process."""
+    if isinstance(item, CodeType):
+        return repr((item.co_code, item.co_names, [*map(_spelling, item.co_consts)]))
+    return repr(sorted(map(repr, item)) if isinstance(item, frozenset) else item)
 
 
 def _presets(algorithm: Algorithm) -> dict[str, Any]:
