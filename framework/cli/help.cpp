@@ -13,7 +13,7 @@ namespace {
 
 constexpr std::string_view man_template = R"(.TH FLOCKFIT 1 "" "flockfit {}"
 .SH NAME
-flockfit \- tune LS-SVM regression models with plugin optimizers
+flockfit \- compare optimizers, and tune LS-SVM models for numbers, classes and series
 .SH SYNOPSIS
 .B flockfit
 .I COMMAND
@@ -48,6 +48,12 @@ std::string option_usage(const CommandOption& option) {
   return "--" + option.name + (option.value.empty() ? "" : " " + option.value);
 }
 
+/// A term that is wider than its column gets a line of its own, so that the descriptions stay aligned.
+std::string help_entry(std::string_view term, std::size_t width, std::string_view description) {
+  if (term.size() >= width) return fmt::format("  {}\n  {:{}} {}\n", term, "", width, description);
+  return fmt::format("  {:{}} {}\n", term, width, description);
+}
+
 std::string roff(std::string_view text) {
   std::string escaped;
   for (const char letter : text) escaped += letter == '-' ? "\\-" : letter == '\\' ? "\\e" : std::string(1, letter);
@@ -68,9 +74,9 @@ std::string completion_case(std::string_view pattern, const std::vector<std::str
 }  // namespace
 
 std::string general_help(const std::vector<Command>& commands) {
-  std::string text = "flockfit tunes LS-SVM regression models.\n\n";
+  std::string text = "flockfit compares optimizers, and tunes LS-SVM models for numbers, classes and series.\n\n";
   for (const Command& command : commands) {
-    if (!command.hidden) text += fmt::format("  {:<33} {}\n", usage(command), command.summary);
+    if (!command.hidden) text += help_entry(usage(command), 33, command.summary);
   }
   return text + "\nflockfit COMMAND --help lists a command's options.\n";
 }
@@ -78,7 +84,7 @@ std::string general_help(const std::vector<Command>& commands) {
 std::string command_help(const Command& command) {
   std::string text = fmt::format("{} [OPTIONS]\n\n{}.\n\n", usage(command), command.summary);
   for (const CommandOption& option : options_of(command)) {
-    text += fmt::format("  {:<18} {}{}\n", option_usage(option), option.help, option.repeatable ? " (repeatable)" : "");
+    text += help_entry(option_usage(option), 19, option.help + (option.repeatable ? " (repeatable)" : ""));
   }
   return text;
 }

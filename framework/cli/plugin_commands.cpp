@@ -74,7 +74,9 @@ std::vector<Command> plugin_commands() {
         {"evaluations", "N", "The budget of each search (default: 5000)"},
         {"repeats", "N", "Searches of each function, each with a shift and rotation of its own (default: 10)"},
         {"seed", "N", "Of the shifts, the rotations and the optimizers (default: 0)"},
-        {"out", "DIR", "Also write the tables, figures and pipeline to this folder"}},
+        {"out", "DIR", "Also write the tables, figures and pipeline to this folder"},
+        {"force", "", "Replace the results of an earlier run in the folder"},
+        {"resume", "", "Carry on from the folder's journal"}},
        bench_command},
       {"plugin probe", {"LIBRARY", "CHECK"}, "Run one check for plugin check", {}, probe_plugin, true},
   };

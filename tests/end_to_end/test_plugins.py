@@ -157,6 +157,9 @@ def test_bench_ranks_alike_on_any_number_of_threads(flockfit):
     assert not (flockfit.folder / "flockfit-runs").exists()
     flockfit(*arguments, "--out", "kept")
     assert flockfit.run(flockfit.folder / "kept/pipeline.toml", command="compare").stdout.startswith(table)
+    assert "--force" in flockfit.refusal(*arguments, "--out", "kept")
+    for option in ("--force", "--resume"):
+        assert flockfit(*arguments, "--out", "kept", option).stdout.startswith(table)
     assert "--dimensions is 1" in flockfit.refusal("plugin", "bench", "de", "--dimensions", 1)
 
 
