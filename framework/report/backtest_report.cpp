@@ -109,6 +109,7 @@ Report report_of(const BacktestResult& result) {
           .subject = result.model.schema.target,
           .verdict = {verdict.text},
           .useful = verdict.useful,
+          .trails_baseline = verdict.trails_baseline,
           .warnings = result.warnings,
           .highlights = backtest_highlights(result),
           .blocks = {

@@ -112,6 +112,7 @@ Report report_of(const Comparison& comparison) {
   Report report{.kind = "Optimizers on",
                 .subject = comparison.subject,
                 .verdict = findings,
+                .useful = !lacks_scores,
                 .warnings = comparison.warnings,
                 .blocks = {Heading{"Scores"}, [&] { return score_charts(comparison, false); }, score_table(comparison)},
                 .document_name = "comparison.json",

@@ -283,6 +283,7 @@ Report report_of(const FitResult& result) {
                 .subject = result.dataset->schema.target,
                 .verdict = {verdict.text},
                 .useful = verdict.useful,
+                .trails_baseline = verdict.trails_baseline,
                 .warnings = result.warnings,
                 .highlights = fit_highlights(result),
                 .blocks = fit_blocks(result),

@@ -75,6 +75,8 @@ struct Report {
   Notes verdict;
   /// If false, the page shows the verdict in red.
   bool useful = true;
+  /// If true, and the result is useful, the page shows the verdict in the colour of the warnings.
+  bool trails_baseline = false;
   Notes warnings;
   /// The figures at the top of the page.
   std::vector<Fact> highlights;

@@ -35,11 +35,16 @@ std::string error_text(const model::Errors& errors) {
   return headline_text(errors.headline(), errors.classes.has_value());
 }
 
-std::string relative_to(const model::Errors& errors, const Baseline& baseline) {
+/// The share of the baseline's error that the model removes. It is 0 if it would print as 0%, or is not defined.
+double gain_over(const Baseline& baseline, const model::Errors& errors) {
   const double gain = 1 - errors.headline() / baseline.test.headline();
+  return std::abs(gain) >= 0.005 ? gain : 0;
+}
+
+std::string gain_text(double gain, const Baseline& baseline) {
   const std::string rival =
       fmt::format("that of {} ({}), the strongest baseline", baseline_title(baseline), error_text(baseline.test));
-  if (std::isnan(gain) || std::abs(gain) < 0.005) return "about " + rival;
+  if (gain == 0) return "about " + rival;
   if (std::isinf(gain)) return "above " + rival;
   if (gain >= 0.995) return "over 99% below " + rival;
   return fmt::format("{} {} {}", percent(std::abs(gain)), gain > 0 ? "below" : "above", rival);
@@ -63,6 +68,10 @@ Verdict judge_by_r2(const model::Errors& errors, std::size_t rows, std::string_v
 
 std::string stability_finding(const Contender& contender) {
   const Spread& score = contender.score;
+  if (contender.feasible < contender.repeats.size()) {
+    return fmt::format("{} is not stable across seeds: only {} of its {} repeats found a feasible point.",
+                       contender.title, contender.feasible, contender.repeats.size());
+  }
   if (contender.stable && (score.deviation == 0 || score.deviation >= 0.05 * std::abs(score.mean)))
     return fmt::format("{} is stable across seeds: every repeat has the same score, to within rounding.",
                        contender.title);
@@ -163,7 +172,11 @@ Verdict judge(const model::Errors& test, std::span<const Baseline> baselines, st
   }
   verdict.text += fmt::format("On {}, the {} is {}", counted(rows, "test row"),
                               test.classes ? "error rate" : "typical error (RMSE)", error_text(test));
-  if (const Baseline* rival = strongest(baselines)) verdict.text += ": " + relative_to(test, *rival);
+  if (const Baseline* rival = strongest(baselines)) {
+    const double gain = gain_over(*rival, test);
+    verdict.text += ": " + gain_text(gain, *rival);
+    verdict.trails_baseline = gain < 0;
+  }
   verdict.text += '.';
   if (test.classes && verdict.useful && simple != nullptr && test.headline() > 0.9 * simple->test.headline()) {
     verdict.text +=

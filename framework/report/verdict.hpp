@@ -12,6 +12,8 @@ struct Verdict {
   /// False if the model is no better than the mean, the majority class or a naive forecast.
   bool useful = true;
   std::string text;
+  /// Whether the text says that its test error is above that of the strongest baseline.
+  bool trails_baseline = false;
 };
 
 [[nodiscard]] Verdict judge(const FitResult& result);

@@ -18,6 +18,15 @@ def test_ridge_regression_is_the_rival_on_a_linear_table(flockfit):
     assert result["verdict"] in (run.folder / "report.html").read_text(encoding="utf-8")
 
 
+def test_a_model_that_trails_ridge_regression_has_the_colour_of_a_warning(flockfit):
+    draw = random.Random(0)
+    rows = [{"a": draw.random(), "b": draw.random()} for _ in range(100)]
+    rows = [{**row, "y": 3 * row["a"] + row["b"] + draw.gauss(0, 0.01)} for row in rows]
+    run = flockfit.run(flockfit.pipeline(rows, search={"kernel": "rbf"}, parameters={"gamma": 1, "sigma": 1}))
+    assert "above that of ridge regression" in run.json()["verdict"]
+    assert '<div class="verdict trailing">' in (run.folder / "report.html").read_text(encoding="utf-8")
+
+
 @pytest.mark.parametrize("command", ["run", "backtest"])
 def test_last_week_is_the_rival_where_it_beats_yesterday(flockfit, command):
     draw = random.Random(0)

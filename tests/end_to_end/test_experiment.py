@@ -106,6 +106,22 @@ def test_a_mistake_is_named(flockfit, command, settings, words):
     assert words in flockfit.refusal(command, file, *(f"--set={setting}" for setting in settings))
 
 
+def test_an_optimizer_that_is_not_always_feasible_is_not_stable(flockfit):
+    def attempt(evaluations):
+        file = flockfit.pipeline(problem={"name": "engineering"}, compare={"repeats": 3},
+                                 search={"optimizer": "random", "evaluations": evaluations},
+                                 **{"problem.engineering": {"function": "spring"}})
+        run = flockfit.run(file, command="compare")
+        return run.json("comparison"), (run.folder / "report.html").read_text(encoding="utf-8")
+
+    reported, _ = attempt(60)
+    assert not reported["optimizers"][0]["stable"]
+    assert reported["findings"] == [
+        "random is not stable across seeds: only 1 of its 3 repeats found a feasible point."]
+    reported, page = attempt(2)
+    assert reported["findings"] == ["No repeat found a feasible point."] and '<div class="verdict poor">' in page
+
+
 def test_infeasible_repeats_rank_last_and_stay_out_of_the_scores(flockfit):
     results = experiment(flockfit, evaluations=300, problem={"name": "engineering"}, compare={"repeats": 8},
                          **{"problem.engineering": {"function": "speed-reducer"}})

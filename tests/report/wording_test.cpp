@@ -46,6 +46,15 @@ TEST_CASE("the verdict is about the strongest baseline alone") {
         "On 100 test rows, the typical error (RMSE) is 5: about that of ridge regression (5), the strongest baseline.");
 }
 
+TEST_CASE("a model that is worse than its strongest baseline gets the colour of a warning") {
+  const std::vector<Baseline> baselines{
+      {Kind::untuned, {.rmse = 1}}, {Kind::mean, {.rmse = 10}}, {Kind::ridge, {.rmse = 5}}};
+  CHECK(verdict_on(6, 100, baselines).useful);
+  CHECK(verdict_on(6, 100, baselines).trails_baseline);
+  CHECK_FALSE(verdict_on(5.01, 100, baselines).trails_baseline);
+  CHECK_FALSE(verdict_on(4, 100, baselines).trails_baseline);
+}
+
 TEST_CASE("hundreds of parameters take one line") {
   std::vector<Named> parameters{{"gamma", 2}};
   for (int feature = 1; feature <= 300; ++feature) {

@@ -85,8 +85,9 @@ void summarize(Comparison& comparison, std::size_t index, const AttemptsByRepeat
     contender.test_deviation =
         spread_over(contender.repeats, [](const Repeat& one) { return one.test->headline(); }).deviation;
   }
-  contender.stable = contender.score.deviation <= floor ||
-                     contender.score.deviation < stable_fraction * std::abs(contender.score.mean);
+  const Spread& score = contender.score;
+  contender.stable = contender.feasible == repeats.size() &&
+                     (score.deviation <= floor || score.deviation < stable_fraction * std::abs(score.mean));
 
   for (const std::size_t checkpoint : comparison.checkpoints) {
     std::vector<double> so_far(repeats.size());

@@ -95,7 +95,7 @@ struct Contender {
   /// How many repeats came within 0.1% of the best score, and the median of the evaluations that those needed.
   std::size_t reached = 0;
   std::optional<double> reached_after;
-  /// Whether the standard deviation is under 5% of the mean, or is rounding noise.
+  /// Whether every repeat is feasible, and the standard deviation is under 5% of the mean, or is rounding noise.
   bool stable = false;
   /// Of the best score so far, at each of `Comparison::checkpoints`. Infinite while a repeat has nothing feasible.
   std::vector<Spread> convergence;

@@ -150,7 +150,9 @@ class Cards {
 
 std::string page(const Report& report) {
   std::string body = fmt::format("<header>{}{}</header>\n", element("p", report.kind), element("h1", report.subject));
-  body += report.useful ? "<div class=\"verdict\">" : "<div class=\"verdict poor\">";
+  body += fmt::format("<div class=\"verdict{}\">", !report.useful           ? " poor"
+                                                   : report.trails_baseline ? " trailing"
+                                                                            : "");
   for (const std::string& paragraph : report.verdict) body += element("p", paragraph);
   body += "</div>\n";
   if (!report.warnings.empty()) {
