@@ -1,5 +1,3 @@
-#include <algorithm>
-
 #include "base/error.hpp"
 #include "devtools/description.hpp"
 #include "devtools/devtools.hpp"

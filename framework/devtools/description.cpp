@@ -4,7 +4,7 @@
 
 #include "base/error.hpp"
 #include "base/names.hpp"
-#include "report/text_table.hpp"
+#include "report/markup.hpp"
 
 namespace flockfit::devtools {
 namespace {

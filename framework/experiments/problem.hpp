@@ -43,7 +43,7 @@ struct ProblemPlan {
   std::size_t asked_dimensions = 0;
 };
 
-/// A score less the optimum. One that is below it by rounding alone gives 0.
+/// The score minus the optimum. A score that is below the optimum by rounding alone gives 0.
 [[nodiscard]] double error_of(double score, double optimum);
 
 struct ProblemResult {

@@ -11,7 +11,8 @@
 namespace flockfit::python {
 namespace {
 
-/// After a stop request a fit goes on to train its best candidate, which nobody would see here.
+/// Throws at the first progress after a stop request. A stopped fit would otherwise train its best candidate, which is
+/// wasted when Python has raised KeyboardInterrupt.
 class Abandonment : public Progress {
  public:
   void advance(std::size_t /*evaluations*/, double /*best*/) override { check(); }
@@ -25,7 +26,7 @@ class Abandonment : public Progress {
   }
 };
 
-/// The package passes its arguments on as settings, but its users never typed that option of the program.
+/// The package passes its arguments on as --set values. Its users never typed that option, so messages leave it out.
 std::string without_option(std::string message) {
   for (const std::string_view option : {"--set: ", "--set "}) {
     if (message.starts_with(option)) message.erase(0, option.size());
@@ -55,6 +56,12 @@ Array array_of(std::span<const double> cells, std::size_t columns) {
   Array array({cells.size() / columns, columns});
   std::ranges::copy(cells, array.mutable_data());
   return array;
+}
+
+std::vector<bool> integrality_of(const sdk::Box& box) {
+  std::vector<bool> whole;
+  for (const int kind : box.kinds) whole.push_back(kind == FLOCKFIT_INTEGER);
+  return whole;
 }
 
 InPython::InPython(const femode_t* mode) : lock_(PyGILState_Ensure()) {

@@ -30,6 +30,9 @@ using Texts = std::vector<std::string>;
 [[nodiscard]] Array array_of(std::span<const double> numbers);
 [[nodiscard]] Array array_of(std::span<const double> cells, std::size_t columns);
 
+/// Whether each coordinate is a whole number.
+[[nodiscard]] std::vector<bool> integrality_of(const sdk::Box& box);
+
 /// Lets the current thread run Python: it holds the GIL, and has this floating-point mode in place of the library's.
 class InPython {
  public:
@@ -51,7 +54,7 @@ struct [[gnu::visibility("hidden")]] OptimizerError {
 /// The optimizers that are defined in Python. They are never freed. The caller holds the GIL.
 [[nodiscard]] std::vector<const flockfit_descriptor*> python_optimizers();
 
-/// The installed plugins and those. The caller holds the GIL.
+/// The installed plugins, and the optimizers that are defined in Python. The caller holds the GIL.
 [[nodiscard]] host::Catalog full_catalog();
 
 /// From settings of the form KEY=VALUE. The caller holds the GIL.

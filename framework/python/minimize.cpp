@@ -3,7 +3,6 @@
 #include <memory>
 
 #include "base/error.hpp"
-#include "base/keys.hpp"
 #include "base/names.hpp"
 #include "base/parallel.hpp"
 #include "cli/study/problems.hpp"
@@ -14,7 +13,7 @@
 namespace flockfit::python {
 namespace {
 
-/// All of a search but its function.
+/// Everything that defines a search, except the function.
 struct Task {
   Task(std::vector<double> lower, std::vector<double> upper, const std::vector<bool>& whole, std::vector<double> start,
        std::size_t objective_count, std::size_t constraint_count, const Texts& settings)
@@ -145,11 +144,9 @@ py::dict describe_problem(const experiments::Problem& problem) {
   using namespace py::literals;
   const search::Objective& objective = *problem.objective;
   const sdk::Box& box = objective.box();
-  std::vector<bool> whole;
-  for (const int kind : box.kinds) whole.push_back(kind == FLOCKFIT_INTEGER);
-  return py::dict("lower"_a = box.lower, "upper"_a = box.upper, "whole"_a = whole, "objectives"_a = objective.count(),
-                  "constraints"_a = objective.constraints(), "optimum"_a = problem.solution.optimum,
-                  "warnings"_a = problem.warnings);
+  return py::dict("lower"_a = box.lower, "upper"_a = box.upper, "whole"_a = integrality_of(box),
+                  "objectives"_a = objective.count(), "constraints"_a = objective.constraints(),
+                  "optimum"_a = problem.solution.optimum, "warnings"_a = problem.warnings);
 }
 
 Array problem_values(const experiments::Problem& problem, const Array& points) {
@@ -161,6 +158,7 @@ Array problem_values(const experiments::Problem& problem, const Array& points) {
   std::vector<double> values(points.shape(0) * objective.width());
   if (!values.empty()) {
     const py::gil_scoped_release released;
+    // parallel_for flushes denormals, so the values have the same bits as in a search.
     parallel_for(1, [&](std::size_t) { objective.score(cells_of(points), values, {}); });
   }
   return array_of(values, objective.width());
@@ -169,7 +167,7 @@ Array problem_values(const experiments::Problem& problem, const Array& points) {
 }  // namespace
 
 MinimizeSpec minimize_spec(const Texts& settings) {
-  // The reader wants a problem, and a program's needs no plugin.
+  // A pipeline must have data or a problem. A placeholder variable gives it a problem that needs no plugin.
   Texts all{"variables.x={low=0, high=1}"};
   append(all, settings);
   pipeline::Pipeline asked = pipeline::parse_pipeline("", "the settings", all, full_catalog());

@@ -170,11 +170,10 @@ void define_optimizer(std::string name, std::string version, std::string summary
 py::dict describe_search(const SearchHandle& handle) {
   using namespace py::literals;
   sdk::Search& search = handle.get();
-  std::vector<bool> whole;
-  for (const int kind : search.box.kinds) whole.push_back(kind == FLOCKFIT_INTEGER);
-  return py::dict("lower"_a = array_of(search.box.lower), "upper"_a = array_of(search.box.upper), "whole"_a = whole,
-                  "guess"_a = array_of(search.guess()), "objectives"_a = search.objectives(),
-                  "evaluations"_a = search.evaluations(), "seed"_a = search.random.below(std::size_t{1} << 53));
+  return py::dict("lower"_a = array_of(search.box.lower), "upper"_a = array_of(search.box.upper),
+                  "whole"_a = integrality_of(search.box), "guess"_a = array_of(search.guess()),
+                  "objectives"_a = search.objectives(), "evaluations"_a = search.evaluations(),
+                  "seed"_a = search.random.below(std::size_t{1} << 53));
 }
 
 }  // namespace

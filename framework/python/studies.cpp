@@ -20,8 +20,6 @@
 namespace flockfit::python {
 namespace {
 
-constexpr const char* page_name = "report.html";
-
 /// Without a file, the settings are the whole pipeline. Without `out`, nothing is written.
 py::tuple study(const std::string& command, const std::optional<std::string>& file, const Texts& settings,
                 const std::optional<std::string>& out, bool force, bool resume, std::size_t threads) {
@@ -45,7 +43,7 @@ py::tuple study(const std::string& command, const std::optional<std::string>& fi
   return py::make_tuple(reports, notes, outcome.warnings);
 }
 
-/// Such a file is written piece by piece to a descriptor, which here stands for memory.
+/// A streamed file can only be written to a `File`, so it is given one that lives in memory.
 std::string streamed_text(const report::OutputFile::Streamed& write) {
   const int descriptor = memfd_create("flockfit", MFD_CLOEXEC);
   const std::shared_ptr<void> closer(nullptr, [descriptor](void*) { close(descriptor); });
@@ -56,14 +54,14 @@ std::string streamed_text(const report::OutputFile::Streamed& write) {
 }
 
 Texts file_names(const SharedReport& shared) {
-  Texts names{shared.report->document_name, page_name};
+  Texts names{shared.report->document_name, report::page_name};
   for (const report::OutputFile& file : shared.report->files) names.push_back(file.name);
   return names;
 }
 
 std::string file_text(const SharedReport& shared, const std::string& name) {
   const report::Report& whole = *shared.report;
-  if (name == page_name) return report::page(whole);
+  if (name == report::page_name) return report::page(whole);
   if (name == whole.document_name) return report::json_text(whole.document());
   const auto file = std::ranges::find(whole.files, std::filesystem::path(name), &report::OutputFile::name);
   if (file == whole.files.end()) throw InputError("there is no file '{}'", name);

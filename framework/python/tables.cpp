@@ -6,7 +6,6 @@
 
 #include "base/error.hpp"
 #include "io/table/column_reader.hpp"
-#include "library/tables.hpp"
 #include "python/calls.hpp"
 
 namespace flockfit::python {

@@ -25,7 +25,7 @@ struct JudgedRows {
 /// Sets "confusion" and "classes", if the target has classes.
 void add_classes(Json& document, const FitResult& result);
 
-/// The label of a sample of this class. One that only test rows have is looked up by its row in the file.
+/// The label of a sample's class. A class that only test rows have is looked up by the sample's row in the file.
 [[nodiscard]] const std::string& class_label(const data::Dataset& dataset, std::size_t actual_class, std::size_t row);
 
 }  // namespace flockfit::report

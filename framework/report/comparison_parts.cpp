@@ -15,11 +15,11 @@ namespace {
 
 /// The columns of runs.csv that not every comparison has. Each repeat of a comparison has the same.
 std::vector<Named> further_columns(const Comparison& comparison, const Repeat& repeat) {
-  const bool feasible = search::violation_of(repeat.constraints) == 0;
   std::vector<Named> columns;
   for (const std::string& name : comparison.parameters) columns.push_back({name, repeat.parameters[columns.size()]});
   if (comparison.optimum) {
-    columns.push_back({"error", feasible ? experiments::error_of(repeat.score, *comparison.optimum) : std::nan("")});
+    columns.push_back(
+        {"error", repeat.feasible() ? experiments::error_of(repeat.score, *comparison.optimum) : std::nan("")});
   }
   for (const auto& [name, value] : repeat.measures) columns.push_back({name, value});
   auto value = repeat.constraints.begin();
@@ -30,7 +30,7 @@ std::vector<Named> further_columns(const Comparison& comparison, const Repeat& r
 
 std::string runs_csv(std::span<const Comparison> cases) {
   std::vector<std::string> names;
-  // A name that only a later comparison has goes beside the one that it follows there, as x5 does after x4.
+  // A column that only a later comparison has is inserted after its predecessor there, so that x5 follows x4.
   for (const Comparison& comparison : cases) {
     auto place = names.begin();
     for (const Named& column : further_columns(comparison, comparison.contenders.front().repeats.front())) {
@@ -60,8 +60,7 @@ std::string runs_csv(std::span<const Comparison> cases) {
         if (numbers) csv.cell(comparison.has_classes ? std::nan("") : error);
         if (classes) csv.cell(comparison.has_classes ? error : std::nan(""));
         csv.cell(repeat.seconds).cells(further).cell(comparison.subject);
-        if (are_problems)
-          csv.cell(comparison.dimensions).cell(search::violation_of(repeat.constraints) == 0 ? "true" : "false");
+        if (are_problems) csv.cell(comparison.dimensions).cell(repeat.feasible() ? "true" : "false");
         csv.end_row();
       }
     }
@@ -115,6 +114,10 @@ std::string sign_legend(const Comparison& comparison) {
   return fmt::format("Against {}: + better, − worse, = no difference ({} test, p < 0.05).",
                      comparison.contenders[comparison.protocol.control].title,
                      comparison.protocol.paired ? "signed-rank" : "rank-sum");
+}
+
+std::string friedman_line(std::optional<double> p) {
+  return p ? fmt::format("\nFriedman's test of all optimizers: p = {:.3g}.", *p) : "";
 }
 
 Json comparison_json(const Comparison& comparison) {

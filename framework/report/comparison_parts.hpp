@@ -15,7 +15,7 @@ template <class Value>
   return value ? Json(*value) : Json();
 }
 
-/// Three digits.
+/// Rounded to three significant digits, or from 1000 on as `figure` does.
 [[nodiscard]] std::string rough_cell(double number);
 
 /// Whether no contender ranks before it by its mean.
@@ -26,6 +26,9 @@ template <class Value>
 
 /// The sentence that explains those signs.
 [[nodiscard]] std::string sign_legend(const Comparison& comparison);
+
+/// A further line for a caption. Empty without a p-value.
+[[nodiscard]] std::string friedman_line(std::optional<double> p);
 
 [[nodiscard]] Json comparison_json(const Comparison& comparison);
 

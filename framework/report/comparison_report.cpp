@@ -84,10 +84,8 @@ Table pair_table(const Comparison& comparison) {
                           rough_cell(pair.t_p), rough_cell(pair.wilcoxon_p), rough_cell(pair.holm_p),
                           pair.winner ? title(*pair.winner) : "-"});
   }
-  std::string caption = "Two-sided p-values, paired by repeat. Holm corrects Wilcoxon's for the number of pairs.";
-  if (comparison.friedman_p)
-    caption += fmt::format("\nFriedman's test of all optimizers: p = {:.3g}.", *comparison.friedman_p);
-  return {"Each pair of optimizers", table, caption};
+  const std::string caption = "Two-sided p-values, paired by repeat. Holm corrects Wilcoxon's for the number of pairs.";
+  return {"Each pair of optimizers", table, caption + friedman_line(comparison.friedman_p)};
 }
 
 Table control_table(const Comparison& comparison) {

@@ -19,7 +19,7 @@ namespace {
 using Cases = std::span<const Comparison>;
 using experiments::Standings;
 
-/// The runs of comparisons that were asked for with one number of dimensions.
+/// Splits the comparisons into consecutive groups that have the same `asked_dimensions`.
 std::vector<Cases> groups_of(Cases cases) {
   std::vector<Cases> groups;
   for (auto first = cases.begin(); first != cases.end(); first += std::ssize(groups.back())) {
@@ -44,7 +44,8 @@ std::string exponent_cell(double number) {
   return std::isfinite(number) ? fmt::format("{:.2e}", number) : "-";
 }
 
-/// An error needs three digits. A score can have an offset, behind which the optimizers differ.
+/// The error to three digits, if the optimum is known. Otherwise the score to five, since a constant offset can
+/// fill its leading digits.
 std::string result_cell(const Comparison& comparison, double score) {
   if (comparison.optimum) return exponent_cell(experiments::error_of(score, *comparison.optimum));
   return std::isfinite(score) ? fmt::format("{:.5g}", score) : "-";
@@ -55,7 +56,7 @@ std::string tally_of(const Standings::Entry& entry) {
 }
 
 /// One row of each comparison's part of a table.
-struct Figure {
+struct Statistic {
   std::string name;
   std::function<std::string(const Comparison&, const Contender&)> cell;
   std::function<bool(const Comparison&, const Contender&)> is_bold = {};
@@ -76,8 +77,8 @@ std::string signed_cell(const Comparison& comparison, const Contender& contender
   return cell(comparison, contender) + (sign.empty() ? "" : " (" + sign + ")");
 }
 
-std::vector<Figure> result_figures(Cases cases) {
-  std::vector<Figure> figures{
+std::vector<Statistic> result_statistics(Cases cases) {
+  std::vector<Statistic> statistics{
       {"mean", mean_cell, is_best},
       {"sd", [](const Comparison&, const Contender& contender) { return exponent_cell(contender.score.deviation); }},
       {"best",
@@ -90,27 +91,27 @@ std::vector<Figure> result_figures(Cases cases) {
        }},
       {"rank", signed_cell<rank_cell>}};
   if (std::ranges::any_of(cases, [](const Comparison& comparison) { return comparison.constraints > 0; })) {
-    figures.push_back(
+    statistics.push_back(
         {"feasible", [](const Comparison&, const Contender& one) { return std::to_string(one.feasible); }});
   }
   if (cases.front().contenders.front().test) {
     const auto classes = std::ranges::count_if(cases, &Comparison::has_classes);
-    figures.push_back({classes == 0                   ? "test RMSE"
-                       : classes == std::ssize(cases) ? "test error rate"
-                                                      : "test error",
-                       [](const Comparison& comparison, const Contender& one) {
-                         return one.test ? headline_text(one.test->headline(), comparison.has_classes) : "-";
-                       }});
-    figures.push_back({"its sd", [](const Comparison& comparison, const Contender& one) {
-                         if (!one.test) return std::string("-");
-                         return comparison.has_classes ? fine_percent(one.test_deviation)
-                                                       : rough_cell(one.test_deviation);
-                       }});
+    statistics.push_back({classes == 0                   ? "test RMSE"
+                          : classes == std::ssize(cases) ? "test error rate"
+                                                         : "test error",
+                          [](const Comparison& comparison, const Contender& one) {
+                            return one.test ? headline_text(one.test->headline(), comparison.has_classes) : "-";
+                          }});
+    statistics.push_back({"its sd", [](const Comparison& comparison, const Contender& one) {
+                            if (!one.test) return std::string("-");
+                            return comparison.has_classes ? fine_percent(one.test_deviation)
+                                                          : rough_cell(one.test_deviation);
+                          }});
   }
-  return figures;
+  return statistics;
 }
 
-std::vector<Figure> test_figures() {
+std::vector<Statistic> test_statistics() {
   return {{"p", [](const Comparison&,
                    const Contender& one) { return one.against_control ? exponent_cell(one.against_control->p) : "-"; }},
           {"A", [](const Comparison&, const Contender& one) {
@@ -118,16 +119,16 @@ std::vector<Figure> test_figures() {
            }}};
 }
 
-/// A column for each optimizer, and for each comparison a row of each figure.
-TextTable figure_table(Cases cases, const std::vector<Figure>& figures) {
-  TextTable table{.rows = {{cases.front().dimensions > 0 ? "problem" : "table"}}, .rows_per_group = figures.size()};
-  if (figures.size() > 1) table.rows.front().emplace_back();
+/// A column for each optimizer, and for each comparison a row of each statistic.
+TextTable statistic_table(Cases cases, const std::vector<Statistic>& statistics) {
+  TextTable table{.rows = {{cases.front().dimensions > 0 ? "problem" : "table"}}, .rows_per_group = statistics.size()};
+  if (statistics.size() > 1) table.rows.front().emplace_back();
   table.key_columns = table.rows.front().size();
   for (const Contender& contender : cases.front().contenders) table.rows.front().push_back(contender.title);
   for (const Comparison& comparison : cases) {
-    for (const Figure& row : figures) {
-      std::vector<std::string>& cells = table.rows.emplace_back(1, &row == figures.data() ? comparison.subject : "");
-      if (figures.size() > 1) cells.push_back(row.name);
+    for (const Statistic& row : statistics) {
+      std::vector<std::string>& cells = table.rows.emplace_back(1, &row == statistics.data() ? comparison.subject : "");
+      if (statistics.size() > 1) cells.push_back(row.name);
       for (const Contender& contender : comparison.contenders) {
         if (comparison.contenders.size() > 1 && row.is_bold && row.is_bold(comparison, contender)) {
           table.bold.emplace(table.rows.size() - 1, cells.size());
@@ -153,7 +154,7 @@ TextTable with_totals(TextTable table, Cases cases) {
   return table;
 }
 
-/// Such as "Error on 12 problems in 10 dimensions: 30 repeats of 200,000 evaluations."
+/// Such as "The error on 12 problems in 10 dimensions: 30 repeats of 200,000 evaluations."
 std::string setting_of(Cases cases) {
   std::vector<std::string> measures;
   for (const Comparison& comparison : cases) {
@@ -173,17 +174,17 @@ void add_tables(std::vector<Block>& blocks, Cases cases) {
                                              [](const Contender& one) { return one.against_control.has_value(); });
   const std::string legend = has_tests ? sign_legend(cases.front()) : "";
   blocks.emplace_back(
-      Table{.cells = with_totals(figure_table(cases, {{"mean", signed_cell<mean_cell>, is_best}}), cases),
+      Table{.cells = with_totals(statistic_table(cases, {{"mean", signed_cell<mean_cell>, is_best}}), cases),
             .caption = setting_of(cases) + (has_tests ? " Means, with a star at the best.\n" + legend : ""),
             .shown = Shown::on_terminal});
   blocks.emplace_back(Table{.title = scope_of(cases),
-                            .cells = with_totals(figure_table(cases, result_figures(cases)), cases),
+                            .cells = with_totals(statistic_table(cases, result_statistics(cases)), cases),
                             .caption = setting_of(cases) + (has_tests ? " The best is in bold. " + legend : ""),
                             .shown = Shown::in_files});
   if (!has_tests) return;
   blocks.emplace_back(Table{
       .title = "Tests on " + scope_of(cases),
-      .cells = figure_table(cases, test_figures()),
+      .cells = statistic_table(cases, test_statistics()),
       .caption = fmt::format("Tests against {} on {}: the two-sided p-value, and Vargha and Delaney's A, the chance "
                              "that a repeat beats one of the control's.",
                              cases.front().contenders[cases.front().protocol.control].title, scope_of(cases)),
@@ -197,11 +198,9 @@ Table rank_table(Cases cases, const Standings& standings) {
     table.rows.push_back({cases.front().contenders[k].title, fmt::format("{:.2f}", entry.mean_rank),
                           entry.holm_p ? tally_of(entry) : "-", entry.holm_p ? rough_cell(*entry.holm_p) : "-"});
   }
-  std::string caption = fmt::format(
+  const std::string caption = fmt::format(
       "Ranks of the means over all {}. Holm is the p-value of the gap to the control's rank.", scope_of(cases));
-  if (standings.friedman_p)
-    caption += fmt::format("\nFriedman's test of all optimizers: p = {:.3g}.", *standings.friedman_p);
-  return {"Ranks", table, caption};
+  return {"Ranks", table, caption + friedman_line(standings.friedman_p)};
 }
 
 Notes findings_of(Cases cases, const Standings& standings) {
@@ -252,7 +251,6 @@ Json experiment_json(const Experiment& experiment, const Standings& standings, c
 
 Report report_of(const Experiment& experiment) {
   const Cases cases = experiment.cases;
-  if (cases.empty()) return {.verdict = {"No repeat was finished by every optimizer."}};
   const Standings standings = experiments::standings_over(cases);
   const Notes findings = findings_of(cases, standings);
   Report report{
@@ -260,7 +258,6 @@ Report report_of(const Experiment& experiment) {
       .subject = scope_of(cases),
       .verdict = findings,
       .warnings = experiment.warnings,
-
       .document_name = "comparison.json",
       .document = [&experiment, standings, findings] { return experiment_json(experiment, standings, findings); }};
   std::vector<Block>& blocks = report.blocks;

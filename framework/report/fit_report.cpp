@@ -10,7 +10,6 @@
 #include "base/installation.hpp"
 #include "base/names.hpp"
 #include "base/text.hpp"
-#include "io/table/csv_writer.hpp"
 #include "report/charts/result_charts.hpp"
 #include "report/class_parts.hpp"
 #include "report/model_description.hpp"

@@ -11,8 +11,8 @@
 namespace flockfit::report {
 namespace {
 
-// Widths are in points, of type of 8 points. LaTeX shrinks that to 6 if it must, and then this much fits the smallest
-// page of the class article.
+// Widths are in points, for an 8-point font. \flockfittable shrinks the font to 6 points if it must, and `page_width`
+// then fits the narrowest text block of the article class.
 constexpr double page_width = 400;
 constexpr double column_gap = 6;
 constexpr double widest_column = 78;
@@ -71,7 +71,7 @@ std::string latex_text(std::string_view text, std::string_view between_letters =
   return escaped;
 }
 
-/// A little more than the text takes.
+/// An estimate of the text's width in points, a little too high.
 double printed_width(std::string_view text, bool bold) {
   double width = 0;
   for (const char32_t letter : code_points(text)) {
@@ -96,7 +96,7 @@ class Layout {
     }
   }
 
-  /// As few as fit, and of like sizes. Each starts with the table's key columns.
+  /// Splits the columns into the fewest sets that fit a page, as evenly as possible. Each starts with the key columns.
   [[nodiscard]] std::vector<std::vector<std::size_t>> column_sets() const {
     const std::size_t fewest = column_sets_of(widths_.size()).size();
     for (std::size_t most = 1;; ++most) {

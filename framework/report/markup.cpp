@@ -1,5 +1,6 @@
 #include "report/markup.hpp"
 
+#include <fmt/format.h>
 #include <utf8proc.h>
 
 #include <array>
@@ -38,6 +39,32 @@ std::string xml_text(std::string_view text) {
                      : safe += is_forbidden ? U' ' : letter;
   }
   return utf8(safe);
+}
+
+std::string markdown_text(std::string_view text) {
+  constexpr std::string_view special = "\\`*_[]<>|&~$#";
+  std::string escaped;
+  for (const char letter : text) {
+    if (special.find(letter) != std::string_view::npos) escaped += '\\';
+    // A line break would end a row or a caption.
+    escaped += static_cast<unsigned char>(letter) < ' ' ? ' ' : letter;
+  }
+  return escaped;
+}
+
+std::string markdown_table(const TextTable& table) {
+  std::string text;
+  for (std::size_t row = 0; row < table.rows.size(); ++row) {
+    const std::vector<std::string>& cells = table.rows[row];
+    for (std::size_t column = 0; column < cells.size(); ++column) {
+      text += fmt::format("| {1}{0}{1} ", markdown_text(cells[column]), table.bold.contains({row, column}) ? "**" : "");
+    }
+    text += "|\n";
+    if (row > 0) continue;
+    for (std::size_t column = 0; column < cells.size(); ++column) text += table.is_numeric(column) ? "|--:" : "|---";
+    text += "|\n";
+  }
+  return text;
 }
 
 }  // namespace flockfit::report

@@ -15,6 +15,9 @@ namespace flockfit::report {
 /// For the content of an element of HTML or SVG.
 [[nodiscard]] std::string xml_text(std::string_view text);
 
+[[nodiscard]] std::string markdown_text(std::string_view text);
+[[nodiscard]] std::string markdown_table(const TextTable& table);
+
 /// Goes once before any `latex_table`.
 [[nodiscard]] std::string latex_definitions();
 

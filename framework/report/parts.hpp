@@ -19,7 +19,7 @@ namespace flockfit::report {
 
 /// What `Errors::headline` is: "RMSE" or "error rate".
 [[nodiscard]] std::string headline_name(bool classes);
-/// Such a figure, for display.
+/// An RMSE or an error rate, rounded for display.
 [[nodiscard]] std::string headline_text(double error, bool classes);
 
 /// The label, then RMSE, MAE and R2; for classes, accuracy, balanced accuracy, log loss and AUC.
@@ -28,7 +28,7 @@ namespace flockfit::report {
 /// A model's errors on the test rows, and below them the baselines' errors, the lowest first.
 [[nodiscard]] TextTable test_table(const model::Errors& test, std::span<const Baseline> baselines);
 
-/// The same figures, each labelled with `part`. Those that are not defined are left out.
+/// The figures of `error_row`, each labelled with `part`. Those that are not defined are left out.
 [[nodiscard]] std::vector<Fact> error_highlights(const std::string& part, const model::Errors& errors);
 
 /// The rows of predictions.csv that belong to the training or the test part.
@@ -49,7 +49,7 @@ struct PredictedRows {
 
 // Each file refers to its argument until it is written.
 [[nodiscard]] OutputFile model_file(const std::string& name, const model::Model& model);
-/// The file's last columns may be others, whose values are given row by row.
+/// `other_names` are further columns after the score, and `other_values` holds their values row by row.
 [[nodiscard]] OutputFile evaluations_file(const Evaluations& evaluations, std::span<const std::string> other_names = {},
                                           std::span<const double> other_values = {});
 

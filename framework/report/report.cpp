@@ -87,7 +87,7 @@ void write_pictures(const std::filesystem::path& folder, const Report& report) {
   const Report drawn = with_charts_computed(report);
   parallel_for(2, [&](std::size_t index) {
     index == 0 ? write_figures(folder / "figures", drawn)
-               : File(folder / "report.html", O_WRONLY | O_CREAT | O_TRUNC).write(page(drawn));
+               : File(folder / page_name, O_WRONLY | O_CREAT | O_TRUNC).write(page(drawn));
   });
 }
 

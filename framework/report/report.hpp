@@ -15,6 +15,8 @@
 
 namespace flockfit::report {
 
+inline constexpr const char* page_name = "report.html";
+
 /// `in_files` is the page, Markdown and LaTeX.
 enum class Shown { everywhere, on_page, on_terminal, in_files };
 
@@ -100,8 +102,8 @@ struct Report {
 /// The tables, as floats that need no package.
 [[nodiscard]] std::string latex(const Report& report);
 
-/// Writes report.html, each of its charts under figures/, the JSON document and the other files. They
-/// are written in place, so the folder should be one that nothing else reads yet.
+/// Writes report.html, each of its charts under figures/, the JSON document and the other files. They are
+/// written in place, so the folder should be one that nothing else reads yet.
 void write_folder(const std::filesystem::path& folder, const Report& report);
 
 }  // namespace flockfit::report

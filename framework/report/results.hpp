@@ -32,6 +32,7 @@ using tune::SearchResult;
 [[nodiscard]] Report report_of(const ProblemResult& result);
 [[nodiscard]] Report report_of(const BacktestResult& result);
 [[nodiscard]] Report report_of(const Comparison& comparison);
+/// It must have at least one comparison.
 [[nodiscard]] Report report_of(const Experiment& experiment);
 
 }  // namespace flockfit::report

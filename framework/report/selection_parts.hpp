@@ -10,7 +10,7 @@ namespace flockfit::report {
 /// The path of a point's model inside the results folder.
 [[nodiscard]] std::string front_model_name(const FrontPoint& point);
 
-/// What the chosen point of the front is, to follow "it is".
+/// Why the front's starred point was chosen, as a phrase that completes "The chosen point is ...".
 [[nodiscard]] std::string reason_for_choice(const FitResult& result);
 
 /// At most `most` of these features' names. In a long list, a band of neighbours counts as one: "nm900 to nm940".

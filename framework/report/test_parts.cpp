@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <nlohmann/json.hpp>
+#include <optional>
 
 #include "report/class_parts.hpp"
 #include "report/parts.hpp"
@@ -25,7 +26,7 @@ std::optional<Uncertainty> test_uncertainty(const FitResult& result) {
 }
 
 struct MissedRow {
-  /// The absolute error, or for classes 1 less the probability of the actual one.
+  /// The absolute error, or for classes 1 minus the probability of the actual one.
   double size = 0;
   const data::Samples* samples = nullptr;
   std::size_t sample = 0;

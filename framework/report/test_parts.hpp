@@ -1,7 +1,6 @@
 // What the rows that a model had not seen say about it, beyond its mean errors.
 #pragma once
 
-#include <optional>
 #include <string>
 
 #include "base/json.hpp"
@@ -9,7 +8,7 @@
 
 namespace flockfit::report {
 
-/// Empty unless the test rows leave their headline figure in doubt.
+/// States the confidence interval of the test RMSE or error rate. Empty if that interval is narrow.
 [[nodiscard]] std::string uncertainty_sentence(const FitResult& result);
 
 /// The share of the test rows whose interval, or set of classes, holds the actual value. NaN if there are none.

@@ -1,9 +1,8 @@
-// Numbers and tables as text: for a terminal, and in Markdown.
+// Numbers and tables as plain text.
 #pragma once
 
 #include <set>
 #include <string>
-#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -15,7 +14,7 @@ namespace flockfit::report {
 /// A share from 0 to 1 as "37%".
 [[nodiscard]] std::string percent(double share);
 
-/// The same as "37.4%".
+/// With one decimal: "37.4%".
 [[nodiscard]] std::string fine_percent(double share);
 
 struct TextTable {
@@ -35,9 +34,5 @@ struct TextTable {
   /// Lines indented by two spaces. Chinese characters count as two columns wide.
   [[nodiscard]] std::string text() const;
 };
-
-// These escape the markup's special characters, so that whatever a cell holds stays text.
-[[nodiscard]] std::string markdown_text(std::string_view text);
-[[nodiscard]] std::string markdown_table(const TextTable& table);
 
 }  // namespace flockfit::report

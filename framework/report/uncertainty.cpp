@@ -31,7 +31,7 @@ double log_ratio_error(const Vector& a, const Vector& b) {
   return std::sqrt((logs - logs.mean()).square().mean() * static_cast<double>(a.size() - 1));
 }
 
-/// Wilson's interval, for as many independent rows as would vary as much as the clusters do.
+/// Wilson's score interval, at the effective sample size that the variance between clusters implies.
 Uncertainty::Limits rate_limits(const Vector& wrong, const Vector& sizes, double quantile) {
   const double rate = wrong.sum() / sizes.sum();
   const double variance = (wrong - rate * sizes).squaredNorm() / std::pow(sizes.sum(), 2);

@@ -1,4 +1,4 @@
-// How far a figure from the test rows could be from that of all such rows.
+// The sampling error of the figures that are measured on the test rows.
 #pragma once
 
 #include <optional>

@@ -62,7 +62,7 @@ Process::Process(std::vector<std::string> command, pid_t group, std::string sett
   posix_spawnattr_init(&attributes);
   posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGDEF);
   posix_spawnattr_setpgroup(&attributes, group);
-  // This program ignores it, which a child would inherit.
+  // `main` ignores SIGXFSZ, and the child would inherit that.
   sigset_t ignored;
   sigemptyset(&ignored);
   sigaddset(&ignored, SIGXFSZ);
@@ -83,7 +83,7 @@ Process::~Process() {
 
 bool Process::exchange(std::string& unsent, std::string& received, int milliseconds) {
   std::array watched{pollfd{output_.ends[0], POLLIN, 0}, pollfd{unsent.empty() ? -1 : input_.ends[1], POLLOUT, 0}};
-  // Once its output has closed, its end is near, and no event will announce that.
+  // A child that has closed its output is about to exit. poll cannot wait for that, so the wait is kept short.
   if (poll(watched.data(), watched.size(), output_.ends[0] < 0 ? std::min(milliseconds, 1) : milliseconds) <= 0)
     return false;
   if (watched[1].revents != 0)
@@ -105,7 +105,8 @@ std::optional<int> Process::status() {
   return status_;
 }
 
-// Nothing is ever written to the guard. Its input ends when this process does, even by SIGKILL.
+// The guard leads the group, and kills it at the end of its input. Nothing is ever written there, so that comes when
+// this process ends, even by SIGKILL.
 ProcessGroup::ProcessGroup() : guard_({"/bin/sh", "-c", "trap '' HUP TERM; read -r line; kill -s KILL 0"}, 0) {}
 
 ProcessGroup::~ProcessGroup() {

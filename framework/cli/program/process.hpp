@@ -26,7 +26,7 @@ class Process {
   /// for either. Returns whether anything came.
   bool exchange(std::string& unsent, std::string& received, int milliseconds);
 
-  /// It then reads the end of its input.
+  /// The child then reads end-of-file.
   void close_input();
 
   /// As waitpid gives it. Absent while it runs.

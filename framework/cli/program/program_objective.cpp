@@ -158,7 +158,7 @@ std::optional<std::string> ProgramObjective::await_answer(Worker& worker, const 
     }
     if (received.size() > longest_answer) fail("printed the endless line " + excerpt(received), point, one_line_each);
     if (stop_requested()) throw search::Cancelled();
-    // What it printed may still be in the pipe when it ends, so that is emptied before its end counts.
+    // Output may still be in the pipe when the program exits, so the exit counts only once the pipe is empty.
     if (status && !has_more) {
       if (*status == 0 && !received.empty()) return received;
       if (*status == 0 && worker.has_answered) return std::nullopt;
@@ -168,11 +168,11 @@ std::optional<std::string> ProgramObjective::await_answer(Worker& worker, const 
                                : "For a point that it cannot score, it should print nan.");
     }
     if (!has_more) status = process.status();
-    mind_the_time(watch.seconds(), point);
+    check_waiting_time(watch.seconds(), point);
   }
 }
 
-void ProgramObjective::mind_the_time(double seconds, const std::string& point) const {
+void ProgramObjective::check_waiting_time(double seconds, const std::string& point) const {
   if (timeout_ > 0 && seconds > timeout_) {
     fail(fmt::format("gave no answer in {} s", timeout_), point,
          fmt::format("{} If it is only slow, raise problem.timeout.", flush_each_line));

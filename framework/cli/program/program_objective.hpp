@@ -49,7 +49,8 @@ class ProgramObjective final : public search::Objective {
   [[nodiscard]] Worker& take_worker() const;
   /// Absent if the program ended without an error after earlier answers, as one does that takes a single point.
   [[nodiscard]] std::optional<std::string> await_answer(Worker& worker, const std::string& point) const;
-  void mind_the_time(double seconds, const std::string& point) const;
+  /// Fails after the timeout. Without a timeout, it warns of a long wait.
+  void check_waiting_time(double seconds, const std::string& point) const;
   [[nodiscard]] std::vector<double> values_in(const std::string& answer, const std::string& point) const;
   [[nodiscard]] std::string incident(const std::string& what, const std::string& point) const;
   [[noreturn]] void fail(const std::string& what, const std::string& point, std::string_view advice) const;
@@ -67,7 +68,7 @@ class ProgramObjective final : public search::Objective {
   /// By the point's line. A thread that meets a point which is being scored waits for that answer.
   mutable std::unordered_map<std::string, std::shared_future<std::vector<double>>> answers_;
   mutable std::size_t remembered_bytes_ = 0;
-  /// The first one. It also ends the searches that run beside the one that met it.
+  /// The first failure. Every later call rethrows it, which also ends the other searches of a comparison.
   mutable std::exception_ptr failure_;
   /// A wait of this many seconds is worth a warning.
   mutable std::atomic<double> long_wait_ = 10;

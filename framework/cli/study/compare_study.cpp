@@ -131,7 +131,7 @@ Outcome compare(Job job) {
   pipeline.labels = catalog.labels();
   if (pipeline.problem) return compare_problems(std::move(job));
 
-  // One round, since the scores all have to compare with each other.
+  // No successive halving: scores can be compared only if they all come from the same rows.
   if (pipeline.search.rows.empty())
     pipeline.search.rows = tune::affordable_rounds(pipeline, {tune::policy::rounds.back()});
   if (!options.tables.empty()) return compare_tables(std::move(job));

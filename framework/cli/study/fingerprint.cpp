@@ -93,7 +93,7 @@ Fingerprint checked_fingerprint(const Job& job, std::string_view command, Hash d
   for (Label& label : pipeline.labels) {
     if (std::string* path = data_option(label, job.catalog)) path->clear();
   }
-  // No score depends on it, and a run that it ended is resumed with a longer one.
+  // No score depends on the timeout, and a run that timed out must be able to resume with a longer one.
   if (pipeline.problem) pipeline.problem->timeout = 0;
   Fingerprint fingerprint{{"command", Hash().add(command).value()},
                           {"data", data.value()},

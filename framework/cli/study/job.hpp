@@ -25,7 +25,7 @@ struct Destination {
   std::filesystem::path source;
   bool force = false;
   bool resume = false;
-  /// If not, there is no folder and no journal.
+  /// If false, nothing is written: there is no folder and no journal.
   bool is_wanted = true;
   /// If set, it is given each report, which keeps its result alive.
   std::function<void(std::shared_ptr<const report::Report>)> receive;
@@ -54,7 +54,7 @@ struct Job {
 /// Adds the content of the tables to `hash`.
 void hash_tables(const data::Tables& tables, Hash& hash);
 
-/// Of the files that the job's problem plugins read.
+/// The hash of the files that the job's problem plugins read.
 [[nodiscard]] Hash hash_problem_data(const Job& job);
 
 /// What must be unchanged for the job's journal to be resumed. `data` is from one of those two. In a cluster every rank

@@ -55,7 +55,7 @@ void write_back(pipeline::Pipeline& pipeline, const ProblemPlan& plan, bool is_t
   pipeline.search.limits = plan.search.spec.limits;
 }
 
-/// Each problem of the pipeline, which then has a label for each.
+/// Loads the pipeline's problems, and adds a label for each to the pipeline.
 std::vector<host::Configured> use_problems(Job& job) {
   host::Catalog catalog = job.catalog.with(job.pipeline.labels);
   std::vector<host::Configured> problems;
@@ -134,7 +134,7 @@ std::vector<ProblemPlan> plan_problems(Job& job, Notes& notes) {
   for (std::size_t k = 0; k < asked.size(); ++k) {
     Limits limits = pipeline.search.limits;
     if (!budgets.empty()) limits.evaluations = budgets[k];
-    // If no problem takes this number, the first one's refusal says what it does take.
+    // If no problem allows these dimensions, none is skipped, so that the first one's error lists those it allows.
     const bool is_of_use = std::ranges::any_of(variants, [&](const Variant& one) { return one.allows(asked[k]); });
     Notes left_out;
     for (const Variant& variant : variants) {

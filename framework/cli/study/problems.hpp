@@ -1,5 +1,5 @@
-// From a pipeline's [problem] to what can be searched. Each plan's function also writes the resolved defaults into the
-// job's pipeline, which is then the one to save.
+// From a pipeline's [problem] to what can be searched. The functions that plan also write the resolved defaults into
+// the job's pipeline, which is then the one to save.
 #pragma once
 
 #include <vector>

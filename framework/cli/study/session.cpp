@@ -71,7 +71,7 @@ Session::Session(const Job& job, std::string_view command, Hash data, Stopwatch 
 void Session::publish(const std::shared_ptr<const report::Report>& report) {
   if (journal_) journal_->flush();
   if (destination_.receive) destination_.receive(report);
-  published_ = true;
+  digest_ = {report->subject, report->verdict, report->useful, report->highlights, folder_.path.filename()};
   if (!folder_.owned) return;
   context_.announce("Writing the results");
   folder_.owned->publish([&](const std::filesystem::path& folder) {
@@ -92,9 +92,9 @@ Outcome in_session(const Job& job, std::string_view command, Hash data, Stopwatc
   if (job.destination.resume) {
     outcome.notes.push_back(fmt::format("Resumed with {} from the journal.", counted(journal->reused, "score")));
   }
-  const std::filesystem::path page = session.folder() / "report.html";
+  const std::filesystem::path page = session.folder() / report::page_name;
   outcome.text += "\nResults: " + session.folder().string() + "\n";
-  if (session.has_published()) outcome.text += "Report:  " + page.string() + "\n";
+  if (session.digest()) outcome.text += "Report:  " + page.string() + "\n";
   if (stop_requested())
     outcome.warnings.emplace_back("Interrupted. The same command with --resume carries on from here.");
   return outcome;
@@ -123,14 +123,14 @@ Outcome study_targets(const Job& job, std::string_view command, const TableStudy
     const tune::FitPlan plan = plan_target(single, tables, targets, target);
     return in_session(single, command, content, since, [&](Session& session) {
       Outcome outcome = study(session, plan, replan);
-      if (session.digest) digests.push_back(*session.digest);
+      if (const auto& digest = session.digest()) digests.push_back(*digest);
       return outcome;
     });
   };
   if (targets.size() == 1) return study_target(job, targets.front(), watch);
 
   ResultsFolder::Needs needs = needs_of_parent(job);
-  needs.outputs = {"report.html", report::targets_document};
+  needs.outputs = {report::page_name, report::targets_document};
   Session::SharedFolder parent(job, needs);
   Outcome all;
   std::set<std::string> subfolders;
@@ -143,10 +143,11 @@ Outcome study_targets(const Job& job, std::string_view command, const TableStudy
   if (stop_requested()) return all;
   const report::Report summary = report::report_of(digests);
   all.text += "\n" + report::summary(summary);
-  // The summary replaces an earlier run's model, which would pass for one of this run's, but only with --force.
+  // An earlier run of one target may have left a model here, which would pass for one of this run's. The summary
+  // replaces it, but only with --force.
   if (parent.owned && (job.destination.force || Journal::files_in(parent.path).empty())) {
     parent.owned->publish([&](const std::filesystem::path& folder) { report::write_folder(folder, summary); });
-    all.text += "\nReport:  " + (parent.path / "report.html").string() + "\n";
+    all.text += "\nReport:  " + (parent.path / report::page_name).string() + "\n";
   }
   return all;
 }

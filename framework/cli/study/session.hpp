@@ -33,10 +33,8 @@ class Session {
   void publish(const std::shared_ptr<const report::Report>& report);
   /// Null if no folder is wanted.
   [[nodiscard]] Journal* journal() { return journal_.get(); }
-  [[nodiscard]] bool has_published() const { return published_; }
-
-  /// Set when a report is published.
-  std::optional<report::TargetDigest> digest;
+  /// Absent until a report is published.
+  [[nodiscard]] const std::optional<report::TargetDigest>& digest() const { return digest_; }
 
   /// The results folder of all ranks. The first rank locks it, and sends its path to the others.
   struct SharedFolder {
@@ -55,7 +53,7 @@ class Session {
   SharedFolder folder_;
   std::unique_ptr<Journal> journal_;
   search::Context context_;
-  bool published_ = false;
+  std::optional<report::TargetDigest> digest_;
 };
 
 /// The report of a result, which it keeps alive.
@@ -66,14 +64,13 @@ std::shared_ptr<const report::Report> shared_report(Result result) {
   return {both, &both->second};
 }
 
-/// Writes the report of a result. It is made here, because it states the time that the study took.
+/// Sets the result's time to that of the whole study, and publishes its report.
 template <class Result>
 Outcome publish(Session& session, Result result) {
   result.seconds = session.seconds();
   Outcome outcome{"", result.notes, result.warnings};
   const auto report = shared_report(std::move(result));
   session.publish(report);
-  session.digest = {report->subject, report->verdict, report->useful, report->highlights, session.folder().filename()};
   outcome.text = report::summary(*report);
   return outcome;
 }

@@ -36,18 +36,18 @@ std::optional<model::Errors> mean_test_errors(const std::vector<Repeat>& repeats
   return model::mean_errors(errors);
 }
 
-/// Of the feasible repeats.
+/// Only the feasible repeats count.
 void summarize_scores(Contender& contender) {
   std::vector<double> scores;
   for (const Repeat& repeat : contender.repeats) {
-    if (search::violation_of(repeat.constraints) == 0) scores.push_back(repeat.score);
+    if (repeat.feasible()) scores.push_back(repeat.score);
   }
   contender.feasible = scores.size();
   if (scores.empty()) scores.push_back(std::nan(""));
   contender.score = spread_of(std::move(scores));
 }
 
-/// It ends at the first checkpoint that some repeat did not reach.
+/// The curve ends at the first checkpoint that some repeat did not reach.
 std::vector<Spread> diversity_over(const AttemptsByRepeat& repeats, std::size_t index) {
   for (std::vector<Spread> spreads;;) {
     std::vector<double> values;
@@ -68,12 +68,10 @@ void summarize(Comparison& comparison, std::size_t index, const AttemptsByRepeat
     const double best = bests[contender.repeats.size()];
     const double near_enough = best + std::max(near_best_fraction * std::abs(best), floor);
     const auto& improvements = of_repeat[index].improvements;
-    Repeat& repeat = contender.repeats.emplace_back(of_repeat[index].repeat);
+    contender.repeats.push_back(of_repeat[index].repeat);
     const auto near =
         std::ranges::find_if(improvements, [&](const Improvement& a) { return a.values.front() <= near_enough; });
-    if (near == improvements.end()) continue;
-    repeat.reached_after = near->evaluation;
-    needed.push_back(static_cast<double>(near->evaluation));
+    if (near != improvements.end()) needed.push_back(static_cast<double>(near->evaluation));
   }
   contender.reached = needed.size();
   if (!needed.empty()) contender.reached_after = spread_of(needed).median;
@@ -191,8 +189,9 @@ ControlTest test_against(const std::vector<std::vector<double>>& scores, std::si
   return {test.p, unpaired.chance_lower, test.p >= significance ? '=' : test.mostly_negative ? '+' : '-'};
 }
 
-/// For ranks and tests. The number is above `worst`, and rises with `amount`.
-double beyond(double worst, double amount) {
+/// The score that stands for an infeasible result in ranks and tests. It is above `worst`, the highest feasible score,
+/// and rises with `amount`.
+double penalized_score(double worst, double amount) {
   return worst + (1 + std::abs(worst)) * (1 + amount);
 }
 
@@ -202,7 +201,8 @@ void rank_means(std::vector<Contender>& contenders, double worst, double floor) 
     const auto infeasible = static_cast<double>(contender.repeats.size() - contender.feasible);
     const double violation =
         spread_over(contender.repeats, [](const Repeat& one) { return search::violation_of(one.constraints); }).mean;
-    means.push_back(infeasible == 0 ? contender.score.mean : beyond(worst, infeasible + violation / (1 + violation)));
+    means.push_back(infeasible == 0 ? contender.score.mean
+                                    : penalized_score(worst, infeasible + violation / (1 + violation)));
   }
   const Ranking ranking = rank_within({without_rounding_noise(means, floor)});
   for (std::size_t k = 0; k < contenders.size(); ++k) contenders[k].rank_of_mean = ranking.mean_ranks[k];
@@ -249,7 +249,7 @@ void analyse(Comparison& comparison, AttemptsByRepeat repeats, std::optional<dou
   for (std::size_t r = 0; r < repeats.size(); ++r) {
     for (const Attempt& attempt : repeats[r]) {
       const double violation = search::violation_of(attempt.repeat.constraints);
-      scores[r].push_back(violation > 0 ? beyond(worst, violation) : attempt.repeat.score);
+      scores[r].push_back(violation > 0 ? penalized_score(worst, violation) : attempt.repeat.score);
     }
     scores[r] = without_rounding_noise(std::move(scores[r]), floor);
     bests.push_back(std::ranges::min(scores[r]));

@@ -12,7 +12,7 @@
 #include "search/budget.hpp"
 #include "search/cluster.hpp"
 
-// How an attempt travels between ranks, and into the journal. `Repeat::reached_after` is set later, by the analysis.
+// How an attempt travels between ranks, and into the journal.
 namespace flockfit::model {
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Errors, rmse, mae, r2, mape)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(ClassErrors, accuracy, balanced_accuracy, log_loss, auc)
@@ -52,7 +52,7 @@ Attempt from_bytes(const std::string& bytes) {
   return attempt;
 }
 
-/// The journal stores numbers. The first counts the bytes, and the others hold them.
+/// The journal stores only doubles, so the bytes are packed into doubles, after one that gives their count.
 std::vector<double> as_numbers(const std::string& bytes) {
   std::vector<double> numbers(2 + bytes.size() / sizeof(double));
   numbers.front() = static_cast<double>(bytes.size());
@@ -192,7 +192,7 @@ class CountOnly final : public Progress {
   Progress* shown_;
 };
 
-/// Each remark once. Unless it applies to every case, it begins with those that it applies to.
+/// Lists each remark once. One that applies to only some cases is prefixed with their titles.
 Notes merged_remarks(const std::vector<Comparison>& cases, Notes Comparison::*remarks) {
   Notes merged;
   std::map<std::string, Notes> subjects;

@@ -10,14 +10,16 @@
 
 #include "base/text.hpp"
 #include "model/metric.hpp"
+#include "search/constraints.hpp"
 #include "tune/results.hpp"
 
 namespace flockfit::experiments {
 
 /// What all the comparisons of an experiment share.
 struct Protocol {
-  /// Names, labels and chains, and the labels that a sweep made for them.
+  /// Each is a plugin's name, a label or a chain.
   std::vector<std::string> optimizers;
+  /// The labels that sweeps made for their variants.
   std::vector<Label> labels;
   std::size_t repeats = 0;
   /// The position of the optimizer that the others are tested against.
@@ -42,15 +44,15 @@ struct Repeat {
   double seconds = 0;
   /// In the order of `Comparison::parameters`.
   std::vector<double> parameters;
-  /// Of the best point.
+  /// The constraints' values at the best point.
   std::vector<double> constraints;
   /// Such as a front's "hypervolume" and "igd".
   std::vector<std::pair<std::string, double>> measures;
-  /// Evaluations until it came within 0.1% of the best score of the whole comparison, if it did.
-  std::optional<std::size_t> reached_after;
+
+  [[nodiscard]] bool feasible() const { return search::violation_of(constraints) == 0; }
 };
 
-/// Of the repeats' scores.
+/// Summary statistics of one value over the repeats. `best` is the lowest.
 struct Spread {
   double mean = 0;
   /// The sample standard deviation; NaN for one repeat.
@@ -87,7 +89,7 @@ struct Contender {
   std::optional<ControlTest> against_control;
   /// Means over the repeats.
   std::optional<model::Errors> test;
-  /// Of `Errors::headline`.
+  /// The standard deviation of `Errors::headline` over the repeats.
   double test_deviation = 0;
   double seconds = 0;
   /// 1 is best. Optimizers are ranked within each repeat.
@@ -99,7 +101,7 @@ struct Contender {
   bool stable = false;
   /// Of the best score so far, at each of `Comparison::checkpoints`. Infinite while a repeat has nothing feasible.
   std::vector<Spread> convergence;
-  /// At each checkpoint, of how far apart the latest points lie. Empty on a table.
+  /// Of the `DiversityLog` values at each checkpoint. Empty if there are none, as on a table with several trials.
   std::vector<Spread> diversity;
 };
 

@@ -48,7 +48,7 @@ class ImprovementLog {
   /// The checkpoint of the latest evaluation, and the one at which the front was last kept.
   std::size_t open_ = 0;
   std::size_t kept_ = 0;
-  /// The evaluation of the first improvement that the last one kept has replaced.
+  /// Improvements within 1% of this evaluation are merged into the last entry.
   std::size_t merged_from_ = 0;
   std::vector<Improvement> improvements_;
 };

@@ -17,7 +17,7 @@ struct Standings {
     std::size_t wins = 0;
     std::size_t ties = 0;
     std::size_t losses = 0;
-    /// Whether its mean rank differs from the control's, with Holm's correction. Absent for the control.
+    /// The p-value of the gap to the control's mean rank, with Holm's correction. Absent for the control.
     std::optional<double> holm_p;
   };
 

@@ -74,7 +74,7 @@ double normal_p(double z) {
 double range_quantile(std::size_t count, double probability) {
   const auto n = static_cast<double>(count);
   const auto below = [](double z) { return std::erfc(-z / std::numbers::sqrt2) / 2; };
-  // The highest number is z, and all others lie within `range` below it.
+  // Integrates over the highest value, z, the chance that all others lie within `range` below it.
   const auto chance_within = [&](double range) {
     constexpr double step = 0.1;
     double sum = 0;

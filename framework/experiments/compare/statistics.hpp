@@ -1,4 +1,4 @@
-// Tests are two-sided.
+// The statistical tests of a comparison. All are two-sided.
 #pragma once
 
 #include <span>
@@ -16,7 +16,7 @@ inline constexpr double significance = 0.05;
 /// The p-value of a standard normal statistic.
 [[nodiscard]] double normal_p(double z);
 
-/// The range of `count` standard normal numbers stays under this with the given probability.
+/// A quantile of the studentized range of `count` values, with infinite degrees of freedom.
 [[nodiscard]] double range_quantile(std::size_t count, double probability);
 
 /// Quartiles are interpolated linearly. `values` must not be empty.

@@ -20,7 +20,7 @@ Matrix kernel_between(const model::Term& term, const Matrix& a, const Matrix& b)
 
 }  // namespace
 
-Uncertainty::Uncertainty(const model::Model& model)
+Posterior::Posterior(const model::Model& model)
     : term_(&*std::ranges::max_element(model.terms, {}, &model::Term::weight)) {
   const std::string& target = model.schema.target;
   const std::vector<double>& errors = model.intervals.sizes;
@@ -45,7 +45,7 @@ Uncertainty::Uncertainty(const model::Model& model)
   scale_ = std::sqrt(Vector::Map(errors.data(), std::ssize(errors)).array().square().mean() / variance);
 }
 
-Vector Uncertainty::next_row(const Matrix& point) const {
+Vector Posterior::next_row(const Matrix& point) const {
   const Vector known = factor_.triangularView<Eigen::Lower>().solve(Vector(kernel_between(*term_, points_, point)));
   const double prior = kernel_between(*term_, point, point).value();
   Vector row(known.size() + 1);
@@ -53,11 +53,11 @@ Vector Uncertainty::next_row(const Matrix& point) const {
   return row;
 }
 
-double Uncertainty::deviation(const Matrix& x) const {
+double Posterior::deviation(const Matrix& x) const {
   return scale_ * next_row(term_->inputs(x))[points_.rows()];
 }
 
-void Uncertainty::believe(const Matrix& x) {
+void Posterior::believe(const Matrix& x) {
   const Matrix point = term_->inputs(x);
   const Vector row = next_row(point);
   factor_.conservativeResizeLike(Matrix::Zero(row.size(), row.size()));

@@ -5,25 +5,25 @@
 
 namespace flockfit::experiments {
 
-/// How unsure a model is of the true value at a point, noise aside: the posterior of its heaviest term, scaled so that
-/// it explains the model's held-out errors.
-class Uncertainty {
+/// The Gaussian-process posterior of the model's term with the largest weight. Its variance is scaled so that the mean
+/// leave-one-out variance equals the model's mean squared held-out error.
+class Posterior {
  public:
   /// `model` must outlive it. Throws InputError for classes, and for a model without held-out errors.
-  explicit Uncertainty(const model::Model& model);
+  explicit Posterior(const model::Model& model);
 
-  /// In the target's units. `x` is one row with the model's columns.
+  /// The standard deviation without the noise, in the target's units. `x` is one row with the model's columns.
   [[nodiscard]] double deviation(const Matrix& x) const;
 
   /// Takes the prediction at this row for a known value, so that the next proposal goes elsewhere (kriging believer).
   void believe(const Matrix& x);
 
  private:
-  /// The factor's next row, if this point were added with no noise.
+  /// The Cholesky factor's next row, if this point were added with no noise.
   [[nodiscard]] Vector next_row(const Matrix& point) const;
 
   const model::Term* term_;
-  /// Scaled.
+  /// The scaled rows that it is conditioned on.
   Matrix points_;
   /// The Cholesky factor of their K + I/gamma.
   Matrix factor_;

@@ -13,7 +13,7 @@
 namespace flockfit::experiments {
 namespace {
 
-/// Up to `count` members of a front, in its order. Each is chosen as the furthest from those before it.
+/// Up to `count` members of a front, in its order. They are chosen by farthest-point sampling.
 Indices spread_along(const search::History& history, const Indices& front, std::size_t count) {
   Matrix values(front.size(), history.objectives);
   for (std::size_t i = 0; i < front.size(); ++i) {
@@ -59,12 +59,12 @@ class Optimization {
     return filled;
   }
 
-  /// The real rows are scored first, so that no answer is worse than the best of them.
-  [[nodiscard]] search::History search_once(bool goes_on = true) const {
+  /// The real rows are scored first, so that no answer is worse than the best of them. The optimizer may then run.
+  [[nodiscard]] search::History search_once(bool runs_optimizer = true) const {
     const search::Context context = search::Context{.seed = request_.search.seed}.repeat(answers_.size());
     search::Search running(objective_, context, {.keeps_all = false});
     const search::History& history = running.history();
-    if (running.score("rows", objective_.starts()) && goes_on) {
+    if (running.score("rows", objective_.starts()) && runs_optimizer) {
       objective_.count() > 1
           ? search::search_front(running, plan_.chain, plan_.spec.limits)
           : search::run_chain(running, plan_.chain, plan_.spec.limits, {history.copy_of_point(history.best)});

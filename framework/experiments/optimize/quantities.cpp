@@ -20,7 +20,8 @@ double position_in(const std::vector<std::string>& levels, const std::string& le
   return found == levels.end() ? data::no_value : static_cast<double>(found - levels.begin());
 }
 
-/// The value in `seen` that the rule takes to `scaled`, without the digits that rounding added.
+/// Inverts the scaling within `seen`, by bisection if it has a power transform, and rounds off the floating-point
+/// error.
 double unscaled(const data::ColumnScaling& rule, Range seen, double scaled) {
   if (!(seen.low < seen.high)) return seen.low;
   double value = scaled * rule.spread + rule.centre;

@@ -41,10 +41,9 @@ SettingObjective::SettingObjective(const Quantities& quantities, const OptimizeR
   if (goals_.size() > 1) throw InputError("experiments are proposed for one goal; give the others a range instead");
   for (const ModelPart& part : quantities.parts) {
     const std::size_t outputs = std::max<std::size_t>(part.model->schema.classes.size(), 1);
-    if (!goals_[0].weights.segment(part.first_output, outputs).isZero(0))
-      uncertainties_.emplace_back(&part, *part.model);
+    if (!goals_[0].weights.segment(part.first_output, outputs).isZero(0)) posteriors_.emplace_back(&part, *part.model);
   }
-  if (uncertainties_.empty()) {
+  if (posteriors_.empty()) {
     throw InputError("'{}' holds no target, so no experiment would tell more about it", goals_[0].text);
   }
 }
@@ -67,8 +66,8 @@ double SettingObjective::unit(std::size_t index) const {
 
 double SettingObjective::log_improvement(const Vector& row) const {
   double deviation = 0;
-  for (const auto& [part, uncertainty] : uncertainties_) {
-    const double own = uncertainty.deviation(quantities_.columns_for(*part, row.transpose()));
+  for (const auto& [part, posterior] : posteriors_) {
+    const double own = posterior.deviation(quantities_.columns_for(*part, row.transpose()));
     deviation = std::hypot(deviation, goals_[0].weights[part->first_output] * own);
   }
   return log_expected_improvement(incumbent_.value_or(0) - goals_[0](row), deviation);
@@ -110,7 +109,7 @@ void SettingObjective::seek_improvement(double incumbent) {
 void SettingObjective::believe(std::span<const double> point) {
   const Matrix setting = settings_.decode(point).transpose();
   incumbent_ = std::min(incumbent_.value_or(HUGE_VAL), goals_[0](quantities_.of(setting).transpose()));
-  for (auto& [part, uncertainty] : uncertainties_) uncertainty.believe(quantities_.columns_for(*part, setting));
+  for (auto& [part, posterior] : posteriors_) posterior.believe(quantities_.columns_for(*part, setting));
 }
 
 }  // namespace flockfit::experiments

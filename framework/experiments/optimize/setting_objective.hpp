@@ -48,7 +48,7 @@ class SettingObjective : public search::Objective {
   std::vector<search::Point> starts_;
   std::optional<double> incumbent_;
   /// With proposals, for each model that the goal depends on.
-  std::vector<std::pair<const ModelPart*, Uncertainty>> uncertainties_;
+  std::vector<std::pair<const ModelPart*, Posterior>> posteriors_;
 };
 
 }  // namespace flockfit::experiments

@@ -136,7 +136,7 @@ Vector Settings::decode(std::span<const double> point) const {
   meet_equations(equations_of_rows_, lower, upper, rough_sweeps, x);
   meet_equations(equations_, lower, upper, exact_sweeps, x);
 
-  // Each whole input is held once it is rounded, and the others make up for it.
+  // Integer inputs are rounded and fixed one at a time. After each, the others move to meet the equations again.
   const auto in_equation = [&](Eigen::Index j) {
     return std::ranges::any_of(equations_, [j](const Linear& equation) { return equation.weights[j] != 0; });
   };

@@ -15,16 +15,16 @@ namespace flockfit::experiments {
 /// left to the search.
 class Settings {
  public:
-  /// Both must outlive it. Throws InputError for a request that does not fit the models.
+  /// `quantities` and `request` must outlive it. Throws InputError for a request that does not fit the models.
   Settings(const Quantities& quantities, const OptimizeRequest& request, std::span<const Support> supports);
 
   [[nodiscard]] const search::Box& box() const { return box_; }
-  /// The user's, with the ranges of predicted quantities.
+  /// The user's constraints, and one for each end of a range on a prediction.
   [[nodiscard]] const std::vector<Linear>& constraints() const { return constraints_; }
   [[nodiscard]] const Notes& notes() const { return notes_; }
 
   [[nodiscard]] Vector decode(std::span<const double> point) const;
-  /// The nearest point to a setting, which may have NaN.
+  /// The nearest point of the box to a setting. A missing value (NaN) goes to the middle of its range.
   [[nodiscard]] search::Point encode(const Vector& setting) const;
 
  private:
@@ -41,6 +41,7 @@ class Settings {
   std::vector<std::vector<double>> levels_;
   std::vector<Linear> constraints_;
   std::vector<Linear> equations_;
+  /// Those that the training rows meet; see `Support::equations`.
   std::vector<Linear> equations_of_rows_;
   Notes notes_;
 };

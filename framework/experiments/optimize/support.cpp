@@ -62,7 +62,7 @@ Support::Support(const Quantities& quantities, const ModelPart& part) {
 Eigen::ArrayXd Support::squared_distances(const Vector& whitened, const Vector& levels) const {
   Eigen::ArrayXd squares = Eigen::ArrayXd::Zero(whitened_rows_.rows());
   for (Eigen::Index j = 0; j < whitened.size(); ++j) squares += (whitened_rows_.col(j).array() - whitened[j]).square();
-  // Another level is as far away as two random values of a number are from each other.
+  // A different level adds 2, which is the mean squared distance between two values of a standardized number.
   for (Eigen::Index j = 0; j < levels.size(); ++j) {
     squares += 2 * (row_levels_.col(j).array() != levels[j]).cast<double>();
   }

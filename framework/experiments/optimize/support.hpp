@@ -7,9 +7,9 @@
 
 namespace flockfit::experiments {
 
-/// The region in which a model's training rows vouch for it. Distances are Mahalanobis distances, so a step against
-/// the correlations of the inputs is a long one. A setting is inside if it is no further from the centre than the
-/// furthest row, and as near to some row as 95% of the rows are to their nearest neighbour.
+/// A model's applicability domain: the region that its training rows cover. Distances are Mahalanobis distances, so a
+/// step against the correlations of the inputs is a long one. A setting is inside if it is no further from the centre
+/// than the furthest row, and as near to some row as 95% of the rows are to their nearest neighbour.
 class Support {
  public:
   Support(const Quantities& quantities, const ModelPart& part);

@@ -24,7 +24,7 @@ class FlockfitWarning(UserWarning):
 
 
 def warn(messages: Iterable[str]) -> None:
-    """Attributes them to the nearest caller outside this package."""
+    """Issues each message as a warning, attributed to the nearest caller outside this package."""
     level = 1
     frame: FrameType | None = sys._getframe()
     while frame is not None and frame.f_globals.get("__package__") == __package__:
@@ -52,7 +52,7 @@ def _toml(value: Any) -> str:
         from ._optimizers import name_of
         value = name_of(value)
     if isinstance(value, (str, os.PathLike)):
-        # Without its # a text cannot be taken for a comment.
+        # Each # is escaped, so that the reader cannot take it for the start of a comment.
         return json.dumps(os.fspath(value), ensure_ascii=False).replace("#", r"\u0023")
     if isinstance(value, (bool, int, float)):
         return str(value).lower()

@@ -118,7 +118,7 @@ class Learner(Tuner):
         return hasattr(self, "n_features_in_")
 
     def _encode(self, target: NDArray[Any], weights: Array) -> tuple[Array, list[str]]:
-        """The numbers, or else the labels."""
+        """The target as (numbers, labels). A regressor fills the first, and a classifier the second."""
         raise NotImplementedError
 
     def _setting_lines(self) -> list[str]:
@@ -189,7 +189,7 @@ class LSSVC(ClassifierMixin, Learner):
         return probabilities
 
     def predict_set(self, X: Any, level: float = 0.9) -> list[NDArray[Any]]:
-        """For each row, classes among which its own is with this probability. The predicted one comes first."""
+        """For each row, a set of classes that holds the true one with this probability, the predicted one first."""
         return [self.classes_[self._places[members]] for members in self._predict(X, level)[2]]
 
     def _encode(self, target: NDArray[Any], weights: Array) -> tuple[Array, list[str]]:

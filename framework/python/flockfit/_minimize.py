@@ -64,7 +64,7 @@ class _Space:
         self.objectives, self.constraints = objectives, 0
 
     def some_point(self) -> Array:
-        """Off the middle, which is often 0 and so a pole."""
+        """A point at which to count the constraints. It avoids the middle, which is often 0 and a singularity."""
         point = self.lower + 0.618 * (self.upper - self.lower)
         return np.where(self.whole, np.clip(np.round(point), np.ceil(self.lower), np.floor(self.upper)), point)
 

@@ -98,7 +98,7 @@ def _presets(algorithm: Algorithm) -> dict[str, Any]:
 
 
 def name_of(algorithm: Algorithm) -> str:
-    """Defines it if this process has not, as in a worker that was sent it."""
+    """The optimizer's name. It is registered first if this process lacks it, as a joblib worker does."""
     name, pareto = getattr(algorithm, "_flockfit", (getattr(algorithm, "__name__", ""), False))
     if _defined.get(name) is algorithm:
         return name

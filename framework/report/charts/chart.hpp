@@ -116,7 +116,7 @@ struct Chart {
   /// Whether it has a legend even if y has categories, which otherwise name the traces.
   bool keeps_legend = false;
 
-  /// One that has none is not shown.
+  /// A chart without points is not shown.
   [[nodiscard]] bool has_points() const {
     return std::ranges::any_of(traces, [](const Trace& trace) { return !trace.x.empty(); });
   }

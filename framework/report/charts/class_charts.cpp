@@ -4,7 +4,6 @@
 #include <cmath>
 #include <functional>
 
-#include "base/text.hpp"
 #include "model/classes/class_errors.hpp"
 #include "report/charts/result_charts.hpp"
 #include "report/class_parts.hpp"
@@ -14,7 +13,7 @@ namespace {
 
 const Trace diagonal{"", Style::guide, grey, {0, 100}, {0, 100}};
 
-/// The commonest of those that the rows have. Of two classes only the rarer, since their curves mirror each other.
+/// The commonest classes among the rows. Of two classes only the rarer is drawn, since their curves mirror each other.
 Indices drawn_classes(const Matrix& indicators) {
   constexpr std::size_t most = 8;
   const Vector counts = indicators.colwise().sum();

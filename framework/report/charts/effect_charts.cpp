@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "base/parallel.hpp"
+#include "data/times.hpp"
 #include "model/effects/importance.hpp"
 #include "model/effects/local_effects.hpp"
 #include "report/charts/result_charts.hpp"
@@ -14,8 +15,8 @@
 namespace flockfit::report {
 namespace {
 
-/// Positions in the model's schema, the most important first. Tied features have much the same curves, so few of them
-/// do.
+/// Positions in the model's schema, the most important first. Tied (collinear) features have much the same curves, so
+/// only a few of those are taken.
 Indices important_features(const model::Probe& probe, const std::vector<Named>& importance) {
   constexpr std::size_t most = 6;
   constexpr std::size_t most_tied = 3;
@@ -46,8 +47,7 @@ std::string output_name(const data::Schema& schema, std::size_t output) {
 }
 
 bool holds_dates(const data::Feature& feature, const std::vector<double>& knots) {
-  constexpr double day = 86400;
-  return feature.is_time && std::max(-knots.front(), knots.back()) > day;
+  return feature.is_time && std::max(-knots.front(), knots.back()) > data::seconds_per_day;
 }
 
 ChartAxis axis_of_knots(const data::Feature& feature, const std::vector<double>& knots) {

@@ -8,6 +8,7 @@
 #include "base/text.hpp"
 #include "data/samples.hpp"
 #include "data/series/layout.hpp"
+#include "data/times.hpp"
 #include "report/charts/result_charts.hpp"
 
 namespace flockfit::report {
@@ -135,9 +136,10 @@ Indices consecutive_forecasts(const data::Samples& samples) {
   return chosen;
 }
 
-/// Narrows a long timeline to the week, or a like stretch, whose mean error is the median. Returns what it shows.
+/// Cuts a long timeline into weeks, or into stretches of 168 points, and opens it on the one with the median error.
+/// Returns a sentence for the caption.
 std::string open_on_typical_stretch(Chart& chart) {
-  constexpr double week = 7 * 86400;
+  constexpr double week = 7 * data::seconds_per_day;
   constexpr std::size_t usual_points = 168;
   const Trace& forecast = chart.traces[0];
   const std::vector<double>& times = forecast.x;

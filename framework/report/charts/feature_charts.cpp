@@ -3,10 +3,8 @@
 #include <algorithm>
 #include <functional>
 
-#include "base/text.hpp"
 #include "report/charts/result_charts.hpp"
 #include "report/charts/subset_charts.hpp"
-#include "report/parts.hpp"
 
 namespace flockfit::report {
 namespace {

@@ -20,19 +20,19 @@ namespace flockfit::report {
 /// The ROC curves and the calibration of the probabilities.
 [[nodiscard]] std::vector<Chart> class_charts(const FitResult& result);
 
+/// The Pareto front of feature subsets, how often each feature was chosen, and its importance.
+[[nodiscard]] std::vector<Chart> feature_charts(const FitResult& result);
+
 /// The effect of each important feature, and a map of the strongest pair.
 [[nodiscard]] std::vector<Chart> effect_charts(const FitResult& result);
 
 /// The convergence, and a heat map of the score if two parameters were searched.
 [[nodiscard]] std::vector<Chart> search_charts(const SearchResult& search);
 
-/// The Pareto front of feature subsets, how often each feature was chosen, and its importance.
-[[nodiscard]] std::vector<Chart> feature_charts(const FitResult& result);
-
-/// The same for a fit. Of an ensemble, how far each member's searches had come at each evaluation.
+/// For an ensemble, the convergence of each member's searches takes their place.
 [[nodiscard]] std::vector<Chart> search_charts(const FitResult& result);
 
-/// The same, with each infeasible point taken for a failure.
+/// An infeasible point counts as a failed evaluation.
 [[nodiscard]] std::vector<Chart> search_charts(const ProblemResult& result);
 
 [[nodiscard]] Chart front_chart(const ProblemResult& result);

@@ -19,12 +19,12 @@ struct ScoreView {
 std::vector<double> feasible_scores(const Contender& contender) {
   std::vector<double> scores;
   for (const Repeat& repeat : contender.repeats) {
-    if (search::violation_of(repeat.constraints) == 0 && std::isfinite(repeat.score)) scores.push_back(repeat.score);
+    if (repeat.feasible() && std::isfinite(repeat.score)) scores.push_back(repeat.score);
   }
   return scores;
 }
 
-/// The lowest first.
+/// Every contender's, in rising order.
 std::vector<double> feasible_scores(const Comparison& comparison) {
   std::vector<double> scores;
   for (const Contender& contender : comparison.contenders) {
@@ -92,7 +92,7 @@ void add_close_up(std::vector<Chart>& charts, const Comparison& comparison) {
   charts.push_back(band_chart(comparison, gap, "Convergence, close up", caption));
 }
 
-/// A logarithmic axis has no 0, so smaller errors are drawn at half of the least that is above 0.
+/// A logarithmic axis has no 0, so an error of 0 is drawn at half of the smallest positive one.
 ScoreView error_view(const Comparison& comparison, double optimum, std::string& remark) {
   std::vector<double> scores = feasible_scores(comparison);
   for (const Contender& contender : comparison.contenders) {

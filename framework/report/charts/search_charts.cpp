@@ -154,7 +154,8 @@ void add_progress(Trace& trace, const std::vector<double>& scores) {
   }
 }
 
-/// Members differ in their priors and their targets' scales, and folds in their rows, so no two scores compare.
+/// Scores of different members and folds cannot be compared, since their priors, target scales and rows differ. So each
+/// search is drawn as a share of its own gain.
 Chart member_progress_chart(const Evaluations& evaluations) {
   // A search may begin with a pilot on fewer rows, which is left out.
   std::vector<std::vector<double>> scores(evaluations.trials.size());

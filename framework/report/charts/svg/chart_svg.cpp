@@ -44,8 +44,8 @@ Pen pen_of(const Trace& trace) {
           trace.colour < 0 ? "" : dashes[trace.colour % dashes.size()]};
 }
 
-/// `has_rivals` says whether other bands share the chart. Only then does a band's line need markers.
-void draw_markers(Canvas& canvas, const Trace& trace, const Spots& spots, bool has_rivals) {
+/// A band's line needs markers only to be told from other bands.
+void draw_markers(Canvas& canvas, const Trace& trace, const Spots& spots, bool has_several_bands) {
   const auto filled = [&](double opacity) {
     return fmt::format(R"(fill="{}" fill-opacity="{}")", colour_of(trace), opacity);
   };
@@ -65,7 +65,7 @@ void draw_markers(Canvas& canvas, const Trace& trace, const Spots& spots, bool h
     case Style::surface:
       return canvas.markers(spots, 0, 1, hollow(ink, "none", 0));
     case Style::band:
-      if (has_rivals)
+      if (has_several_bands)
         canvas.markers(spots, shape, 3.5, shape % 2 == 0 ? filled(1) : hollow("white", colour_of(trace), 1.4));
       return;
     default:
@@ -136,7 +136,7 @@ void draw_tiles(Canvas& canvas, const Plot& plot, const Trace& trace) {
   }
 }
 
-void draw_trace(Canvas& canvas, const Plot& plot, const Trace& trace, bool has_rivals) {
+void draw_trace(Canvas& canvas, const Plot& plot, const Trace& trace, bool has_several_bands) {
   if (trace.x.empty() || trace.style == Style::grid) return;
   if (trace.style == Style::tiles) return draw_tiles(canvas, plot, trace);
   if (trace.style == Style::box) return draw_box(canvas, plot, trace);
@@ -156,11 +156,11 @@ void draw_trace(Canvas& canvas, const Plot& plot, const Trace& trace, bool has_r
       few.push_back(spots[i]);
     spots = few;
   }
-  draw_markers(canvas, trace, spots, has_rivals);
+  draw_markers(canvas, trace, spots, has_several_bands);
 }
 
 /// Returns the height that it takes.
-double draw_legend(Canvas& canvas, const Chart& chart, double left, double right, bool has_rivals) {
+double draw_legend(Canvas& canvas, const Chart& chart, double left, double right, bool has_several_bands) {
   const auto is_listed = [](const Trace& trace) {
     return !trace.name.empty() && !trace.x.empty() && !is_heat_map(trace);
   };
@@ -174,7 +174,7 @@ double draw_legend(Canvas& canvas, const Chart& chart, double left, double right
     const double width = sample + 5 + text_width(name);
     if (next.x > left && next.x + width > right) next = {left, next.y + line_height};
     if (has_line(trace)) canvas.line(next, {next.x + sample, next.y}, pen_of(trace));
-    draw_markers(canvas, trace, {{next.x + sample / 2, next.y}}, has_rivals);
+    draw_markers(canvas, trace, {{next.x + sample / 2, next.y}}, has_several_bands);
     canvas.text({next.x + sample + 5, next.y}, name, "start");
     next.x += width + 12;
   }
@@ -249,7 +249,7 @@ void draw_marks(Canvas& canvas, const Chart& chart, const Plot& plot) {
 std::string chart_svg(const Chart& chart) {
   constexpr double axis_room = 46;
   const auto heat = std::ranges::find_if(chart.traces, svg::is_heat_map);
-  const bool has_rivals = std::ranges::count(chart.traces, Style::band, &Trace::style) > 1;
+  const bool has_several_bands = std::ranges::count(chart.traces, Style::band, &Trace::style) > 1;
   const double row_height = chart.traces.front().style == Style::box || !chart.x.categories.empty() ? 38 : 22;
   const double width = chart.wide ? 900 : 600;
 
@@ -259,7 +259,7 @@ std::string chart_svg(const Chart& chart) {
   plot.left = std::min(svg::widest_label(y_ticks) + (chart.y.label.empty() ? 14 : 34), width / 2);
   plot.right = width - (heat != chart.traces.end() ? 96 : chart.x.kind == AxisKind::dates ? 56 : 28);
   svg::Canvas canvas;
-  plot.top = svg::draw_legend(canvas, chart, plot.left, width, has_rivals) + (chart.x.on_top ? axis_room : 16);
+  plot.top = svg::draw_legend(canvas, chart, plot.left, width, has_several_bands) + (chart.x.on_top ? axis_room : 16);
   if (!chart.marks.empty()) plot.top += 2 * svg::line_height - 8;
   plot.bottom =
       plot.top + (chart.y.categories.empty() ? 300 : row_height * static_cast<double>(chart.y.categories.size()));
@@ -277,7 +277,7 @@ std::string chart_svg(const Chart& chart) {
   for (const Trace& trace : chart.traces) {
     if (trace.style == Style::band) svg::shade_band(canvas, plot, trace);
   }
-  for (std::size_t k = chart.traces.size(); k-- > 0;) svg::draw_trace(canvas, plot, chart.traces[k], has_rivals);
+  for (std::size_t k = chart.traces.size(); k-- > 0;) svg::draw_trace(canvas, plot, chart.traces[k], has_several_bands);
   canvas.append("</g>\n");
   svg::draw_marks(canvas, chart, plot);
 

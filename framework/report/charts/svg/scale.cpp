@@ -8,10 +8,10 @@
 #include <ctime>
 #include <limits>
 
+#include "data/times.hpp"
+
 namespace flockfit::report::svg {
 namespace {
-
-constexpr double day = 86400;
 
 /// 1, 2 or 5 times a power of ten, and at least `least`.
 double round_step(double least) {
@@ -23,7 +23,7 @@ double time_step(double least) {
   for (const double step : {1, 10, 60, 600, 1800, 3600, 10800, 21600, 43200}) {
     if (step >= least) return step;
   }
-  return day * round_step(std::max(least / day, 1.0));
+  return data::seconds_per_day * round_step(std::max(least / data::seconds_per_day, 1.0));
 }
 
 /// With "1e-5" for "1e-05", and "1e6" for "1e+06".
@@ -43,9 +43,9 @@ std::string time_text(double seconds) {
   gmtime_r(&whole, &parts);
   std::array<char, 40> text{};
   std::strftime(text.data(), text.size(),
-                whole % 60 != 0              ? "%F %T"
-                : std::fmod(whole, day) != 0 ? "%F %R"
-                                             : "%F",
+                whole % 60 != 0                                ? "%F %T"
+                : std::fmod(whole, data::seconds_per_day) != 0 ? "%F %R"
+                                                               : "%F",
                 &parts);
   return text.data();
 }
@@ -53,16 +53,16 @@ std::string time_text(double seconds) {
 Scale::Scale(const ChartAxis& axis, std::span<const double> values)
     : axis_(axis), low_(std::numeric_limits<double>::infinity()), high_(-low_) {
   for (const double value : values) {
-    if (!std::isfinite(warped(value))) continue;
-    low_ = std::min(low_, warped(value));
-    high_ = std::max(high_, warped(value));
+    if (!std::isfinite(transformed(value))) continue;
+    low_ = std::min(low_, transformed(value));
+    high_ = std::max(high_, transformed(value));
   }
   if (low_ > high_) low_ = high_ = 0;
   const double margin = 0.04 * (high_ - low_);
   // Bars start at 0, and would look longer than they are if the axis began below it.
   const bool starts_at_zero = low_ == 0 && axis.kind != AxisKind::logarithmic;
-  low_ = axis.low ? warped(*axis.low) : low_ - (starts_at_zero ? 0 : margin);
-  high_ = axis.high ? warped(*axis.high) : high_ + margin;
+  low_ = axis.low ? transformed(*axis.low) : low_ - (starts_at_zero ? 0 : margin);
+  high_ = axis.high ? transformed(*axis.high) : high_ + margin;
   if (high_ - low_ <= 1e-11 * std::abs(high_) + 1e-300) {
     const double room = std::abs(high_) > 1e-290 ? 0.05 * std::abs(high_) : 1;
     if (!axis.low) low_ -= room;
@@ -78,14 +78,14 @@ void Scale::place(double from, double to) {
   to_ = to;
 }
 
-double Scale::warped(double value) const {
+double Scale::transformed(double value) const {
   // The difference of larger values could overflow.
   constexpr double largest = 1e300;
   return axis_.kind == AxisKind::logarithmic ? std::log10(value) : std::abs(value) < largest ? value : std::nan("");
 }
 
 double Scale::share(double value) const {
-  return (warped(value) - low_) / (high_ - low_);
+  return (transformed(value) - low_) / (high_ - low_);
 }
 
 double Scale::pixel(double value) const {

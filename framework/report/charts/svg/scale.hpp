@@ -29,15 +29,16 @@ class Scale {
   [[nodiscard]] double share(double value) const;
   [[nodiscard]] double pixel(double value) const;
 
-  /// At round values, and about `most` of them at most.
+  /// Ticks at round values, no more than about `most`.
   [[nodiscard]] std::vector<Tick> ticks(double most) const;
 
  private:
-  [[nodiscard]] double warped(double value) const;
+  /// The logarithm on a logarithmic axis, and otherwise the value itself.
+  [[nodiscard]] double transformed(double value) const;
   [[nodiscard]] std::vector<Tick> even_ticks(double low, double high, double most) const;
 
   const ChartAxis& axis_;
-  /// Warped.
+  /// The limits, transformed.
   double low_;
   double high_;
   double from_ = 0;

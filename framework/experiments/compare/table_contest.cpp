@@ -67,7 +67,8 @@ double least_bytes_of_a_search(const tune::FitPlan& plan, const Indices& scored_
   return std::max(static_cast<double>(plan.trials.size()) * validating, training);
 }
 
-/// Of the searched parameters, each on the scale of its search. Empty for several trials, whose parameters differ.
+/// Each searched parameter is mapped to [0, 1] on the scale of its search. Empty for several trials, whose
+/// parameters differ.
 std::vector<double> diversity_of(const tune::FitPlan& plan, const tune::Evaluations& evaluations) {
   const model::ParameterSpace& space = plan.trials.front().design.parameters;
   if (plan.trials.size() > 1 || space.searched() == 0) return {};
@@ -115,7 +116,7 @@ Attempt attempt_table(const tune::FitPlan& plan, const std::vector<std::string>&
 }
 
 /// Replaces the baselines and the untuned row by their means over the splits of all repeats.
-void average_rivals_over_splits(Comparison& comparison, const tune::FitPlan& plan, const Replan& replan) {
+void average_baselines_over_splits(Comparison& comparison, const tune::FitPlan& plan, const Replan& replan) {
   const std::size_t repeats = comparison.protocol.repeats;
   std::map<std::pair<tune::Baseline::Kind, std::size_t>, std::vector<model::Errors>> errors;
   double untuned_score = 0;
@@ -164,7 +165,7 @@ Contest table_contest(const tune::FitPlan& plan, const Protocol& protocol, const
                     scored_rows.size(), dataset.train.size()));
   }
 
-  if (protocol.redraw) average_rivals_over_splits(comparison, plan, replan);
+  if (protocol.redraw) average_baselines_over_splits(comparison, plan, replan);
 
   const std::size_t sharers = contest.at_once > 1 ? contest.at_once * plan.trials.size() : 1;
   const auto plan_of = [protocol, sharers](const tune::FitPlan& split, std::size_t contender) {
