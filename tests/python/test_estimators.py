@@ -150,3 +150,12 @@ def test_mistakes_are_value_errors_and_doubts_are_warnings(houses: pd.DataFrame)
                          (x.assign(age=None), "no row has a value")):
         with pytest.warns(flockfit.FlockfitWarning, match=message):
             model.predict(new)
+
+
+def test_a_category_with_numbers_for_levels_is_read_from_a_matrix_too() -> None:
+    random = np.random.default_rng(0)
+    frame = pd.DataFrame({"dose": random.random(60), "line": pd.Categorical(random.choice([3, 11, 7], 60))})
+    model = flockfit.LSSVR(effort="quick").fit(frame, frame.dose + 2 * (frame.line == 7))
+    assert np.array_equal(model.predict(frame.to_numpy(dtype=float)), model.predict(frame))
+    with pytest.raises(ValueError, match="points is -1"):
+        flockfit.optimize(model, maximize="y", points=-1)

@@ -76,6 +76,7 @@ def test_a_shipped_problem_is_a_function() -> None:
     (ValueError, "NaN", lambda x: np.nan, {}),
     (ValueError, "'cmaes'", bowl, {"optimizer": "cmeas"}),
     (ValueError, "column for each point", lambda x: x.sum(axis=1), {"vectorized": True}),
+    (ValueError, "objectives is 0", bowl, {"objectives": 0}),
     (ValueError, "integrality", bowl, {"integrality": [True] * 3}),
     (ValueError, "equality", bowl, {"constraints": {"type": "eq", "fun": bowl}}),
     (ZeroDivisionError, "zero", lambda x: 1 // 0, {}),
@@ -83,6 +84,12 @@ def test_a_shipped_problem_is_a_function() -> None:
 def test_errors_say_what_is_wrong(error: type[Exception], message: str, function: Any, options: Any) -> None:
     with pytest.raises(error, match=message):
         flockfit.minimize(function, BOX, **options)
+
+
+@pytest.mark.parametrize("constraints", [-1, bowl])
+def test_a_minimizer_takes_the_number_of_constraints(constraints: Any) -> None:
+    with pytest.raises(ValueError, match="constraints is .* whole number"):
+        flockfit.Minimizer(BOX, constraints=constraints)
 
 
 def test_a_generator_goes_wherever_a_plugin_does() -> None:

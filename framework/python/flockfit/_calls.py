@@ -33,6 +33,12 @@ def warn(messages: Iterable[str]) -> None:
         warnings.warn(message, FlockfitWarning, stacklevel=level)
 
 
+def checked_count(name: str, value: Any, least: int) -> int:
+    if not isinstance(value, (int, np.integer)) or value < least:
+        raise ValueError(f"{name} is {value!r}, and must be a whole number of at least {least}")
+    return int(value)
+
+
 def thread_count(n_jobs: int | None) -> int:
     """0 stands for every core. joblib tells each of its workers its share through OMP_NUM_THREADS."""
     if n_jobs is None:

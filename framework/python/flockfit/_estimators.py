@@ -131,6 +131,7 @@ class Learner(Tuner):
 
     def _adopt(self, model: core.Model, has_names: bool) -> None:
         self._model, self._columns, self._features = model, model.columns(), model.features()
+        self._categories = core.categories(model)
         self.n_features_in_ = len(self._columns)
         self.support_ = np.isin(self._columns, self._features)
         if has_names:
@@ -141,7 +142,8 @@ class Learner(Tuner):
             check_is_fitted(self)
         features: "core.Features" = X, self._columns
         # scikit-learn's checks would take longer than the prediction of one row.
-        if not (type(X) is np.ndarray and X.dtype == np.float64 and X.shape[1:] == (self.n_features_in_,) and len(X)):
+        is_plain = type(X) is np.ndarray and X.dtype == np.float64 and X.shape[1:] == (self.n_features_in_,) and len(X)
+        if self._categories or not is_plain:
             x = _tables.checked(X, self)
             names = _tables.names_of(X)
             if names is None or not hasattr(self, "feature_names_in_"):
@@ -149,7 +151,7 @@ class Learner(Tuner):
                     raise ValueError(f"X has {x.shape[1]} features, but {type(self).__name__} is expecting "
                                      f"{self.n_features_in_} features as input.")
                 names = self._columns
-            features = _tables.features_of(x, names, self._features)
+            features = _tables.features_of(x, names, self._features, bool(self._categories))
             X = x
         warnings, *parts = self._model.predict(features, level, 1 if len(X) == 1 else thread_count(self.n_jobs))
         if warnings:

@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ._calls import Array, Settings, setting_lines, warn
+from ._calls import Array, Settings, checked_count, setting_lines, warn
 from ._native import core
 from ._problems import Problem
 
@@ -59,9 +59,7 @@ class _Space:
             raise ValueError(f"integrality has {whole.size} values for {len(pairs)} coordinates")
         self.whole = np.broadcast_to(whole, len(pairs))
         self.start = np.asarray([] if x0 is None else x0, dtype=float).ravel()
-        if objectives < 1:
-            raise ValueError(f"objectives is {objectives}, and must be at least 1")
-        self.objectives, self.constraints = objectives, 0
+        self.objectives, self.constraints = checked_count("objectives", objectives, 1), 0
 
     def some_point(self) -> Array:
         """A point at which to count the constraints. It avoids the middle, which is often 0 and a singularity."""
@@ -193,7 +191,7 @@ class Minimizer:
                  seed: int | None = None, integrality: ArrayLike | None = None, constraints: int = 0,
                  objectives: int = 1, x0: ArrayLike | None = None, settings: Settings | None = None) -> None:
         self._space = _Space(bounds, integrality, x0, objectives)
-        self._space.constraints = constraints
+        self._space.constraints = checked_count("constraints", constraints, 0)
         self._arguments = optimizer, evaluations, seed, settings
         self._begin()
 

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from sklearn.utils.validation import check_is_fitted
 
-from ._calls import Settings, setting_lines, thread_count, warn
+from ._calls import Settings, checked_count, setting_lines, thread_count, warn
 from ._estimators import Learner
 from ._native import core
 
@@ -33,9 +33,10 @@ def optimize(*models: Learner, maximize: str | Sequence[str] = (), minimize: str
              n_jobs: int | None = None) -> pd.DataFrame:
     """Does what `flockfit optimize` does, and returns its answers with the best first.
 
-    A target has the name of the series that the model was fitted to, or else "y". The arguments are the command's
-    options: `fix` gives an input its value, or a category a list of levels, and `ranges` gives an input or a target
-    (low, high), of which either may be None. The frame's attrs["notes"] has the command's notes.
+    A target has the name of the series that the model was fitted to, or else "y". If an input has that name too, the
+    target's gets a "_" at its end. The arguments are the command's options: `fix` gives an input its value, or a
+    category a list of levels, and `ranges` gives an input or a target (low, high), of which either may be None. The
+    frame's attrs["notes"] has the command's notes.
     """
     if not models or not all(isinstance(model, Learner) for model in models):
         raise ValueError("optimize takes one or more models, each an LSSVR or an LSSVC. For a file, there is load.")
@@ -44,10 +45,12 @@ def optimize(*models: Learner, maximize: str | Sequence[str] = (), minimize: str
     request = core.Request()
     request.maximize, request.minimize, request.constraints = _texts(maximize), _texts(minimize), _texts(constraints)
     request.whole, request.continuous, request.extrapolate = _texts(whole), _texts(continuous), extrapolate
-    for name, value in (("propose", propose), ("points", points), ("level", level)):
-        if value is not None:
-            setattr(request, name, value)
-    categories = {name for model in models for name in core.categories(model._model)}
+    request.propose = checked_count("propose", propose or 0, 0)
+    if points is not None:
+        request.points = checked_count("points", points, 1)
+    if level is not None:
+        request.level = level
+    categories = {name for model in models for name in model._categories}
     fix = fix or {}
     request.levels = {name: _texts(value) for name, value in fix.items() if name in categories}
     ends = {name: (_number(name, value), _number(name, value)) for name, value in fix.items() if name not in categories}

@@ -55,9 +55,12 @@ def _column_of_series(name: str, series: Any) -> core.Column:
     return _column_of_array(name, series.to_numpy(), series.dtype.name == "category")
 
 
-def features_of(x: Any, names: list[str], wanted: Sequence[str]) -> "core.Features":
-    """`x` is checked, and its columns have these names. Only the wanted ones need be readable."""
-    if not is_frame(x) and x.dtype.kind in "biuf":
+def features_of(x: Any, names: list[str], wanted: Sequence[str], has_categories: bool = False) -> "core.Features":
+    """`x` is checked, and its columns have these names. Only the wanted ones need be readable.
+
+    A matrix of numbers is passed whole, unless the model has categories, of which some numbers may be the levels.
+    """
+    if not is_frame(x) and x.dtype.kind in "biuf" and not has_categories:
         return x, names
     if len(set(names)) < len(names):
         raise ValueError(f"two features are named '{next(name for name in names if names.count(name) > 1)}'")
