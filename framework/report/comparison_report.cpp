@@ -84,10 +84,8 @@ Table pair_table(const Comparison& comparison) {
                           rough_cell(pair.t_p), rough_cell(pair.wilcoxon_p), rough_cell(pair.holm_p),
                           pair.winner ? title(*pair.winner) : "-"});
   }
-  std::string caption = "Two-sided p-values, paired by repeat. Holm corrects Wilcoxon's for the number of pairs.";
-  if (comparison.friedman_p)
-    caption += fmt::format("\nFriedman's test of all optimizers: p = {:.3g}.", *comparison.friedman_p);
-  return {"Each pair of optimizers", table, caption};
+  const std::string caption = "Two-sided p-values, paired by repeat. Holm corrects Wilcoxon's for the number of pairs.";
+  return {"Each pair of optimizers", table, caption + friedman_line(comparison.friedman_p)};
 }
 
 Table control_table(const Comparison& comparison) {
@@ -112,6 +110,7 @@ Report report_of(const Comparison& comparison) {
   Report report{.kind = "Optimizers on",
                 .subject = comparison.subject,
                 .verdict = findings,
+                .useful = !lacks_scores,
                 .warnings = comparison.warnings,
                 .blocks = {Heading{"Scores"}, [&] { return score_charts(comparison, false); }, score_table(comparison)},
                 .document_name = "comparison.json",

@@ -10,7 +10,6 @@
 #include "base/installation.hpp"
 #include "base/names.hpp"
 #include "base/text.hpp"
-#include "io/table/csv_writer.hpp"
 #include "report/charts/result_charts.hpp"
 #include "report/class_parts.hpp"
 #include "report/model_description.hpp"
@@ -283,6 +282,7 @@ Report report_of(const FitResult& result) {
                 .subject = result.dataset->schema.target,
                 .verdict = {verdict.text},
                 .useful = verdict.useful,
+                .trails_baseline = verdict.trails_baseline,
                 .warnings = result.warnings,
                 .highlights = fit_highlights(result),
                 .blocks = fit_blocks(result),

@@ -15,6 +15,8 @@
 
 namespace flockfit::report {
 
+inline constexpr const char* page_name = "report.html";
+
 /// `in_files` is the page, Markdown and LaTeX.
 enum class Shown { everywhere, on_page, on_terminal, in_files };
 
@@ -75,6 +77,8 @@ struct Report {
   Notes verdict;
   /// If false, the page shows the verdict in red.
   bool useful = true;
+  /// If true, and the result is useful, the page shows the verdict in the colour of the warnings.
+  bool trails_baseline = false;
   Notes warnings;
   /// The figures at the top of the page.
   std::vector<Fact> highlights;
@@ -98,8 +102,8 @@ struct Report {
 /// The tables, as floats that need no package.
 [[nodiscard]] std::string latex(const Report& report);
 
-/// Writes report.html, each of its charts under figures/, the JSON document and the other files. They
-/// are written in place, so the folder should be one that nothing else reads yet.
+/// Writes report.html, each of its charts under figures/, the JSON document and the other files. They are
+/// written in place, so the folder should be one that nothing else reads yet.
 void write_folder(const std::filesystem::path& folder, const Report& report);
 
 }  // namespace flockfit::report

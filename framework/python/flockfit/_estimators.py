@@ -118,7 +118,7 @@ class Learner(Tuner):
         return hasattr(self, "n_features_in_")
 
     def _encode(self, target: NDArray[Any], weights: Array) -> tuple[Array, list[str]]:
-        """The numbers, or else the labels."""
+        """The target as (numbers, labels). A regressor fills the first, and a classifier the second."""
         raise NotImplementedError
 
     def _setting_lines(self) -> list[str]:
@@ -131,6 +131,7 @@ class Learner(Tuner):
 
     def _adopt(self, model: core.Model, has_names: bool) -> None:
         self._model, self._columns, self._features = model, model.columns(), model.features()
+        self._categories = core.categories(model)
         self.n_features_in_ = len(self._columns)
         self.support_ = np.isin(self._columns, self._features)
         if has_names:
@@ -141,7 +142,8 @@ class Learner(Tuner):
             check_is_fitted(self)
         features: "core.Features" = X, self._columns
         # scikit-learn's checks would take longer than the prediction of one row.
-        if not (type(X) is np.ndarray and X.dtype == np.float64 and X.shape[1:] == (self.n_features_in_,) and len(X)):
+        is_plain = type(X) is np.ndarray and X.dtype == np.float64 and X.shape[1:] == (self.n_features_in_,) and len(X)
+        if self._categories or not is_plain:
             x = _tables.checked(X, self)
             names = _tables.names_of(X)
             if names is None or not hasattr(self, "feature_names_in_"):
@@ -149,7 +151,7 @@ class Learner(Tuner):
                     raise ValueError(f"X has {x.shape[1]} features, but {type(self).__name__} is expecting "
                                      f"{self.n_features_in_} features as input.")
                 names = self._columns
-            features = _tables.features_of(x, names, self._features)
+            features = _tables.features_of(x, names, self._features, bool(self._categories))
             X = x
         warnings, *parts = self._model.predict(features, level, 1 if len(X) == 1 else thread_count(self.n_jobs))
         if warnings:
@@ -189,7 +191,7 @@ class LSSVC(ClassifierMixin, Learner):
         return probabilities
 
     def predict_set(self, X: Any, level: float = 0.9) -> list[NDArray[Any]]:
-        """For each row, classes among which its own is with this probability. The predicted one comes first."""
+        """For each row, a set of classes that holds the true one with this probability, the predicted one first."""
         return [self.classes_[self._places[members]] for members in self._predict(X, level)[2]]
 
     def _encode(self, target: NDArray[Any], weights: Array) -> tuple[Array, list[str]]:

@@ -80,9 +80,11 @@ class _Steps:
         return batch
 
 
-def _spelling(code: CodeType) -> str:
-    constants = [_spelling(item) if isinstance(item, CodeType) else item for item in code.co_consts]
-    return repr((code.co_code, code.co_names, constants))
+def _spelling(item: Any) -> str:
+    """Text that stands for a code object or one of its constants, and is the same in every process."""
+    if isinstance(item, CodeType):
+        return repr((item.co_code, item.co_names, [*map(_spelling, item.co_consts)]))
+    return repr(sorted(map(repr, item)) if isinstance(item, frozenset) else item)
 
 
 def _presets(algorithm: Algorithm) -> dict[str, Any]:
@@ -96,7 +98,7 @@ def _presets(algorithm: Algorithm) -> dict[str, Any]:
 
 
 def name_of(algorithm: Algorithm) -> str:
-    """Defines it if this process has not, as in a worker that was sent it."""
+    """The optimizer's name. It is registered first if this process lacks it, as a joblib worker does."""
     name, pareto = getattr(algorithm, "_flockfit", (getattr(algorithm, "__name__", ""), False))
     if _defined.get(name) is algorithm:
         return name
