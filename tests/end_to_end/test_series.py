@@ -251,6 +251,18 @@ def test_a_daily_backtest_is_the_hourly_one_at_that_hour(flockfit):
     assert by_daily == pytest.approx(by_hourly)
 
 
+def predicted_in_c(flockfit, model, cases):
+    """Each case is a time, as C, and the value of the first feature."""
+    header = flockfit.file(flockfit("export", model).stdout, ".h")
+    calls = "".join(f'x[0] = {last}; printf("%.17g\\n", model_predict_at({time}, x));\n' for time, last in cases)
+    main = flockfit.file(f'#include <stdio.h>\n#include "{header}"\n'
+                         f"int main(void) {{ double x[model_feature_count] = {{0}};\n{calls} }}\n", ".c")
+    program = flockfit.fresh()
+    subprocess.run(["cc", "-std=c99", "-Wall", "-Wextra", "-Wpedantic", "-Wshadow", "-Wconversion", "-Werror", main,
+                    "-o", program, "-lm"], check=True)
+    return list(map(float, subprocess.check_output(program).split()))
+
+
 @pytest.mark.parametrize("times, wave", [
     ([datetime.datetime(1968, 11, 1) + datetime.timedelta(hours=5 * k) for k in range(200)], "weekday sine"),
     ([datetime.datetime(2022, 1, 1) + datetime.timedelta(days=3 * k) for k in range(420)], "day of year sine"),
@@ -261,15 +273,27 @@ def test_the_exported_c_makes_its_calendar_from_a_time(flockfit, times, wave):
     run = flockfit.run(flockfit.pipeline([{"time": str(time), "y": y} for time, y in zip(times, values)],
                                          series={"lags": 1, "form": "level"}, **FIXED))
     assert wave in run.json()["best"]["features"]
-    header, forecasts = flockfit.file(flockfit("export", run.model).stdout, ".h"), forecasts_of(run)
-    calls = "".join(f'x[0] = {last}; printf("%.17g\\n", model_predict_at(model_time{time.timetuple()[:5]}, x));\n'
-                    for time, last in list(zip(times[1:], values))[-len(forecasts):])
-    main = flockfit.file(f'#include <stdio.h>\n#include "{header}"\n'
-                         f"int main(void) {{ double x[model_feature_count] = {{0}};\n{calls} }}\n", ".c")
-    program = flockfit.fresh()
-    subprocess.run(["cc", "-std=c99", "-Wall", "-Wextra", "-Wpedantic", "-Wshadow", "-Wconversion", "-Werror", main,
-                    "-o", program, "-lm"], check=True)
-    assert list(map(float, subprocess.check_output(program).split())) == pytest.approx(numbers(forecasts))
+    forecasts = forecasts_of(run)
+    cases = [(f"model_time{time.timetuple()[:5]}", last) for time, last in zip(times[1:], values)]
+    assert predicted_in_c(flockfit, run.model, cases[-len(forecasts):]) == pytest.approx(numbers(forecasts))
+
+
+def test_the_exported_c_takes_the_times_of_forecast_if_a_series_has_no_dates(flockfit):
+    draw = random.Random(0)
+    rows = [{f"h{hour}": math.sin(hour) + draw.random() for hour in range(5)} for _ in range(30)]
+    run = flockfit.run(flockfit.pipeline(rows, series={"block": "h0:h4", "lags": 1, "form": "level"}, **FIXED))
+    assert "hour sine" in run.json()["best"]["features"]
+    ahead = printed(flockfit("forecast", run.model, flockfit.table(rows), "--steps", 7))
+    cases = zip((row["time"] for row in ahead), [rows[-1]["h4"], *numbers(ahead)])
+    assert predicted_in_c(flockfit, run.model, cases) == pytest.approx(numbers(ahead))
+
+
+def test_the_exported_c_ignores_the_time_if_a_series_has_no_calendar(flockfit):
+    rows = [{"y": math.sin(k)} for k in range(60)]
+    run = flockfit.run(flockfit.pipeline(rows, series={"lags": 1, "form": "level"}, **FIXED))
+    ahead = printed(flockfit("forecast", run.model, flockfit.table(rows)))
+    cases = [(time, rows[-1]["y"]) for time in (ahead[0]["time"], 0)]
+    assert predicted_in_c(flockfit, run.model, cases) == pytest.approx(2 * numbers(ahead))
 
 
 def test_an_ensemble_s_intervals_only_widen_beyond_the_horizon(flockfit):

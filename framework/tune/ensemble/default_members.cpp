@@ -129,6 +129,12 @@ class Roster {
   Scale power_;
 };
 
+Members suited_members(const Roster& roster, const data::Dataset& dataset) {
+  if (!dataset.schema.is_series() && !data::find_spectra(dataset.train.x).empty()) return roster.for_spectra();
+  if (dataset.schema.features.size() > policy::most_feature_widths) return roster.for_wide_table();
+  return dataset.train.has_classes() ? roster.for_classes() : roster.for_numbers();
+}
+
 }  // namespace
 
 std::string offer(host::Catalog& catalog, const Label& label) {
@@ -138,12 +144,7 @@ std::string offer(host::Catalog& catalog, const Label& label) {
 
 std::vector<Member> default_members(const FitSpec& spec, host::Catalog& catalog, const data::Dataset& dataset,
                                     bool recall_copies) {
-  const Roster roster(spec, catalog, dataset, recall_copies);
-  std::vector<Member> members = !data::find_spectra(dataset.train.x).empty() && !dataset.schema.is_series()
-                                    ? roster.for_spectra()
-                                : dataset.schema.features.size() > policy::most_feature_widths ? roster.for_wide_table()
-                                : dataset.train.has_classes()                                  ? roster.for_classes()
-                                                                                               : roster.for_numbers();
+  std::vector<Member> members = suited_members(Roster(spec, catalog, dataset, recall_copies), dataset);
   for (std::size_t k = 0; k < members.size(); ++k) {
     // What the user has set holds for every member.
     if (!spec.scale.empty()) members[k].scale = spec.scale[k % spec.scale.size()];

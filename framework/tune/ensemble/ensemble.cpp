@@ -63,7 +63,7 @@ class EnsembleFit {
         searches_(plan, context, folds_) {}
 
   Ensemble run() {
-    std::vector<Tested> members = test(first_members());
+    std::vector<Tested> members = test(first_members(), /*has_model=*/false);
     if (members.empty()) {
       throw InputError(
           "none of the candidates could be solved. Lower the range of gamma under [parameters], or scale the data.");
@@ -72,7 +72,8 @@ class EnsembleFit {
     const auto error = [&](const Tested& member) { return member.residuals(first_rows, Eigen::indexing::all).norm(); };
     std::swap(members.front(), *std::ranges::min_element(members, {}, error));
     members.resize(1);
-    for (Tested& member : test(later_members(members.front().trial()))) members.push_back(std::move(member));
+    for (Tested& member : test(later_members(members.front().trial()), /*has_model=*/true))
+      members.push_back(std::move(member));
 
     model::HeldOut held_out{members.front().parts.front().trained.held_out.method, rows_held_by_all(members)};
     std::vector<Matrix> residuals;
@@ -104,7 +105,7 @@ class EnsembleFit {
   [[nodiscard]] std::vector<const Trial*> first_members() const {
     std::vector<const Trial*> trials;
     for (const Trial& trial : plan_.trials) {
-      if (trials.empty() || trials.back()->dataset != trial.dataset) trials.push_back(&trial);
+      if (&searches_.first_of(trial) == &trial) trials.push_back(&trial);
     }
     return trials;
   }
@@ -128,8 +129,7 @@ class EnsembleFit {
 
   /// Searches and trains these members on every fold, and leaves out any that cannot be solved. After an interrupt, a
   /// model is wanted at once: one fold of the first member does for that.
-  [[nodiscard]] std::vector<Tested> test(const std::vector<const Trial*>& trials) {
-    const bool has_model = std::exchange(has_begun_, true);
+  [[nodiscard]] std::vector<Tested> test(const std::vector<const Trial*>& trials, bool has_model) {
     searches_.search(trials);
     const bool interrupted = searches_.stopped_by() == Stop::interrupted;
     const bool is_large = plan_.dataset().train.size() >= policy::large_table;
@@ -171,7 +171,6 @@ class EnsembleFit {
   data::Validation validation_;
   std::vector<data::Fold> folds_;
   MemberSearches searches_;
-  bool has_begun_ = false;
 };
 
 }  // namespace

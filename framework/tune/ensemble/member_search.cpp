@@ -49,6 +49,7 @@ MemberSearches::MemberSearches(const FitPlan& plan, const search::Context& conte
     : plan_(plan),
       context_(context),
       budget_(plan.spec.search.limits),
+      rows_(plan.forms->size() * folds.size()),
       folds_(folds.size()),
       entrants_(plan.trials.size() * folds.size()) {
   if (!budget_.covers(entrants_.size())) {
@@ -57,9 +58,7 @@ MemberSearches::MemberSearches(const FitPlan& plan, const search::Context& conte
         plan.spec.search.limits.evaluations, plan.trials.size(), counted(folds_, "fold"));
   }
   for (const Trial& trial : plan.trials) weight_left_ += folds_ * trial.default_evaluations;
-  for (std::size_t form = 0; form < plan.forms->size(); ++form) {
-    for (const data::Fold& fold : folds) rows_.push_back({searched_rows(plan.spec, plan.dataset().train, fold.train)});
-  }
+  for (const data::Fold& fold : folds) pools_.push_back(searched_rows(plan.spec, plan.dataset().train, fold.train));
 }
 
 void MemberSearches::search(const std::vector<const Trial*>& trials) {
@@ -72,7 +71,7 @@ void MemberSearches::search(const std::vector<const Trial*>& trials) {
   const Indices evaluations = share.split(weights);
   weight_left_ -= weight;
 
-  const std::size_t rows = std::min(rows_.front().pool.size(), plan_.spec.search.rows.back());
+  const std::size_t rows = std::min(pools_.front().size(), plan_.spec.search.rows.back());
   // Blocks take as much memory as one system of this size.
   const auto equivalent =
       plan_.metric == model::Metric::evidence
@@ -137,7 +136,7 @@ void MemberSearches::search_one(const Trial& trial, std::size_t fold, const Limi
   const search::Context context = context_.part(name);
   search::Budget budget(limits);
   TuningRows& rows = rows_[(trial.dataset - plan_.forms->data()) * folds_ + fold];
-  if (rows.chosen.empty()) choose_blocks(entrant, context.part("pilot"), budget, rows);
+  if (rows.chosen.empty()) rows = choose_blocks(entrant, context.part("pilot"), budget, pools_[fold]);
   if (entrant.was_interrupted() || !budget.covers(1)) return;
   entrant.design.block_rows = rows.block_rows;
   entrant.start_again();
@@ -145,18 +144,16 @@ void MemberSearches::search_one(const Trial& trial, std::size_t fold, const Limi
 }
 
 // Which rows are neighbours depends on the widths, so a short search on one random block finds those roughly.
-void MemberSearches::choose_blocks(Entrant& entrant, const search::Context& context, search::Budget& budget,
-                                   TuningRows& rows) const {
+MemberSearches::TuningRows MemberSearches::choose_blocks(Entrant& entrant, const search::Context& context,
+                                                         search::Budget& budget, const Indices& pool) const {
   const data::Samples& samples = entrant.trial().dataset->train;
   const auto drawn = [&](std::size_t count) {
-    return data::picked(rows.pool, data::subsample(rows.pool.size(), count, plan_.spec.seed));
+    return data::picked(pool, data::subsample(pool.size(), count, plan_.spec.seed));
   };
   const std::size_t most_rows = plan_.spec.search.rows.back();
   const std::size_t block_rows = plan_.spec.ensemble->block_rows;
-  if (plan_.metric != model::Metric::evidence || std::min(rows.pool.size(), most_rows) <= block_rows) {
-    rows.chosen = drawn(most_rows);
-    return;
-  }
+  if (plan_.metric != model::Metric::evidence || std::min(pool.size(), most_rows) <= block_rows)
+    return {drawn(most_rows)};
   entrant.search(context, samples.subset(drawn(block_rows)), budget.share(1, policy::pilot_divisor));
   budget.spend(entrant.evaluations.list.size());
 
@@ -168,8 +165,7 @@ void MemberSearches::choose_blocks(Entrant& entrant, const search::Context& cont
     for (const std::size_t row : candidates) keys.push_back(related_rows_key(samples, row));
   }
   const Blocks blocks = neighbourhoods(points, keys, block_rows, most_rows, plan_.spec.seed);
-  rows.chosen = data::picked(candidates, blocks.rows);
-  rows.block_rows = blocks.size;
+  return {data::picked(candidates, blocks.rows), blocks.size};
 }
 
 std::size_t MemberSearches::place_of(const Trial& trial, std::size_t fold) const {

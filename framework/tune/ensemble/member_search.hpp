@@ -25,22 +25,23 @@ class MemberSearches {
   /// Whether another member has scored so much better in every fold that training this one would be a waste.
   [[nodiscard]] bool is_outclassed(const Trial& trial) const;
 
+  /// The first member of the trial's form.
+  [[nodiscard]] const Trial& first_of(const Trial& trial) const;
+
   [[nodiscard]] Stop stopped_by() const { return stopped_by_; }
   [[nodiscard]] Evaluations take_evaluations() { return std::move(evaluations_); }
 
  private:
   /// The rows on which all members are tuned in one fold.
   struct TuningRows {
-    Indices pool;
     /// Empty until the first search has found which rows are neighbours.
     Indices chosen;
     std::size_t block_rows = 0;
   };
 
   void search_one(const Trial& trial, std::size_t fold, const Limits& limits);
-  void choose_blocks(Entrant& entrant, const search::Context& context, search::Budget& budget, TuningRows& rows) const;
-  /// The first member of the trial's form.
-  [[nodiscard]] const Trial& first_of(const Trial& trial) const;
+  [[nodiscard]] TuningRows choose_blocks(Entrant& entrant, const search::Context& context, search::Budget& budget,
+                                         const Indices& pool) const;
   [[nodiscard]] std::size_t place_of(const Trial& trial, std::size_t fold) const;
 
   const FitPlan& plan_;
@@ -48,6 +49,8 @@ class MemberSearches {
   search::Budget budget_;
   /// The default evaluations of the searches that are still to come, by which the budget is shared.
   std::size_t weight_left_ = 0;
+  /// For each fold, the rows that a search may see.
+  std::vector<Indices> pools_;
   /// For each form in turn, one for each fold.
   std::vector<TuningRows> rows_;
   std::size_t folds_;
