@@ -129,13 +129,12 @@ void choose_ensemble(FitSpec& spec, host::Catalog& catalog, const data::Dataset&
   if (spec.search.rows.empty()) {
     // Blocks take memory in proportion to their rows.
     const std::size_t affordable = affordable_rows(spec) * affordable_rows(spec) / ensemble.block_rows;
-    // A series that is tuned on folds is short, and its samples repeat the same few targets.
-    const std::size_t on_folds =
-        dataset.schema.is_series() ? std::max<std::size_t>(500, means.searched_rows / 12) : means.searched_rows / 6;
-    spec.search.rows = by_evidence ? Indices{std::clamp(affordable, policy::fewest_round_rows, means.searched_rows)}
-                                   : affordable_rounds(spec, {std::min(policy::last_round_rows, on_folds)});
+    spec.search.rows = by_evidence
+                           ? Indices{std::clamp(affordable, policy::fewest_round_rows, means.searched_rows)}
+                           : affordable_rounds(spec, {std::min(policy::last_round_rows, means.searched_rows / 6)});
   }
-  if (spec.model.exact_rows == 0) spec.model.exact_rows = means.exact_rows;
+  // A series is trained in both forms, and a low rank forecasts it as well as an exact solve does.
+  if (spec.model.exact_rows == 0) spec.model.exact_rows = means.exact_rows / (dataset.schema.is_series() ? 2 : 1);
   if (spec.model.centres == 0) spec.model.centres = means.centres;
 }
 
@@ -154,13 +153,12 @@ void choose_automatically(FitSpec& spec, host::Catalog& catalog, const data::Dat
   const bool stacks = spec.ensemble || (search.kernel.empty() && samples.size() >= policy::fewest_ensemble_rows &&
                                         units >= 2 * policy::calibration_folds);
   // Folds would see only a small part of a large table, and its many blocks can keep related rows apart too.
+  // So can those of a series, whose samples share a target only if they forecast the same time.
   const bool blocks_part_rows =
-      stacks && samples.size() > 2 * policy::last_round_rows && units >= policy::fewest_units_for_blocks;
-  // A longer series gives each value one origin, so its samples share no targets.
-  const bool has_single_origins = stacks && dataset.schema.is_series() && units == samples.size();
+      stacks && (dataset.schema.is_series() ||
+                 (samples.size() > 2 * policy::last_round_rows && units >= policy::fewest_units_for_blocks));
   if (search.objectives.empty()) {
-    search.objectives = {
-        !blocks_part_rows && !has_single_origins && shares_targets(dataset, spec.validation) ? "mse" : "evidence"};
+    search.objectives = {!blocks_part_rows && shares_targets(dataset, spec.validation) ? "mse" : "evidence"};
   }
   const bool by_evidence = search.objectives.front() == "evidence";
   const bool in_time_order = dataset.ordered || spec.validation.method == ValidationMethod::rolling;

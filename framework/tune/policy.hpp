@@ -68,6 +68,8 @@ inline constexpr std::ptrdiff_t most_warped_columns = 120;
 inline constexpr std::ptrdiff_t most_projected_columns = 120;
 /// From here on, one member learns the logarithm of a target that is never negative.
 inline constexpr double clear_skewness = 0.5;
+/// A series whose lowest value is this share of its highest is unlikely to turn negative.
+inline constexpr double clear_of_zero = 0.2;
 /// On a smaller budget for each search, it is better to tune fewer members.
 inline constexpr std::size_t fewest_evaluations = 12;
 /// The pilot search gets this part of the first member's budget.

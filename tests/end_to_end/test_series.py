@@ -304,7 +304,22 @@ def test_an_ensemble_s_intervals_only_widen_beyond_the_horizon(flockfit):
     assert all(later > earlier - 1e-9 for earlier, later in zip(widths, widths[1:])) and widths[-1] > widths[0]
 
 
-def test_an_ensemble_tunes_by_the_evidence_unless_samples_share_a_value(flockfit):
-    for days, objective in ((200, "mse"), (1000, "evidence")):
-        run = flockfit.run(flockfit.pipeline(load(days), series={"horizon": 3}, search={"effort": "quick"}))
-        assert f'objectives = ["{objective}"]' in (run.folder / "pipeline.toml").read_text()
+@pytest.mark.parametrize("count, horizon", [(40, 2), (120, 3), (400, 10)])
+def test_an_ensemble_does_not_learn_noise_from_samples_that_share_a_value(flockfit, count, horizon):
+    draw = random.Random(0)
+    rows = [{"y": draw.gauss(0, 1)} for _ in range(count)]
+    run = flockfit.run(flockfit.pipeline(rows, series={"horizon": horizon}, search={"effort": "standard"}))
+    assert 'objectives = ["evidence"]' in (run.folder / "pipeline.toml").read_text()
+    assert run.json()["train"]["rmse"] > 0.7 and run.json()["test"]["rmse"] < 1.4
+
+
+def test_an_ensemble_learns_seasons_that_grow_with_the_level(flockfit):
+    draw, level = random.Random(0), [math.exp(math.sin(k / 40) / 2) for k in range(700)]
+    rows = [{"sales": size * (3 + k % 7) * math.exp(draw.gauss(0, 0.02))} for k, size in enumerate(level)]
+    series = {"horizon": 3, "season": 7, "form": "level"}
+    chosen, untransformed = (flockfit.run(flockfit.pipeline(rows, series=series, search={"effort": "standard"}, **more))
+                             for more in ({}, {"model": {"transform": "none"}}))
+    assert 'transform = "sqrt"' in (chosen.folder / "pipeline.toml").read_text()
+    assert chosen.json()["validation"]["rmse"] < untransformed.json()["validation"]["rmse"]
+    outage = flockfit.table([*rows, {"sales": 0}])
+    assert "Learned" in flockfit("update", chosen.model, outage, "--out", chosen.model).stdout

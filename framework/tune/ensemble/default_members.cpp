@@ -18,6 +18,7 @@ class Roster {
         recall_copies_(recall_copies),
         is_large_(samples_.size() >= policy::large_table),
         follows_time_(dataset.ordered),
+        has_floor_(!spec.model.bounds.empty() && spec.model.bounds.front() >= 0),
         // A power transform would bend a series' trend, and its lags all but equal each other.
         plain_(dataset.schema.is_series() || data::learn_recombination(Scale::differences, samples_.x).empty()
                    ? Scale::balanced
@@ -50,6 +51,22 @@ class Roster {
                                 : Member{"sharp", sharp(), plain_, Transform::none, 2, true});
     members.push_back({"even", even(), plain_});
     if (is_positive) members.push_back({"root", adaptive(), plain_, Transform::sqrt, 0.5, !is_large_});
+    return members;
+  }
+
+  /// The errors of neighbouring forecasts are alike, and learned projections would fit them. Seasons and other effects
+  /// often multiply each other, which a root allows for. Unlike a logarithm, it can go on to learn an outage's zeros.
+  [[nodiscard]] Members for_series() const {
+    if (effort_ == Effort::quick) return {{"plain", adaptive(), plain_, Transform::none, 1}};
+    const Matrix actual = samples_.actual();
+    const bool stays_positive = actual.minCoeff() >= (has_floor_ ? 0 : policy::clear_of_zero * actual.maxCoeff());
+    Members members{{"stiff", adaptive(), plain_, Transform::none, 3},
+                    {"supple", adaptive(), plain_, stays_positive ? Transform::sqrt : Transform::none, 0.5, true}};
+    if (can_warp()) members.emplace_back(warped(0.5)).builds_on_first = true;
+    members.push_back({"linear", "linear", plain_});
+    if (effort_ != Effort::thorough) return members;
+    members.push_back({"sharp", adaptive("sharp", {{"smoothness", 0.5}}), plain_, Transform::none, 2, true});
+    members.push_back({"even", even(), plain_});
     return members;
   }
 
@@ -125,6 +142,8 @@ class Roster {
   bool recall_copies_;
   bool is_large_;
   bool follows_time_;
+  /// Whether the target's bounds rule out negative values.
+  bool has_floor_;
   Scale plain_;
   Scale power_;
 };
@@ -132,6 +151,7 @@ class Roster {
 Members suited_members(const Roster& roster, const data::Dataset& dataset) {
   if (!dataset.schema.is_series() && !data::find_spectra(dataset.train.x).empty()) return roster.for_spectra();
   if (dataset.schema.features.size() > policy::most_feature_widths) return roster.for_wide_table();
+  if (dataset.schema.is_series()) return roster.for_series();
   return dataset.train.has_classes() ? roster.for_classes() : roster.for_numbers();
 }
 

@@ -152,8 +152,9 @@ MemberSearches::TuningRows MemberSearches::choose_blocks(Entrant& entrant, const
   };
   const std::size_t most_rows = plan_.spec.search.rows.back();
   const std::size_t block_rows = plan_.spec.ensemble->block_rows;
-  if (plan_.metric != model::Metric::evidence || std::min(pool.size(), most_rows) <= block_rows)
-    return {drawn(most_rows)};
+  const bool repeats_targets = samples.target_count() < samples.size();
+  const bool is_one_block = !repeats_targets && std::min(pool.size(), most_rows) <= block_rows;
+  if (plan_.metric != model::Metric::evidence || is_one_block) return {drawn(most_rows)};
   entrant.search(context, samples.subset(drawn(block_rows)), budget.share(1, policy::pilot_divisor));
   budget.spend(entrant.evaluations.list.size());
 
@@ -161,7 +162,7 @@ MemberSearches::TuningRows MemberSearches::choose_blocks(Entrant& entrant, const
   Matrix points = (*entrant.design.inputs)(samples.x(candidates, Eigen::indexing::all));
   if (entrant.has_score()) points *= model::column_relevance(entrant.design, entrant.best.candidate).asDiagonal();
   std::vector<double> keys;
-  if (samples.target_count() < samples.size() || (!samples.groups.empty() && !data::are_mostly_alone(samples.groups))) {
+  if (repeats_targets || (!samples.groups.empty() && !data::are_mostly_alone(samples.groups))) {
     for (const std::size_t row : candidates) keys.push_back(related_rows_key(samples, row));
   }
   const Blocks blocks = neighbourhoods(points, keys, block_rows, most_rows, plan_.spec.seed);
