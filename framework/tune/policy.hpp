@@ -80,6 +80,8 @@ inline constexpr double nudge = 0.05;
 inline constexpr std::size_t bootstrap_samples = 32;
 /// A member whose evidence is worse by this has errors about 1.5 times as large.
 inline constexpr double hopeless_evidence = 0.8;
+/// One whose evidence is better by this has errors about 2% smaller.
+inline constexpr double clearly_better_evidence = 0.04;
 /// A lighter member is not worth its time at prediction.
 inline constexpr double least_member_weight = 0.06;
 /// A member keeps the terms of as many folds as its share of this number.
@@ -94,11 +96,14 @@ struct Means {
   std::size_t evaluations;
   std::size_t exact_rows;
   std::size_t centres;
+  /// On more rows, a further member takes so long to train that it must promise more than the first.
+  std::size_t stacked_rows;
 };
 
 inline Means of(std::optional<Effort> effort) {
-  constexpr std::array means{Means{60, 240, 3000, 30, 6000, 768}, Means{1000, 400, 8000, 50, 8000, 1536},
-                             Means{4000, 800, 30000, 100, 15000, 3072}};
+  constexpr std::array means{Means{60, 240, 3000, 30, 6000, 768, 150000},
+                             Means{1000, 400, 8000, 50, 8000, 1536, 150000},
+                             Means{4000, 800, 30000, 100, 15000, 3072, 1500000}};
   return means.at(static_cast<std::size_t>(effort.value_or(Effort::standard)));
 }
 

@@ -25,6 +25,8 @@ constexpr std::size_t most_judging_rows = 20000;
 constexpr std::size_t cells_on_trial = 96;
 /// The share of the squared error that a larger model has to remove.
 constexpr double worthwhile_gain = 0.003;
+/// Beyond this many rows, finding each row's cells takes longer than the low-rank model does.
+constexpr double rows_for_quick_cells = 1e5;
 
 /// The samples in the order in which they are learned.
 struct Stages {
@@ -141,7 +143,7 @@ class LargeTraining {
   [[nodiscard]] bool can_afford(std::size_t rank) const {
     const auto work = static_cast<double>(x_.rows()) * static_cast<double>(rank * rank);
     // Who asks for fewer centres wants to wait less, on the longest tables too.
-    const double share = rank <= first_rank ? 1 : std::pow(static_cast<double>(most_centres_) / highest_rank, 3);
+    const double share = rank <= first_rank ? 1 : std::pow(static_cast<double>(most_centres_) / highest_rank, 2);
     return rank <= std::min(most_centres_, stages_.first_judge) && NystromSolver::bytes_for(rank) <= spare_bytes_ &&
            work <= share * most_low_rank_work;
   }
@@ -181,9 +183,12 @@ class LargeTraining {
     const std::size_t end = stages_.end_judge;
     const double bytes =
         spare_bytes_ - NystromSolver::bytes_for(term_.centres.rows()) - LocalFit::bytes_for(x_.rows(), x_.cols());
+    // Who asks for fewer centres waits for slow cells only if they gain much.
+    const double slowness = most_centres_ < highest_rank ? static_cast<double>(x_.rows()) / rows_for_quick_cells : 1;
+    const double gain = worthwhile_gain * std::clamp(slowness, 1.0, 10.0);
     // What the centres miss cannot be learned while it is far below the noise, whose variance is 1 / gamma.
     const double missed = term_.gamma * solver_.residual_variance(matrix(first, std::min(end, first + probed_rows)));
-    if (missed < 10 * worthwhile_gain || bytes < triangle_bytes(first_rank) || stop_requested()) return {};
+    if (missed < 10 * gain || bytes < triangle_bytes(first_rank) || stop_requested()) return {};
 
     LocalFit local(kernel_, x_, weights_, term_.gamma, bytes, seed_);
     const Indices judges = local.rows_in_first(cells_on_trial, data::positions(first, end));
@@ -191,7 +196,7 @@ class LargeTraining {
     const Matrix errors = left(judges, Eigen::indexing::all);
     const Matrix corrections =
         local.fit(cells_on_trial, left.topRows(first)).correction(kernel_, x_(judges, Eigen::indexing::all));
-    if ((errors - corrections).squaredNorm() < (1 - worthwhile_gain) * errors.squaredNorm()) return local;
+    if ((errors - corrections).squaredNorm() < (1 - gain) * errors.squaredNorm()) return local;
     return {};
   }
 

@@ -108,13 +108,16 @@ const Entrant* MemberSearches::find(const Trial& trial, std::size_t fold) const 
 // Members of one form are scored on the same rows, so their evidences compare unless their transforms differ.
 bool MemberSearches::is_outclassed(const Trial& trial) const {
   if (plan_.metric != model::Metric::evidence) return false;
+  const bool is_long = trial.dataset->train.size() > policy::of(plan_.spec.search.effort).stacked_rows;
   const auto outclasses = [&](const Trial& other) {
-    if (other.dataset != trial.dataset || other.member.transform != trial.member.transform) return false;
+    if (&other == &trial || other.dataset != trial.dataset || other.member.transform != trial.member.transform)
+      return false;
+    const double margin =
+        is_long && &other == &first_of(trial) ? -policy::clearly_better_evidence : policy::hopeless_evidence;
     for (std::size_t fold = 0; fold < folds_; ++fold) {
       const Entrant* const own = find(trial, fold);
       const Entrant* const rival = find(other, fold);
-      if (own == nullptr || rival == nullptr || own->best.score < rival->best.score + policy::hopeless_evidence)
-        return false;
+      if (own == nullptr || rival == nullptr || own->best.score < rival->best.score + margin) return false;
     }
     return true;
   };

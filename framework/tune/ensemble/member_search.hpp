@@ -22,7 +22,8 @@ class MemberSearches {
   /// Null if that search was left out, ran out of time at its start, or could solve no candidate.
   [[nodiscard]] const Entrant* find(const Trial& trial, std::size_t fold) const;
 
-  /// Whether another member has scored so much better in every fold that training this one would be a waste.
+  /// Whether another member has scored so much better in every fold that training this one would be a waste. On a
+  /// very long table, so is training any member that does not clearly beat the first.
   [[nodiscard]] bool is_outclassed(const Trial& trial) const;
 
   /// The first member of the trial's form.
