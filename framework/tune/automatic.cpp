@@ -109,7 +109,9 @@ void choose_ensemble(FitSpec& spec, host::Catalog& catalog, const data::Dataset&
                      bool recall_copies) {
   const policy::Means means = policy::of(spec.search.effort = spec.search.effort.value_or(Effort::standard));
   const std::size_t quarter = std::max<std::size_t>(1, dataset.train.size() / policy::calibration_folds);
-  const std::size_t folds = std::min((means.held_out_rows + quarter - 1) / quarter, policy::calibration_folds);
+  const std::size_t folds = dataset.train.size() <= means.held_out_rows
+                                ? means.folds
+                                : std::min((means.held_out_rows + quarter - 1) / quarter, policy::calibration_folds);
   EnsembleOptions& ensemble = spec.ensemble ? *spec.ensemble : spec.ensemble.emplace();
   const std::size_t budget = spec.search.limits.evaluations;
   const std::size_t searches = budget == 0 ? SIZE_MAX : std::max<std::size_t>(1, budget / policy::fewest_evaluations);

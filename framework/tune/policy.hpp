@@ -84,12 +84,12 @@ inline constexpr double hopeless_evidence = 0.8;
 inline constexpr double clearly_better_evidence = 0.04;
 /// A lighter member is not worth its time at prediction.
 inline constexpr double least_member_weight = 0.06;
-/// A member keeps the terms of as many folds as its share of this number.
-inline constexpr double terms_for_all_weight = 8;
 
 struct Means {
   /// Folds are held out until they have this many rows.
   std::size_t held_out_rows;
+  /// For a table that has no more rows than that. Any other is cut into quarters.
+  std::size_t folds;
   std::size_t block_rows;
   std::size_t searched_rows;
   /// For one search.
@@ -98,12 +98,14 @@ struct Means {
   std::size_t centres;
   /// On more rows, a further member takes so long to train that it must promise more than the first.
   std::size_t stacked_rows;
+  /// A member keeps the terms of as many folds as its share of this number.
+  double terms;
 };
 
 inline Means of(std::optional<Effort> effort) {
-  constexpr std::array means{Means{60, 240, 3000, 30, 6000, 768, 150000},
-                             Means{1000, 400, 8000, 50, 8000, 1536, 150000},
-                             Means{4000, 800, 30000, 100, 15000, 3072, 1500000}};
+  constexpr std::array means{Means{60, 4, 240, 3000, 30, 6000, 768, 150000, 8},
+                             Means{1000, 4, 400, 8000, 50, 8000, 1536, 150000, 8},
+                             Means{4000, 8, 800, 30000, 100, 15000, 3072, 1500000, 32}};
   return means.at(static_cast<std::size_t>(effort.value_or(Effort::standard)));
 }
 

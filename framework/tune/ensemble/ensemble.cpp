@@ -34,15 +34,14 @@ Indices rows_held_by_all(const std::vector<Tested>& members) {
 
 /// The terms of the members that have weight, the heaviest first. The mean of a member's folds predicts better than any
 /// one of them, but not by enough to pay for the time if the member is light or has few parameters.
-std::vector<Part> weighted_parts(std::vector<Tested> members, const Vector& weights) {
+std::vector<Part> weighted_parts(std::vector<Tested> members, const Vector& weights, double terms) {
   Indices order = data::positions(0, members.size());
   std::ranges::stable_sort(order, std::greater{}, [&](std::size_t k) { return weights[k]; });
   std::vector<Part> parts;
   for (const std::size_t k : order) {
     std::vector<Part>& own = members[k].parts;
     const bool is_simple = members[k].trial().design.parameters.searched() <= policy::most_simplex_parameters;
-    const auto deserved =
-        static_cast<std::size_t>(std::ceil(weights[k] * (is_simple ? 1 : policy::terms_for_all_weight)));
+    const auto deserved = static_cast<std::size_t>(std::ceil(weights[k] * (is_simple ? 1 : terms)));
     // The last fold is the latest, if the rows are in time order.
     own.erase(own.begin(), own.end() - std::min(deserved, own.size()));
     for (Part& part : own) {
@@ -90,7 +89,9 @@ class EnsembleFit {
           {trial.member, stacked.weights[k],
            model::measure(actual, actual - residuals[k], trial.design.class_weights).headline()});
     }
-    ensemble.final = finish_model(plan_, weighted_parts(std::move(members), stacked.weights), std::move(held_out));
+    const double terms = policy::of(plan_.spec.search.effort).terms;
+    ensemble.final =
+        finish_model(plan_, weighted_parts(std::move(members), stacked.weights, terms), std::move(held_out));
     const Choice& leader = ensemble.final.choice;
     ensemble.search = {.objective = plan_.spec.search.objectives.front(),
                        .optimizer = plan_.chain.title(),
