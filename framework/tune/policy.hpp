@@ -70,6 +70,8 @@ inline constexpr std::ptrdiff_t most_projected_columns = 120;
 inline constexpr double clear_skewness = 0.5;
 /// A series whose lowest value is this share of its highest is unlikely to turn negative.
 inline constexpr double clear_of_zero = 0.2;
+/// A factor on the validation error of a trending series' levels, where they compete with its changes.
+inline constexpr double trending_level_penalty = 1.1;
 /// On a smaller budget for each search, it is better to tune fewer members.
 inline constexpr std::size_t fewest_evaluations = 12;
 /// The pilot search gets this part of the first member's budget.

@@ -2,6 +2,7 @@
 import csv
 import datetime
 import io
+import itertools
 import math
 import random
 import subprocess
@@ -323,3 +324,12 @@ def test_an_ensemble_learns_seasons_that_grow_with_the_level(flockfit):
     assert chosen.json()["validation"]["rmse"] < untransformed.json()["validation"]["rmse"]
     outage = flockfit.table([*rows, {"sales": 0}])
     assert "Learned" in flockfit("update", chosen.model, outage, "--out", chosen.model).stdout
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_an_ensemble_carries_a_drift_far_beyond_its_horizon(flockfit, seed):
+    draw = random.Random(seed)
+    values = list(itertools.accumulate(draw.gauss(1, 3) for _ in range(250)))
+    table = flockfit.table([{"y": value} for value in values])
+    run = flockfit.run(table, command="fit")
+    assert numbers(printed(flockfit("forecast", run.model, table, "--steps", 100)))[-1] > values[-1] + 40

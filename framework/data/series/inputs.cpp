@@ -3,7 +3,7 @@
 
 #include "base/error.hpp"
 #include "data/samples.hpp"
-#include "data/series/layout.hpp"
+#include "data/series/series.hpp"
 #include "data/times.hpp"
 
 namespace flockfit::data {
@@ -69,14 +69,8 @@ Indices calendar_cycles(const SeriesLayout& layout, double span) {
   return cycles;
 }
 
-// Whether the first and last thirds have clearly different means. Such a covariate is likely to leave its training
-// range.
-bool changes_level(const Observations& observations, TimeIndex last) {
-  const Eigen::Map<const Eigen::ArrayXd> values(observations.values.data(),
-                                                static_cast<Eigen::Index>(observations.count_until(last)));
-  const Eigen::Index third = values.size() / 3;
-  return third > 0 && std::abs(values.tail(third).mean() - values.head(third).mean()) >
-                          1.5 * std::sqrt((values - values.mean()).square().mean());
+Vector values_until(const Observations& observations, TimeIndex last) {
+  return Vector::Map(observations.values.data(), static_cast<Eigen::Index>(observations.count_until(last)));
 }
 
 void add_covariate_inputs(SeriesLayout& layout, const History& history, TimeIndex last) {
@@ -87,7 +81,8 @@ void add_covariate_inputs(SeriesLayout& layout, const History& history, TimeInde
       for (const std::size_t lag : layout.input_lags) layout.inputs.push_back({Source::delayed, number, lag});
       continue;
     }
-    if (layout.changes && covariate.column.levels.empty() && changes_level(history.covariates[number], last)) {
+    if (layout.changes && covariate.column.levels.empty() &&
+        changes_level(values_until(history.covariates[number], last))) {
       layout.inputs.push_back({Source::change, number});
       continue;
     }

@@ -204,6 +204,12 @@ Samples samples_of(const Schema& schema, const History& history, std::span<const
   return samples;
 }
 
+bool changes_level(const Vector& values) {
+  const Eigen::Index third = values.size() / 3;
+  return third > 0 && std::abs(values.tail(third).mean() - values.head(third).mean()) >
+                          1.5 * std::sqrt((values.array() - values.mean()).square().mean());
+}
+
 std::vector<Dataset> series_datasets(const Series& series, std::size_t first, std::size_t cut, std::size_t end) {
   const SeriesLayout& layout = *series.forms.front().series;
   const Observations& target = series.history.target;

@@ -45,6 +45,9 @@ struct ForecastCase {
 /// One sample for each case. Where the history has no value for the target, `y` is NaN and the row is 0.
 [[nodiscard]] Samples samples_of(const Schema& schema, const History& history, std::span<const ForecastCase> cases);
 
+/// Whether the first and last thirds have clearly different means. Later values are then likely to leave their range.
+[[nodiscard]] bool changes_level(const Vector& values);
+
 /// A whole series, with its test period.
 struct Series {
   /// A schema for each form, chosen without the test rows. They hold no recent history yet.

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "base/parallel.hpp"
+#include "data/series/series.hpp"
 #include "model/memory.hpp"
 #include "tune/ensemble/member_search.hpp"
 #include "tune/ensemble/stacking.hpp"
@@ -30,6 +31,11 @@ Indices rows_held_by_all(const std::vector<Tested>& members) {
     return std::ranges::any_of(members, [&](const Tested& member) { return std::isnan(member.residuals(row, 0)); });
   });
   return rows;
+}
+
+/// Levels flatten a trend further ahead than any fold looks, so on such a series they have to be clearly better.
+double form_penalty(const data::Dataset& form) {
+  return form.form == "level" && data::changes_level(form.train.y.col(0)) ? policy::trending_level_penalty : 1;
 }
 
 /// The terms of the members that have weight, the heaviest first. The mean of a member's folds predicts better than any
@@ -68,7 +74,9 @@ class EnsembleFit {
           "none of the candidates could be solved. Lower the range of gamma under [parameters], or scale the data.");
     }
     const Indices first_rows = rows_held_by_all(members);
-    const auto error = [&](const Tested& member) { return member.residuals(first_rows, Eigen::indexing::all).norm(); };
+    const auto error = [&](const Tested& member) {
+      return form_penalty(*member.trial().dataset) * member.residuals(first_rows, Eigen::indexing::all).norm();
+    };
     std::swap(members.front(), *std::ranges::min_element(members, {}, error));
     members.resize(1);
     for (Tested& member : test(later_members(members.front().trial()), /*has_model=*/true))
