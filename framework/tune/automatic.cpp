@@ -136,8 +136,9 @@ void choose_ensemble(FitSpec& spec, host::Catalog& catalog, const data::Dataset&
                            : affordable_rounds(spec, {std::min(policy::last_round_rows, means.searched_rows / 6)});
   }
   // A series is trained in both forms, and a low rank forecasts it as well as an exact solve does.
-  if (spec.model.exact_rows == 0) spec.model.exact_rows = means.exact_rows / (dataset.schema.is_series() ? 2 : 1);
-  if (spec.model.centres == 0) spec.model.centres = means.centres;
+  const std::size_t divisor = dataset.schema.is_series() ? 2 : 1;
+  if (spec.model.exact_rows == 0) spec.model.exact_rows = means.exact_rows / divisor;
+  if (spec.model.centres == 0) spec.model.centres = means.centres / divisor;
 }
 
 }  // namespace

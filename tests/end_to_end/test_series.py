@@ -314,15 +314,17 @@ def test_an_ensemble_does_not_learn_noise_from_samples_that_share_a_value(flockf
     assert run.json()["train"]["rmse"] > 0.7 and run.json()["test"]["rmse"] < 1.4
 
 
-def test_an_ensemble_learns_seasons_that_grow_with_the_level(flockfit):
-    draw, level = random.Random(0), [math.exp(math.sin(k / 40) / 2) for k in range(700)]
-    rows = [{"sales": size * (3 + k % 7) * math.exp(draw.gauss(0, 0.02))} for k, size in enumerate(level)]
-    series = {"horizon": 3, "season": 7, "form": "level"}
+def test_an_ensemble_learns_effects_that_multiply_and_then_an_outage(flockfit):
+    draw = random.Random(0)
+    rows = [{name: draw.uniform(1, 2) for name in ("reach", "appeal", "stock")} for _ in range(200)]
+    for row in rows:
+        row["sales"] = math.prod(row.values()) ** 2 * math.exp(draw.gauss(0, 0.01))
+    series = {"known": ["reach", "appeal", "stock"]}
     chosen, untransformed = (flockfit.run(flockfit.pipeline(rows, series=series, search={"effort": "standard"}, **more))
                              for more in ({}, {"model": {"transform": "none"}}))
     assert 'transform = "sqrt"' in (chosen.folder / "pipeline.toml").read_text()
     assert chosen.json()["validation"]["rmse"] < untransformed.json()["validation"]["rmse"]
-    outage = flockfit.table([*rows, {"sales": 0}])
+    outage = flockfit.table([*rows, {**rows[0], "sales": 0}])
     assert "Learned" in flockfit("update", chosen.model, outage, "--out", chosen.model).stdout
 
 
@@ -333,3 +335,10 @@ def test_an_ensemble_carries_a_drift_far_beyond_its_horizon(flockfit, seed):
     table = flockfit.table([{"y": value} for value in values])
     run = flockfit.run(table, command="fit")
     assert numbers(printed(flockfit("forecast", run.model, table, "--steps", 100)))[-1] > values[-1] + 40
+
+
+def test_a_backtest_slides_an_ensemble_that_was_approximated(flockfit):
+    file = flockfit.pipeline(load(300), search={"effort": "standard"}, model={"exact_rows": 100, "centres": 96})
+    result = flockfit.run(file, command="backtest").json()
+    exact = flockfit.run(file, "--set", "model.exact_rows=1000", command="backtest").json()
+    assert result["test"]["rmse"] == pytest.approx(exact["test"]["rmse"], rel=0.2)
