@@ -338,7 +338,8 @@ def test_an_ensemble_carries_a_drift_far_beyond_its_horizon(flockfit, seed):
 
 
 def test_a_backtest_slides_an_ensemble_that_was_approximated(flockfit):
-    file = flockfit.pipeline(load(300), search={"effort": "standard"}, model={"exact_rows": 100, "centres": 96})
+    file = flockfit.pipeline(load(300), series={"horizon": 1}, search={"effort": "standard"},
+                             model={"exact_rows": 100, "centres": 96})
     result = flockfit.run(file, command="backtest").json()
     exact = flockfit.run(file, "--set", "model.exact_rows=1000", command="backtest").json()
     assert result["test"]["rmse"] == pytest.approx(exact["test"]["rmse"], rel=0.2)
