@@ -156,7 +156,7 @@ void choose_automatically(FitSpec& spec, host::Catalog& catalog, const data::Dat
   const bool stacks = spec.ensemble || (search.kernel.empty() && samples.size() >= policy::fewest_ensemble_rows &&
                                         units >= 2 * policy::calibration_folds);
   // Folds would see only a small part of a large table, and its many blocks can keep related rows apart too.
-  // So can those of a series, whose samples share a target only if they forecast the same time.
+  // In a series, the related samples are those that forecast the same time, and blocks always part them.
   const bool blocks_part_rows =
       stacks && (dataset.schema.is_series() ||
                  (samples.size() > 2 * policy::last_round_rows && units >= policy::fewest_units_for_blocks));

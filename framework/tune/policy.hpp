@@ -68,7 +68,7 @@ inline constexpr std::ptrdiff_t most_warped_columns = 120;
 inline constexpr std::ptrdiff_t most_projected_columns = 120;
 /// From here on, one member learns the logarithm of a target that is never negative.
 inline constexpr double clear_skewness = 0.5;
-/// A series whose lowest value is this share of its highest is unlikely to turn negative.
+/// A steady series whose lowest value is this share of its highest is unlikely to turn negative.
 inline constexpr double clear_of_zero = 0.2;
 /// A factor on the validation error of a trending series' levels, where they compete with its changes.
 inline constexpr double trending_level_penalty = 1.1;

@@ -343,3 +343,11 @@ def test_a_backtest_slides_an_ensemble_that_was_approximated(flockfit):
     result = flockfit.run(file, command="backtest").json()
     exact = flockfit.run(file, "--set", "model.exact_rows=1000", command="backtest").json()
     assert result["test"]["rmse"] == pytest.approx(exact["test"]["rmse"], rel=0.2)
+
+
+def test_a_backtest_follows_a_falling_series_below_zero(flockfit):
+    draw = random.Random(0)
+    rows = [{"y": 200 - k + draw.gauss(0, 1)} for k in range(300)]
+    file = flockfit.pipeline(rows, data={"test_fraction": 0.5}, series={"retune_every": 60},
+                             search={"effort": "standard"})
+    assert flockfit.run(file, command="backtest").json()["test"]["rmse"] < 1.5

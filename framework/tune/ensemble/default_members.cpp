@@ -1,6 +1,7 @@
 #include "tune/ensemble/default_members.hpp"
 
 #include "data/input_map.hpp"
+#include "data/series/series.hpp"
 #include "tune/policy.hpp"
 
 namespace flockfit::tune {
@@ -58,8 +59,10 @@ class Roster {
   /// often multiply each other, which a root allows for. Unlike a logarithm, it can go on to learn an outage's zeros.
   [[nodiscard]] Members for_series() const {
     if (effort_ == Effort::quick) return {{"plain", adaptive(), plain_, Transform::none, 1}};
-    const Matrix actual = samples_.actual();
-    const bool stays_positive = actual.minCoeff() >= (has_floor_ ? 0 : policy::clear_of_zero * actual.maxCoeff());
+    const Vector actual = samples_.actual().col(0);
+    const bool is_clear_of_zero =
+        actual.minCoeff() > policy::clear_of_zero * actual.maxCoeff() && !data::changes_level(actual);
+    const bool stays_positive = actual.minCoeff() >= 0 && (has_floor_ || is_clear_of_zero);
     Members members{{"stiff", adaptive(), plain_, Transform::none, 3},
                     {"supple", adaptive(), plain_, stays_positive ? Transform::sqrt : Transform::none, 0.5, true}};
     if (can_warp()) members.emplace_back(warped(0.5)).builds_on_first = true;
