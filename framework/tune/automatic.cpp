@@ -109,7 +109,9 @@ void choose_ensemble(FitSpec& spec, host::Catalog& catalog, const data::Dataset&
                      bool recall_copies) {
   const policy::Means means = policy::of(spec.search.effort = spec.search.effort.value_or(Effort::standard));
   const std::size_t quarter = std::max<std::size_t>(1, dataset.train.size() / policy::calibration_folds);
-  const std::size_t folds = std::min((means.held_out_rows + quarter - 1) / quarter, policy::calibration_folds);
+  const std::size_t folds = dataset.train.size() <= means.held_out_rows
+                                ? means.folds
+                                : std::min((means.held_out_rows + quarter - 1) / quarter, policy::calibration_folds);
   EnsembleOptions& ensemble = spec.ensemble ? *spec.ensemble : spec.ensemble.emplace();
   const std::size_t budget = spec.search.limits.evaluations;
   const std::size_t searches = budget == 0 ? SIZE_MAX : std::max<std::size_t>(1, budget / policy::fewest_evaluations);
@@ -129,14 +131,14 @@ void choose_ensemble(FitSpec& spec, host::Catalog& catalog, const data::Dataset&
   if (spec.search.rows.empty()) {
     // Blocks take memory in proportion to their rows.
     const std::size_t affordable = affordable_rows(spec) * affordable_rows(spec) / ensemble.block_rows;
-    // A series that is tuned on folds is short, and its samples repeat the same few targets.
-    const std::size_t on_folds =
-        dataset.schema.is_series() ? std::max<std::size_t>(500, means.searched_rows / 12) : means.searched_rows / 6;
-    spec.search.rows = by_evidence ? Indices{std::clamp(affordable, policy::fewest_round_rows, means.searched_rows)}
-                                   : affordable_rounds(spec, {std::min(policy::last_round_rows, on_folds)});
+    spec.search.rows = by_evidence
+                           ? Indices{std::clamp(affordable, policy::fewest_round_rows, means.searched_rows)}
+                           : affordable_rounds(spec, {std::min(policy::last_round_rows, means.searched_rows / 6)});
   }
-  if (spec.model.exact_rows == 0) spec.model.exact_rows = means.exact_rows;
-  if (spec.model.centres == 0) spec.model.centres = means.centres;
+  // A series is trained in both forms, and a low rank forecasts it as well as an exact solve does.
+  const std::size_t divisor = dataset.schema.is_series() ? 2 : 1;
+  if (spec.model.exact_rows == 0) spec.model.exact_rows = means.exact_rows / divisor;
+  if (spec.model.centres == 0) spec.model.centres = means.centres / divisor;
 }
 
 }  // namespace
@@ -154,13 +156,12 @@ void choose_automatically(FitSpec& spec, host::Catalog& catalog, const data::Dat
   const bool stacks = spec.ensemble || (search.kernel.empty() && samples.size() >= policy::fewest_ensemble_rows &&
                                         units >= 2 * policy::calibration_folds);
   // Folds would see only a small part of a large table, and its many blocks can keep related rows apart too.
+  // In a series, the related samples are those that forecast the same time, and blocks always part them.
   const bool blocks_part_rows =
-      stacks && samples.size() > 2 * policy::last_round_rows && units >= policy::fewest_units_for_blocks;
-  // A longer series gives each value one origin, so its samples share no targets.
-  const bool has_single_origins = stacks && dataset.schema.is_series() && units == samples.size();
+      stacks && (dataset.schema.is_series() ||
+                 (samples.size() > 2 * policy::last_round_rows && units >= policy::fewest_units_for_blocks));
   if (search.objectives.empty()) {
-    search.objectives = {
-        !blocks_part_rows && !has_single_origins && shares_targets(dataset, spec.validation) ? "mse" : "evidence"};
+    search.objectives = {!blocks_part_rows && shares_targets(dataset, spec.validation) ? "mse" : "evidence"};
   }
   const bool by_evidence = search.objectives.front() == "evidence";
   const bool in_time_order = dataset.ordered || spec.validation.method == ValidationMethod::rolling;

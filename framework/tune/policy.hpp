@@ -68,6 +68,10 @@ inline constexpr std::ptrdiff_t most_warped_columns = 120;
 inline constexpr std::ptrdiff_t most_projected_columns = 120;
 /// From here on, one member learns the logarithm of a target that is never negative.
 inline constexpr double clear_skewness = 0.5;
+/// A steady series whose lowest value is this share of its highest is unlikely to turn negative.
+inline constexpr double clear_of_zero = 0.2;
+/// A factor on the validation error of a trending series' levels, where they compete with its changes.
+inline constexpr double trending_level_penalty = 1.1;
 /// On a smaller budget for each search, it is better to tune fewer members.
 inline constexpr std::size_t fewest_evaluations = 12;
 /// The pilot search gets this part of the first member's budget.
@@ -78,25 +82,32 @@ inline constexpr double nudge = 0.05;
 inline constexpr std::size_t bootstrap_samples = 32;
 /// A member whose evidence is worse by this has errors about 1.5 times as large.
 inline constexpr double hopeless_evidence = 0.8;
+/// One whose evidence is better by this has errors about 2% smaller.
+inline constexpr double clearly_better_evidence = 0.04;
 /// A lighter member is not worth its time at prediction.
 inline constexpr double least_member_weight = 0.06;
-/// A member keeps the terms of as many folds as its share of this number.
-inline constexpr double terms_for_all_weight = 8;
 
 struct Means {
   /// Folds are held out until they have this many rows.
   std::size_t held_out_rows;
+  /// For a table that has no more rows than that. Any other is cut into quarters.
+  std::size_t folds;
   std::size_t block_rows;
   std::size_t searched_rows;
   /// For one search.
   std::size_t evaluations;
   std::size_t exact_rows;
   std::size_t centres;
+  /// On more rows, a further member takes so long to train that it must promise more than the first.
+  std::size_t stacked_rows;
+  /// A member keeps the terms of as many folds as its share of this number.
+  double terms;
 };
 
 inline Means of(std::optional<Effort> effort) {
-  constexpr std::array means{Means{60, 240, 3000, 30, 6000, 768}, Means{1000, 400, 8000, 50, 8000, 1536},
-                             Means{4000, 800, 30000, 100, 15000, 3072}};
+  constexpr std::array means{Means{60, 4, 240, 3000, 30, 6000, 768, 150000, 8},
+                             Means{1000, 4, 400, 8000, 50, 8000, 1536, 150000, 8},
+                             Means{4000, 8, 800, 30000, 100, 15000, 3072, 1500000, 32}};
   return means.at(static_cast<std::size_t>(effort.value_or(Effort::standard)));
 }
 

@@ -2,6 +2,7 @@
 import csv
 import datetime
 import io
+import itertools
 import math
 import random
 import subprocess
@@ -251,6 +252,18 @@ def test_a_daily_backtest_is_the_hourly_one_at_that_hour(flockfit):
     assert by_daily == pytest.approx(by_hourly)
 
 
+def predicted_in_c(flockfit, model, cases):
+    """Each case is a time, as C, and the value of the first feature."""
+    header = flockfit.file(flockfit("export", model).stdout, ".h")
+    calls = "".join(f'x[0] = {last}; printf("%.17g\\n", model_predict_at({time}, x));\n' for time, last in cases)
+    main = flockfit.file(f'#include <stdio.h>\n#include "{header}"\n'
+                         f"int main(void) {{ double x[model_feature_count] = {{0}};\n{calls} }}\n", ".c")
+    program = flockfit.fresh()
+    subprocess.run(["cc", "-std=c99", "-Wall", "-Wextra", "-Wpedantic", "-Wshadow", "-Wconversion", "-Werror", main,
+                    "-o", program, "-lm"], check=True)
+    return list(map(float, subprocess.check_output(program).split()))
+
+
 @pytest.mark.parametrize("times, wave", [
     ([datetime.datetime(1968, 11, 1) + datetime.timedelta(hours=5 * k) for k in range(200)], "weekday sine"),
     ([datetime.datetime(2022, 1, 1) + datetime.timedelta(days=3 * k) for k in range(420)], "day of year sine"),
@@ -261,15 +274,27 @@ def test_the_exported_c_makes_its_calendar_from_a_time(flockfit, times, wave):
     run = flockfit.run(flockfit.pipeline([{"time": str(time), "y": y} for time, y in zip(times, values)],
                                          series={"lags": 1, "form": "level"}, **FIXED))
     assert wave in run.json()["best"]["features"]
-    header, forecasts = flockfit.file(flockfit("export", run.model).stdout, ".h"), forecasts_of(run)
-    calls = "".join(f'x[0] = {last}; printf("%.17g\\n", model_predict_at(model_time{time.timetuple()[:5]}, x));\n'
-                    for time, last in list(zip(times[1:], values))[-len(forecasts):])
-    main = flockfit.file(f'#include <stdio.h>\n#include "{header}"\n'
-                         f"int main(void) {{ double x[model_feature_count] = {{0}};\n{calls} }}\n", ".c")
-    program = flockfit.fresh()
-    subprocess.run(["cc", "-std=c99", "-Wall", "-Wextra", "-Wpedantic", "-Wshadow", "-Wconversion", "-Werror", main,
-                    "-o", program, "-lm"], check=True)
-    assert list(map(float, subprocess.check_output(program).split())) == pytest.approx(numbers(forecasts))
+    forecasts = forecasts_of(run)
+    cases = [(f"model_time{time.timetuple()[:5]}", last) for time, last in zip(times[1:], values)]
+    assert predicted_in_c(flockfit, run.model, cases[-len(forecasts):]) == pytest.approx(numbers(forecasts))
+
+
+def test_the_exported_c_takes_the_times_of_forecast_if_a_series_has_no_dates(flockfit):
+    draw = random.Random(0)
+    rows = [{f"h{hour}": math.sin(hour) + draw.random() for hour in range(5)} for _ in range(30)]
+    run = flockfit.run(flockfit.pipeline(rows, series={"block": "h0:h4", "lags": 1, "form": "level"}, **FIXED))
+    assert "hour sine" in run.json()["best"]["features"]
+    ahead = printed(flockfit("forecast", run.model, flockfit.table(rows), "--steps", 7))
+    cases = zip((row["time"] for row in ahead), [rows[-1]["h4"], *numbers(ahead)])
+    assert predicted_in_c(flockfit, run.model, cases) == pytest.approx(numbers(ahead))
+
+
+def test_the_exported_c_ignores_the_time_if_a_series_has_no_calendar(flockfit):
+    rows = [{"y": math.sin(k)} for k in range(60)]
+    run = flockfit.run(flockfit.pipeline(rows, series={"lags": 1, "form": "level"}, **FIXED))
+    ahead = printed(flockfit("forecast", run.model, flockfit.table(rows)))
+    cases = [(time, rows[-1]["y"]) for time in (ahead[0]["time"], 0)]
+    assert predicted_in_c(flockfit, run.model, cases) == pytest.approx(2 * numbers(ahead))
 
 
 def test_an_ensemble_s_intervals_only_widen_beyond_the_horizon(flockfit):
@@ -280,7 +305,49 @@ def test_an_ensemble_s_intervals_only_widen_beyond_the_horizon(flockfit):
     assert all(later > earlier - 1e-9 for earlier, later in zip(widths, widths[1:])) and widths[-1] > widths[0]
 
 
-def test_an_ensemble_tunes_by_the_evidence_unless_samples_share_a_value(flockfit):
-    for days, objective in ((200, "mse"), (1000, "evidence")):
-        run = flockfit.run(flockfit.pipeline(load(days), series={"horizon": 3}, search={"effort": "quick"}))
-        assert f'objectives = ["{objective}"]' in (run.folder / "pipeline.toml").read_text()
+@pytest.mark.parametrize("count, horizon", [(40, 2), (120, 3), (400, 10)])
+def test_an_ensemble_does_not_learn_noise_from_samples_that_share_a_value(flockfit, count, horizon):
+    draw = random.Random(0)
+    rows = [{"y": draw.gauss(0, 1)} for _ in range(count)]
+    run = flockfit.run(flockfit.pipeline(rows, series={"horizon": horizon}, search={"effort": "standard"}))
+    assert 'objectives = ["evidence"]' in (run.folder / "pipeline.toml").read_text()
+    assert run.json()["train"]["rmse"] > 0.7 and run.json()["test"]["rmse"] < 1.4
+
+
+def test_an_ensemble_learns_effects_that_multiply_and_then_an_outage(flockfit):
+    draw = random.Random(0)
+    rows = [{name: draw.uniform(1, 2) for name in ("reach", "appeal", "stock")} for _ in range(200)]
+    for row in rows:
+        row["sales"] = math.prod(row.values()) ** 2 * math.exp(draw.gauss(0, 0.01))
+    series = {"known": ["reach", "appeal", "stock"]}
+    chosen, untransformed = (flockfit.run(flockfit.pipeline(rows, series=series, search={"effort": "standard"}, **more))
+                             for more in ({}, {"model": {"transform": "none"}}))
+    assert 'transform = "sqrt"' in (chosen.folder / "pipeline.toml").read_text()
+    assert chosen.json()["validation"]["rmse"] < untransformed.json()["validation"]["rmse"]
+    outage = flockfit.table([*rows, {**rows[0], "sales": 0}])
+    assert "Learned" in flockfit("update", chosen.model, outage, "--out", chosen.model).stdout
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_an_ensemble_carries_a_drift_far_beyond_its_horizon(flockfit, seed):
+    draw = random.Random(seed)
+    values = list(itertools.accumulate(draw.gauss(1, 3) for _ in range(250)))
+    table = flockfit.table([{"y": value} for value in values])
+    run = flockfit.run(table, command="fit")
+    assert numbers(printed(flockfit("forecast", run.model, table, "--steps", 100)))[-1] > values[-1] + 40
+
+
+def test_a_backtest_slides_an_ensemble_that_was_approximated(flockfit):
+    file = flockfit.pipeline(load(300), series={"horizon": 1}, search={"effort": "standard"},
+                             model={"exact_rows": 100, "centres": 96})
+    result = flockfit.run(file, command="backtest").json()
+    exact = flockfit.run(file, "--set", "model.exact_rows=1000", command="backtest").json()
+    assert result["test"]["rmse"] == pytest.approx(exact["test"]["rmse"], rel=0.2)
+
+
+def test_a_backtest_follows_a_falling_series_below_zero(flockfit):
+    draw = random.Random(0)
+    rows = [{"y": 200 - k + draw.gauss(0, 1)} for k in range(300)]
+    file = flockfit.pipeline(rows, data={"test_fraction": 0.5}, series={"retune_every": 60},
+                             search={"effort": "standard"})
+    assert flockfit.run(file, command="backtest").json()["test"]["rmse"] < 1.5

@@ -1,6 +1,7 @@
 #include "tune/ensemble/default_members.hpp"
 
 #include "data/input_map.hpp"
+#include "data/series/series.hpp"
 #include "tune/policy.hpp"
 
 namespace flockfit::tune {
@@ -18,6 +19,7 @@ class Roster {
         recall_copies_(recall_copies),
         is_large_(samples_.size() >= policy::large_table),
         follows_time_(dataset.ordered),
+        has_floor_(!spec.model.bounds.empty() && spec.model.bounds.front() >= 0),
         // A power transform would bend a series' trend, and its lags all but equal each other.
         plain_(dataset.schema.is_series() || data::learn_recombination(Scale::differences, samples_.x).empty()
                    ? Scale::balanced
@@ -50,6 +52,24 @@ class Roster {
                                 : Member{"sharp", sharp(), plain_, Transform::none, 2, true});
     members.push_back({"even", even(), plain_});
     if (is_positive) members.push_back({"root", adaptive(), plain_, Transform::sqrt, 0.5, !is_large_});
+    return members;
+  }
+
+  /// The errors of neighbouring forecasts are alike, and learned projections would fit them. Seasons and other effects
+  /// often multiply each other, which a root allows for. Unlike a logarithm, it can go on to learn an outage's zeros.
+  [[nodiscard]] Members for_series() const {
+    if (effort_ == Effort::quick) return {{"plain", adaptive(), plain_, Transform::none, 1}};
+    const Vector actual = samples_.actual().col(0);
+    const bool is_clear_of_zero =
+        actual.minCoeff() > policy::clear_of_zero * actual.maxCoeff() && !data::changes_level(actual);
+    const bool stays_positive = actual.minCoeff() >= 0 && (has_floor_ || is_clear_of_zero);
+    Members members{{"stiff", adaptive(), plain_, Transform::none, 3},
+                    {"supple", adaptive(), plain_, stays_positive ? Transform::sqrt : Transform::none, 0.5, true}};
+    if (can_warp()) members.emplace_back(warped(0.5)).builds_on_first = true;
+    members.push_back({"linear", "linear", plain_});
+    if (effort_ != Effort::thorough) return members;
+    members.push_back({"sharp", adaptive("sharp", {{"smoothness", 0.5}}), plain_, Transform::none, 2, true});
+    members.push_back({"even", even(), plain_});
     return members;
   }
 
@@ -125,9 +145,18 @@ class Roster {
   bool recall_copies_;
   bool is_large_;
   bool follows_time_;
+  /// Whether the target's bounds rule out negative values.
+  bool has_floor_;
   Scale plain_;
   Scale power_;
 };
+
+Members suited_members(const Roster& roster, const data::Dataset& dataset) {
+  if (!dataset.schema.is_series() && !data::find_spectra(dataset.train.x).empty()) return roster.for_spectra();
+  if (dataset.schema.features.size() > policy::most_feature_widths) return roster.for_wide_table();
+  if (dataset.schema.is_series()) return roster.for_series();
+  return dataset.train.has_classes() ? roster.for_classes() : roster.for_numbers();
+}
 
 }  // namespace
 
@@ -138,12 +167,7 @@ std::string offer(host::Catalog& catalog, const Label& label) {
 
 std::vector<Member> default_members(const FitSpec& spec, host::Catalog& catalog, const data::Dataset& dataset,
                                     bool recall_copies) {
-  const Roster roster(spec, catalog, dataset, recall_copies);
-  std::vector<Member> members = !data::find_spectra(dataset.train.x).empty() && !dataset.schema.is_series()
-                                    ? roster.for_spectra()
-                                : dataset.schema.features.size() > policy::most_feature_widths ? roster.for_wide_table()
-                                : dataset.train.has_classes()                                  ? roster.for_classes()
-                                                                                               : roster.for_numbers();
+  std::vector<Member> members = suited_members(Roster(spec, catalog, dataset, recall_copies), dataset);
   for (std::size_t k = 0; k < members.size(); ++k) {
     // What the user has set holds for every member.
     if (!spec.scale.empty()) members[k].scale = spec.scale[k % spec.scale.size()];

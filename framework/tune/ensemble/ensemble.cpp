@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "base/parallel.hpp"
+#include "data/series/series.hpp"
 #include "model/memory.hpp"
 #include "tune/ensemble/member_search.hpp"
 #include "tune/ensemble/stacking.hpp"
@@ -32,17 +33,21 @@ Indices rows_held_by_all(const std::vector<Tested>& members) {
   return rows;
 }
 
+/// Levels flatten a trend further ahead than any fold looks, so on such a series they have to be clearly better.
+double form_penalty(const data::Dataset& form) {
+  return form.form == "level" && data::changes_level(form.train.y.col(0)) ? policy::trending_level_penalty : 1;
+}
+
 /// The terms of the members that have weight, the heaviest first. The mean of a member's folds predicts better than any
 /// one of them, but not by enough to pay for the time if the member is light or has few parameters.
-std::vector<Part> weighted_parts(std::vector<Tested> members, const Vector& weights) {
+std::vector<Part> weighted_parts(std::vector<Tested> members, const Vector& weights, double terms) {
   Indices order = data::positions(0, members.size());
   std::ranges::stable_sort(order, std::greater{}, [&](std::size_t k) { return weights[k]; });
   std::vector<Part> parts;
   for (const std::size_t k : order) {
     std::vector<Part>& own = members[k].parts;
     const bool is_simple = members[k].trial().design.parameters.searched() <= policy::most_simplex_parameters;
-    const auto deserved =
-        static_cast<std::size_t>(std::ceil(weights[k] * (is_simple ? 1 : policy::terms_for_all_weight)));
+    const auto deserved = static_cast<std::size_t>(std::ceil(weights[k] * (is_simple ? 1 : terms)));
     // The last fold is the latest, if the rows are in time order.
     own.erase(own.begin(), own.end() - std::min(deserved, own.size()));
     for (Part& part : own) {
@@ -63,16 +68,19 @@ class EnsembleFit {
         searches_(plan, context, folds_) {}
 
   Ensemble run() {
-    std::vector<Tested> members = test(first_members());
+    std::vector<Tested> members = test(first_members(), /*has_model=*/false);
     if (members.empty()) {
       throw InputError(
           "none of the candidates could be solved. Lower the range of gamma under [parameters], or scale the data.");
     }
     const Indices first_rows = rows_held_by_all(members);
-    const auto error = [&](const Tested& member) { return member.residuals(first_rows, Eigen::indexing::all).norm(); };
+    const auto error = [&](const Tested& member) {
+      return form_penalty(*member.trial().dataset) * member.residuals(first_rows, Eigen::indexing::all).norm();
+    };
     std::swap(members.front(), *std::ranges::min_element(members, {}, error));
     members.resize(1);
-    for (Tested& member : test(later_members(members.front().trial()))) members.push_back(std::move(member));
+    for (Tested& member : test(later_members(members.front().trial()), /*has_model=*/true))
+      members.push_back(std::move(member));
 
     model::HeldOut held_out{members.front().parts.front().trained.held_out.method, rows_held_by_all(members)};
     std::vector<Matrix> residuals;
@@ -89,7 +97,9 @@ class EnsembleFit {
           {trial.member, stacked.weights[k],
            model::measure(actual, actual - residuals[k], trial.design.class_weights).headline()});
     }
-    ensemble.final = finish_model(plan_, weighted_parts(std::move(members), stacked.weights), std::move(held_out));
+    const double terms = policy::of(plan_.spec.search.effort).terms;
+    ensemble.final =
+        finish_model(plan_, weighted_parts(std::move(members), stacked.weights, terms), std::move(held_out));
     const Choice& leader = ensemble.final.choice;
     ensemble.search = {.objective = plan_.spec.search.objectives.front(),
                        .optimizer = plan_.chain.title(),
@@ -104,7 +114,7 @@ class EnsembleFit {
   [[nodiscard]] std::vector<const Trial*> first_members() const {
     std::vector<const Trial*> trials;
     for (const Trial& trial : plan_.trials) {
-      if (trials.empty() || trials.back()->dataset != trial.dataset) trials.push_back(&trial);
+      if (&searches_.first_of(trial) == &trial) trials.push_back(&trial);
     }
     return trials;
   }
@@ -128,8 +138,7 @@ class EnsembleFit {
 
   /// Searches and trains these members on every fold, and leaves out any that cannot be solved. After an interrupt, a
   /// model is wanted at once: one fold of the first member does for that.
-  [[nodiscard]] std::vector<Tested> test(const std::vector<const Trial*>& trials) {
-    const bool has_model = std::exchange(has_begun_, true);
+  [[nodiscard]] std::vector<Tested> test(const std::vector<const Trial*>& trials, bool has_model) {
     searches_.search(trials);
     const bool interrupted = searches_.stopped_by() == Stop::interrupted;
     const bool is_large = plan_.dataset().train.size() >= policy::large_table;
@@ -171,7 +180,6 @@ class EnsembleFit {
   data::Validation validation_;
   std::vector<data::Fold> folds_;
   MemberSearches searches_;
-  bool has_begun_ = false;
 };
 
 }  // namespace
