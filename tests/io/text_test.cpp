@@ -2,6 +2,9 @@
 
 #include <string>
 
+#include "base/random.hpp"
+#include "io/table/csv_writer.hpp"
+#include "io/table/record_parser.hpp"
 #include "io/table/words.hpp"
 #include "reading.hpp"
 #include "support/catch.hpp"
@@ -12,6 +15,57 @@ using namespace std::string_literals;
 using testing::cells_of;
 using testing::notes_of;
 using testing::table_of;
+
+TEST_CASE("quotes and blanks are read leniently") {
+  const std::vector<std::pair<std::string, std::string>> lines{
+      {R"(a, "b,c" ,d)", "a|b,c|d"},      {R"("say ""hi""",5" pipe)", R"(say "hi"|5" pipe)"},
+      {R"("a "b" c",1)", R"(a "b" c|1)"}, {R"("a" ",1)", R"(a"|1)"},
+      {"\"1,\r\n2\",3", "1,\r\n2|3"},     {" 1\t,,\"\", ,2,", "1||||2|"}};
+  for (const auto& [line, expected] : lines) {
+    RecordParser parser(',');
+    parser.feed(line + "\r\n");
+    CHECK(parser.rows_seen() == 1);
+    const CellGrid grid(parser.take());
+    std::vector<std::string> cells(grid.place(0).width);
+    for (std::size_t column = 0; column < cells.size(); ++column) cells[column] = grid.at(0, column).text;
+    CHECK(join(cells, "|") == expected);
+  }
+}
+
+TEST_CASE("cells of any length come back as they were written, however the lines are fed") {
+  Random random(1, "cells");
+  std::vector<std::vector<std::string>> rows(300, std::vector<std::string>(5));
+  CsvWriter csv;
+  for (std::vector<std::string>& row : rows) {
+    for (std::string& cell : row) {
+      const std::string_view letters = random.below(4) == 0 ? "1a ,\"\n\r" : "0123456789.";
+      cell.resize(random.below(random.below(8) == 0 ? 200 : 20));
+      for (char& letter : cell) letter = letters[random.below(letters.size())];
+      cell = "1" + cell + "2";
+    }
+    csv.cells(row).end_row();
+  }
+  RecordParser parser(',');
+  CellGrid grid;
+  for (std::string_view rest = csv.text(); !rest.empty();) {
+    const std::size_t size = std::min(rest.find('\n', random.below(400)), rest.size() - 1) + 1;
+    parser.feed(rest.substr(0, size));
+    grid.append(parser.take(), 0);
+    rest.remove_prefix(size);
+  }
+  REQUIRE(grid.rows() == rows.size());
+  for (std::size_t row = 0; row < rows.size(); ++row) {
+    for (std::size_t column = 0; column < 5; ++column) REQUIRE(grid.at(row, column).text == rows[row][column]);
+  }
+}
+
+TEST_CASE("a short first line does not make a wide table reserve more than the limit") {
+  std::string lines = "\"a\nb\"";
+  for (int column = 0; column < 6000; ++column) lines += ",a name that is rather long";
+  RecordParser parser(',');
+  parser.feed(lines + "\n");
+  CHECK(CellGrid(parser.take()).columns() == 6001);
+}
 
 TEST_CASE("two stray quotes do not swallow the rows between them") {
   const std::string file = "a\tnote\ty\n1\tok\t2\n3\t\"old\t4\n5\tok\t6\n7\tpipe 5\"\t8\n";

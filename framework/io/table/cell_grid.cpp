@@ -15,11 +15,13 @@ void RowChunk::prepare(std::size_t column, std::size_t size) {
   store.entries.resize(rows(), Entry(store.used, CellKind::text));
   if (store.used + size <= store.room) return;
 
-  constexpr std::size_t least_room = 32;
-  // Small buffers grow fourfold, since most reach a few kilobytes and each step is an allocation.
-  const bool is_small = store.room < 8192;
-  if (is_small) store.entries.reserve(4 * rows());
-  const std::size_t room = std::max({store.used + size, std::size_t{store.room} * (is_small ? 8 : 3) / 2, least_room});
+  // The estimate is capped, because one short line or one long cell says little about the rest.
+  constexpr std::size_t longest_usual_cell = 24;
+  const std::size_t most_rows_ahead = bytes_ < 96 * limits::mebibyte ? 8192 : 0;
+  const std::size_t ahead = std::min(expected_rows_ + expected_rows_ / 16, most_rows_ahead) + 4;
+  if (store.entries.capacity() < rows() + ahead) store.entries.reserve(std::max(rows() + ahead, rows() * 3 / 2));
+  const std::size_t room =
+      std::max(store.used + size + ahead * std::min(size + 1, longest_usual_cell), std::size_t{store.room} * 3 / 2);
   bytes_ += room - store.room;
   if (bytes_ > limits::unpacked_bytes) {
     throw InputError("its cells hold more than {} MiB, which is the limit. Save a part of it.",

@@ -1,4 +1,4 @@
-// A file's cells before anything is known of headers and types. Every format is read into a Grid.
+// A file's cells before anything is known of headers and types. Every format is read into a CellGrid.
 #pragma once
 
 #include <algorithm>
@@ -46,6 +46,9 @@ class RowChunk {
 
   void end_row(RowPlace place);
 
+  /// An estimate of the rows to come, from the current one on. It saves growing each column in many steps.
+  void expect_rows(std::size_t count) { expected_rows_ = count; }
+
   [[nodiscard]] std::size_t rows() const { return places_.size(); }
 
   [[nodiscard]] Cell at(std::size_t row, std::size_t column) const {
@@ -91,6 +94,7 @@ class RowChunk {
   std::vector<RowPlace> places_;
   std::vector<std::size_t> empty_rows_;
   std::size_t bytes_ = 0;
+  std::size_t expected_rows_ = 0;
   bool row_has_content_ = false;
 };
 
@@ -107,7 +111,7 @@ class CellGrid {
   CellGrid() = default;
   explicit CellGrid(RowChunk chunk) { append(std::move(chunk), 0); }
 
-  /// `rows_before` is added to the block's row numbers.
+  /// `rows_before` is added to the chunk's row numbers.
   void append(RowChunk chunk, std::size_t rows_before);
 
   [[nodiscard]] std::size_t rows() const { return ends_.empty() ? 0 : ends_.back(); }
@@ -156,7 +160,7 @@ class CellGrid {
   [[nodiscard]] std::size_t chunk_of(std::size_t row) const;
 
   std::vector<RowChunk> chunks_;
-  /// The number of rows up to the end of each block.
+  /// The number of rows up to the end of each chunk.
   std::vector<std::size_t> ends_;
   std::size_t columns_ = 0;
   std::vector<std::size_t> empty_rows_;

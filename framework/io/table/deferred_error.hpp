@@ -4,7 +4,7 @@
 
 namespace flockfit::data {
 
-/// Carries an exception past the C library whose callback threw it.
+/// Holds an exception until it may be thrown, such as past the C library whose callback threw it.
 class DeferredError {
  public:
   /// Does nothing once an earlier call has thrown.

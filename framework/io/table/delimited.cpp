@@ -33,7 +33,8 @@ CellGrid parse_head(std::string_view lines, char delimiter) {
   return CellGrid(parser.take());
 }
 
-/// Scores a delimiter by the rows of the best width. Each counts 1 if it is all words, and up to 2 if it has none.
+/// Scores a delimiter by the rows that it splits into the same number of cells. A row counts 2, less the share of its
+/// cells that are words.
 double regularity(const CellGrid& grid) {
   std::map<std::size_t, double> by_width;
   double best = 0;
@@ -49,7 +50,7 @@ double regularity(const CellGrid& grid) {
   return best;
 }
 
-/// Whether the lines are a name and then values, which may hold the delimiter: 1,5 or 2020-03-04 18:00.
+/// Whether the lines are a single column whose values happen to hold the delimiter, as 1,5 and 2020-03-04 18:00 do.
 bool is_one_column(std::string_view lines, char delimiter) {
   const CellGrid whole = parse_head(lines, no_delimiter);
   std::size_t values = 0;
@@ -106,13 +107,20 @@ char detect_delimiter(std::string_view lines) {
   return (best == ',' || best == ' ') && is_one_column(lines, best) ? no_delimiter : best;
 }
 
-/// Small enough for a core's cache, but many rows even of a wide table, since each chunk has buffers for every column.
+/// A chunk should fit in a core's cache. That of a wide table is larger, since it needs enough rows to pay for the
+/// buffers that it allocates for every column.
 std::size_t chunk_size(std::string_view lines) {
   constexpr std::size_t usual = 1 << 18;
   constexpr std::size_t fewest_rows = 200;
   constexpr std::size_t largest = 64 * limits::mebibyte;
   const std::size_t last_line = lines.size() < 3 ? 0 : lines.size() - 1 - lines.find_last_of("\r\n", lines.size() - 3);
   return std::clamp(fewest_rows * last_line, usual, largest);
+}
+
+/// Enough to keep several threads busy.
+std::size_t batch_size(std::string_view lines) {
+  constexpr std::size_t chunks = 7;
+  return chunks * chunk_size(lines);
 }
 
 /// Cuts the text into chunks of whole lines, to be parsed in parallel.
@@ -145,6 +153,8 @@ DelimitedText::DelimitedText(const ReadOptions& options)
     : decoder_(options.encoding), delimiter_name_(options.delimiter), quotes_(options.quotes) {}
 
 void DelimitedText::add(std::string& bytes, bool last) {
+  // A wide table gathers many pieces for a batch, and each time that the text doubled it would touch fresh pages.
+  if (text_.size() > limits::mebibyte && !last) text_.reserve(batch_size(whole_lines()) + 2 * bytes.size());
   const bool valid = decoder_.decode(bytes, last, text_);
   // Zero bytes are valid UTF-8, but at the start they mean another encoding or a binary file.
   const bool starts_with_zeros =
@@ -206,8 +216,7 @@ ReadOptions DelimitedText::with_detected_row_labels(ReadOptions options) const {
 }
 
 bool DelimitedText::has_a_batch() const {
-  constexpr std::size_t chunks = 7;
-  return text_.size() >= chunks * chunk_size(whole_lines());
+  return text_.size() >= batch_size(whole_lines());
 }
 
 void DelimitedText::parse(CellGrid& grid) {

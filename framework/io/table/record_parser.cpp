@@ -1,7 +1,10 @@
 #include "io/table/record_parser.hpp"
 
 #include <algorithm>
-#include <new>
+#include <array>
+#include <bit>
+#include <cstdint>
+#include <cstring>
 #include <utility>
 #include <vector>
 
@@ -14,34 +17,132 @@ namespace {
 
 constexpr auto is_line_end = [](char letter) { return letter == '\n' || letter == '\r'; };
 
-}  // namespace
+/// Finds a byte at rising positions of a text. It compares 64 bytes at once and keeps a bit for each, because a call of
+/// memchr for every cell would take longer than storing the cell.
+class ByteFinder {
+ public:
+  ByteFinder(std::string_view text, char byte) : text_(text), byte_(byte), bits_(matches_at(0)) {}
 
-RecordParser::RecordParser(char delimiter, bool quotes) : delimiter_(delimiter) {
-  csv_init(&parser_, CSV_REPALL_NL | CSV_EMPTY_IS_NULL);
-  csv_set_delim(&parser_, static_cast<unsigned char>(delimiter));
-  constexpr unsigned char no_byte_of_utf8 = 0xFE;
-  if (!quotes) csv_set_quote(&parser_, no_byte_of_utf8);
-  // The library's buffer for a cell grows by this much at a time.
-  csv_set_blk_size(&parser_, 4096);
+  /// The first position in [start, limit) that holds the byte, or `limit`.
+  [[nodiscard]] std::size_t find(std::size_t start, std::size_t limit) {
+    for (; start < limit; start = first_ + window) {
+      if (start >= first_ + window) bits_ = matches_at(first_ = start);
+      if (const std::uint64_t ahead = bits_ >> (start - first_); ahead != 0) {
+        return std::min(start + std::countr_zero(ahead), limit);
+      }
+    }
+    return limit;
+  }
+
+ private:
+  static constexpr std::size_t window = 64;
+
+  [[nodiscard]] std::uint64_t matches_at(std::size_t first) const {
+    using Bytes = char __attribute__((vector_size(16)));
+    std::uint64_t bits = 0;
+    if (text_.size() - first < window) {
+      for (std::size_t at = first; at < text_.size(); ++at) bits |= std::uint64_t{text_[at] == byte_} << (at - first);
+      return bits;
+    }
+#pragma GCC unroll 4
+    for (std::size_t at = 0; at < window; at += sizeof(Bytes)) {
+      Bytes bytes;
+      std::memcpy(&bytes, text_.data() + first + at, sizeof bytes);
+      const auto [low, high] = std::bit_cast<std::array<std::uint64_t, 2>>(bytes == byte_);
+      bits |= (bit_of_each_byte(low) | bit_of_each_byte(high) << 8) << at;
+    }
+    return bits;
+  }
+
+  /// Each byte of `word` is 0 or 0xFF. The product gathers one bit of each in its top byte.
+  static std::uint64_t bit_of_each_byte(std::uint64_t word) {
+    static_assert(std::endian::native == std::endian::little);
+    return (word & 0x8040201008040201) * 0x0101010101010101 >> 56;
+  }
+
+  std::string_view text_;
+  char byte_;
+  std::size_t first_ = 0;
+  std::uint64_t bits_;
+};
+
+/// Finds line ends at rising positions. It remembers the next of each kind, so that no text is searched twice.
+class LineEnds {
+ public:
+  explicit LineEnds(std::string_view text) : text_(text), feed_(text.find('\n')), return_(text.find('\r')) {}
+
+  [[nodiscard]] std::size_t from(std::size_t start) {
+    if (feed_ < start) feed_ = text_.find('\n', start);
+    if (return_ < start) return_ = text_.find('\r', start);
+    return std::min({feed_, return_, text_.size() - 1});
+  }
+
+ private:
+  std::string_view text_;
+  std::size_t feed_;
+  std::size_t return_;
+};
+
+/// Most cells pass this test, and need no trimming.
+bool has_ends_of_number(std::string_view cell) {
+  return !cell.empty() && is_digit(cell.back()) && cell.front() >= '-' && cell.front() <= '9';
 }
 
+}  // namespace
+
 void RecordParser::feed(std::string_view lines) {
-  has_seen_quotes_ = has_seen_quotes_ || lines.find('"') != std::string_view::npos;
   std::string without_tabs;
   if (delimiter_ == ' ' && lines.find('\t') != std::string_view::npos) {
     without_tabs = lines;
     std::ranges::replace(without_tabs, '\t', ' ');
     lines = without_tabs;
   }
-  const auto on_cell = [](void* text, std::size_t size, void* self) {
-    auto& parser = *static_cast<RecordParser*>(self);
-    parser.error_.guard([&] { parser.add_cell(static_cast<const char*>(text), size); });
-  };
-  const auto on_row = [](int terminator, void* self) {
-    auto& parser = *static_cast<RecordParser*>(self);
-    parser.error_.guard([&] { parser.end_row(terminator); });
-  };
-  if (csv_parse(&parser_, lines.data(), lines.size(), on_cell, on_row, this) != lines.size()) throw std::bad_alloc();
+  error_.guard([&] { split_lines(lines); });
+}
+
+void RecordParser::split_lines(std::string_view lines) {
+  LineEnds line_ends(lines);
+  ByteFinder delimiters(lines, delimiter_);
+  // Each turn leaves `end` at the delimiter or line end after the last cell that it read.
+  for (std::size_t start = 0, end = 0; start < lines.size(); start = end + 1) {
+    const std::size_t line_end = line_ends.from(start);
+    if (column_ == 0 && start < line_end) chunk_.expect_rows((lines.size() - start) / (line_end + 1 - start));
+    const bool is_open = !quoted_.empty();
+    const auto cell = [&] { return std::string_view(lines.data() + start, end - start); };
+    end = delimiters.find(start, line_end);
+    while (!is_open && end < line_end && has_ends_of_number(cell())) {
+      chunk_.put(column_++, {.text = cell()});
+      start = end + 1;
+      end = delimiters.find(start, line_end);
+    }
+    while (!is_open && start < end && (lines[start] == ' ' || lines[start] == '\t')) ++start;
+    if (is_open || (quotes_ && cell().starts_with('"'))) {
+      end = read_quoted(lines, is_open ? start : start + 1);
+      if (end == lines.size()) return;
+      add_cell(quoted_, true);
+      quoted_.clear();
+    } else if (column_ > 0 || start < line_end) {
+      add_cell(cell(), false);
+    }
+    if (is_line_end(lines[end])) end_row(lines[end]);
+  }
+}
+
+std::size_t RecordParser::read_quoted(std::string_view lines, std::size_t start) {
+  const auto is_blank = [this](char letter) { return (letter == ' ' || letter == '\t') && letter != delimiter_; };
+  while (true) {
+    const std::size_t mark = std::min(lines.find('"', start), lines.size());
+    quoted_ += lines.substr(start, mark - start);
+    if (mark + 1 >= lines.size()) return lines.size();
+    start = mark + 1;
+    if (lines[start] == '"') {
+      quoted_ += lines[start++];
+      continue;
+    }
+    while (start + 1 < lines.size() && is_blank(lines[start])) ++start;
+    if (lines[start] == delimiter_ || is_line_end(lines[start])) return start;
+    quoted_ += lines.substr(mark, start - mark);
+  }
 }
 
 RowChunk RecordParser::take() {
@@ -53,26 +154,23 @@ RowChunk RecordParser::take() {
   return std::exchange(chunk_, std::move(unfinished));
 }
 
-void RecordParser::add_cell(const char* text, std::size_t size) {
-  std::string_view cell(text, size);
-  if (has_seen_quotes_ && std::ranges::any_of(cell, is_line_end)) {
+void RecordParser::add_cell(std::string_view cell, bool is_quoted) {
+  if (is_quoted && std::ranges::any_of(cell, is_line_end)) {
     broken_cell_ = cell;
     broken_column_ = column_;
   }
-  if (size > 0 && is_digit(cell.back()) && (is_digit(cell.front()) || cell.front() == '-')) {
-    return chunk_.put(column_++, {.text = cell});
-  }
+  if (has_ends_of_number(cell)) return chunk_.put(column_++, {.text = cell});
   // Between spaces there are no empty cells, and a comment mark before the names is not one of them.
-  if (delimiter_ == ' ' && (text == nullptr || (column_ == 0 && (cell == "#" || cell == "%")))) return;
-  cell = trimmed(cell);
-  // A file that was saved with one delimiter and then with another keeps the first in its empty cells.
-  if (std::ranges::all_of(cell, [](char letter) { return letter == ',' || letter == ';'; })) cell = {};
+  if (delimiter_ == ' ' && ((cell.empty() && !is_quoted) || (column_ == 0 && (cell == "#" || cell == "%")))) return;
   // Programs write "" for a missing value in a single column, where an empty line would be no row at all.
-  if (delimiter_ == no_delimiter && text != nullptr && size == 0) cell = "NA";
+  if (delimiter_ == no_delimiter && is_quoted && cell.empty()) cell = "NA";
+  cell = trimmed(cell);
+  // If a file was saved with one delimiter and then with another, its empty rows become cells such as ";;;".
+  if (std::ranges::all_of(cell, [](char letter) { return letter == ',' || letter == ';'; })) cell = {};
   chunk_.put(column_++, {.text = cell});
 }
 
-void RecordParser::end_row(int terminator) {
+void RecordParser::end_row(char terminator) {
   const bool second_half_of_line_end = terminator == '\n' && after_carriage_return_ && column_ == 0;
   after_carriage_return_ = terminator == '\r';
   if (second_half_of_line_end) return;

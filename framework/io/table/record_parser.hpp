@@ -1,7 +1,5 @@
 #pragma once
 
-#include <csv.h>
-
 #include <cstddef>
 #include <string>
 #include <string_view>
@@ -14,20 +12,21 @@ namespace flockfit::data {
 /// The delimiter of a file with one column. A line never holds it: it is no byte of UTF-8.
 inline constexpr char no_delimiter = '\xFF';
 
-/// Splits UTF-8 text into rows of cells with libcsv. The delimiter ' ' stands for any run of spaces and tabs.
+/// Splits UTF-8 text into rows of cells, by a lenient reading of RFC 4180. A quote opens a cell only at its start, and
+/// closes it only before a delimiter or a line end. Blanks around a cell do not count. The delimiter ' ' stands for any
+/// run of spaces and tabs.
+///
+/// It is written here because libcsv, which visits every byte, takes longer than all the rest of reading a table.
 class RecordParser {
  public:
   /// Without `quotes`, " is a character like any other.
-  explicit RecordParser(char delimiter, bool quotes = true);
-  ~RecordParser() { csv_free(&parser_); }
-  RecordParser(const RecordParser&) = delete;
-  RecordParser& operator=(const RecordParser&) = delete;
+  explicit RecordParser(char delimiter, bool quotes = true) : delimiter_(delimiter), quotes_(quotes) {}
 
-  /// Parses whole lines.
+  /// Parses whole lines, each with its line end.
   void feed(std::string_view lines);
 
   /// The bytes so far of a quoted cell that the last line left open, or 0.
-  [[nodiscard]] std::size_t open_cell_size() const { return parser_.entry_pos; }
+  [[nodiscard]] std::size_t open_cell_size() const { return quoted_.size(); }
 
   /// The rows that have ended, empty ones included.
   [[nodiscard]] std::size_t rows_seen() const { return rows_seen_; }
@@ -39,21 +38,27 @@ class RecordParser {
   [[nodiscard]] RowChunk take();
 
  private:
-  void add_cell(const char* text, std::size_t size);
-  void end_row(int terminator);
+  void split_lines(std::string_view lines);
+  /// Reads on from `start`, which is inside quotes. Returns the position of the delimiter or line end that follows the
+  /// cell, or the text's size if the cell stays open.
+  std::size_t read_quoted(std::string_view lines, std::size_t start);
+  void add_cell(std::string_view cell, bool is_quoted);
+  void end_row(char terminator);
   [[nodiscard]] bool swallows_rows() const;
 
-  csv_parser parser_{};
   char delimiter_;
+  bool quotes_;
   RowChunk chunk_;
+  /// An error waits for `take`, since the caller may have guessed wrongly that the lines begin a row.
   DeferredError error_;
+  /// The quoted cell that is being read.
+  std::string quoted_;
   std::size_t rows_seen_ = 0;
   std::size_t column_ = 0;
   std::size_t first_swallowing_row_ = 0;
   /// The current row's last cell with a line break, untrimmed. Empty if it has none.
   std::string broken_cell_;
   std::size_t broken_column_ = 0;
-  bool has_seen_quotes_ = false;
   bool after_carriage_return_ = false;
 };
 
