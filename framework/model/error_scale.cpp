@@ -30,7 +30,9 @@ Matrix curve_inputs(const ErrorScale& scale, const Matrix& x, const Vector& pred
     for (std::size_t row = first; row < first + size; ++row) {
       squares.setZero();
       for (Eigen::Index j = 0; j < x.cols(); ++j) squares += (scale.anchors.col(j).array() - inputs(row, j)).square();
-      const double nearest = (squares > same_row).select(squares, HUGE_VAL).minCoeff();
+      double nearest = squares.minCoeff();
+      // Only a row that is an anchor needs the selection, which is not vectorized.
+      if (!(nearest > same_row)) nearest = (squares > same_row).select(squares, HUGE_VAL).minCoeff();
       inputs(row, x.cols() + 1) = std::isfinite(nearest) ? std::sqrt(nearest) : 0;
     }
   });

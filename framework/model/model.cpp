@@ -4,9 +4,9 @@
 
 #include <algorithm>
 #include <limits>
-#include <span>
 
 #include "data/series/layout.hpp"
+#include "model/predictor.hpp"
 
 namespace flockfit::model {
 
@@ -16,10 +16,7 @@ double Bounded::coverage(const Vector& actual) const {
 }
 
 Matrix Model::predict(const Matrix& x, const Vector& offsets) const {
-  Matrix sum = terms.front().predict(x);
-  sum *= terms.front().weight;
-  for (const Term& term : std::span(terms).subspan(1)) sum += term.weight * term.predict(x);
-  return finish(std::move(sum), offsets);
+  return finish(Predictor(terms)(x), offsets);
 }
 
 Matrix Model::finish(Matrix sum, const Vector& offsets) const {

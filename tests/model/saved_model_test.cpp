@@ -5,6 +5,7 @@
 #include "base/error.hpp"
 #include "model/file/model_file.hpp"
 #include "model/model.hpp"
+#include "model/predictor.hpp"
 #include "model/toy.hpp"
 #include "model/training.hpp"
 #include "support/catch.hpp"
@@ -66,6 +67,17 @@ TEST_CASE("a model is the weighted sum of its terms, also after saving") {
   CHECK(reloaded(to_text(model)).predict(new_rows) == model.predict(new_rows));
 }
 
+TEST_CASE("terms share their scaled rows only if their input maps are the same") {
+  std::vector<Term> terms(5, toy_model("rbf", 41).terms[0]);
+  terms[1].inputs.columns[1].centre += 1;
+  terms[2].inputs.recombination = {.fills = {0, 0}, .subtractions = {{1, 0}}};
+  terms[3].inputs.recombination = {.fills = {0, 0}, .subtractions = {{0, 1}}};
+  terms[4].alpha *= 2;
+  Matrix expected = Matrix::Zero(new_rows.rows(), 1);
+  for (const Term& term : terms) expected += term.predict(new_rows);
+  for (const std::size_t calls : {1, 100'000}) CHECK(Predictor(terms, calls)(new_rows) == expected);
+}
+
 TEST_CASE("a term has an output for each column of alpha") {
   Term term = toy_model(GENERATE("rbf", "linear"), 41).terms[0];
   const Matrix single = term.predict(new_rows);
@@ -97,7 +109,7 @@ TEST_CASE("long arrays and awkward names come back as they were") {
   Model model = toy_model("rbf", 10);
   model.schema.target = std::string(5000, '[') + R"(\"{\)";
   model.schema.features[0].name = std::string(5000, 'a');
-  model.terms[0].centres = Matrix::Random(GENERATE(24'576, 24'577, 24'578), 2);
+  model.terms[0].centres = Matrix::Random(GENERATE(98'304, 98'305, 98'306), 2);
   model.terms[0].alpha = model.terms[0].centres.col(1);
   model.targets.resize(0, 1);
   const Model loaded = reloaded(to_text(model));

@@ -31,11 +31,11 @@ TEST_CASE("training gives the known values") {
 }
 
 TEST_CASE("a prediction depends on neither the other rows nor the threads") {
-  const data::Dataset dataset = waves(150, 3);
-  const Design design = design_for(dataset, GENERATE("rbf", "laplace", "pair", "polynomial"));
+  const data::Dataset dataset = waves(403, 3);
+  const Design design = design_for(dataset, GENERATE("rbf", "laplace", "pair", "polynomial", "adaptive"));
   Candidate candidate = design.start();
   // A degree with too many monomials for the primal form.
-  if (design.kernel->has_feature_map() && GENERATE(false, true)) candidate.parameters.back() = 7;
+  if (design.kernel->has_feature_map() && GENERATE(false, true)) candidate.parameters.back() = 9;
   const Term term = train_exactly(design, candidate, dataset.train);
   const Matrix x = waves(500, 3, 0, 1).train.x;
   const Executor executor(3);

@@ -1,11 +1,12 @@
 #include "model/file/packed.hpp"
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <boost/archive/iterators/base64_from_binary.hpp>
-#include <boost/archive/iterators/binary_from_base64.hpp>
 #include <boost/archive/iterators/transform_width.hpp>
 #include <cstdint>
+#include <cstring>
 #include <nlohmann/json.hpp>
 
 #include "base/error.hpp"
@@ -16,22 +17,42 @@ namespace {
 
 namespace iterators = boost::archive::iterators;
 using Encoder = iterators::base64_from_binary<iterators::transform_width<const char*, 6, 8>>;
-using Digits = iterators::binary_from_base64<const char*>;
 static_assert(std::endian::native == std::endian::little);
 
-/// A multiple of 3 and of 8, so that blocks of whole numbers are converted independently.
-constexpr std::size_t block_bytes = std::size_t{24} * 8192;
+/// A multiple of 3 and of 8, so that blocks of whole numbers are converted independently. A smaller block
+/// would not pay for starting a thread.
+constexpr std::size_t block_bytes = std::size_t{24} * 32768;
 
-/// Takes four digits at a time, because transform_width, which is left the last bytes, is half as fast.
-void decode(Digits digits, std::size_t size, char* bytes) {
-  for (; size >= 3; size -= 3) {
-    std::uint32_t group = 0;
-#pragma GCC unroll 4
-    for (int k = 0; k < 4; ++k, ++digits) group = group << 6U | static_cast<unsigned char>(*digits);
-#pragma GCC unroll 3
-    for (int shift = 16; shift >= 0; shift -= 8) *bytes++ = static_cast<char>(group >> shift);
+constexpr std::uint32_t no_digit = 1U << 31U;
+
+/// For each of a group's four places, the bits that each character adds to the group's three bytes.
+constexpr auto digit_bits = [] {
+  constexpr std::string_view alphabet = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+  std::array<std::array<std::uint32_t, 256>, 4> bits{};
+  for (std::size_t place = 0; place < bits.size(); ++place) {
+    bits[place].fill(no_digit);
+    for (std::uint32_t digit = 0; digit < alphabet.size(); ++digit) {
+      const std::uint32_t group = digit << (18 - 6 * place);
+      bits[place][alphabet[digit]] = group >> 16U | (group & 0xFF00U) | (group & 0xFFU) << 16U;
+    }
   }
-  std::copy_n(iterators::transform_width<Digits, 8, 6>(digits.base()), size, bytes);
+  return bits;
+}();
+
+/// Returns false at a character that is no digit. Boost's iterators take three times as long.
+bool decode(const char* digits, std::size_t size, char* bytes) {
+  const auto bits = [&](std::size_t place) { return digit_bits[place][static_cast<unsigned char>(digits[place])]; };
+  std::uint32_t seen = 0;
+  // Each store's fourth byte is overwritten by the next.
+  for (; size > 3; size -= 3, digits += 4, bytes += 3) {
+    const std::uint32_t group = bits(0) | bits(1) | bits(2) | bits(3);
+    std::memcpy(bytes, &group, sizeof group);
+    seen |= group;
+  }
+  std::uint32_t last = 0;
+  for (std::size_t place = 0; place <= size; ++place) last |= bits(place);
+  std::memcpy(bytes, &last, size);
+  return ((seen | last) & no_digit) == 0;
 }
 
 }  // namespace
@@ -52,17 +73,15 @@ Matrix unpack_matrix(const Json& object, const char* key, std::size_t columns, b
   const std::size_t row_bytes = columns * sizeof(double);
   if (columns == 0 || bytes % row_bytes != 0) throw InputError("'{}' does not hold whole rows", key);
   Matrix numbers(bytes / row_bytes, columns);
-  try {
-    parallel_blocks(bytes, block_bytes, [&](std::size_t first, std::size_t size) {
-      decode(Digits(text.data() + first / 3 * 4), size, reinterpret_cast<char*>(numbers.data()) + first);
-      const auto block = Vector::Map(numbers.data() + first / sizeof(double), size / sizeof(double));
-      if (may_be_missing ? block.array().isInf().any() : !block.allFinite()) {
-        throw InputError("'{}' holds something other than finite numbers", key);
-      }
-    });
-  } catch (const iterators::dataflow_exception&) {
-    throw InputError("'{}' is not base64", key);
-  }
+  parallel_blocks(bytes, block_bytes, [&](std::size_t first, std::size_t size) {
+    if (!decode(text.data() + first / 3 * 4, size, reinterpret_cast<char*>(numbers.data()) + first)) {
+      throw InputError("'{}' is not base64", key);
+    }
+    const auto block = Vector::Map(numbers.data() + first / sizeof(double), size / sizeof(double));
+    if (may_be_missing ? block.array().isInf().any() : !block.allFinite()) {
+      throw InputError("'{}' holds something other than finite numbers", key);
+    }
+  });
   return numbers;
 }
 

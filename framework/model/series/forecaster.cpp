@@ -9,6 +9,7 @@
 #include "base/random.hpp"
 #include "base/text.hpp"
 #include "data/series/series.hpp"
+#include "model/predictor.hpp"
 
 namespace flockfit::model {
 namespace {
@@ -70,6 +71,7 @@ Forecaster::Forecaster(const Model& model, const data::History& history, std::si
 
 Matrix Forecaster::paths(const Model& model, std::size_t count,
                          const std::function<double(std::size_t, std::size_t)>& error, Matrix* inputs) const {
+  const Predictor predictor(model.terms, steps_ / layout_->horizon);
   std::vector<data::History> histories(count, start_);
   Matrix values(steps_, count);
   std::vector<data::ForecastCase> cases;
@@ -85,7 +87,8 @@ Matrix Forecaster::paths(const Model& model, std::size_t count,
       x.middleRows(path * size, size) = samples.x;
       values.col(path).segment(done, size) = samples.offset;
     }
-    values.middleRows(done, size) = model.predict(x, values.middleRows(done, size).reshaped()).reshaped(size, count);
+    auto forecasts = values.middleRows(done, size);
+    forecasts = model.finish(predictor(x), forecasts.reshaped()).reshaped(size, count);
     if (inputs != nullptr && done == 0) *inputs = x;
     for (std::size_t path = 0; path < count; ++path) {
       for (const data::ForecastCase& forecast : cases) {

@@ -134,7 +134,7 @@ class Adaptive {
   std::vector<Parameter> parameters;
 
   void fill(Values values, const Rows& a, const Rows& b, Tile tile) const {
-    // A single row would leave most of each patch empty, and less of it as the second block.
+    // A row or two would leave most of each patch empty. As the second block, they are taken one at a time.
     if (a.count < Patch::width && a.count < b.count) {
       std::vector<double> transposed(a.count * b.count);
       fill(values, b, a, {transposed.data(), b.count});
@@ -144,6 +144,7 @@ class Adaptive {
     const Coordinates map = coordinates(values, a.columns);
     const std::vector<double> ratios = rough_ratios(values, map);
     const Block from = map.of(a);
+    if (b.count < Patch::width) return fill_lines(from.rows(), map.of(b).rows(), ratios, values[rough_weight][0], tile);
     for (std::size_t first = 0; first < b.count; first += slice_rows) {
       const Block to = map.of(b.slice(first, slice_rows));
       for_each_patch(from.rows(), to.rows(), nullptr,
@@ -220,6 +221,22 @@ class Adaptive {
     std::vector<double> ratios(map.count());
     for (std::size_t j = 0; j < map.columns; ++j) ratios[j] = values[smooth_widths][j] / values[rough_widths][j];
     return ratios;
+  }
+
+  /// Sets the entries for each row of `b` in turn, with the bits that a patch would give. `a` is padded as a Block is.
+  void fill_lines(const Rows& a, const Rows& b, const std::vector<double>& ratios, double weight, Tile tile) const {
+    for (std::size_t j = 0; j < b.count; ++j) {
+      for (std::size_t i = 0; i < a.count; i += simd::lanes) {
+        simd::Pack squared{};
+        simd::Pack absolute{};
+        for (std::size_t column = 0; column < ratios.size(); ++column) {
+          const simd::Pack difference = simd::load(a.column(column) + i) - b.column(column)[j];
+          squared += difference * difference;
+          absolute += ratios[column] * simd::abs(difference);
+        }
+        simd::store(&tile(i, j), smooth_.value(squared) + weight * simd::exp(-absolute), a.count - i);
+      }
+    }
   }
 
   void contract_slice(Values values, const Block& from, const Rows& b, Weights weights, Block& by_a, Sums sums) const {

@@ -138,6 +138,10 @@ void fill_run(Row one, const Rows& rows, std::size_t last, const double* scales,
 #pragma GCC unroll 8
   for (std::size_t pack = 0; pack < packs; ++pack) {
     const simd::Pack values = function(sums[pack]);
+    if (step == 1) {
+      simd::store(entries + pack * simd::lanes, values, count(pack));
+      continue;
+    }
     for (std::size_t lane = 0; lane < count(pack); ++lane) entries[(pack * simd::lanes + lane) * step] = values[lane];
   }
 }
