@@ -84,7 +84,7 @@ RowForecasts forecast_rows(const model::Model& model, const std::filesystem::pat
   const data::History history = history_in(timed, layout, forecasts.warnings, forecasts.warnings);
   data::EmptyColumnWatch empty_columns(model.schema);
   empty_columns.look_at(table);
-  for (const std::string& warning : empty_columns.warnings()) forecasts.warnings.push_back(warning);
+  append(forecasts.warnings, empty_columns.warnings());
   // A soft sensor needs no earlier target, so no row of it lies in the future.
   const data::TimeIndex last =
       layout.is_soft_sensor ? std::numeric_limits<data::TimeIndex>::max() : history.target.indices.back();

@@ -29,10 +29,11 @@ struct ColumnSetting {
     value = data::trimmed(std::string_view(text).substr(equals + 1));
     if (const auto known = std::ranges::find(inputs, column.name, &data::Feature::name); known != inputs.end()) {
       column = *known;
+      is_input = true;
     }
   }
 
-  /// NaN if the text is none.
+  /// NaN if the text is not a number, or not a time for a column of times.
   [[nodiscard]] double number(std::string_view text) const {
     return column.is_time ? data::read_date(text)[data::year_first] : data::plain_number(data::trimmed(text));
   }
@@ -49,6 +50,7 @@ struct ColumnSetting {
 
   std::string place;
   data::Feature column;
+  bool is_input = false;
   std::string value;
 };
 
@@ -63,8 +65,7 @@ void read_columns(const Invocation& invocation, const std::vector<data::Feature>
     const double number = setting.number(setting.value);
     if (!std::isnan(number) && setting.column.levels.empty()) {
       add_range(setting, {number, number});
-    } else if (setting.column.levels.empty() &&
-               std::ranges::count(inputs, setting.column.name, &data::Feature::name) > 0) {
+    } else if (setting.column.levels.empty() && setting.is_input) {
       throw InputError("{} must give a {}", setting.place,
                        setting.column.is_time ? "time, such as 2024-03-31 18:00" : "number, such as 0.5");
     } else {

@@ -72,7 +72,7 @@ data::Schema with_values_since(data::Schema schema, const data::History& history
   return schema;
 }
 
-// Also moves the schema's recent values on to the end of the table.
+// The samples that the table adds to a series. It also moves the schema's recent values on to the end of the table.
 data::Samples new_series_samples(const model::Model& model, data::Schema& schema, const data::Table& table,
                                  Outcome& outcome) {
   const data::SeriesLayout& layout = *model.schema.series;
@@ -135,7 +135,7 @@ void require_known_classes(const data::Samples& samples, const data::Table& tabl
   }
 }
 
-// `all` counts the old samples and the new.
+// Refuses an update whose factorization would take too much memory. `all` counts the old samples and the new.
 void require_room(const model::Model& model, std::size_t window, std::size_t all, const std::filesystem::path& path) {
   const std::size_t most =
       window == 0 || window > all ? all : std::min(all, window * model.schema.series->origins_per_target);

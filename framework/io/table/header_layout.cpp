@@ -154,8 +154,8 @@ class HeaderSearch {
     return cell.kind == CellKind::number ? cell.value : read_number(cell.text).either();
   }
 
-  /// Whole numbers that rise along the row, and either lie far outside most of their columns or count from 1 above
-  /// fractions.
+  /// Whether the row has whole numbers that rise along it, and either lie far outside most of their columns or count
+  /// from 1 above fractions.
   [[nodiscard]] bool is_unlike_its_columns(std::size_t row) const {
     constexpr std::size_t fewest_rows = 5;
     const std::size_t end = std::min(grid_.rows(), row + head_rows);

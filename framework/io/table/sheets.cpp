@@ -37,7 +37,7 @@ class MergedCells {
     const std::size_t row = grid_.place(index).number - 1;
     const std::vector<CellRange> starting = starting_in(row);
     if (starting.empty() && row >= end_row_) return;
-    // A summary is recognized by its label and its gaps, so it keeps them.
+    // A summary row is later recognized by its empty cells, so those are not filled.
     const bool keeps_gaps = is_summary(index);
     if (!keeps_gaps) repeat(row, cells);
     // Titles and group names stay in their first column, which is how they are told from names and samples.

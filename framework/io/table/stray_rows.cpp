@@ -117,7 +117,8 @@ struct FooterCase {
     }
   }
 
-  /// A row of means alone is not enough: the centre point of a designed experiment is one too, but it has its labels.
+  /// The centre point of a designed experiment is a row of means too. So means count only if the row also leaves out a
+  /// cell that every sample fills.
   [[nodiscard]] bool holds() const { return !refuted && (certain || (means > 0 && lacks_label)); }
 };
 
@@ -153,7 +154,7 @@ bool StrayRows::is_stray_anywhere(const CellGrid& grid, std::size_t row) const {
   const RowShape shape = profile_.shape(grid, row);
   if (shape.filled == 1 && profile_.usual_filled() > 1) return true;
   if (among_values) return mentions_summary(label);
-  // A total has no date or number of its own in the column that every sample fills.
+  // Every sample has a date in the first column of values, so a "Total" without one is a summary.
   return !label.starts_with('#') && !levels_are_known_ && grid.at(row, *profile_.first_value_column()).empty() &&
          profile_.holds(*profile_.first_value_column()) == Content::time;
 }
@@ -217,7 +218,7 @@ std::size_t count_unlabelled_summaries(const std::vector<Column>& columns) {
 }
 
 void EmptyRows::find(CellGrid& grid, std::size_t first, std::size_t end, Notes& notes) {
-  counting_.clear();
+  kept_.clear();
   if (is_new_data_) {
     const std::size_t last_heading = first > 0 ? grid.place(first - 1).number : 0;
     for (const std::size_t number : grid.take_empty_rows()) {
@@ -226,17 +227,17 @@ void EmptyRows::find(CellGrid& grid, std::size_t first, std::size_t end, Notes& 
   }
   if (first == end) return;
   const std::size_t last = grid.place(end - 1).number;
-  for (; !waiting_.empty() && waiting_.front() < last; waiting_.pop_front()) counting_.push_back(waiting_.front());
+  for (; !waiting_.empty() && waiting_.front() < last; waiting_.pop_front()) kept_.push_back(waiting_.front());
 
   std::size_t expected = grid.place(first).number;
-  auto counts = std::ranges::lower_bound(counting_, expected);
-  const std::size_t left_out = last + 1 - expected - (end - first) - (counting_.end() - counts);
+  auto next_kept = std::ranges::lower_bound(kept_, expected);
+  const std::size_t left_out = last + 1 - expected - (end - first) - (kept_.end() - next_kept);
   if (left_out == 0) return;
   for (std::size_t row = first;; ++expected) {
     if (grid.place(row).number == expected) {
       ++row;
-    } else if (counts != counting_.end() && *counts == expected) {
-      ++counts;
+    } else if (next_kept != kept_.end() && *next_kept == expected) {
+      ++next_kept;
     } else {
       break;
     }
@@ -246,15 +247,15 @@ void EmptyRows::find(CellGrid& grid, std::size_t first, std::size_t end, Notes& 
 }
 
 void EmptyRows::restore(const CellGrid& grid, std::size_t first, std::vector<Column>& columns) const {
-  if (counting_.empty()) return;
+  if (kept_.empty()) return;
   const std::size_t rows = columns.front().values.size();
-  limits::check_table(rows + counting_.size(), columns.size());
+  limits::check_table(rows + kept_.size(), columns.size());
   std::vector<std::size_t> positions(rows);
   for (std::size_t row = 0; row < rows; ++row) {
-    positions[row] = row + (std::ranges::lower_bound(counting_, grid.place(first + row).number) - counting_.begin());
+    positions[row] = row + (std::ranges::lower_bound(kept_, grid.place(first + row).number) - kept_.begin());
   }
   const auto spread_out = [&](std::vector<double>& values) {
-    std::vector<double> spread(rows + counting_.size(), no_value);
+    std::vector<double> spread(rows + kept_.size(), no_value);
     for (std::size_t row = 0; row < rows; ++row) spread[positions[row]] = values[row];
     values = std::move(spread);
   };

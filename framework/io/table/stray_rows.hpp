@@ -1,4 +1,4 @@
-// Rows among and under the data that are no samples.
+// Rows among and under the data that are not samples.
 #pragma once
 
 #include <cstddef>
@@ -58,7 +58,7 @@ class EmptyRows {
   bool is_new_data_;
   /// The numbers of the empty rows that no sample has followed yet, and of those that are kept in this piece.
   std::deque<std::size_t> waiting_;
-  std::vector<std::size_t> counting_;
+  std::vector<std::size_t> kept_;
 };
 
 }  // namespace flockfit::data

@@ -70,7 +70,7 @@ Table TableBuilder::take(CellGrid& grid, char delimiter, bool last) {
   if (delimiter != 0 && options_.delimiter.empty()) check_separators(grid, first, is_head);
   const StrayRows& strays = strays_.value();
   std::size_t end = strays.start_of_footer(grid, first);
-  // The only row of new data is a sample, whatever it says.
+  // If new data has only one row, it is a sample even if it looks like a summary.
   if (is_whole && end == first && !known_.empty()) end = std::min(first + 1, grid.rows());
   if (last) note_left_out(grid, end, grid.rows(), "a summary or footnote", table.notes);
   empty_rows_.find(grid, first, end, table.notes);
@@ -155,7 +155,7 @@ void TableBuilder::check_separators(const CellGrid& grid, std::size_t first, boo
     const Cell cell = grid.at(first, heading.column);
     const char separator = separator_within(cell, 0);
     if (separator == 0) continue;
-    // Names are tidy, which turns their tabs into spaces.
+    // The tabs in a name have already been turned into spaces.
     const std::size_t names = parts_of(heading.name, separator == '\t' ? ' ' : separator).size();
     if (!has_header_ || names == parts_of(cell.text, separator).size()) refuse(first, heading.column, separator);
   }

@@ -37,13 +37,13 @@ bool is_vector(const ContainerPart* variable) {
   return std::min(variable->rows, variable->columns) == 1;
 }
 
-/// One matrix is the table. Beside one vector it is the inputs, and the vector is the target.
+/// A file's only matrix is the table. If it has one matrix and one vector, they are the inputs and the target.
 Variables obvious_variables(const std::vector<ContainerPart>& parts, Notes& notes) {
   Variables tables;
   for (const ContainerPart& part : parts) {
     if (part.rows * part.columns > 1) tables.push_back(&part);
   }
-  // A variable that cannot be read may hold the inputs or the target, and the rest would then be another problem.
+  // An unreadable variable may hold the inputs or the target, so going on without it could train the wrong model.
   const auto unreadable = std::ranges::find_if(parts, [](const auto& part) { return !part.why_unreadable.empty(); });
   if (unreadable != parts.end()) {
     throw InputError(
