@@ -7,6 +7,7 @@
 #include "base/parallel.hpp"
 #include "numerics/products.hpp"
 #include "solve/dense.hpp"
+#include "solve/kernel_operator.hpp"
 
 namespace flockfit::model {
 namespace {
@@ -72,6 +73,11 @@ Matrix TermEvaluator::local_part(const Matrix& x) const {
 
 // The centres run down the tile, so a single row fills whole vectors, and is summed in the same order as one of many.
 Matrix TermEvaluator::dual_sums(const Matrix& mapped) const {
+  // A dot product for each row and class is slower than a product of panels, once there are many classes.
+  constexpr Eigen::Index most_outputs = 4;
+  if (term_.alpha.cols() > most_outputs) {
+    return solve::KernelOperator{kernel_, rows_of(mapped), centres_}.times(term_.alpha);
+  }
   const std::size_t height = slice_centres(centres_.columns);
   thread_local const auto tile = std::make_unique_for_overwrite<KernelTile>();
   Matrix sums = Matrix::Zero(mapped.rows(), term_.alpha.cols());

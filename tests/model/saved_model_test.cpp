@@ -81,9 +81,11 @@ TEST_CASE("terms share their scaled rows only if their input maps are the same")
 TEST_CASE("a term has an output for each column of alpha") {
   Term term = toy_model(GENERATE("rbf", "linear"), 41).terms[0];
   const Matrix single = term.predict(new_rows);
-  term.alpha = Matrix(term.alpha * Eigen::RowVector2d(1, -2));
-  term.bias = Eigen::Vector2d(term.bias[0], -2 * term.bias[0]);
-  CHECK(term.predict(new_rows).isApprox(single * Eigen::RowVector2d(1, -2), 1e-14));
+  const Eigen::RowVectorXd factors = Eigen::RowVectorXd::LinSpaced(GENERATE(2, 7), 1, -2);
+  term.alpha = Matrix(term.alpha * factors);
+  term.bias = Vector(term.bias[0] * factors.transpose());
+  CHECK(term.predict(new_rows).isApprox(single * factors, 1e-14));
+  CHECK(term.predict(new_rows.topRows(1)) == term.predict(new_rows).topRows(1));
 }
 
 TEST_CASE("every key and kind that a later release might add is refused by name") {
