@@ -26,8 +26,9 @@ bool stored_option(const std::optional<bool>& value) {
 
 Indices column_features(const std::vector<Feature>& features) {
   Indices owners;
+  owners.reserve(features.size());
   for (std::size_t feature = 0; feature < features.size(); ++feature) {
-    owners.insert(owners.end(), features[feature].columns(), feature);
+    std::fill_n(std::back_inserter(owners), features[feature].columns(), feature);
   }
   return owners;
 }

@@ -1,4 +1,8 @@
-"""`flockfit predict` beside KernelRidge on 100,000 rows, and beside a C++ hello-world on one row."""
+"""`flockfit predict` beside KernelRidge on 100,000 rows, and beside a C++ hello-world on one row.
+
+It also times the ensemble that `fit` makes by default, beside a single model.
+"""
+import json
 import os
 import subprocess
 from pathlib import Path
@@ -28,6 +32,16 @@ def many_rows(centres: int, features: int) -> None:
     print_row([centres, features, ours, whole / ours, seconds(lambda: peer.predict(x), 2) / ours])
 
 
+def ensemble() -> None:
+    train, table = friedman(800, 8), save(friedman(100_000, 8, seed=1).drop(columns="y"))
+    several, single = study("fit", save(train), ["data.test_fraction=0"])[1] / "model.json", trained(train)
+    plain = seconds(lambda: call("predict", several, table), 3)
+    bounded = seconds(lambda: call("predict", several, table, "--interval", 0.9), 3)
+    ratio = plain / seconds(lambda: call("predict", single, table), 3)
+    print(f"\nAn ensemble of {len(json.loads(several.read_text())['terms'])} terms of 800 centres takes {plain:.2f} s,",
+          f"{ratio:.1f} times one rbf model, and {bounded:.2f} s with intervals.")
+
+
 def one_row() -> None:
     source, hello = fresh(".cpp"), fresh()
     source.write_text('#include <iostream>\nint main() { std::cout << "Hello, world\\n"; }\n')
@@ -42,4 +56,5 @@ if __name__ == "__main__":
     print_row(["Centres", "Features", "Seconds", "Times pandas and KernelRidge", "Times KernelRidge"], header=True)
     for size in ((250, 8), (800, 8), (3000, 8), (800, 50)):
         many_rows(*size)
+    ensemble()
     one_row()

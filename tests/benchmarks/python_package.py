@@ -56,6 +56,14 @@ def prediction(flockfit: Any, features: int) -> None:
         print_row([f"{name} of {features} features, beside KernelRidge", ours * 1e6, theirs / ours])
 
 
+def ensemble(flockfit: Any) -> None:
+    train, new = friedman(800, 8).to_numpy(), friedman(50_000, 8, seed=1).to_numpy()[:, :-1].copy()
+    model = flockfit.LSSVR(n_jobs=1).fit(train[:, :-1], train[:, -1])
+    for name, rows, calls in (("50,000 rows", new, 1), ("One row", new[:1], 1000)):
+        ours = processor_seconds(lambda: [model.predict(rows) for _ in range(calls)]) / calls
+        print_row([f"{name} of 8 features, by the default ensemble", ours * 1e6, ""])
+
+
 def import_time() -> None:
     script = ("import numpy, time; start = time.process_time(); from flockfit import minimize, run;"
               "print(time.process_time() - start)")
@@ -72,4 +80,5 @@ if __name__ == "__main__":
         evaluation(package)
         for width in (8, 50):
             prediction(package, width)
+        ensemble(package)
     import_time()

@@ -14,14 +14,20 @@
 namespace flockfit::data {
 namespace {
 
+/// The position of the first line end from `start` on, or the text's size. find_first_of would call memchr for each
+/// byte.
+std::size_t line_end_from(std::string_view lines, std::size_t start) {
+  return std::find_if(lines.begin() + std::min(start, lines.size()), lines.end(), is_line_end) - lines.begin();
+}
+
 std::string_view first_lines(std::string_view lines) {
   constexpr std::size_t most_lines = 200;
   constexpr std::size_t fewest_lines = 8;
   constexpr std::size_t enough_bytes = 1 << 16;
   std::size_t end = 0;
   for (std::size_t count = 0; count < most_lines && (count < fewest_lines || end < enough_bytes); ++count) {
-    const std::size_t line_end = lines.find_first_of("\r\n", lines.find_first_not_of("\r\n", end));
-    if (line_end == std::string_view::npos) break;
+    const std::size_t line_end = line_end_from(lines, lines.find_first_not_of("\r\n", end));
+    if (line_end == lines.size()) break;
     end = line_end + 1;
   }
   return lines.substr(0, end);
@@ -91,7 +97,7 @@ char detect_delimiter(std::string_view lines) {
   // Ties go to the earlier candidate, which is less likely to occur inside a cell.
   std::string candidates = "\t;,| ";
   std::erase_if(candidates, [&](char each) {
-    return lines.find_first_of(each == ' ' ? " \t" : std::string{each}) == std::string_view::npos;
+    return lines.find(each) == std::string_view::npos && (each != ' ' || lines.find('\t') == std::string_view::npos);
   });
   char best = candidates.size() == 1 ? candidates.front() : no_delimiter;
   if (candidates.size() > 1) {
@@ -113,7 +119,8 @@ std::size_t chunk_size(std::string_view lines) {
   constexpr std::size_t usual = 1 << 18;
   constexpr std::size_t fewest_rows = 200;
   constexpr std::size_t largest = 64 * limits::mebibyte;
-  const std::size_t last_line = lines.size() < 3 ? 0 : lines.size() - 1 - lines.find_last_of("\r\n", lines.size() - 3);
+  if (lines.size() < 3) return usual;
+  const std::size_t last_line = std::find_if(lines.rbegin() + 2, lines.rend(), is_line_end) - lines.rbegin();
   return std::clamp(fewest_rows * last_line, usual, largest);
 }
 
@@ -136,7 +143,7 @@ std::vector<std::string_view> chunks_of(std::string_view lines) {
 
 /// Removes a first line such as `sep=;`, which tells Excel the delimiter, and returns that. Otherwise 0.
 char take_separator_line(std::string_view& lines) {
-  const std::string_view line = lines.substr(0, lines.find_first_of("\r\n"));
+  const std::string_view line = lines.substr(0, line_end_from(lines, 0));
   const std::size_t start = line.starts_with('"') ? 1 : 0;
   if (line.size() < start + 5 || lowercase(line.substr(start, 4)) != "sep=") return 0;
   lines.remove_prefix(line.size());

@@ -137,9 +137,10 @@ class DigitGroups {
     const std::size_t half_shift = 4 * (sizeof word - count);
     word = (word ^ 0x3030303030303030) << half_shift << half_shift;
     above_nine_ |= (word + 0x7676767676767676) | word;
-    word = (word * 10 + (word >> 8)) & 0x00FF00FF00FF00FF;
-    word = (word * 100 + (word >> 16)) & 0x0000FFFF0000FFFF;
-    return (word * 10'000 + (word >> 32)) & 0xFFFFFFFF;
+    // Each product joins neighbours: digits into pairs, pairs into fours, and those into the eight.
+    word = word * (1 + (10 << 8)) >> 8 & 0x00FF00FF00FF00FF;
+    word = word * (1 + (100 << 16)) >> 16 & 0x0000FFFF0000FFFF;
+    return word * (1 + (std::uint64_t{10'000} << 32)) >> 32;
   }
 
   [[nodiscard]] bool were_all_digits() const { return (above_nine_ & 0x8080808080808080) == 0; }

@@ -15,8 +15,6 @@
 namespace flockfit::data {
 namespace {
 
-constexpr auto is_line_end = [](char letter) { return letter == '\n' || letter == '\r'; };
-
 /// Finds a byte at rising positions of a text. It compares 64 bytes at once and keeps a bit for each, because a call of
 /// memchr for every cell would take longer than storing the cell.
 class ByteFinder {

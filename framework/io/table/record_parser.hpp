@@ -12,11 +12,13 @@ namespace flockfit::data {
 /// The delimiter of a file with one column. A line never holds it: it is no byte of UTF-8.
 inline constexpr char no_delimiter = '\xFF';
 
+inline constexpr auto is_line_end = [](char letter) { return letter == '\n' || letter == '\r'; };
+
 /// Splits UTF-8 text into rows of cells, by a lenient reading of RFC 4180. A quote opens a cell only at its start, and
 /// closes it only before a delimiter or a line end. Blanks around a cell do not count. The delimiter ' ' stands for any
 /// run of spaces and tabs.
 ///
-/// It is written here because libcsv, which visits every byte, takes longer than all the rest of reading a table.
+/// It is written here because libcsv, which visits every byte, took a quarter of a whole prediction from a wide table.
 class RecordParser {
  public:
   /// Without `quotes`, " is a character like any other.

@@ -39,7 +39,7 @@ constexpr auto digit_bits = [] {
   return bits;
 }();
 
-/// Returns false at a character that is no digit. Boost's iterators take three times as long.
+/// Returns false at a character that is no digit. It takes about half the time of Boost's iterators.
 bool decode(const char* digits, std::size_t size, char* bytes) {
   const auto bits = [&](std::size_t place) { return digit_bits[place][static_cast<unsigned char>(digits[place])]; };
   std::uint32_t seen = 0;
