@@ -32,7 +32,8 @@ TEST_CASE("training gives the known values") {
 
 TEST_CASE("a prediction depends on neither the other rows nor the threads") {
   const data::Dataset dataset = waves(403, 3);
-  const Design design = design_for(dataset, GENERATE("rbf", "laplace", "pair", "polynomial", "adaptive"));
+  const char* const kernel = GENERATE("rbf", "laplace", "pair", "polynomial", "adaptive");
+  const Design design = design_for(dataset, kernel);
   Candidate candidate = design.start();
   // A degree with too many monomials for the primal form.
   if (design.kernel->has_feature_map() && GENERATE(false, true)) candidate.parameters.back() = 9;
@@ -42,6 +43,7 @@ TEST_CASE("a prediction depends on neither the other rows nor the threads") {
   const Vector together = term.predict(x);
   for (const Eigen::Index count : {1, 2, 3, 4, 49}) {
     for (const Eigen::Index row : {0, 47, 205, 451}) {
+      CAPTURE(kernel, count, row);
       CHECK(term.predict(x.middleRows(row, count)) == together.segment(row, count));
     }
   }

@@ -42,6 +42,12 @@ struct Distances {
   Patch::Cells absolute;
 };
 
+/// Adding zero rounds the smooth part first. Otherwise the compiler may fuse either product with the sum, and a row's
+/// bits would depend on its place in the tile.
+simd::Pack entry(const Matern& smooth, double rough_factor, simd::Pack squared, simd::Pack absolute) {
+  return (smooth.value(squared) + 0.0) + rough_factor * simd::exp(-absolute);
+}
+
 /// Sums over the pairs of two blocks, from which all derivatives follow.
 class PairSums {
  public:
@@ -154,8 +160,7 @@ class Adaptive {
                        Patch::Cells entries;
 #pragma GCC unroll 8
                        for (std::size_t cell = 0; cell < Patch::cells; ++cell) {
-                         entries[cell] =
-                             smooth.value(distances.squared[cell]) + weight * simd::exp(-distances.absolute[cell]);
+                         entries[cell] = entry(smooth, weight, distances.squared[cell], distances.absolute[cell]);
                        }
 #pragma GCC unroll 8
                        for (std::size_t cell = 0; cell < Patch::cells; ++cell) patch.write(part, cell, entries[cell]);
@@ -234,7 +239,7 @@ class Adaptive {
           squared += difference * difference;
           absolute += ratios[column] * simd::abs(difference);
         }
-        simd::store(&tile(i, j), smooth_.value(squared) + weight * simd::exp(-absolute), a.count - i);
+        simd::store(&tile(i, j), entry(smooth_, weight, squared, absolute), a.count - i);
       }
     }
   }
