@@ -14,14 +14,20 @@
 namespace flockfit::data {
 namespace {
 
+/// The position of the first line end from `start` on, or the text's size. find_first_of would call memchr for each
+/// byte.
+std::size_t line_end_from(std::string_view lines, std::size_t start) {
+  return std::find_if(lines.begin() + std::min(start, lines.size()), lines.end(), is_line_end) - lines.begin();
+}
+
 std::string_view first_lines(std::string_view lines) {
   constexpr std::size_t most_lines = 200;
   constexpr std::size_t fewest_lines = 8;
   constexpr std::size_t enough_bytes = 1 << 16;
   std::size_t end = 0;
   for (std::size_t count = 0; count < most_lines && (count < fewest_lines || end < enough_bytes); ++count) {
-    const std::size_t line_end = lines.find_first_of("\r\n", lines.find_first_not_of("\r\n", end));
-    if (line_end == std::string_view::npos) break;
+    const std::size_t line_end = line_end_from(lines, lines.find_first_not_of("\r\n", end));
+    if (line_end == lines.size()) break;
     end = line_end + 1;
   }
   return lines.substr(0, end);
@@ -33,7 +39,8 @@ CellGrid parse_head(std::string_view lines, char delimiter) {
   return CellGrid(parser.take());
 }
 
-/// Scores a delimiter by the rows of the best width. Each counts 1 if it is all words, and up to 2 if it has none.
+/// Scores a delimiter by the rows that it splits into the same number of cells. A row counts 2, less the share of its
+/// cells that are words.
 double regularity(const CellGrid& grid) {
   std::map<std::size_t, double> by_width;
   double best = 0;
@@ -49,7 +56,7 @@ double regularity(const CellGrid& grid) {
   return best;
 }
 
-/// Whether the lines are a name and then values, which may hold the delimiter: 1,5 or 2020-03-04 18:00.
+/// Whether the lines are a single column whose values happen to hold the delimiter, as 1,5 and 2020-03-04 18:00 do.
 bool is_one_column(std::string_view lines, char delimiter) {
   const CellGrid whole = parse_head(lines, no_delimiter);
   std::size_t values = 0;
@@ -90,7 +97,7 @@ char detect_delimiter(std::string_view lines) {
   // Ties go to the earlier candidate, which is less likely to occur inside a cell.
   std::string candidates = "\t;,| ";
   std::erase_if(candidates, [&](char each) {
-    return lines.find_first_of(each == ' ' ? " \t" : std::string{each}) == std::string_view::npos;
+    return lines.find(each) == std::string_view::npos && (each != ' ' || lines.find('\t') == std::string_view::npos);
   });
   char best = candidates.size() == 1 ? candidates.front() : no_delimiter;
   if (candidates.size() > 1) {
@@ -106,13 +113,21 @@ char detect_delimiter(std::string_view lines) {
   return (best == ',' || best == ' ') && is_one_column(lines, best) ? no_delimiter : best;
 }
 
-/// Small enough for a core's cache, but many rows even of a wide table, since each chunk has buffers for every column.
+/// A chunk should fit in a core's cache. That of a wide table is larger, since it needs enough rows to pay for the
+/// buffers that it allocates for every column.
 std::size_t chunk_size(std::string_view lines) {
   constexpr std::size_t usual = 1 << 18;
   constexpr std::size_t fewest_rows = 200;
   constexpr std::size_t largest = 64 * limits::mebibyte;
-  const std::size_t last_line = lines.size() < 3 ? 0 : lines.size() - 1 - lines.find_last_of("\r\n", lines.size() - 3);
+  if (lines.size() < 3) return usual;
+  const std::size_t last_line = std::find_if(lines.rbegin() + 2, lines.rend(), is_line_end) - lines.rbegin();
   return std::clamp(fewest_rows * last_line, usual, largest);
+}
+
+/// Enough to keep several threads busy.
+std::size_t batch_size(std::string_view lines) {
+  constexpr std::size_t chunks = 7;
+  return chunks * chunk_size(lines);
 }
 
 /// Cuts the text into chunks of whole lines, to be parsed in parallel.
@@ -128,7 +143,7 @@ std::vector<std::string_view> chunks_of(std::string_view lines) {
 
 /// Removes a first line such as `sep=;`, which tells Excel the delimiter, and returns that. Otherwise 0.
 char take_separator_line(std::string_view& lines) {
-  const std::string_view line = lines.substr(0, lines.find_first_of("\r\n"));
+  const std::string_view line = lines.substr(0, line_end_from(lines, 0));
   const std::size_t start = line.starts_with('"') ? 1 : 0;
   if (line.size() < start + 5 || lowercase(line.substr(start, 4)) != "sep=") return 0;
   lines.remove_prefix(line.size());
@@ -145,6 +160,8 @@ DelimitedText::DelimitedText(const ReadOptions& options)
     : decoder_(options.encoding), delimiter_name_(options.delimiter), quotes_(options.quotes) {}
 
 void DelimitedText::add(std::string& bytes, bool last) {
+  // A wide table gathers many pieces for a batch, and each time that the text doubled it would touch fresh pages.
+  if (text_.size() > limits::mebibyte && !last) text_.reserve(batch_size(whole_lines()) + 2 * bytes.size());
   const bool valid = decoder_.decode(bytes, last, text_);
   // Zero bytes are valid UTF-8, but at the start they mean another encoding or a binary file.
   const bool starts_with_zeros =
@@ -206,8 +223,7 @@ ReadOptions DelimitedText::with_detected_row_labels(ReadOptions options) const {
 }
 
 bool DelimitedText::has_a_batch() const {
-  constexpr std::size_t chunks = 7;
-  return text_.size() >= chunks * chunk_size(whole_lines());
+  return text_.size() >= batch_size(whole_lines());
 }
 
 void DelimitedText::parse(CellGrid& grid) {
