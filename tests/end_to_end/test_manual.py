@@ -7,7 +7,7 @@ import subprocess
 import pytest
 from conftest import PROGRAM, PROJECT
 
-PAGES = [*PROJECT.glob("README*.md"), *(PROJECT / "docs").glob("*.md")]
+PAGES = [*PROJECT.glob("README*.md"), *(PROJECT / "docs").rglob("*.md")]
 # The tutorial has a test of its own, and benchmarks are no tests.
 NOT_RUN = {"writing-plugins.md", "performance.md"}
 
@@ -27,7 +27,7 @@ def anchors_of(page):
 
 @pytest.mark.optimized
 @pytest.mark.parametrize("page", [page for page in sorted(PAGES) if page.name not in NOT_RUN and commands_of(page)],
-                         ids=lambda page: page.name)
+                         ids=lambda page: str(page.relative_to(PROJECT)))
 def test_every_command_shown_runs(tmp_path, page):
     shutil.copytree(PROJECT / "examples", tmp_path / "examples")
     done = subprocess.run(["sh", "-e"], input=commands_of(page), cwd=tmp_path, capture_output=True, encoding="utf-8",
@@ -46,7 +46,7 @@ def test_every_link_leads_somewhere():
     for page in PAGES:
         for file, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", text_of(page)):
             target = page.parent / file if file else page
-            assert target.exists() and (not anchor or anchor in anchors_of(target)), f"{page.name}: {file}#{anchor}"
+            assert target.exists() and (not anchor or anchor in anchors_of(target)), f"{page}: {file}#{anchor}"
 
 
 def test_every_pipeline_key_is_listed():

@@ -6,6 +6,7 @@ import signal
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
 
+import plugin_pages
 import pytest
 
 FAULTS = [
@@ -115,8 +116,10 @@ def test_shown_options_can_be_pasted_into_a_pipeline(flockfit):
 
 
 def test_the_reference_is_current(flockfit):
-    page = (flockfit.project / "docs/plugins.md").read_text(encoding="utf-8")
-    assert flockfit("plugin", "list", "--markdown").stdout == page, "flockfit plugin list --markdown > docs/plugins.md"
+    pages = plugin_pages.pages_of(flockfit("plugin", "list", "--markdown").stdout)
+    assert [page.stem for page in pages] == ["optimizers", "kernels", "encodings", "problems"]
+    for page, text in pages.items():
+        assert page.read_text(encoding="utf-8") == text, plugin_pages.__doc__
 
 
 def test_new_keeps_existing_work_and_refuses_bad_names(flockfit):
@@ -181,7 +184,7 @@ def test_the_tutorial_works_as_written(flockfit):
     for language, block in re.findall(r"```(\w+)\n(.*?)```", page, re.DOTALL):
         if language == "sh":
             printed += shell(block, flockfit.folder, PATH=f"{flockfit.program.parent}:{os.environ['PATH']}")
-        else:
+        elif language == "cpp":
             (flockfit.folder / block.split()[1]).write_text(block)
     assert "7 of 7 checks passed" in printed and "favours the origin" in printed
     assert len(flockfit.results(flockfit.folder / "tlbo/on-reactor").json("comparison")["pairs"]) == 3
