@@ -154,7 +154,7 @@ class Adaptive {
 #pragma GCC unroll 8
                        for (std::size_t cell = 0; cell < Patch::cells; ++cell) {
                          entries[cell] =
-                             smooth.value(distances.squared[cell]) + weight * simd::exp(-distances.absolute[cell]);
+                             smooth.value(distances.squared[cell]) + weight * simd::decay(distances.absolute[cell]);
                        }
 #pragma GCC unroll 8
                        for (std::size_t cell = 0; cell < Patch::cells; ++cell) patch.write(part, cell, entries[cell]);
@@ -236,7 +236,7 @@ class Adaptive {
 #pragma GCC unroll 8
                      for (std::size_t cell = 0; cell < Patch::cells; ++cell) {
                        const simd::Pack given = patch.read(weights, cell);
-                       const simd::Pack rough = given * simd::exp(-slopes.absolute[cell]);
+                       const simd::Pack rough = given * simd::decay(slopes.absolute[cell]);
                        by_weight += rough;
                        slopes.squared[cell] = given * smooth.slope(slopes.squared[cell]);
                        slopes.absolute[cell] = -weight * rough;
