@@ -7,6 +7,7 @@
 #include <limits>
 #include <thread>
 
+#include "numerics/rearrange.hpp"
 #include "numerics/tile.hpp"
 
 namespace flockfit::numerics {
@@ -16,6 +17,7 @@ namespace {
 /// stopped. The last stretch is left to the caller, who needs the tiles in registers anyway.
 template <class Real>
 std::size_t subtract_early_columns(Real* rows, Extent extent, const Real* factor, std::size_t from, std::size_t start) {
+  if (from >= start) return from;
   const std::size_t stop = start - (start - from) % product_depth;
   accumulate_block<Sign::minus>(rows + start * panel_height, extent, rows, factor, from, stop);
   return stop;
@@ -35,7 +37,7 @@ void solve_strip(Real* rows, std::size_t first_row, std::size_t end_row, const R
   });
 }
 
-/// A panel whose columns before `first_column` are zeros, and are not read.
+/// A panel whose columns before `first_column` are not read: they are zeros, or have been eliminated.
 template <class Real>
 struct PanelRows {
   Real* entries;
@@ -55,7 +57,7 @@ void solve_block(const Panels<Real>& factor, std::size_t block, PanelRows<Real> 
   const Real* const pivots = factor.panel(block);
   const std::size_t start = block * panel_height;
   const std::size_t from = subtract_early_columns(rows.entries, extent, pivots, rows.first_column, start);
-  for (std::size_t strip = 0; strip < extent.columns; strip += strip_width) {
+  for (std::size_t strip = std::max(from, start) - start; strip < extent.columns; strip += strip_width) {
     const std::size_t column = start + strip;
     solve_strip(rows.entries, 0, extent.rows, pivots, from, column, pivots + column * panel_height + strip);
   }
@@ -89,7 +91,7 @@ bool factorize_triangle(const Real* entries, Real* triangle) {
 }
 
 template <class Real>
-bool factorize_diagonal_block(Panels<Real>& matrix, std::size_t index) {
+bool factorize_diagonal_block(Panels<Real>& matrix, std::size_t index, std::size_t first_column) {
   const Extent extent{matrix.height(index), matrix.height(index), true};
   const std::size_t start = index * panel_height;
   Real* const rows = matrix.panel(index);
@@ -98,9 +100,9 @@ bool factorize_diagonal_block(Panels<Real>& matrix, std::size_t index) {
   for (std::size_t row = extent.rows; row < round_up(extent.rows, strip_width); ++row) {
     block[row * panel_height + row] = 1;
   }
-  const std::size_t from = subtract_early_columns(rows, extent, rows, 0, start);
+  const std::size_t from = subtract_early_columns(rows, extent, rows, first_column, start);
   Real triangle[strip_width * panel_height];
-  for (std::size_t strip = 0; strip < extent.columns; strip += strip_width) {
+  for (std::size_t strip = std::max(from, start) - start; strip < extent.columns; strip += strip_width) {
     const std::size_t column = start + strip;
     Real* const corner = block + strip * panel_height + strip;
     accumulate_strip<Sign::minus>(block, extent, strip, rows, rows, from, column);
@@ -130,10 +132,9 @@ void invert_panel(const Panels<Real>& factor, PanelRows<Real> rows) {
   solve_panel(factor, rows);
 }
 
-}  // namespace
-
+/// The columns before `first_column` are finished, and the others hold the Schur complement.
 template <class Real>
-bool factorize(Panels<Real>& matrix, Loop loop, const Stop& stop) {
+bool factorize_from(std::size_t first_column, Panels<Real>& matrix, Loop loop, const Stop& stop) {
   std::atomic<std::size_t> finished = 0;
   std::atomic<bool> failed = false;
   loop(matrix.panel_count(), [&](std::size_t index) {
@@ -143,15 +144,57 @@ bool factorize(Panels<Real>& matrix, Loop loop, const Stop& stop) {
       // The loop starts panels in order, so the one awaited is already running.
       while (block < index && finished <= block && !failed) std::this_thread::yield();
       if (failed) return;
-      if (block < index) solve_block(matrix, block, rows_in(matrix, index));
+      if (block < index) solve_block<Real>(matrix, block, {matrix.panel(index), matrix.height(index), first_column});
     }
-    if (factorize_diagonal_block(matrix, index)) {
+    if (factorize_diagonal_block(matrix, index, first_column)) {
       ++finished;
     } else {
       failed = true;
     }
   });
   return !failed;
+}
+
+/// The first columns of the factor of `matrix`, as many as `columns` has.
+bool factorize_first_columns(const Panels<double>& matrix, Panels<double>& columns) {
+  const std::size_t count = columns.columns();
+  Panels<double> corner(Shape::lower, count, count);
+  copy_triangle(matrix, 0, count, corner);
+  if (!factorize(corner)) return false;
+  for (std::size_t index = 0; index < columns.panel_count(); ++index) {
+    std::copy_n(matrix.panel(index), count * panel_height, columns.panel(index));
+  }
+  solve_rows(corner, columns);
+  for (std::size_t j = 0; j < count; ++j) std::copy_n(&corner(0, j), count, &columns(0, j));
+  return true;
+}
+
+}  // namespace
+
+template <class Real>
+bool factorize(Panels<Real>& matrix, Loop loop, const Stop& stop) {
+  return factorize_from(0, matrix, loop, stop);
+}
+
+bool factorize_in_float(const Panels<double>& matrix, Panels<float>& factor, Loop loop) {
+  Panels<double> first(Shape::full, matrix.rows(), columns_in_double);
+  if (!factorize_first_columns(matrix, first)) return false;
+  factor.reshape(Shape::lower, matrix.rows(), matrix.rows());
+  loop(matrix.panel_count(), [&](std::size_t step) {
+    const std::size_t index = matrix.panel_count() - 1 - step;
+    for (std::size_t column = 0; column < matrix.end_column(index); column += strip_width) {
+      const bool finished = column < columns_in_double;
+      for_each_run<double>(0, matrix.height(index), [&](auto vectors, std::size_t row) {
+        const std::size_t offset = column * panel_height + row;
+        Tile<double, vectors> tile((finished ? first : matrix).panel(index) + offset);
+        tile.template accumulate<Sign::minus>(first.panel(index) + row,
+                                              first.panel(column / panel_height) + column % panel_height,
+                                              finished ? 0 : columns_in_double);
+        tile.save_rounded(factor.panel(index) + offset);
+      });
+    }
+  });
+  return factorize_from(columns_in_double, factor, loop, {});
 }
 
 template <class Real>

@@ -13,6 +13,14 @@ namespace flockfit::numerics {
 template <class Real>
 [[nodiscard]] FLOCKFIT_NUMERICS_API bool factorize(Panels<Real>& matrix, Loop loop = in_turn, const Stop& stop = {});
 
+/// How many columns `factorize_in_float` eliminates before it rounds.
+inline constexpr std::size_t columns_in_double = 16;
+
+/// An approximate factor of A, in half the time. The first columns are eliminated in double. They hold most of a smooth
+/// kernel's matrix, so the entries that are left to round are small. A must have more rows than `columns_in_double`.
+[[nodiscard]] FLOCKFIT_NUMERICS_API bool factorize_in_float(const Panels<double>& matrix, Panels<float>& factor,
+                                                            Loop loop = in_turn);
+
 /// x = L^-1 x.
 template <class Real>
 FLOCKFIT_NUMERICS_API void solve_lower(const Panels<Real>& factor, std::span<double> x);

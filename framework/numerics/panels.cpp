@@ -5,8 +5,6 @@
 #include <cstdint>
 #include <new>
 
-#include "numerics/simd.hpp"
-
 namespace flockfit::numerics {
 
 namespace {
@@ -40,23 +38,6 @@ void* allocate(std::size_t bytes) {
 void release(void* memory, std::size_t bytes) {
   if (!is_mapped(bytes)) return ::operator delete (memory, std::align_val_t{cache_line});
   munmap(memory, round_up(bytes, huge_page));
-}
-
-void round_to_float(const Panels<double>& matrix, Panels<float>& rounded) {
-  using Half __attribute__((vector_size(vector_bytes / 2))) = float;
-  rounded.reshape(matrix.shape(), matrix.rows(), matrix.columns());
-  for (std::size_t index = 0; index < matrix.panel_count(); ++index) {
-    const double* const from = matrix.panel(index);
-    float* const to = rounded.panel(index);
-    const std::size_t height = matrix.height(index);
-    const std::size_t end = matrix.end_column(index) * panel_height;
-    for (std::size_t start = matrix.first_column(index) * panel_height; start < end; start += panel_height) {
-      for (std::size_t at = start; at < start + height; at += lanes<double>) {
-        const Half entries = __builtin_convertvector(load(from + at), Half);
-        std::memcpy(to + at, &entries, sizeof entries);
-      }
-    }
-  }
 }
 
 }  // namespace flockfit::numerics

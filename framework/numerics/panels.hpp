@@ -140,7 +140,4 @@ class Panels {
   std::unique_ptr<Real, Release> entries_;
 };
 
-/// Reshapes `rounded` and copies `matrix` into it.
-FLOCKFIT_NUMERICS_API void round_to_float(const Panels<double>& matrix, Panels<float>& rounded);
-
 }  // namespace flockfit::numerics

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "numerics/simd.hpp"
+
 namespace flockfit::numerics {
 namespace {
 
@@ -42,6 +44,18 @@ void copy_triangle(const Panels<double>& from, std::size_t first, std::size_t si
     for (std::size_t j = 0; j < end; ++j) {
       for (std::size_t i = std::max(j, start); i < end; ++i) to(i, j) = from(first + i, first + j);
     }
+  }
+}
+
+void copy_columns(const double* from, std::size_t from_stride, double* to, std::size_t to_stride, std::size_t height,
+                  std::size_t columns) {
+  const std::size_t last = (height - 1) / lanes<double> * lanes<double>;
+  Vector<double> rows;
+  for (std::size_t lane = 0; lane < lanes<double>; ++lane) rows[lane] = static_cast<double>(last + lane);
+  const auto inside = rows < static_cast<double>(height);
+  for (std::size_t j = 0; j < columns; ++j, from += from_stride, to += to_stride) {
+    for (std::size_t i = 0; i < last; i += lanes<double>) store(to + i, load(from + i));
+    store(to + last, inside ? load(from + last) : Vector<double>{});
   }
 }
 

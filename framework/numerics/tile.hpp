@@ -27,6 +27,14 @@ class Tile {
     for_each([&](std::size_t j, std::size_t v) FLOCKFIT_INLINE { store(entries + offset(j, v), sums_[j][v]); });
   }
 
+  FLOCKFIT_INLINE void save_rounded(float* entries) {
+    using Half __attribute__((vector_size(vector_bytes / 2))) = float;
+    for_each([&](std::size_t j, std::size_t v) FLOCKFIT_INLINE {
+      const Half rounded = __builtin_convertvector(sums_[j][v], Half);
+      std::memcpy(entries + offset(j, v), &rounded, sizeof rounded);
+    });
+  }
+
   /// Adds or subtracts A B' over `depth` columns. `a` points at the tile's rows and `b` at the strip's.
   template <Sign sign>
   FLOCKFIT_INLINE void accumulate(const Real* a, const Real* b, std::size_t depth) {

@@ -34,8 +34,7 @@ bool IterativeSolver::fit(const KernelOperator& matrix, double gamma, const Matr
     return true;
   }
   if (!single_pays) return false;
-  numerics::round_to_float(system_, rounded_);
-  return numerics::factorize(rounded_, loop_for(y.rows())) &&
+  return numerics::factorize_in_float(system_, rounded_, loop_for(y.rows())) &&
          attempt(direct / 2, [&](Vector& r) { numerics::solve(rounded_, span_of(r)); });
 }
 

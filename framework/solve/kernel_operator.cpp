@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "numerics/products.hpp"
+#include "numerics/rearrange.hpp"
 
 namespace flockfit::solve {
 namespace {
@@ -32,10 +33,13 @@ void fill(const KernelOperator& matrix, std::size_t index, std::size_t first, st
     return kernel.plugin().fill_from_distances(kernel.values(), known, count * panel_height, tile);
   }
   // The rows of a short panel are packed together, so that the kernel spends nothing on its padding.
-  using Block = Eigen::Stride<panel_height, 1>;
-  Matrix packed = Eigen::Map<const Matrix, 0, Block>(known, own.count, count);
-  kernel.plugin().fill_from_distances(kernel.values(), packed.data(), packed.size(), packed.data());
-  Eigen::Map<Matrix, 0, Block>(tile, own.count, count) = packed;
+  alignas(64) double packed[tile_width * panel_height + numerics::widest_run];
+  for (std::size_t done = 0; done < count; done += tile_width) {
+    const std::size_t width = std::min(tile_width, count - done);
+    numerics::copy_columns(known + done * panel_height, panel_height, packed, own.count, own.count, width);
+    kernel.plugin().fill_from_distances(kernel.values(), packed, own.count * width, packed);
+    numerics::copy_columns(packed, own.count, tile + done * panel_height, panel_height, own.count, width);
+  }
 }
 
 }  // namespace

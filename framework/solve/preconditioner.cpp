@@ -39,6 +39,7 @@ void NystromPreconditioner::build(const KernelOperator& matrix, double gamma, co
   residual_diagonal_ = matrix.kernel.diagonal(matrix.rows);
   stiffness_ = gamma * residual_diagonal_.mean();
   residual_share_ = 1;
+  rounded_share_ = 1;
   nearly_diagonal_ = false;
   rank_ = is_too_stiff() ? 0 : choose_rank(matrix, folds);
   if (rank_ == 0) return;
@@ -60,8 +61,8 @@ double NystromPreconditioner::single_precision_cost() const {
   constexpr double rough = 0.1;
   constexpr double stiffest = 2e5;
   if (residual_share_ > rough && stiffness_ < 10 * stiffest) return cost::single_precision(fold_rows_, 1);
-  return stiffness_ < stiffest ? cost::single_precision(fold_rows_, stiffness_)
-                               : std::numeric_limits<double>::infinity();
+  const double rounded = stiffness_ * rounded_share_;
+  return rounded < stiffest ? cost::single_precision(fold_rows_, rounded) : std::numeric_limits<double>::infinity();
 }
 
 bool NystromPreconditioner::is_too_stiff() const {
@@ -81,7 +82,10 @@ std::size_t NystromPreconditioner::choose_rank(const KernelOperator& matrix, std
   const double trace = residual_diagonal_.sum();
   for (std::size_t blocks = 1; add_block(matrix, blocks - 1); ++blocks) {
     const double share_before = std::exchange(residual_share_, residual_diagonal_.sum() / trace);
-    if (blocks == 1) nearly_diagonal_ = (1 - residual_share_) * rows < 1.2 * block_rank;
+    if (blocks == 1) {
+      nearly_diagonal_ = (1 - residual_share_) * rows < 1.2 * block_rank;
+      rounded_share_ = std::sqrt(residual_share_);
+    }
     const double factorized = std::min(cost::factorization(fold_rows_), single_precision_cost());
     const double now = cost_at(blocks, residual_share_);
     bool promising = false;

@@ -49,6 +49,8 @@ class NystromPreconditioner {
   /// The diagonal of K - F F', and its sum as a share of the trace of K.
   Vector residual_diagonal_;
   double residual_share_ = 1;
+  /// An estimate of that share after the few columns that a factorization in float eliminates in double.
+  double rounded_share_ = 1;
   bool nearly_diagonal_ = false;
   std::size_t rank_ = 0;
   /// F, in blocks of columns.

@@ -144,11 +144,36 @@ TEST_CASE("a matrix that is indefinite or not finite has no factor") {
   CHECK_FALSE(factorize(matrix, parallel_for));
 }
 
-TEST_CASE("rounding to float keeps the shape and the entries") {
-  const auto matrix = random_panels<double>(Shape::lower, 61, 61);
-  Panels<float> rounded;
-  round_to_float(matrix, rounded);
-  CHECK(nearly_equal<float>(plain_product(rounded, random_values(61)), plain_product(matrix, random_values(61))));
+TEST_CASE("a factor in float solves a matrix whose diagonal is lost beside a constant in float") {
+  const std::size_t size = GENERATE(17, 48, 61, 301);
+  auto matrix = random_panels<double>(Shape::lower, size, size);
+  Panels<float> factor;
+  REQUIRE(factorize_in_float(matrix, factor));
+  const Values y = random_values(size);
+  Values x = y;
+  solve(factor, x);
+  CHECK(nearly_equal<float>(plain_product(matrix, x), y));
+
+  const double last_pivot = factor(size - 1, size - 1);
+  const double constant = 1e9 * matrix(0, 0);
+  for (std::size_t i = 0; i < size; ++i) {
+    for (std::size_t j = 0; j <= i; ++j) matrix(i, j) += constant;
+  }
+  REQUIRE(factorize_in_float(matrix, factor));
+  CHECK(std::abs(factor(size - 1, size - 1) / last_pivot - 1) < 0.1);
+}
+
+TEST_CASE("columns are packed and unpacked, with zeros in the padding") {
+  const std::size_t height = GENERATE(1, 5, 8, 9, 47);
+  const auto from = random_panels<double>(Shape::full, height, 7);
+  Values packed(7 * height + widest_run, -1);
+  Panels<double> to(Shape::full, height, 7);
+  copy_columns(from.panel(0), panel_height, packed.data(), height, height, 7);
+  CHECK(packed[7 * height - 1] == from(height - 1, 6));
+  copy_columns(packed.data(), height, to.panel(0), panel_height, height, 7);
+  for (std::size_t j = 0; j < 7; ++j) {
+    for (std::size_t i = 0; i < round_up(height, widest_run); ++i) CHECK(to(i, j) == (i < height ? from(i, j) : 0));
+  }
 }
 
 TEST_CASE("the loader picks no build with instructions that it was told to ignore") {

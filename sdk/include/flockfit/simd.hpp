@@ -2,6 +2,7 @@
 // ?:, with each other and with plain numbers.
 #pragma once
 
+#include <algorithm>
 #include <bit>
 #include <cmath>
 #include <cstddef>
@@ -139,11 +140,10 @@ Pack power_of_two(Pack exponent, Remainder remainder) {
   const Pack rounded = exponent + rounder;
   const Pack power = std::bit_cast<Pack>(std::bit_cast<Bits>(rounded) << 52);
   // Fitted to 2^r at Chebyshev points of |r| <= 1/2.
-  const Pack value =
-      power * polynomial(remainder(rounded - rounder), 4.4558179083360645e-10, 7.074194297288521e-09,
-                         1.0178057087733941e-07, 1.3215432535912377e-06, 1.5252733841556772e-05, 0.00015403530463724356,
-                         0.001333355814640647, 0.009618129107587258, 0.055504108664821625, 0.2402265069591016,
-                         0.6931471805599453, 1.0);
+  const Pack value = power * polynomial(remainder(rounded - rounder), 4.4558179083360645e-10, 7.074194297288521e-09,
+                                        1.0178057087733941e-07, 1.3215432535912377e-06, 1.5252733841556772e-05,
+                                        0.00015403530463724356, 0.001333355814640647, 0.009618129107587258,
+                                        0.055504108664821625, 0.2402265069591016, 0.6931471805599453, 1.0);
   return exponent < -1021 ? Pack{} : exponent > 1023 ? all(std::numeric_limits<double>::infinity()) : value;
 #endif
 }
@@ -178,12 +178,13 @@ template <class Function>
 [[gnu::flatten]] void transform(const double* from, std::size_t count, double* to, Function function) {
   // With several packs in hand, the processor works on one while it waits for another's result.
   constexpr std::size_t packs = 6;
+  constexpr std::size_t ahead = 384;
   std::size_t i = 0;
   for (; i + packs * lanes <= count; i += packs * lanes) {
     Pack values[packs];
 #pragma GCC unroll 6
     for (std::size_t k = 0; k < packs; ++k) {
-      __builtin_prefetch(from + i + k * lanes + 384);
+      __builtin_prefetch(from + std::min(count - 1, i + k * lanes + ahead));
       values[k] = function(load(from + i + k * lanes));
     }
 #pragma GCC unroll 6
