@@ -6,7 +6,7 @@ cd "$(dirname "$0")"
 build=${FLOCKFIT_BUILD:-build}
 
 packages="g++ make cmake pkg-config libboost-dev libboost-program-options-dev libeigen3-dev
-  libtomlplusplus-dev nlohmann-json3-dev libfmt-dev libcsv-dev libutf8proc-dev libzip-dev libexpat1-dev libgsf-1-dev
+  libtomlplusplus-dev nlohmann-json3-dev libfmt-dev libutf8proc-dev libzip-dev libexpat1-dev libgsf-1-dev
   libmatio-dev libhdf5-dev zlib1g-dev libjs-chart.js libopenmpi-dev pybind11-dev python3-dev python3-numpy
   python3-pandas python3-sklearn ${FLOCKFIT_PACKAGES:-}"
 

@@ -19,7 +19,6 @@ function(flockfit_link_c_library target header)
   target_link_libraries(${target} PRIVATE ${${name}_library})
 endfunction()
 
-flockfit_link_c_library(flockfit_io csv.h csv)
 flockfit_link_c_library(flockfit_io zlib.h z)
 flockfit_link_c_library(flockfit_prepare utf8proc.h libutf8proc.a utf8proc)
 flockfit_link_c_library(flockfit_io utf8proc.h libutf8proc.a utf8proc)

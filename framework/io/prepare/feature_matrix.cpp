@@ -55,11 +55,14 @@ std::vector<double> cells_in(const Column& column, const Feature& feature, const
 /// `trained_column` in constant time, for a caller that looks up every feature of a wide table.
 class ColumnIndex {
  public:
-  explicit ColumnIndex(const Table& table) : table_(table) {
-    for (const Column& column : table.columns) by_name_.emplace(column.name, &column);
-  }
+  explicit ColumnIndex(const Table& table) : table_(table) {}
 
   const Column& operator[](const std::string& name) {
+    // New data usually has the features in their order, and then needs no index.
+    if (next_ < table_.columns.size() && table_.columns[next_].name == name) return table_.columns[next_++];
+    if (by_name_.empty()) {
+      for (const Column& column : table_.columns) by_name_.emplace(column.name, &column);
+    }
     if (const auto exact = by_name_.find(name); exact != by_name_.end()) return *exact->second;
     if (by_key_.empty()) {
       for (const Column& column : table_.columns) by_key_.emplace(name_key(column.name), &column);
@@ -70,6 +73,7 @@ class ColumnIndex {
 
  private:
   const Table& table_;
+  std::size_t next_ = 0;
   std::unordered_map<std::string_view, const Column*> by_name_;
   std::unordered_map<std::string, const Column*> by_key_;
 };
