@@ -76,11 +76,15 @@ def search_settings(kernel: str, method: str, evaluations: int) -> list[str]:
             f"search.evaluations={evaluations}", "search.rows=[20000]"]
 
 
-def time_search(rows: int, features: int, kernel: str = "rbf", method: str = "kfold", budget: int = 300) -> Timing:
+def time_search(rows: int, features: int, kernel: str = "rbf", method: str = "kfold", budget: int = 300,
+                calibrate: bool = True) -> Timing:
+    """Calibration scores further candidates, which the peer is spared and the count leaves out."""
     frame = friedman(rows, features)
-    ours, out = study("run", pipeline_for(save(frame)), search_settings(kernel, method, budget), 1 + (rows <= 1000))
+    settings = [*search_settings(kernel, method, budget), f"validation.calibrate={str(calibrate).lower()}"]
+    ours, out = study("run", pipeline_for(save(frame)), settings, 1 + (rows <= 1000))
     evaluations = len(pd.read_csv(out / "evaluations.csv"))
-    return (f"{rows:,} × {features:,}, {kernel}, {method}, {evaluations} candidates", ours,
+    return (f"{rows:,} × {features:,}, {kernel}, {method}, {evaluations} candidates"
+            + ("" if calibrate else ", no calibration"), ours,
             "NumPy" if method == "loo" else "scikit-learn", evaluations * candidate_seconds(frame, kernel, method))
 
 
@@ -88,6 +92,8 @@ def runs() -> Iterator[Timing]:
     yield from (time_search(*size) for size in ((50, 1), (200, 1000), (1000, 1), (1000, 100)))
     yield from (time_search(1000, 8, kernel) for kernel in KERNELS)
     yield from (time_search(1000, 8, method=method) for method in ("loo", "holdout", "rolling"))
+    for features, method in (8, "kfold"), (100, "kfold"), (8, "holdout"), (8, "rolling"):
+        yield time_search(1000, features, method=method, calibrate=False)
     yield time_search(5000, 8, budget=40)
     yield from (time_search(rows, 8, "linear") for rows in (12_000, 20_000))
 
