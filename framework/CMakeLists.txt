@@ -28,6 +28,7 @@ endfunction()
 foreach(layer base numerics host search data solve model tune io library experiments report devtools cli)
   add_subdirectory(${layer})
 endforeach()
-if(FLOCKFIT_PYTHON)
+# Python cannot load a sanitized module.
+if(FLOCKFIT_PYTHON AND NOT FLOCKFIT_SANITIZE)
   add_subdirectory(python)
 endif()

@@ -10,6 +10,6 @@ FLOCKFIT_PACKAGES="catch2 chromium openmpi-bin python3-h5py python3-openpyxl pyt
 ctest --test-dir "$build" --output-on-failure --parallel "$(nproc)"
 # Debian's packages are for Debian's interpreter, which need not be the first on the PATH.
 FLOCKFIT="$build/bin/flockfit" "${PYTHON:-/usr/bin/python3}" -B -m pytest -q -p no:cacheprovider tests/end_to_end
-if grep -q '^FLOCKFIT_PYTHON:BOOL=ON' "$build/CMakeCache.txt"; then
+if [ -d "$build/python" ]; then
   FLOCKFIT="$build/bin/flockfit" /usr/bin/python3 -B -m pytest -q -rs -p no:cacheprovider tests/python
 fi

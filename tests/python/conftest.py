@@ -1,6 +1,5 @@
 """Finds the package beside the program that FLOCKFIT names. With FLOCKFIT_INSTALLED set, it tests an installed one."""
 import os
-import re
 import subprocess
 import sys
 from collections.abc import Callable
@@ -12,17 +11,13 @@ import pytest
 
 PROJECT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("FLOCKFIT", PROJECT / "build/bin/flockfit")).resolve().parents[1]
-SANITIZED = False
 if "FLOCKFIT_INSTALLED" not in os.environ:
-    SANITIZED = bool(re.search(r"^FLOCKFIT_SANITIZE:\w+=.", (BUILD / "CMakeCache.txt").read_text(), re.MULTILINE))
     sys.path.insert(0, str(BUILD / "python"))
     os.environ["PYTHONPATH"] = str(BUILD / "python")
 
 
 @pytest.fixture(autouse=True)
 def in_scratch_folder(tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> None:
-    if SANITIZED:
-        pytest.skip("Python was not started with a sanitizer's runtime, so it cannot load a sanitized module")
     monkeypatch.chdir(tmp_path)
 
 
