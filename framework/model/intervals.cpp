@@ -56,6 +56,11 @@ double Intervals::half_width(double level, std::size_t step) const {
   if (!(level > 0 && level < 1)) {
     throw InputError("the interval's level is {}, but must be between 0 and 1, such as 0.9 for 90%", level);
   }
+  if (count == 0) {
+    throw InputError(
+        "the model has no held-out errors to make an interval from. If its run was interrupted, finish it with "
+        "--resume; otherwise train on more rows.");
+  }
   if (step < 1 || step > growth.size()) {
     throw InputError("the model has no held-out errors from which to make an interval for step {}", step);
   }

@@ -220,7 +220,9 @@ Notes findings_of(Cases cases, const Standings& standings) {
                                    join(behind, ", "), standings.critical_difference));
   }
   if (!close.empty())
-    findings.push_back(fmt::format("The ranks do not show it to be better than {}.", join(close, ", ")));
+    findings.push_back(fmt::format(
+        "Its lead over {} is within the critical difference, so Nemenyi's test of all pairs cannot tell them apart.",
+        join(close, ", ")));
   return findings;
 }
 

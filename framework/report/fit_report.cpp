@@ -33,9 +33,9 @@ std::string data_fact(const FitResult& result) {
 std::string validation_fact(const FitResult& result) {
   constexpr std::array methods{"left out by fold", "left out in turn", "held out", "predicted from earlier rows"};
   const bool in_groups = result.held_out_method == ValidationMethod::loo && !result.dataset->train.groups.empty();
-  return fmt::format("{} that {}, {}{}", counted(result.held_out_rows.size(), "training row"),
-                     result.calibrated ? "had no part in the search" : "also tuned the model",
-                     methods.at(static_cast<std::size_t>(result.held_out_method)), in_groups ? " by group" : "");
+  return fmt::format("{}, {}{}, {}", counted(result.held_out_rows.size(), "training row"),
+                     methods.at(static_cast<std::size_t>(result.held_out_method)), in_groups ? " by group" : "",
+                     result.calibrated ? "with parameters tuned on other rows" : "which also tuned the model");
 }
 
 std::string score_fact(const FitResult& result) {

@@ -49,9 +49,8 @@ model::Design untuned_design(const FitPlan& plan) {
                             {{"gamma", {1, 1}}, {"sigma", {1, 1}}});
 }
 
-std::vector<Baseline> simple_baselines(const data::Samples& train, const data::Samples& test,
-                                       const std::vector<data::NaiveForecast>& naive, std::uint64_t seed,
-                                       const Vector& class_weights) {
+std::vector<Baseline> naive_baselines(const data::Samples& train, const data::Samples& test,
+                                      const std::vector<data::NaiveForecast>& naive) {
   using Kind = Baseline::Kind;
   const Matrix actual = test.actual();
   std::vector<Baseline> baselines{
@@ -62,8 +61,6 @@ std::vector<Baseline> simple_baselines(const data::Samples& train, const data::S
     const Kind kind = std::array{Kind::naive, Kind::seasonal_naive, Kind::other_season}[std::min<std::size_t>(k, 2)];
     baselines.push_back({kind, model::measure(actual, naive[k].predicted), naive[k].season});
   }
-  const auto ridge = [&](const Matrix& x) { return model::ridge_predictions(train, x, seed); };
-  baselines.push_back({Kind::ridge, model::measure(actual, as_predictions(train, test, ridge), class_weights)});
   return baselines;
 }
 
@@ -71,10 +68,13 @@ std::vector<Baseline> baselines_of(const FitPlan& plan, Notes& notes) {
   const data::Dataset& dataset = plan.dataset();
   if (dataset.test.size() == 0) return {};
   const Vector& class_weights = plan.trials.front().design.class_weights;
-  std::vector<Baseline> baselines =
-      simple_baselines(dataset.train, dataset.test, dataset.naive, plan.spec.seed, class_weights);
-  baselines.push_back({Baseline::Kind::untuned,
-                       model::measure(dataset.test.actual(), untuned_predictions(plan, notes), class_weights)});
+  std::vector<Baseline> baselines = naive_baselines(dataset.train, dataset.test, dataset.naive);
+  const auto add = [&](Baseline::Kind kind, const Matrix& predicted) {
+    baselines.push_back({kind, model::measure(dataset.test.actual(), predicted, class_weights)});
+  };
+  const auto ridge = [&](const Matrix& x) { return model::ridge_predictions(dataset.train, x, plan.spec.seed); };
+  add(Baseline::Kind::ridge, as_predictions(dataset.train, dataset.test, ridge));
+  add(Baseline::Kind::untuned, untuned_predictions(plan, notes));
   return baselines;
 }
 

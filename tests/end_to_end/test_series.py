@@ -141,6 +141,16 @@ def test_a_backtest_equals_refits_of_each_window(flockfit):
     assert by_update == pytest.approx(by_backtest, rel=1e-9)
 
 
+def test_the_ridge_baseline_of_a_backtest_learns_from_the_test_period_too(flockfit):
+    rows = load(400)
+    for row in rows[100:]:
+        row["load"] += 20 * row["holiday"]
+    file = flockfit.pipeline(rows, data={"test_fraction": 0.75}, series={"lags": 7, "known": ["holiday"]}, **FIXED)
+    once, sliding = (flockfit.run(file, command=command).json()["baselines"]["ridge"]["rmse"]
+                     for command in ("run", "backtest"))
+    assert sliding < 0.8 * once
+
+
 def test_a_backtest_never_looks_ahead_and_ignores_threads(flockfit):
     rows = load(260)
     altered = rows[:235] + [{**row, "load": 500} for row in rows[235:]]

@@ -11,6 +11,7 @@
 #include "data/times.hpp"
 #include "experiments/backtest/period.hpp"
 #include "model/memory.hpp"
+#include "model/ridge.hpp"
 #include "tune/baselines.hpp"
 
 namespace flockfit::experiments {
@@ -67,6 +68,24 @@ void add_warnings(const std::deque<Period>& periods, BacktestResult& result) {
   }
 }
 
+/// The model goes on learning through the test period, so a fair baseline must too. Each piece of the period gets a fit
+/// to all values up to its first origin.
+Vector ridge_forecasts(const data::Dataset& dataset, std::span<const data::ForecastCase> cases, std::uint64_t seed) {
+  constexpr std::size_t most_fits = 8;
+  const data::History& history = dataset.series->history;
+  const auto& indices = history.target.indices;
+  Vector predicted(cases.size());
+  parallel_blocks(cases.size(), (cases.size() + most_fits - 1) / most_fits, [&](std::size_t first, std::size_t count) {
+    const auto known =
+        static_cast<std::size_t>(std::ranges::upper_bound(indices, cases[first].origin) - indices.begin());
+    const data::Samples train =
+        data::samples_of(dataset.schema, history, data::training_cases(*dataset.schema.series, history, 0, known));
+    const data::Samples test = data::samples_of(dataset.schema, history, cases.subspan(first, count));
+    predicted.segment(first, count) = model::ridge_predictions(train, test.x, seed) + test.offset;
+  });
+  return predicted;
+}
+
 void measure_forecasts(const data::Dataset& dataset, const Forecasts& all, std::uint64_t seed, BacktestResult& result) {
   const data::Series& series = *dataset.series;
   const data::SeriesLayout& layout = *series.forms.front().series;
@@ -84,8 +103,10 @@ void measure_forecasts(const data::Dataset& dataset, const Forecasts& all, std::
   for (const Indices& places : of_step)
     result.by_step.push_back(model::measure(actual(places), result.bounded.predicted(places)));
 
-  result.baselines = tune::simple_baselines(dataset.train, data::samples_of(dataset.schema, series.history, all.cases),
-                                            data::naive_forecasts(layout, series.history, all.cases), seed);
+  result.baselines =
+      tune::naive_baselines(dataset.train, result.forecasts, data::naive_forecasts(layout, series.history, all.cases));
+  result.baselines.push_back(
+      {tune::Baseline::Kind::ridge, model::measure(actual, ridge_forecasts(dataset, all.cases, seed))});
 }
 
 const data::Series& tested_series(const data::Dataset& dataset) {
