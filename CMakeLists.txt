@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(flockfit VERSION 0.1.0 DESCRIPTION "Tunes LS-SVM models with plugin optimizers" LANGUAGES C CXX)
+project(flockfit VERSION 0.2.0 DESCRIPTION "Tunes LS-SVM models with plugin optimizers" LANGUAGES C CXX)
 
 option(FLOCKFIT_TESTS "Build the tests and benchmarks" OFF)
 option(FLOCKFIT_PYTHON "Build the Python package, for Python_EXECUTABLE" OFF)

@@ -1,4 +1,4 @@
-// Input beyond these sizes is refused. docs/tables.md lists them.
+// Input beyond these sizes is refused. docs/reference/tables.md lists them.
 #pragma once
 
 #include <cstddef>

@@ -1,4 +1,4 @@
-// The text of model.json. docs/files.md describes the format.
+// The text of model.json. docs/reference/files.md describes the format.
 #pragma once
 
 #include <string>
