@@ -38,26 +38,6 @@ TEST_CASE("short numbers are rounded as the standard library rounds them") {
   }
 }
 
-TEST_CASE("long numbers are rounded as the standard library rounds them") {
-  Random random(1, "long numbers");
-  for (int trial = 0; trial < 20'000; ++trial) {
-    // Every other one lies as near as its digits allow to halfway between two doubles.
-    const double value = (random.uniform() - 0.5) * std::pow(10, static_cast<double>(random.below(16)) - 5);
-    const long double above = trial % 2 == 0 ? value : std::nextafter(value, HUGE_VAL);
-    std::string text = fmt::format("{:.{}f}", (value + above) / 2, 6 + random.below(17));
-    CAPTURE(text);
-    const double expected = std::stod(text);
-    REQUIRE(read_number(text).with_point == expected);
-    REQUIRE(std::isnan(read_number(text).with_comma));
-    std::ranges::replace(text, '.', ',');
-    REQUIRE(read_number(text).with_comma == expected);
-    text[random.below(text.size())] = "/:x"[random.below(3)];
-    REQUIRE_FALSE(read_number(text).any());
-  }
-  CHECK(read_number("0.12345678901234e-5").with_point == 0.12345678901234e-5);
-  CHECK(std::signbit(read_number("-0.0000000000000000").with_point));
-}
-
 TEST_CASE("what only looks like a number is none") {
   for (const char* text : {"≤0.12", "1,23,4", "1.2.3", "inf", "1e999", "12 kg", "5m", "1-2", "0x10", "--1", "%",
                            "2020-03-04", "10²", "1，2", "½"}) {

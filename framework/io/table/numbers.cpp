@@ -1,8 +1,6 @@
 #include "io/table/numbers.hpp"
 
 #include <algorithm>
-#include <bit>
-#include <cstring>
 #include <string>
 
 namespace flockfit::data {
@@ -104,85 +102,7 @@ bool starts_like_word(std::string_view text) {
   return lower >= 'a' && lower <= 'z' && !(lower == 't' && text.size() == 4) && !(lower == 'f' && text.size() == 5);
 }
 
-constexpr std::size_t most_exact_digits = 19;
-
-__extension__ using Wide = unsigned __int128;
-
-struct PowerOfTen {
-  std::uint64_t value;
-  /// 2^shift / value, rounded down. The shift is such that this fills 64 bits.
-  std::uint64_t reciprocal;
-  int shift;
-};
-
-constexpr auto powers_of_ten = [] {
-  std::array<PowerOfTen, most_exact_digits + 1> powers{};
-  for (std::size_t k = 0; k < powers.size(); ++k) {
-    const std::uint64_t value = k == 0 ? 1 : 10 * powers[k - 1].value;
-    const int shift = 127 - std::countl_zero(value);
-    powers[k] = {value, static_cast<std::uint64_t>(((Wide{1} << shift) - 1) / value), shift};
-  }
-  return powers;
-}();
-
-/// Reads digits eight at a time, with no branch that depends on their count.
-class DigitGroups {
- public:
-  /// The value of the first `count` of the eight bytes at `text`.
-  std::uint64_t read(const char* text, std::size_t count) {
-    static_assert(std::endian::native == std::endian::little);
-    std::uint64_t word = 0;
-    std::memcpy(&word, text, sizeof word);
-    // The bytes beyond the count are shifted out, in two halves since a shift by 64 is undefined.
-    const std::size_t half_shift = 4 * (sizeof word - count);
-    word = (word ^ 0x3030303030303030) << half_shift << half_shift;
-    above_nine_ |= (word + 0x7676767676767676) | word;
-    // Each product joins neighbours: digits into pairs, pairs into fours, and those into the eight.
-    word = word * (1 + (10 << 8)) >> 8 & 0x00FF00FF00FF00FF;
-    word = word * (1 + (100 << 16)) >> 16 & 0x0000FFFF0000FFFF;
-    return word * (1 + (std::uint64_t{10'000} << 32)) >> 32;
-  }
-
-  [[nodiscard]] bool were_all_digits() const { return (above_nine_ & 0x8080808080808080) == 0; }
-
- private:
-  std::uint64_t above_nine_ = 0;
-};
-
-/// The correctly rounded quotient, or NaN in the few cases where 64 bits of it cannot tell how to round.
-double quotient_of(std::uint64_t digits, const PowerOfTen& divisor) {
-  const int zeros = std::countl_zero(digits | 1);
-  // This has 63 or 64 bits, and is too low by less than 2. Rounding to 53 bits changes only at multiples of 512.
-  const auto scaled = static_cast<std::uint64_t>(Wide{digits << zeros} * divisor.reciprocal >> 64);
-  if ((scaled + 2) % 512 <= 2) return no_value;
-  const auto unit = std::bit_cast<double>(static_cast<std::uint64_t>(1023 + 65 - zeros - divisor.shift) << 52);
-  return static_cast<double>(static_cast<std::int64_t>(scaled >> 1 | 1)) * unit;
-}
-
 }  // namespace
-
-// Programs write a double in full with about 17 digits, most of them after the mark. Those are read here in two thirds
-// of the time that std::from_chars takes, by the method of Eisel and Lemire (Lemire 2021).
-NumberReadings read_long_number(std::string_view text) {
-  const std::size_t first = text.front() == '-' ? 1 : 0;
-  std::uint64_t whole = 0;
-  std::size_t mark = first;
-  for (; mark + 9 < text.size() && is_digit(text[mark]); ++mark) whole = whole * 10 + (text[mark] - '0');
-  const std::size_t decimals = text.size() - mark - 1;
-  const bool fits = decimals + (mark - first) <= most_exact_digits + (text[first] == '0' && mark == first + 1 ? 1 : 0);
-  if (mark == first || (text[mark] != '.' && text[mark] != ',') || !fits) return read_any_number(text);
-
-  const char* const fraction = text.data() + mark + 1;
-  const std::size_t middle = std::min<std::size_t>(decimals - 8, 8);
-  const std::size_t leading = decimals - 8 - middle;
-  DigitGroups groups;
-  const std::uint64_t digits =
-      whole * powers_of_ten[decimals].value + groups.read(fraction, leading) * powers_of_ten[16].value +
-      groups.read(fraction + leading, middle) * powers_of_ten[8].value + groups.read(fraction + leading + middle, 8);
-  const double value = quotient_of(digits, powers_of_ten[decimals]) * (1 - 2 * static_cast<double>(first));
-  if (!groups.were_all_digits() || std::isnan(value)) return read_any_number(text);
-  return text[mark] == '.' ? NumberReadings{value, no_value} : NumberReadings{no_value, value};
-}
 
 NumberReadings read_any_number(std::string_view text) {
   if (text.empty()) return {};

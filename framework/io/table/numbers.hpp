@@ -19,8 +19,7 @@ struct NumberReadings {
   [[nodiscard]] double either() const { return std::isnan(with_point) ? with_comma : with_point; }
 };
 
-/// The parts of `read_number` for more than 15 characters, and for any text.
-[[nodiscard]] NumberReadings read_long_number(std::string_view text);
+/// The slow part of `read_number`.
 [[nodiscard]] NumberReadings read_any_number(std::string_view text);
 
 inline constexpr std::array<double, 15> exact_powers_of_ten{1,   1e1, 1e2,  1e3,  1e4,  1e5,  1e6, 1e7,
@@ -32,7 +31,7 @@ inline constexpr std::array<double, 15> exact_powers_of_ten{1,   1e1, 1e2,  1e3,
   // Most cells are a sign and up to 15 digits around one mark. Both those digits and the power of ten are exact, so
   // their quotient is correctly rounded (Clinger 1990).
   const std::size_t first = text.starts_with('-') ? 1 : 0;
-  if (text.size() - first > exact_powers_of_ten.size()) return read_long_number(text);
+  if (text.size() - first > exact_powers_of_ten.size()) return read_any_number(text);
   std::int64_t digits = 0;
   std::size_t at = first;
   for (; at < text.size() && is_digit(text[at]); ++at) digits = digits * 10 + (text[at] - '0');
