@@ -9,7 +9,6 @@
 #include <cstdint>
 #include <cstring>
 #include <limits>
-#include <numbers>
 
 #ifdef __AVX__
 #include <immintrin.h>
@@ -107,13 +106,14 @@ Pack polynomial(Pack x, double highest, Rest... rest) {
   return value;
 }
 
-namespace detail {
-
-/// 2^(k + r). k is `exponent` rounded to a step, and `remainder(k)` gives r, which is at most half a step.
-template <class Remainder>
-Pack power_of_two(Pack exponent, Remainder remainder) {
+/// Within two units in the last place for results from 1e-307 to 1e307. Smaller ones may become 0.
+inline Pack exp(Pack x) {
+  // exp(x) = 2^k exp(r), with r = x - k ln 2 near zero. Two parts of ln 2 keep the product with k exact.
+  constexpr double log2_e = 1.4426950408889634;
+  constexpr double ln2_high = 0x1.62e42feep-1;
+  constexpr double ln2_low = 0x1.a39ef35793c76p-33;
 #ifdef __AVX512F__
-  // The step is 1/16, and the fraction of k picks a power of two from a table that fits in two registers.
+  // k is a multiple of 1/16, and its fraction picks a power of two from a table that fits in two registers.
   constexpr double rounder = 0x1.8p48;
   constexpr Pack first_powers{1.0,
                               1.0442737824274138,
@@ -125,52 +125,29 @@ Pack power_of_two(Pack exponent, Remainder remainder) {
                               1.3542555469368927};
   constexpr Pack last_powers{1.4142135623730951, 1.4768261459394993, 1.5422108254079407, 1.6104903319492543,
                              1.681792830507429,  1.7562521603732995, 1.8340080864093424, 1.9152065613971474};
-  const Pack rounded = exponent + rounder;
+  const Pack bounded = at_most(at_least(x, -800), 800);
+  const Pack rounded = bounded * log2_e + rounder;
   const Pack k = rounded - rounder;
-  const Pack r = remainder(k);
+  const Pack r = bounded - k * ln2_high - k * ln2_low;
   const Pack power = _mm512_permutex2var_pd(first_powers, _mm512_castpd_si512(rounded), last_powers);
-  // Fitted to (2^r - 1) / r at Chebyshev points of |r| <= 1/32.
-  const Pack growth = r * polynomial(r, 0.00015403723980749256, 0.0013333781576784268, 0.009618129106919539,
-                                     0.055504108656639295, 0.24022650695910078, 0.6931471805599457);
-  // An infinite k makes r NaN, but this instruction then gives infinity all the same.
+  // Fitted to (exp(r) - 1) / r at Chebyshev points of |r| <= ln 2 / 32.
+  const Pack growth = r * polynomial(r, 0.0013889063440655327, 0.008333472974951229, 0.041666666663595475,
+                                     0.16666666664209706, 0.5000000000000001, 1.0000000000000007);
   return _mm512_maskz_scalef_pd(0xff, power * growth + power, k);
 #else
-  // The step is 1. Rounding leaves k + 1023, the exponent field of 2^k, in the lowest bits.
+  // Rounding leaves k + 1023, the exponent field of 2^k, in the lowest bits.
   constexpr double rounder = 0x1.8p52 + 1023;
-  const Pack rounded = exponent + rounder;
+  const Pack rounded = x * log2_e + rounder;
+  const Pack k = rounded - rounder;
+  const Pack r = x - k * ln2_high - k * ln2_low;
   const Pack power = std::bit_cast<Pack>(std::bit_cast<Bits>(rounded) << 52);
-  // Fitted to 2^r at Chebyshev points of |r| <= 1/2.
-  const Pack value = power * polynomial(remainder(rounded - rounder), 4.4558179083360645e-10, 7.074194297288521e-09,
-                                        1.0178057087733941e-07, 1.3215432535912377e-06, 1.5252733841556772e-05,
-                                        0.00015403530463724356, 0.001333355814640647, 0.009618129107587258,
-                                        0.055504108664821625, 0.2402265069591016, 0.6931471805599453, 1.0);
-  return exponent < -1021 ? Pack{} : exponent > 1023 ? all(std::numeric_limits<double>::infinity()) : value;
+  // Fitted to exp(r) at Chebyshev points of |r| <= ln 2 / 2.
+  const Pack value =
+      power * polynomial(r, 2.5110037605963777e-08, 2.763263963904103e-07, 2.755724091857897e-06,
+                         2.4801485482328494e-05, 0.00019841269890047113, 0.0013888888952314775, 0.008333333333319601,
+                         0.0416666666664881, 0.1666666666666668, 0.5000000000000019, 1.0, 1.0);
+  return x < -708 ? Pack{} : x > 709 ? all(std::numeric_limits<double>::infinity()) : value;
 #endif
-}
-
-}  // namespace detail
-
-/// Within two units in the last place for results from 1e-307 to 1e307. Smaller ones may become 0.
-inline Pack exp2(Pack x) {
-  // Far below this bound, x - k may be too large for the polynomial.
-  const Pack bounded = at_least(x, -1100);
-  return detail::power_of_two(bounded, [bounded](Pack k) { return bounded - k; });
-}
-
-/// As accurate as `exp2`.
-inline Pack exp(Pack x) {
-  // Two parts of ln 2 keep the product with k exact.
-  constexpr double ln2_high = 0x1.62e42feep-1;
-  constexpr double ln2_low = 0x1.a39ef35793c76p-33;
-  const Pack bounded = at_most(at_least(x, -800), 800);
-  return detail::power_of_two(bounded * std::numbers::log2e, [bounded](Pack k) {
-    return (bounded - k * ln2_high - k * ln2_low) * std::numbers::log2e;
-  });
-}
-
-/// exp(-rate x), a third faster than by `exp`. The price is one more rounding error in the exponent.
-inline Pack decay(Pack x, double rate = 1) {
-  return exp2(x * (-rate * std::numbers::log2e));
 }
 
 /// to[i] = function(from[i]), a pack at a time. The arrays may be the same.
