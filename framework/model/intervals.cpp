@@ -58,8 +58,8 @@ double Intervals::half_width(double level, std::size_t step) const {
   }
   if (count == 0) {
     throw InputError(
-        "the model has no held-out errors to make an interval from. If its run was interrupted, finish it with "
-        "--resume; otherwise train on more rows.");
+        "the model has no held-out errors to make an interval from. Resume its run if that was interrupted, or train "
+        "on more rows.");
   }
   if (step < 1 || step > growth.size()) {
     throw InputError("the model has no held-out errors from which to make an interval for step {}", step);
