@@ -28,7 +28,6 @@ from harness import (PROGRAM, Array, call, fresh, friedman, gaussian, options, p
 # The case, our seconds, the peer, and its seconds.
 Timing = tuple[str, float, str, float]
 KERNELS = ("rbf", "matern", "laplace", "polynomial", "linear", "mixed")
-SPLITS = {"kfold": KFold(5), "holdout": ShuffleSplit(1, test_size=0.2, random_state=0), "rolling": TimeSeriesSplit(5)}
 
 
 class DistanceRidge:
@@ -64,7 +63,10 @@ def candidate_seconds(frame: pd.DataFrame, kernel: str, method: str) -> float:
     repeats = 3 if len(y) <= 1000 else 1
     if method == "loo":
         return seconds(lambda: np.linalg.inv(gaussian(x, x, 3) + np.eye(len(y))), repeats)
-    splits = list(SPLITS[method].split(x))
+    # Our rolling folds hold out the later half of the rows, a tenth at a time.
+    splitter = {"kfold": KFold(5), "holdout": ShuffleSplit(1, test_size=0.2, random_state=0),
+                "rolling": TimeSeriesSplit(5, test_size=len(y) // 10)}[method]
+    splits = list(splitter.split(x))
     timed = splits[:1] if method == "kfold" else splits
     return len(splits) / len(timed) * seconds(
         lambda: [peer_model(kernel).fit(x[train], y[train]).predict(x[held]) for train, held in timed], repeats)
