@@ -225,6 +225,10 @@ Indices subsample(std::size_t size, std::size_t count, std::uint64_t seed) {
   return chosen;
 }
 
+Indices subsample_of(const Indices& pool, std::size_t count, std::uint64_t seed) {
+  return picked(pool, subsample(pool.size(), count, seed));
+}
+
 TestSplit split_at_random(const Indices& rows, const Indices& groups, double fraction, std::uint64_t seed) {
   Random random(seed, "test split");
   Indices shuffled = rows;

@@ -40,6 +40,9 @@ struct Validation {
 /// A random `count` of the positions below `size`, ascending. For one seed, each subsample contains all smaller ones.
 [[nodiscard]] Indices subsample(std::size_t size, std::size_t count, std::uint64_t seed);
 
+/// The same among the rows of `pool`, in their order.
+[[nodiscard]] Indices subsample_of(const Indices& pool, std::size_t count, std::uint64_t seed);
+
 /// Positions of a table's rows.
 struct TestSplit {
   Indices train;

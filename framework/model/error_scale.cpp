@@ -95,8 +95,7 @@ class SizeRegression {
     Vector scales(count);
     for (std::size_t fold = 0; fold < scale_folds; ++fold) {
       const Indices held = data::positions(fold * count / scale_folds, (fold + 1) * count / scale_folds);
-      const Indices others = data::picked(difference(data::positions(0, count), held),
-                                          data::subsample(count - held.size(), most_errors, fold));
+      const Indices others = data::subsample_of(difference(data::positions(0, count), held), most_errors, fold);
       scales(held) = scales_from(fit(others, flexibility), inputs_(held, Eigen::indexing::all));
     }
     return scales;

@@ -18,7 +18,7 @@ Indices rows_to_hold_out(const data::Samples& samples, const data::Validation& v
     for (const data::Fold& fold : validation.folds) rows.insert(rows.end(), fold.held.begin(), fold.held.end());
     return intersection(rows, pool);
   }
-  if (samples.groups.empty()) return data::picked(pool, data::subsample(pool.size(), enough, seed));
+  if (samples.groups.empty()) return data::subsample_of(pool, enough, seed);
 
   std::unordered_map<std::size_t, std::size_t> sizes;
   for (const std::size_t row : pool) {

@@ -85,7 +85,7 @@ Outcome in_session(const Job& job, std::string_view command, Hash data, Stopwatc
   Session session(job, command, data, watch);
   defer_interrupts();
   Outcome outcome = study(session);
-  append(outcome.notes, pipeline::unused_plugin_tables(job.pipeline, job.catalog.with(job.pipeline.labels)));
+  append(outcome.notes, pipeline::unused_by_search(job.pipeline, job.catalog.with(job.pipeline.labels)));
   Journal* const journal = session.journal();
   if (journal == nullptr) return outcome;
   journal->flush();

@@ -147,7 +147,7 @@ Notes unused_keys(const Pipeline& pipeline, std::string_view command) {
   return notes;
 }
 
-Notes unused_plugin_tables(const Pipeline& pipeline, const host::Catalog& catalog) {
+Notes unused_by_search(const Pipeline& pipeline, const host::Catalog& catalog) {
   Labels used = named_labels(pipeline);
   std::vector<std::string> kernels = pipeline.search.kernel;
   for (const Member& member : pipeline.ensemble.value_or(EnsembleOptions{}).members) kernels.push_back(member.kernel);

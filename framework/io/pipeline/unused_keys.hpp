@@ -15,6 +15,6 @@ namespace flockfit::pipeline {
 
 /// The [KIND.LABEL] tables that nothing names, and the keys that the chosen objective and kind of model ignore.
 /// `pipeline` has its defaults filled in.
-[[nodiscard]] Notes unused_plugin_tables(const Pipeline& pipeline, const host::Catalog& catalog);
+[[nodiscard]] Notes unused_by_search(const Pipeline& pipeline, const host::Catalog& catalog);
 
 }  // namespace flockfit::pipeline

@@ -150,9 +150,7 @@ void MemberSearches::search_one(const Trial& trial, std::size_t fold, const Limi
 MemberSearches::TuningRows MemberSearches::choose_blocks(Entrant& entrant, const search::Context& context,
                                                          search::Budget& budget, const Indices& pool) const {
   const data::Samples& samples = entrant.trial().dataset->train;
-  const auto drawn = [&](std::size_t count) {
-    return data::picked(pool, data::subsample(pool.size(), count, plan_.spec.seed));
-  };
+  const auto drawn = [&](std::size_t count) { return data::subsample_of(pool, count, plan_.spec.seed); };
   const std::size_t most_rows = plan_.spec.search.rows.back();
   const std::size_t block_rows = plan_.spec.ensemble->block_rows;
   const bool repeats_targets = samples.target_count() < samples.size();

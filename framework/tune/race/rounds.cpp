@@ -8,13 +8,6 @@
 #include "tune/policy.hpp"
 
 namespace flockfit::tune {
-namespace {
-
-Indices sample_of(const Indices& pool, std::size_t count, std::uint64_t seed) {
-  return data::picked(pool, data::subsample(pool.size(), count, seed));
-}
-
-}  // namespace
 
 Indices searched_rows(const FitSpec& spec, const data::Samples& samples, const Indices& pool) {
   if (spec.search.distinct != true) return pool;
@@ -24,10 +17,10 @@ Indices searched_rows(const FitSpec& spec, const data::Samples& samples, const I
 Rounds::Rounds(const FitSpec& spec, const data::Samples& samples, const Indices& pool) {
   const Indices searched = searched_rows(spec, samples, pool);
   for (const std::size_t size : spec.search.rows) {
-    rows_.push_back(sample_of(searched, size, spec.seed));
+    rows_.push_back(data::subsample_of(searched, size, spec.seed));
     if (size >= searched.size()) break;
   }
-  if (spec.search.deciding_rows) deciding_ = sample_of(pool, *spec.search.deciding_rows, spec.seed);
+  if (spec.search.deciding_rows) deciding_ = data::subsample_of(pool, *spec.search.deciding_rows, spec.seed);
 }
 
 // A gradient needs three triangular matrices, which take 1.5 n^2 numbers. They get half of the memory budget.
