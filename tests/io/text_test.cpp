@@ -41,7 +41,8 @@ TEST_CASE("cells of any length come back as they were written, however the lines
       const std::string_view letters = random.below(4) == 0 ? "1a ,\"\n\r" : "0123456789.";
       cell.resize(random.below(random.below(8) == 0 ? 200 : 20));
       for (char& letter : cell) letter = letters[random.below(letters.size())];
-      cell = "1" + cell + "2";
+      cell.insert(cell.begin(), '1');
+      cell.push_back('2');
     }
     csv.cells(row).end_row();
   }
