@@ -73,11 +73,9 @@ void add_warnings(const std::deque<Period>& periods, BacktestResult& result) {
 Vector ridge_forecasts(const data::Dataset& dataset, std::span<const data::ForecastCase> cases, std::uint64_t seed) {
   constexpr std::size_t most_fits = 8;
   const data::History& history = dataset.series->history;
-  const auto& indices = history.target.indices;
   Vector predicted(cases.size());
   parallel_blocks(cases.size(), (cases.size() + most_fits - 1) / most_fits, [&](std::size_t first, std::size_t count) {
-    const auto known =
-        static_cast<std::size_t>(std::ranges::upper_bound(indices, cases[first].origin) - indices.begin());
+    const std::size_t known = history.target.count_until(cases[first].origin);
     const data::Samples train =
         data::samples_of(dataset.schema, history, data::training_cases(*dataset.schema.series, history, 0, known));
     const data::Samples test = data::samples_of(dataset.schema, history, cases.subspan(first, count));
