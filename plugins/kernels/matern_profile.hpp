@@ -19,12 +19,12 @@ class Matern {
 
   [[nodiscard]] simd::Pack value(simd::Pack q) const {
     const simd::Pack s = reach(q);
-    return simd::polynomial(s, quadratic_, linear_, 1.0) * simd::exp(-s);
+    return simd::polynomial(s, quadratic_, linear_, 1.0) * simd::exp(s, -1);
   }
 
   [[nodiscard]] simd::Pack slope(simd::Pack q) const {
     const simd::Pack s = reach(q);
-    const simd::Pack decay = simd::exp(-s);
+    const simd::Pack decay = simd::exp(s, -1);
     if (order_ == 3) return -1.5 * decay;
     if (order_ == 5) return -5.0 / 6 * (1 + s) * decay;
     // The derivative is undefined at the cusp, but 0 will do: a distance of 0 stays 0 for every width.

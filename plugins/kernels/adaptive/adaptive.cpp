@@ -45,7 +45,7 @@ struct Distances {
 /// Adding zero rounds the smooth part first. Otherwise the compiler may fuse either product with the sum, and a row's
 /// bits would depend on its place in the tile.
 simd::Pack entry(const Matern& smooth, double rough_factor, simd::Pack squared, simd::Pack absolute) {
-  return (smooth.value(squared) + 0.0) + rough_factor * simd::exp(-absolute);
+  return (smooth.value(squared) + 0.0) + rough_factor * simd::exp(absolute, -1);
 }
 
 /// Sums over the pairs of two blocks, from which all derivatives follow.
@@ -258,7 +258,7 @@ class Adaptive {
 #pragma GCC unroll 8
                      for (std::size_t cell = 0; cell < Patch::cells; ++cell) {
                        const simd::Pack given = patch.read(weights, cell);
-                       const simd::Pack rough = given * simd::exp(-slopes.absolute[cell]);
+                       const simd::Pack rough = given * simd::exp(slopes.absolute[cell], -1);
                        by_weight += rough;
                        slopes.squared[cell] = given * smooth.slope(slopes.squared[cell]);
                        slopes.absolute[cell] = -weight * rough;

@@ -5,7 +5,7 @@ using namespace flockfit::sdk;
 namespace {
 
 struct Exponential {
-  static simd::Pack value(simd::Pack q) { return simd::exp(-q); }
+  static simd::Pack value(simd::Pack q, double scale = 1) { return simd::exp(q, -scale); }
   static simd::Pack slope(simd::Pack q) { return -value(q); }
   static std::string formula(const std::string& q) { return "exp(-" + q + ")"; }
   static std::string c_body() { return "  return exp(-q);\n"; }

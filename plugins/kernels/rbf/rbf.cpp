@@ -5,7 +5,7 @@ using namespace flockfit::sdk;
 namespace {
 
 struct Gaussian {
-  static simd::Pack value(simd::Pack q) { return simd::exp(-0.5 * q); }
+  static simd::Pack value(simd::Pack q, double scale = 1) { return simd::exp(q, -0.5 * scale); }
   static simd::Pack slope(simd::Pack q) { return -0.5 * value(q); }
   static std::string formula(const std::string& q) { return "exp(-0.5 " + q + ")"; }
   static std::string c_body() { return "  return exp(-0.5 * q);\n"; }

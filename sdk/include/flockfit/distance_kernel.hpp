@@ -2,6 +2,7 @@
 // `const Options&` or from nothing, with these const members:
 //
 //   simd::Pack value(simd::Pack q)             K, where q = |x - z|^2 / sigma^2
+//                                              with a second parameter `double scale = 1`, K at q * scale
 //   simd::Pack slope(simd::Pack q)             optional: dK/dq, finite at 0; it brings gradients
 //   std::string formula(const std::string& q)  optional: K in words, given those for q
 //   std::string equivalents(double sigma)      optional: further lines for the formula
@@ -95,6 +96,7 @@ class DistanceKernel {
 
  private:
   static constexpr bool euclidean = Term::degree == 2;
+  static constexpr bool takes_scale = requires(const Profile& profile) { profile.value(simd::Pack{}, 1.0); };
   static constexpr bool has_slope = requires { &Profile::slope; };
   static constexpr bool has_formula = requires { &Profile::formula; };
   static constexpr bool has_c_body = requires { &Profile::c_body; };
@@ -121,7 +123,13 @@ class DistanceKernel {
   }
 
   [[nodiscard]] auto value_of_sum(Values values) const {
-    return [profile = profile_, scale = sum_scale(values)](simd::Pack sum) { return profile.value(sum * scale); };
+    return [profile = profile_, scale = sum_scale(values)](simd::Pack sum) {
+      if constexpr (takes_scale) {
+        return profile.value(sum, scale);
+      } else {
+        return profile.value(sum * scale);
+      }
+    };
   }
 
   Profile profile_;

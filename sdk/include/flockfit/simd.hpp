@@ -106,14 +106,13 @@ Pack polynomial(Pack x, double highest, Rest... rest) {
   return value;
 }
 
-/// Within two units in the last place for results from 1e-307 to 1e307. Smaller ones may become 0.
-inline Pack exp(Pack x) {
-  // exp(x) = 2^k exp(r), with r = x - k ln 2 near zero. Two parts of ln 2 keep the product with k exact.
+/// exp(factor * x), which is quicker than multiplying first. It is within two units in the last place for results from
+/// 1e-307 to 1e307. Smaller ones may become 0.
+inline Pack exp(Pack x, double factor = 1) {
   constexpr double log2_e = 1.4426950408889634;
-  constexpr double ln2_high = 0x1.62e42feep-1;
-  constexpr double ln2_low = 0x1.a39ef35793c76p-33;
 #ifdef __AVX512F__
-  // k is a multiple of 1/16, and its fraction picks a power of two from a table that fits in two registers.
+  // The result is 2^k 2^r, with r near zero. k is a multiple of 1/16, and its fraction picks a power of two from a
+  // table that fits in two registers.
   constexpr double rounder = 0x1.8p48;
   constexpr Pack first_powers{1.0,
                               1.0442737824274138,
@@ -125,16 +124,26 @@ inline Pack exp(Pack x) {
                               1.3542555469368927};
   constexpr Pack last_powers{1.4142135623730951, 1.4768261459394993, 1.5422108254079407, 1.6104903319492543,
                              1.681792830507429,  1.7562521603732995, 1.8340080864093424, 1.9152065613971474};
-  const Pack bounded = at_most(at_least(x, -800), 800);
-  const Pack rounded = bounded * log2_e + rounder;
+  // The slope factor * log2(e) is held in two parts, so that r keeps all of its digits.
+  constexpr double rest_of_log2_e = 2.0355273740931033e-17;
+  const double slope = factor * log2_e;
+  const double rest_of_slope = std::fma(factor, log2_e, -slope) + factor * rest_of_log2_e;
+  const Pack rounded = _mm512_fmadd_pd(x, all(slope), all(rounder));
   const Pack k = rounded - rounder;
-  const Pack r = bounded - k * ln2_high - k * ln2_low;
+  const Pack rest = _mm512_fmadd_pd(x, all(rest_of_slope), _mm512_fmsub_pd(x, all(slope), k));
+  // Where x is huge or infinite, k alone decides the result, provided that r is small.
+  constexpr int nearer_to_zero = 0b0010;
+  const Pack r = _mm512_range_pd(rest, all(1), nearer_to_zero);
   const Pack power = _mm512_permutex2var_pd(first_powers, _mm512_castpd_si512(rounded), last_powers);
-  // Fitted to (exp(r) - 1) / r at Chebyshev points of |r| <= ln 2 / 32.
-  const Pack growth = r * polynomial(r, 0.0013889063440655327, 0.008333472974951229, 0.041666666663595475,
-                                     0.16666666664209706, 0.5000000000000001, 1.0000000000000007);
+  // Fitted to (2^r - 1) / r at Chebyshev points of |r| <= 1/32.
+  const Pack growth = r * polynomial(r, 0.00015403723980749256, 0.0013333781576784268, 0.009618129106919537,
+                                     0.0555041086566393, 0.24022650695910075, 0.6931471805599457);
   return _mm512_maskz_scalef_pd(0xff, power * growth + power, k);
 #else
+  // exp(x) = 2^k exp(r), with r = x - k ln 2 near zero. Two parts of ln 2 keep the product with k exact.
+  constexpr double ln2_high = 0x1.62e42feep-1;
+  constexpr double ln2_low = 0x1.a39ef35793c76p-33;
+  x *= factor;
   // Rounding leaves k + 1023, the exponent field of 2^k, in the lowest bits.
   constexpr double rounder = 0x1.8p52 + 1023;
   const Pack rounded = x * log2_e + rounder;
@@ -155,7 +164,7 @@ template <class Function>
 [[gnu::flatten]] void transform(const double* from, std::size_t count, double* to, Function function) {
   // With several packs in hand, the processor works on one while it waits for another's result.
   constexpr std::size_t packs = 6;
-  constexpr std::size_t ahead = 384;
+  constexpr std::size_t ahead = 768;
   std::size_t i = 0;
   for (; i + packs * lanes <= count; i += packs * lanes) {
     Pack values[packs];
