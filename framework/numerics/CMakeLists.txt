@@ -7,7 +7,7 @@ function(flockfit_add_numerics target level folder)
   add_library(${target} SHARED ${sources})
   target_include_directories(${target} PUBLIC ${PROJECT_SOURCE_DIR}/framework)
   target_compile_definitions(${target} PRIVATE FLOCKFIT_INSTRUCTION_LEVEL="${level}")
-  target_compile_options(${target} PRIVATE -O2 -ffp-contract=fast -fno-math-errno ${ARGN})
+  target_compile_options(${target} PRIVATE -O2 -ffp-contract=fast -fno-math-errno -fopenmp-simd ${ARGN})
   target_link_options(${target} PRIVATE LINKER:--version-script=${exports})
   set_target_properties(${target} PROPERTIES
     OUTPUT_NAME flockfit_numerics

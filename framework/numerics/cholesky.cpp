@@ -116,28 +116,28 @@ bool factorize_diagonal_block(Panels<Real>& matrix, std::size_t index, std::size
   return true;
 }
 
-template <class Real>
-void solve_panel(const Panels<Real>& factor, PanelRows<Real> rows) {
+void solve_panel(const Panels<double>& factor, PanelRows<double> rows) {
   for (std::size_t block = rows.first_column / panel_height; block < factor.panel_count(); ++block) {
     solve_block(factor, block, rows);
   }
 }
 
 /// Makes `rows` the panel of L'^-1 whose diagonal block begins at their first column.
-template <class Real>
-void invert_panel(const Panels<Real>& factor, PanelRows<Real> rows) {
-  Real* const block = rows.entries + rows.first_column * panel_height;
-  std::fill(block, rows.entries + factor.rows() * panel_height, Real{});
+void invert_panel(const Panels<double>& factor, PanelRows<double> rows) {
+  double* const block = rows.entries + rows.first_column * panel_height;
+  std::fill(block, rows.entries + factor.rows() * panel_height, 0.0);
   for (std::size_t row = 0; row < rows.height; ++row) block[row * panel_height + row] = 1;
   solve_panel(factor, rows);
 }
 
-/// The columns before `first_column` are finished, and the others hold the Schur complement.
-template <class Real>
-bool factorize_from(std::size_t first_column, Panels<Real>& matrix, Loop loop, const Stop& stop) {
+/// After `prepare(index)`, that panel's columns before `first_column` are finished, and the others hold the Schur
+/// complement.
+template <class Real, class Prepare>
+bool factorize_from(std::size_t first_column, Panels<Real>& matrix, Loop loop, const Stop& stop, Prepare prepare) {
   std::atomic<std::size_t> finished = 0;
   std::atomic<bool> failed = false;
   loop(matrix.panel_count(), [&](std::size_t index) {
+    prepare(index);
     for (std::size_t block = 0; block <= index; ++block) {
       // Stopping counts as failing, which releases the panels that wait for this one.
       if (stop && stop()) failed = true;
@@ -169,36 +169,37 @@ bool factorize_first_columns(const Panels<double>& matrix, Panels<double>& colum
   return true;
 }
 
+/// Rounds a panel of the factor's `first` columns, and of what they leave of the matrix.
+void round_panel(const Panels<double>& matrix, const Panels<double>& first, std::size_t index, float* rounded) {
+  for (std::size_t column = 0; column < matrix.end_column(index); column += strip_width) {
+    const bool finished = column < first.columns();
+    for_each_run<double>(0, matrix.height(index), [&](auto vectors, std::size_t row) {
+      const std::size_t offset = column * panel_height + row;
+      Tile<double, vectors> tile((finished ? first : matrix).panel(index) + offset);
+      if (!finished && first.columns() > 0) {
+        tile.template accumulate<Sign::minus>(
+            first.panel(index) + row, first.panel(column / panel_height) + column % panel_height, first.columns());
+      }
+      tile.save_rounded(rounded + offset);
+    });
+  }
+}
+
 }  // namespace
 
-template <class Real>
-bool factorize(Panels<Real>& matrix, Loop loop, const Stop& stop) {
-  return factorize_from(0, matrix, loop, stop);
+bool factorize(Panels<double>& matrix, Loop loop, const Stop& stop) {
+  return factorize_from(0, matrix, loop, stop, [](std::size_t) {});
 }
 
-bool factorize_in_float(const Panels<double>& matrix, Panels<float>& factor, Loop loop) {
-  Panels<double> first(Shape::full, matrix.rows(), columns_in_double);
-  if (!factorize_first_columns(matrix, first)) return false;
+bool factorize_in_float(const Panels<double>& matrix, bool begin_in_double, Panels<float>& factor, Loop loop) {
+  Panels<double> first(Shape::full, matrix.rows(), begin_in_double ? columns_in_double : 0);
+  if (begin_in_double && !factorize_first_columns(matrix, first)) return false;
   factor.reshape(Shape::lower, matrix.rows(), matrix.rows());
-  loop(matrix.panel_count(), [&](std::size_t step) {
-    const std::size_t index = matrix.panel_count() - 1 - step;
-    for (std::size_t column = 0; column < matrix.end_column(index); column += strip_width) {
-      const bool finished = column < columns_in_double;
-      for_each_run<double>(0, matrix.height(index), [&](auto vectors, std::size_t row) {
-        const std::size_t offset = column * panel_height + row;
-        Tile<double, vectors> tile((finished ? first : matrix).panel(index) + offset);
-        tile.template accumulate<Sign::minus>(first.panel(index) + row,
-                                              first.panel(column / panel_height) + column % panel_height,
-                                              finished ? 0 : columns_in_double);
-        tile.save_rounded(factor.panel(index) + offset);
-      });
-    }
-  });
-  return factorize_from(columns_in_double, factor, loop, {});
+  return factorize_from(first.columns(), factor, loop, {},
+                        [&](std::size_t index) { round_panel(matrix, first, index, factor.panel(index)); });
 }
 
-template <class Real>
-void solve_rows(const Panels<Real>& factor, Panels<Real>& rows, Loop loop) {
+void solve_rows(const Panels<double>& factor, Panels<double>& rows, Loop loop) {
   loop(rows.panel_count(), [&](std::size_t index) { solve_panel(factor, rows_in(rows, index)); });
 }
 
@@ -224,8 +225,7 @@ void solve_rows_transposed(const Panels<double>& factor, Panels<double>& rows) {
   }
 }
 
-template <class Real>
-void invert_factor(const Panels<Real>& factor, Panels<Real>& inverse, Loop loop) {
+void invert_factor(const Panels<double>& factor, Panels<double>& inverse, Loop loop) {
   inverse.reshape(Shape::upper, factor.rows(), factor.rows());
   loop(inverse.panel_count(), [&](std::size_t index) { invert_panel(factor, rows_in(inverse, index)); });
 }
@@ -237,7 +237,7 @@ void invert_diagonal(const Panels<double>& factor, std::span<double> diagonal, L
     const std::size_t index = first / panel_height + step;
     const std::size_t start = index * panel_height;
     Panels<double> scratch(Shape::full, factor.height(index), size);
-    invert_panel<double>(factor, {scratch.panel(0), factor.height(index), start});
+    invert_panel(factor, {scratch.panel(0), factor.height(index), start});
     Vector<double> sums[panel_height / lanes<double>] = {};
     for (std::size_t column = start; column < size; ++column) {
       for (std::size_t v = 0; v < std::size(sums); ++v) {
@@ -250,12 +250,5 @@ void invert_diagonal(const Panels<double>& factor, std::span<double> diagonal, L
     }
   });
 }
-
-template bool factorize(Panels<float>&, Loop, const Stop&);
-template bool factorize(Panels<double>&, Loop, const Stop&);
-template void solve_rows(const Panels<float>&, Panels<float>&, Loop);
-template void solve_rows(const Panels<double>&, Panels<double>&, Loop);
-template void invert_factor(const Panels<float>&, Panels<float>&, Loop);
-template void invert_factor(const Panels<double>&, Panels<double>&, Loop);
 
 }  // namespace flockfit::numerics

@@ -1,4 +1,4 @@
-// Symmetric positive definite systems, for Real = float or double.
+// Symmetric positive definite systems.
 #pragma once
 
 #include <span>
@@ -10,20 +10,22 @@ namespace flockfit::numerics {
 
 /// Overwrites the lower triangle of A with L, where A = L L'. Returns false, leaving it undefined, if A is not
 /// positive definite to working precision or holds a value that is not finite, or if `stop` returned true.
-template <class Real>
-[[nodiscard]] FLOCKFIT_NUMERICS_API bool factorize(Panels<Real>& matrix, Loop loop = in_turn, const Stop& stop = {});
+[[nodiscard]] FLOCKFIT_NUMERICS_API bool factorize(Panels<double>& matrix, Loop loop = in_turn, const Stop& stop = {});
 
-/// How many columns `factorize_in_float` eliminates before it rounds.
 inline constexpr std::size_t columns_in_double = 16;
 
-/// An approximate factor of A, in half the time. The first columns are eliminated in double. They hold most of a smooth
-/// kernel's matrix, so the entries that are left to round are small. A must have more rows than `columns_in_double`.
-[[nodiscard]] FLOCKFIT_NUMERICS_API bool factorize_in_float(const Panels<double>& matrix, Panels<float>& factor,
-                                                            Loop loop = in_turn);
+/// An approximate factor of A, in half the time. With `begin_in_double`, the first `columns_in_double` columns are
+/// eliminated before A is rounded. They hold most of a smooth kernel's matrix, so the entries that are left to round
+/// are small. A must have more rows than that.
+[[nodiscard]] FLOCKFIT_NUMERICS_API bool factorize_in_float(const Panels<double>& matrix, bool begin_in_double,
+                                                            Panels<float>& factor, Loop loop = in_turn);
 
 /// x = L^-1 x.
 template <class Real>
 FLOCKFIT_NUMERICS_API void solve_lower(const Panels<Real>& factor, std::span<double> x);
+
+/// The same for two vectors, in one pass over the factor.
+FLOCKFIT_NUMERICS_API void solve_lower(const Panels<double>& factor, std::span<double> x, std::span<double> y);
 
 /// x = L'^-1 x.
 template <class Real>
@@ -37,15 +39,13 @@ void solve(const Panels<Real>& factor, std::span<double> x) {
 }
 
 /// Replaces each row x of a full matrix by L^-1 x.
-template <class Real>
-FLOCKFIT_NUMERICS_API void solve_rows(const Panels<Real>& factor, Panels<Real>& rows, Loop loop = in_turn);
+FLOCKFIT_NUMERICS_API void solve_rows(const Panels<double>& factor, Panels<double>& rows, Loop loop = in_turn);
 
 /// Replaces each row x of a full matrix by L'^-1 x.
 FLOCKFIT_NUMERICS_API void solve_rows_transposed(const Panels<double>& factor, Panels<double>& rows);
 
 /// Makes `inverse` the upper triangle U = L'^-1, so that A^-1 = U U'.
-template <class Real>
-FLOCKFIT_NUMERICS_API void invert_factor(const Panels<Real>& factor, Panels<Real>& inverse, Loop loop = in_turn);
+FLOCKFIT_NUMERICS_API void invert_factor(const Panels<double>& factor, Panels<double>& inverse, Loop loop = in_turn);
 
 /// The last `diagonal.size()` entries on the diagonal of A^-1. The cost is cubic in their number alone.
 FLOCKFIT_NUMERICS_API void invert_diagonal(const Panels<double>& factor, std::span<double> diagonal,

@@ -5,6 +5,8 @@
 #include <cstdint>
 #include <new>
 
+#include "numerics/simd.hpp"
+
 namespace flockfit::numerics {
 
 namespace {
@@ -39,5 +41,37 @@ void release(void* memory, std::size_t bytes) {
   if (!is_mapped(bytes)) return ::operator delete (memory, std::align_val_t{cache_line});
   munmap(memory, round_up(bytes, huge_page));
 }
+
+template <class Real>
+void Panels<Real>::clear_above_diagonal(std::size_t index) {
+  Real* column = panel(index) + index * panel_height * panel_height;
+  for (std::size_t j = 0; j < height(index); ++j, column += panel_height) {
+    for (std::size_t row = 0; row < j; row += lanes<Real>) {
+      store(column + row, lanes_before<Real>(j - row) ? Vector<Real>{} : load(column + row));
+    }
+  }
+}
+
+template <class Real>
+void Panels<Real>::clear_padding() {
+  constexpr std::size_t widest_vector = 16;
+  for (std::size_t index = 0; index < panel_count(); ++index) {
+    Real* const own = panel(index);
+    const std::size_t end = end_column(index);
+    std::fill(own + end * panel_height, own + round_up(end, widest_vector) * panel_height, Real{});
+    const std::size_t used = height(index);
+    if (used % widest_vector == 0) continue;
+    for (std::size_t column = first_column(index); column < end; ++column) {
+      Real* const last = own + column * panel_height + used / widest_vector * widest_vector;
+#pragma GCC unroll 8
+      for (std::size_t row = 0; row < widest_vector; row += lanes<Real>) store(last + row, Vector<Real>{});
+    }
+  }
+}
+
+template void Panels<float>::clear_above_diagonal(std::size_t);
+template void Panels<double>::clear_above_diagonal(std::size_t);
+template void Panels<float>::clear_padding();
+template void Panels<double>::clear_padding();
 
 }  // namespace flockfit::numerics

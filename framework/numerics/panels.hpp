@@ -65,12 +65,7 @@ class Panels {
   [[nodiscard]] std::span<const Real> entries() const { return {entries_.get(), stored()}; }
 
   /// Zeroes what a lower triangle's panel holds above the diagonal. Products with vectors read those entries.
-  void clear_above_diagonal(std::size_t index) {
-    Real* const block = panel(index) + index * panel_height * panel_height;
-    for (std::size_t column = 1; column < height(index); ++column) {
-      std::fill_n(block + column * panel_height, column, Real{});
-    }
-  }
+  FLOCKFIT_NUMERICS_API void clear_above_diagonal(std::size_t index);
 
   [[nodiscard]] Shape shape() const { return shape_; }
   [[nodiscard]] std::size_t rows() const { return rows_; }
@@ -119,19 +114,7 @@ class Panels {
   [[nodiscard]] std::size_t stored() const { return entries_before(panel_count()); }
 
   /// Vector code runs past the last row and column to the next multiple of 16, and must find zeros there.
-  void clear_padding() {
-    constexpr std::size_t widest_vector = 16;
-    for (std::size_t index = 0; index < panel_count(); ++index) {
-      Real* const own = panel(index);
-      const std::size_t end = end_column(index);
-      std::fill(own + end * panel_height, own + round_up(end, widest_vector) * panel_height, Real{});
-      const std::size_t used = height(index);
-      if (used % widest_vector == 0) continue;
-      for (std::size_t column = first_column(index); column < end; ++column) {
-        std::fill_n(own + column * panel_height + used / widest_vector * widest_vector, widest_vector, Real{});
-      }
-    }
-  }
+  FLOCKFIT_NUMERICS_API void clear_padding();
 
   Shape shape_ = Shape::full;
   std::size_t rows_ = 0;

@@ -9,23 +9,22 @@ namespace {
 /// y = A x, A' x or their sum.
 template <Sums sums, class Real>
 void sweep_matrix(const Panels<Real>& a, std::span<const double> x, std::span<double> y) {
-  Padded<Real> input(x);
-  Padded<Real> output(y.size());
+  Padded<double> input(x);
+  Padded<double> output(y.size());
   for (std::size_t index = 0; index < a.panel_count(); ++index) {
     const std::size_t start = index * panel_height;
-    sweep<sums>(a.panel(index), a.height(index), a.first_column(index), a.end_column(index),
-                {.per_column = input.data(),
-                 .row_sums = sums == Sums::columns ? nullptr : output.data() + start,
-                 .per_row = sums == Sums::rows ? nullptr : input.data() + start,
-                 .column_sums = output.data()});
+    sweep<sums, double>(a.panel(index), a.height(index), a.first_column(index), a.end_column(index),
+                        {.per_column = input.data(),
+                         .row_sums = sums == Sums::columns ? nullptr : output.data() + start,
+                         .per_row = sums == Sums::rows ? nullptr : input.data() + start,
+                         .column_sums = output.data()});
   }
   output.copy_to(y);
 }
 
 }  // namespace
 
-template <class Real>
-void add_product(Panels<Real>& c, const Panels<Real>& a, const Panels<Real>& b, Loop loop) {
+void add_product(Panels<double>& c, const Panels<double>& a, const Panels<double>& b, Loop loop) {
   const bool lower = c.shape() == Shape::lower;
   loop(c.panel_count(), [&](std::size_t step) {
     // The longest panels of a triangle go first, so that threads end together.
@@ -61,25 +60,22 @@ void multiply(const Panels<Real>& a, std::span<const double> x, std::span<double
   sweep_matrix<Sums::rows>(a, x, y);
 }
 
-template <class Real>
-void multiply_transposed(const Panels<Real>& a, std::span<const double> x, std::span<double> y) {
+void multiply_transposed(const Panels<float>& a, std::span<const double> x, std::span<double> y) {
   sweep_matrix<Sums::columns>(a, x, y);
 }
 
-template <class Real>
-void multiply_symmetric(const Panels<Real>& a, std::span<const double> x, std::span<double> y) {
+void multiply_symmetric(const Panels<double>& a, std::span<const double> x, std::span<double> y) {
   sweep_matrix<Sums::both>(a, x, y);
   for (std::size_t i = 0; i < y.size(); ++i) y[i] -= a(i, i) * x[i];
 }
 
-template <class Real>
-void square_rows(const Panels<Real>& a, std::span<double> sums) {
-  Padded<Real> output(sums.size());
+void square_rows(const Panels<double>& a, std::span<double> sums) {
+  Padded<double> output(sums.size());
   for (std::size_t index = 0; index < a.panel_count(); ++index) {
-    Real* const own = output.data() + index * panel_height;
+    double* const own = output.data() + index * panel_height;
     for (std::size_t column = a.first_column(index); column < a.end_column(index); ++column) {
-      for (std::size_t row = 0; row < a.height(index); row += lanes<Real>) {
-        const Vector<Real> entries = load(a.panel(index) + column * panel_height + row);
+      for (std::size_t row = 0; row < a.height(index); row += lanes<double>) {
+        const Vector<double> entries = load(a.panel(index) + column * panel_height + row);
         store(own + row, load(own + row) + entries * entries);
       }
     }
@@ -102,10 +98,15 @@ void add_panel_product(const double* panel, std::span<const double> x, double* s
 }
 
 double dot(std::span<const double> x, std::span<const double> y) {
-  Vector<double> sums = {};
+  // Four sums, so that none waits for its last addition.
+  Vector<double> sums[4] = {};
   std::size_t i = 0;
-  for (; i + lanes<double> <= x.size(); i += lanes<double>) sums += load(&x[i]) * load(&y[i]);
-  double sum = sum_of_lanes<double>(sums);
+  for (; i + 4 * lanes<double> <= x.size(); i += 4 * lanes<double>) {
+#pragma GCC unroll 4
+    for (std::size_t k = 0; k < 4; ++k) sums[k] += load(&x[i + k * lanes<double>]) * load(&y[i + k * lanes<double>]);
+  }
+  for (; i + lanes<double> <= x.size(); i += lanes<double>) sums[0] += load(&x[i]) * load(&y[i]);
+  double sum = sum_of_lanes<double>((sums[0] + sums[1]) + (sums[2] + sums[3]));
   for (; i < x.size(); ++i) sum += x[i] * y[i];
   return sum;
 }
@@ -116,15 +117,7 @@ void add_scaled(std::span<double> y, double scale, std::span<const double> x) {
   for (; i < x.size(); ++i) y[i] += scale * x[i];
 }
 
-template void add_product(Panels<float>&, const Panels<float>&, const Panels<float>&, Loop);
-template void add_product(Panels<double>&, const Panels<double>&, const Panels<double>&, Loop);
 template void multiply(const Panels<float>&, std::span<const double>, std::span<double>);
 template void multiply(const Panels<double>&, std::span<const double>, std::span<double>);
-template void multiply_transposed(const Panels<float>&, std::span<const double>, std::span<double>);
-template void multiply_transposed(const Panels<double>&, std::span<const double>, std::span<double>);
-template void multiply_symmetric(const Panels<float>&, std::span<const double>, std::span<double>);
-template void multiply_symmetric(const Panels<double>&, std::span<const double>, std::span<double>);
-template void square_rows(const Panels<float>&, std::span<double>);
-template void square_rows(const Panels<double>&, std::span<double>);
 
 }  // namespace flockfit::numerics

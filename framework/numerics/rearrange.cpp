@@ -38,6 +38,14 @@ void transpose(const Panels<double>& from, std::size_t from_row, Panels<double>&
   });
 }
 
+void round_to_float(Panels<double>& matrix, Panels<float>& rounded) {
+  rounded.reshape(matrix.shape(), matrix.rows(), matrix.columns());
+  const std::span<double> entries = matrix.entries();
+  float* const copies = rounded.entries().data();
+#pragma omp simd
+  for (std::size_t i = 0; i < entries.size(); ++i) entries[i] = copies[i] = static_cast<float>(entries[i]);
+}
+
 void copy_triangle(const Panels<double>& from, std::size_t first, std::size_t size, Panels<double>& to) {
   for (std::size_t start = 0; start < size; start += panel_height) {
     const std::size_t end = std::min(size, start + panel_height);
@@ -50,9 +58,7 @@ void copy_triangle(const Panels<double>& from, std::size_t first, std::size_t si
 void copy_columns(const double* from, std::size_t from_stride, double* to, std::size_t to_stride, std::size_t height,
                   std::size_t columns) {
   const std::size_t last = (height - 1) / lanes<double> * lanes<double>;
-  Vector<double> rows;
-  for (std::size_t lane = 0; lane < lanes<double>; ++lane) rows[lane] = static_cast<double>(last + lane);
-  const auto inside = rows < static_cast<double>(height);
+  const auto inside = lanes_before<double>(height - last);
   for (std::size_t j = 0; j < columns; ++j, from += from_stride, to += to_stride) {
     for (std::size_t i = 0; i < last; i += lanes<double>) store(to + i, load(from + i));
     store(to + last, inside ? load(from + last) : Vector<double>{});

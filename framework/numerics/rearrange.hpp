@@ -16,6 +16,9 @@ FLOCKFIT_NUMERICS_API void gather_rows(const Panels<double>& from, std::span<con
 FLOCKFIT_NUMERICS_API void transpose(const Panels<double>& from, std::size_t from_row, Panels<double>& to,
                                      std::size_t to_row, Loop loop = in_turn);
 
+/// Rounds every entry to float, and copies the matrix to `rounded`, which takes its shape.
+FLOCKFIT_NUMERICS_API void round_to_float(Panels<double>& matrix, Panels<float>& rounded);
+
 /// to(i, j) = from(first + i, first + j), for j <= i < size.
 FLOCKFIT_NUMERICS_API void copy_triangle(const Panels<double>& from, std::size_t first, std::size_t size,
                                          Panels<double>& to);

@@ -39,9 +39,28 @@ FLOCKFIT_INLINE inline Vector<Real> load(const Real* from) {
   return vector;
 }
 
+/// A vector of Real, from as many entries of a type that may be narrower.
+template <class Real, class Stored>
+FLOCKFIT_INLINE inline Vector<Real> load_as(const Stored* from) {
+  const auto widened = [from]<std::size_t... Lane>(std::index_sequence<Lane...>) FLOCKFIT_INLINE {
+    return Vector<Real>{from[Lane]...};
+  };
+  if constexpr (std::is_same_v<Real, Stored>) return load(from);
+  return widened(std::make_index_sequence<lanes<Real>>());
+}
+
 template <class Real>
 FLOCKFIT_INLINE inline void store(Real* to, Vector<Real> vector) {
   std::memcpy(to, &vector, sizeof vector);
+}
+
+/// A condition that holds in the first `count` lanes.
+template <class Real>
+FLOCKFIT_INLINE inline auto lanes_before(std::size_t count) {
+  const auto numbers = []<std::size_t... Lane>(std::index_sequence<Lane...>) {
+    return Vector<Real>{Lane...};
+  };
+  return numbers(std::make_index_sequence<lanes<Real>>()) < static_cast<Real>(static_cast<int>(count));
 }
 
 template <class Real>

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <memory>
 #include <span>
 #include <vector>
 
@@ -14,19 +15,30 @@ namespace flockfit::numerics {
 template <class Real>
 class Padded {
  public:
-  explicit Padded(std::size_t size) : blocks_(round_up(size, panel_height) / panel_height) {}
-  explicit Padded(std::span<const double> values) : Padded(values.size()) {
-    std::copy(values.begin(), values.end(), data());
+  explicit Padded(std::size_t size) : memory_(round_up(size, panel_height) + lanes<Real>) {
+    // Aligned by hand, since an aligned allocation costs as much as a small solve.
+    void* start = memory_.data();
+    std::size_t bytes = memory_.size() * sizeof(Real);
+    entries_ = static_cast<Real*>(std::align(vector_bytes, bytes - vector_bytes, start, bytes));
   }
+  explicit Padded(std::span<const double> values) : Padded(values.size()) {
+    convert(values.data(), values.size(), entries_);
+  }
+  Padded(const Padded&) = delete;
+  Padded& operator=(const Padded&) = delete;
 
-  [[nodiscard]] Real* data() { return reinterpret_cast<Real*>(blocks_.data()); }
-  void copy_to(std::span<double> values) { std::copy_n(data(), values.size(), values.begin()); }
+  [[nodiscard]] Real* data() { return entries_; }
+  void copy_to(std::span<double> values, double sign = 1) { convert(entries_, values.size(), values.data(), sign); }
 
  private:
-  struct alignas(vector_bytes) Block {
-    Real entries[panel_height];
-  };
-  std::vector<Block> blocks_;
+  template <class From, class To>
+  static void convert(const From* from, std::size_t count, To* to, To sign = 1) {
+#pragma omp simd
+    for (std::size_t i = 0; i < count; ++i) to[i] = sign * static_cast<To>(from[i]);
+  }
+
+  std::vector<Real> memory_;
+  Real* entries_;
 };
 
 /// What a sweep computes, for the panel P: `row_sums += P per_column`, `column_sums += P' per_row`, or both.
@@ -40,8 +52,18 @@ struct SweepVectors {
   Real* column_sums = nullptr;
 };
 
-template <Sums sums, std::size_t Vectors, class Real>
-void sweep_run(const Real* panel, std::size_t row, std::size_t from, std::size_t to, SweepVectors<Real> vectors) {
+/// Like `for_each_run`, but with runs of six vectors where they fit.
+template <class Real, class Work>
+FLOCKFIT_INLINE inline void for_each_long_run(std::size_t height, const Work& work) {
+  std::size_t row = 0;
+  if constexpr (6 * lanes<Real> <= panel_height) {
+    for (; row + 5 * lanes<Real> < height; row += 6 * lanes<Real>) work(std::integral_constant<std::size_t, 6>(), row);
+  }
+  for_each_run<Real>(row, height, work);
+}
+
+template <Sums sums, std::size_t Vectors, class Real, class Stored>
+void sweep_run(const Stored* panel, std::size_t row, std::size_t from, std::size_t to, SweepVectors<Real> vectors) {
   // Even and odd columns are summed apart, which halves the chains of dependent additions.
   Vector<Real> totals[2][Vectors] = {};
   Vector<Real> weights[Vectors] = {};
@@ -51,7 +73,7 @@ void sweep_run(const Real* panel, std::size_t row, std::size_t from, std::size_t
       Vector<Real> product = {};
 #pragma GCC unroll 6
       for (std::size_t v = 0; v < Vectors; ++v) {
-        const Vector<Real> entries = load(panel + (column + j) * panel_height + row + v * lanes<Real>);
+        const Vector<Real> entries = load_as<Real>(panel + (column + j) * panel_height + row + v * lanes<Real>);
         if constexpr (sums != Sums::columns) totals[j % 2][v] += entries * vectors.per_column[column + j];
         if constexpr (sums != Sums::rows) product += entries * weights[v];
       }
@@ -70,14 +92,10 @@ void sweep_run(const Real* panel, std::size_t row, std::size_t from, std::size_t
 }
 
 /// Sweeps columns [from, to) of a panel with `height` rows. `from` is a multiple of 16.
-template <Sums sums, class Real>
-void sweep(const Real* panel, std::size_t height, std::size_t from, std::size_t to, SweepVectors<Real> vectors) {
-  std::size_t row = 0;
-  if constexpr (6 * lanes<Real> <= panel_height) {
-    for (; row + 6 * lanes<Real> <= height; row += 6 * lanes<Real>) sweep_run<sums, 6>(panel, row, from, to, vectors);
-  }
-  for_each_run<Real>(row, height,
-                     [&](auto count, std::size_t first) { sweep_run<sums, count>(panel, first, from, to, vectors); });
+template <Sums sums, class Real, class Stored>
+void sweep(const Stored* panel, std::size_t height, std::size_t from, std::size_t to, SweepVectors<Real> vectors) {
+  for_each_long_run<Real>(height,
+                          [&](auto count, std::size_t row) { sweep_run<sums, count>(panel, row, from, to, vectors); });
 }
 
 }  // namespace flockfit::numerics

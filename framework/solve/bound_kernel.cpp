@@ -10,7 +10,7 @@ BoundKernel::BoundKernel(const host::Kernel& kernel, const KernelValues& values)
 }
 
 Vector BoundKernel::diagonal(const flockfit_rows& rows) const {
-  constexpr std::size_t side = 16;
+  constexpr std::size_t side = 8;
   Vector entries(rows.count);
   Eigen::Matrix<double, side, side> tile;
   for (std::size_t first = 0; first < rows.count; first += side) {

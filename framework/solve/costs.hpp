@@ -24,14 +24,14 @@ inline double step(double rows, double preconditioner_entries = 0) {
 
 /// Conjugate gradients with a factor in float. `stiffness` is gamma times the size of the rounded entries.
 inline double single_precision(double rows, double stiffness) {
-  const double steps = 3 + std::sqrt(stiffness) / 25;
+  const double steps = 2 + std::sqrt(stiffness) / 25;
   return factorization(rows) / 2 + steps * step(rows, rows * rows / 2);
 }
 
 /// Conjugate gradients with the Nyström preconditioner F F'. `remainder` is gamma times the trace of K - F F'.
 inline double low_rank_solve(double rows, double rank, double remainder) {
   const double steps = 5 + 0.9 * std::sqrt(remainder);
-  return factorization(rank) + steps * step(rows, 2 * rows * rank + rank * rank);
+  return factorization(rank) + steps * step(rows, rows * rank + rank * rank);
 }
 
 /// Building that preconditioner: its columns of K, their elimination, and F'F.

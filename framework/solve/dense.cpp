@@ -42,7 +42,8 @@ bool factorize_ridge(Panels& matrix, double ridge) {
 Matrix forward_substitute(const Panels& factor, Matrix x) {
   if (x.cols() >= many_columns)
     return solve_as_rows(std::move(x), [&](Panels& rows) { numerics::solve_rows(factor, rows); });
-  for (Eigen::Index j = 0; j < x.cols(); ++j) numerics::solve_lower(factor, span_of(x, j));
+  for (Eigen::Index j = 1; j < x.cols(); j += 2) numerics::solve_lower(factor, span_of(x, j - 1), span_of(x, j));
+  if (x.cols() % 2 == 1) numerics::solve_lower(factor, span_of(x, x.cols() - 1));
   return x;
 }
 

@@ -39,9 +39,11 @@ bool DualSolver::fit(const KernelOperator& matrix, const Vector& ridge, const Ma
   if (!numerics::factorize(factor_, loop_for(y.rows()), stop_)) return false;
   // The bias would absorb the mean too, but digits would be lost to cancellation.
   means_ = y.colwise().mean();
-  ones_.setOnes(y.rows());
-  numerics::solve_lower(factor_, span_of(ones_));
-  targets_ = forward_substitute(factor_, y.rowwise() - means_);
+  Matrix sides(y.rows(), 1 + y.cols());
+  sides << Vector::Ones(y.rows()), y.rowwise() - means_;
+  sides = forward_substitute(factor_, std::move(sides));
+  ones_ = sides.col(0);
+  targets_ = sides.rightCols(y.cols());
   Solution half = eliminate_bias(ones_, targets_, Eigen::RowVectorXd::Zero(y.cols()));
   misfits_ = half.alpha.colwise().squaredNorm();
   solution_ = {back_substitute(factor_, std::move(half.alpha)), means_ + half.bias};

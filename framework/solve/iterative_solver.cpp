@@ -24,9 +24,9 @@ bool IterativeSolver::fit(const KernelOperator& matrix, double gamma, const Matr
   for (std::size_t index = 0; index < system_.panel_count(); ++index) system_.clear_above_diagonal(index);
 
   // A preconditioner is given up when it has cost about as much as the next choice will.
-  const auto attempt = [&](double budget, const Preconditioner& precondition) {
+  const auto attempt = [&](double budget, const Preconditioner& precondition, bool is_factor = false) {
     const double step = static_cast<double>(y.cols()) * cost::step(rows);
-    return iterate(gamma, y, precondition, static_cast<std::size_t>(budget / step));
+    return iterate(gamma, y, precondition, is_factor, static_cast<std::size_t>(budget / step));
   };
   if (nystrom.rank() > 0 && nystrom.factorize(held_, capacitance_)) {
     if (attempt(direct, [&](Vector& r) { nystrom.apply(held_, capacitance_, r); })) return true;
@@ -34,17 +34,19 @@ bool IterativeSolver::fit(const KernelOperator& matrix, double gamma, const Matr
     return true;
   }
   if (!single_pays) return false;
-  return numerics::factorize_in_float(system_, rounded_, loop_for(y.rows())) &&
-         attempt(direct / 2, [&](Vector& r) { numerics::solve(rounded_, span_of(r)); });
+  return numerics::factorize_in_float(system_, nystrom.float_loses_ridge(), rounded_, loop_for(y.rows())) &&
+         attempt(
+             direct / 2, [&](Vector& r) { numerics::solve(rounded_, span_of(r)); }, true);
 }
 
 // Projected conjugate gradients (Gould, Hribar and Nocedal 2001): every step keeps the sum of alpha at zero, and the
 // bias takes the residual's constant part. So one run does the work of the usual two right-hand sides.
-bool IterativeSolver::iterate(double gamma, const Matrix& y, const Preconditioner& precondition,
+bool IterativeSolver::iterate(double gamma, const Matrix& y, const Preconditioner& precondition, bool is_factor,
                               std::size_t most_steps) {
   // Stopping at a residual r gives the exact model of the targets y - r. So r must vanish beside the training errors,
   // alpha / gamma, and then it also vanishes beside the validation errors, which are larger.
   constexpr double tolerance = 5e-7;
+  constexpr double margin = 10;
   const auto dot = [](const Vector& a, const Vector& b) { return numerics::dot(span_of(a), span_of(b)); };
   Vector ones = Vector::Ones(y.rows());
   precondition(ones);
@@ -57,24 +59,33 @@ bool IterativeSolver::iterate(double gamma, const Matrix& y, const Preconditione
     Vector residual = y.col(target).array() - bias;
     Vector direction = Vector::Zero(y.rows());
     double previous = 1;
+    double moved = 0;
     for (std::size_t step = 0;; ++step) {
       const double constant = dot(ones, residual);
       bias += constant;
       residual.array() -= constant;
       const double size = std::sqrt(dot(residual, residual));
-      if (size <= tolerance * std::sqrt(numerics::dot(alpha, alpha)) / gamma) break;
+      const double negligible = tolerance * std::sqrt(numerics::dot(alpha, alpha)) / gamma;
+      if (size <= negligible) break;
       if (step == most_steps) return false;
 
       // At unit length, a residual neither overflows nor underflows in float.
       work = residual * (1 / size);
       precondition(work);
       work = size * (work - work.sum() * ones);
+      // A factor's residual is its own error times the last move, and the next move is at most gamma times that
+      // residual. If that puts the next residual far below the tolerance, it need not be computed.
+      if (is_factor && margin * size * (gamma * size) < negligible * moved) {
+        numerics::add_scaled(alpha, 1, span_of(work));
+        break;
+      }
       const double current = dot(residual, work);
       direction = work + (current / previous) * direction;
       previous = current;
       numerics::multiply_symmetric(system_, span_of(direction), span_of(work));
       const double length = current / dot(direction, work);
       if (!std::isfinite(length) || length <= 0) return false;
+      moved = length * std::sqrt(dot(direction, direction));
       numerics::add_scaled(alpha, length, span_of(direction));
       numerics::add_scaled(span_of(residual), -length, span_of(work));
     }

@@ -25,8 +25,10 @@ class IterativeSolver final : public Solver {
   /// Replaces a vector r by P^-1 r, where P is close to A.
   using Preconditioner = std::function<void(Vector&)>;
 
-  /// False if a target takes more than `most_steps`, or if A proves not to be positive definite.
-  [[nodiscard]] bool iterate(double gamma, const Matrix& y, const Preconditioner& precondition, std::size_t most_steps);
+  /// False if a target takes more than `most_steps`, or if A proves not to be positive definite. `is_factor` says that
+  /// P differs from A only by rounding.
+  [[nodiscard]] bool iterate(double gamma, const Matrix& y, const Preconditioner& precondition, bool is_factor,
+                             std::size_t most_steps);
 
   Panels& system_;
   const NystromPreconditioner* shared_ = nullptr;

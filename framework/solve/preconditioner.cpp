@@ -51,6 +51,7 @@ void NystromPreconditioner::build(const KernelOperator& matrix, double gamma, co
     for (std::size_t block = 0; block * block_rank < rank_; ++block) {
       numerics::transpose(blocks_[block], first, part.transposed, block * block_rank);
     }
+    numerics::round_to_float(part.transposed, part.rounded);
     part.gram.assign_zeros(Shape::lower, rank_, rank_);
     numerics::add_product(part.gram, part.transposed, part.transposed, loop_for(rank_));
   });
@@ -63,6 +64,12 @@ double NystromPreconditioner::single_precision_cost() const {
   if (residual_share_ > rough && stiffness_ < 10 * stiffest) return cost::single_precision(fold_rows_, 1);
   const double rounded = stiffness_ * rounded_share_;
   return rounded < stiffest ? cost::single_precision(fold_rows_, rounded) : std::numeric_limits<double>::infinity();
+}
+
+bool NystromPreconditioner::float_loses_ridge() const {
+  // A step leaves about 7e-7 times the stiffness of its residual, so up to here two steps do.
+  constexpr double mild = 700;
+  return stiffness_ > mild && rounded_share_ < 0.9;
 }
 
 bool NystromPreconditioner::is_too_stiff() const {
@@ -134,18 +141,18 @@ void NystromPreconditioner::apply(std::optional<std::size_t> held, const Panels&
   const auto for_each_part = [&](const auto& work) {
     for (std::size_t k = 0, first = 0; k < parts_.size(); ++k) {
       if (k == held) continue;
-      work(parts_[k].transposed, span_of(r).subspan(first, parts_[k].transposed.columns()));
+      work(parts_[k].rounded, span_of(r).subspan(first, parts_[k].transposed.columns()));
       first += parts_[k].transposed.columns();
     }
   };
   Vector weights = Vector::Zero(rank_);
   Vector product(r.size());
-  for_each_part([&](const Panels& transposed, std::span<double> own) {
+  for_each_part([&](const numerics::Panels<float>& transposed, std::span<double> own) {
     numerics::multiply(transposed, own, span_of(product).first(rank_));
     weights += product.head(rank_);
   });
   numerics::solve(capacitance, span_of(weights));
-  for_each_part([&](const Panels& transposed, std::span<double> own) {
+  for_each_part([&](const numerics::Panels<float>& transposed, std::span<double> own) {
     numerics::multiply_transposed(transposed, span_of(weights), span_of(product).first(own.size()));
     numerics::add_scaled(own, -1, span_of(product).first(own.size()));
   });

@@ -23,6 +23,8 @@ class NystromPreconditioner {
   [[nodiscard]] bool is_nearly_diagonal() const { return nearly_diagonal_; }
   /// What a fold would cost with a Cholesky factor in float as its preconditioner; infinite if that would fail.
   [[nodiscard]] double single_precision_cost() const;
+  /// Whether rounding all of A to float would cost more steps than eliminating its first columns in double does.
+  [[nodiscard]] bool float_loses_ridge() const;
   /// Whether A may be so ill-conditioned that iteration is less accurate than factorization.
   [[nodiscard]] bool is_too_stiff() const;
 
@@ -33,9 +35,11 @@ class NystromPreconditioner {
   void apply(std::optional<std::size_t> held, const Panels& capacitance, Vector& r) const;
 
  private:
-  /// F' and F'F for the rows of one part.
+  /// F' and F'F for the rows of one part. F is rounded to float, which halves the memory that a step reads. Woodbury's
+  /// identity cancels most of r, so F'F must be that of the rounded F, and all sums in double.
   struct Part {
     Panels transposed;
+    numerics::Panels<float> rounded;
     Panels gram;
   };
 

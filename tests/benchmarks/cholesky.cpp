@@ -44,7 +44,7 @@ void compare(std::size_t size) {
       size, [&] { std::ranges::copy(matrix.entries(), factor.entries().begin()); }, [&] { return factorize(factor); });
   Panels<float> rounded;
   const double in_float = best_rate(
-      size, [] {}, [&] { return factorize_in_float(matrix, rounded); });
+      size, [] {}, [&] { return factorize_in_float(matrix, true, rounded); });
   std::vector<double> work;
   const double theirs = best_rate(
       size, [&] { work = square; },

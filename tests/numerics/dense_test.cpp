@@ -27,10 +27,9 @@ Values random_values(std::size_t size) {
 }
 
 /// Random entries in memory that held NaN, as a reused buffer may. A lower triangle is positive definite.
-template <class Real>
-Panels<Real> random_panels(Shape shape, std::size_t rows, std::size_t columns) {
-  Panels<Real> matrix(Shape::full, round_up(rows, panel_height), round_up(columns, panel_height));
-  std::fill_n(matrix.panel(0), matrix.rows() * matrix.columns(), std::numeric_limits<Real>::quiet_NaN());
+Panels<double> random_panels(Shape shape, std::size_t rows, std::size_t columns) {
+  Panels<double> matrix(Shape::full, round_up(rows, panel_height), round_up(columns, panel_height));
+  std::fill_n(matrix.panel(0), matrix.rows() * matrix.columns(), std::numeric_limits<double>::quiet_NaN());
   matrix.reshape(shape, rows, columns);
   Random random(rows + columns, "panels");
   const bool lower = shape == Shape::lower;
@@ -43,8 +42,7 @@ Panels<Real> random_panels(Shape shape, std::size_t rows, std::size_t columns) {
 }
 
 /// A x by the definition. A lower triangle stands for a symmetric matrix.
-template <class Real>
-Values plain_product(const Panels<Real>& a, const Values& x) {
+Values plain_product(const Panels<double>& a, const Values& x) {
   Values y(a.rows());
   for (std::size_t i = 0; i < a.rows(); ++i) {
     for (std::size_t j = 0; j < a.columns(); ++j)
@@ -53,84 +51,83 @@ Values plain_product(const Panels<Real>& a, const Values& x) {
   return y;
 }
 
-template <class Real>
+template <class Real = double>
 bool nearly_equal(const Values& a, const Values& b) {
   return std::ranges::equal(
       a, b, [](double x, double y) { return std::abs(x - y) < 2000 * std::numeric_limits<Real>::epsilon(); });
 }
 
-template <class Real>
-void check_products(std::size_t rows, std::size_t columns) {
-  const auto a = random_panels<Real>(Shape::full, rows, columns);
+}  // namespace
+
+TEST_CASE("products equal their definitions at ragged sizes") {
+  const std::size_t rows = GENERATE(1, 7, 17, 44, 48, 49, 110);
+  const std::size_t columns = GENERATE(1, 33, 250);
+  CAPTURE(instruction_level(), rows, columns);
+  auto a = random_panels(Shape::full, rows, columns);
+  Panels<float> rounded;
+  round_to_float(a, rounded);
   const Values x = random_values(columns);
   const Values z = random_values(rows);
   Values y(rows);
   Values transposed(columns);
   multiply(a, x, y);
-  CHECK(nearly_equal<Real>(y, plain_product(a, x)));
-  multiply_transposed(a, z, transposed);
-  CHECK(nearly_equal<Real>({dot(transposed, x)}, {dot(z, y)}));
+  CHECK(nearly_equal(y, plain_product(a, x)));
+  multiply(rounded, x, y);
+  CHECK(nearly_equal(y, plain_product(a, x)));
+  multiply_transposed(rounded, z, transposed);
+  CHECK(nearly_equal({dot(transposed, x)}, {dot(z, y)}));
 
-  Panels<Real> gram(Shape::lower, rows, rows);
+  Panels<double> gram(Shape::lower, rows, rows);
   gram.set_zero();
   add_product(gram, a, a);
   multiply_symmetric(gram, z, y);
-  CHECK(nearly_equal<Real>(y, plain_product(a, transposed)));
+  CHECK(nearly_equal(y, plain_product(a, transposed)));
   square_rows(a, y);
-  CHECK(nearly_equal<Real>({y.back()}, {gram(rows - 1, rows - 1)}));
+  CHECK(nearly_equal({y.back()}, {gram(rows - 1, rows - 1)}));
 
-  const auto b = random_panels<Real>(Shape::full, 53, columns);
-  Panels<Real> product(Shape::full, 53, rows);
+  const auto b = random_panels(Shape::full, 53, columns);
+  Panels<double> product(Shape::full, 53, rows);
   product.set_zero();
   add_product(product, b, a);
-  CHECK(nearly_equal<Real>(plain_product(product, z), plain_product(b, transposed)));
-}
-
-template <class Real>
-void check_solves(std::size_t size) {
-  const auto matrix = random_panels<Real>(Shape::lower, size, size);
-  auto factor = random_panels<Real>(Shape::lower, size, size);
-  REQUIRE(factorize(factor));
-  const Values y = random_values(size);
-  Values x = y;
-  solve(factor, x);
-  CHECK(nearly_equal<Real>(plain_product(matrix, x), y));
-
-  Panels<Real> upper;
-  invert_factor(factor, upper);
-  Panels<Real> inverse(Shape::lower, size, size);
-  inverse.set_zero();
-  add_product(inverse, upper, upper);
-  CHECK(nearly_equal<Real>(plain_product(inverse, y), x));
-
-  auto rows = random_panels<Real>(Shape::full, 50, size);
-  const Values expected = plain_product(rows, x);
-  solve_rows(factor, rows);
-  Values half = y;
-  solve_lower(factor, half);
-  CHECK(nearly_equal<Real>(plain_product(rows, half), expected));
-}
-
-}  // namespace
-
-TEST_CASE("products equal their definitions at ragged sizes") {
-  const std::size_t rows = GENERATE(1, 7, 17, 48, 49, 110);
-  const std::size_t columns = GENERATE(1, 33, 250);
-  CAPTURE(instruction_level(), rows, columns);
-  check_products<float>(rows, columns);
-  check_products<double>(rows, columns);
+  CHECK(nearly_equal(plain_product(product, z), plain_product(b, transposed)));
 }
 
 TEST_CASE("a factor solves and inverts its matrix at ragged sizes") {
   const std::size_t size = GENERATE(1, 2, 8, 9, 16, 23, 41, 48, 49, 96, 131, 301);
   CAPTURE(instruction_level(), size);
-  check_solves<float>(size);
-  check_solves<double>(size);
+  const auto matrix = random_panels(Shape::lower, size, size);
+  auto factor = random_panels(Shape::lower, size, size);
+  REQUIRE(factorize(factor));
+  const Values y = random_values(size);
+  Values x = y;
+  solve(factor, x);
+  CHECK(nearly_equal(plain_product(matrix, x), y));
+
+  Panels<double> upper;
+  invert_factor(factor, upper);
+  Panels<double> inverse(Shape::lower, size, size);
+  inverse.set_zero();
+  add_product(inverse, upper, upper);
+  CHECK(nearly_equal(plain_product(inverse, y), x));
+
+  auto rows = random_panels(Shape::full, 50, size);
+  const Values expected = plain_product(rows, x);
+  solve_rows(factor, rows);
+  Values half = y;
+  solve_lower(factor, half);
+  CHECK(nearly_equal(plain_product(rows, half), expected));
+
+  Values first = y;
+  Values second = x;
+  solve_lower(factor, first, second);
+  solve_lower(factor, x);
+  CHECK(nearly_equal(first, half));
+  CHECK(nearly_equal(second, x));
 }
 
 TEST_CASE("a factor has the same bits on any number of threads") {
-  auto alone = random_panels<double>(Shape::lower, 300, 300);
-  auto shared = random_panels<double>(Shape::lower, 300, 300);
+  auto alone = random_panels(Shape::lower, 300, 300);
+  auto shared = random_panels(Shape::lower, 300, 300);
   const Executor executor(3);
   REQUIRE(factorize(alone));
   REQUIRE(factorize(shared, parallel_for));
@@ -138,7 +135,7 @@ TEST_CASE("a factor has the same bits on any number of threads") {
 }
 
 TEST_CASE("a matrix that is indefinite or not finite has no factor") {
-  auto matrix = random_panels<double>(Shape::lower, 150, 150);
+  auto matrix = random_panels(Shape::lower, 150, 150);
   matrix(70, GENERATE(3, 70)) = GENERATE(-1e3, std::nan(""), std::numeric_limits<double>::infinity());
   const Executor executor(3);
   CHECK_FALSE(factorize(matrix, parallel_for));
@@ -146,9 +143,9 @@ TEST_CASE("a matrix that is indefinite or not finite has no factor") {
 
 TEST_CASE("a factor in float solves a matrix whose diagonal is lost beside a constant in float") {
   const std::size_t size = GENERATE(17, 48, 61, 301);
-  auto matrix = random_panels<double>(Shape::lower, size, size);
+  auto matrix = random_panels(Shape::lower, size, size);
   Panels<float> factor;
-  REQUIRE(factorize_in_float(matrix, factor));
+  REQUIRE(factorize_in_float(matrix, GENERATE(false, true), factor));
   const Values y = random_values(size);
   Values x = y;
   solve(factor, x);
@@ -159,13 +156,13 @@ TEST_CASE("a factor in float solves a matrix whose diagonal is lost beside a con
   for (std::size_t i = 0; i < size; ++i) {
     for (std::size_t j = 0; j <= i; ++j) matrix(i, j) += constant;
   }
-  REQUIRE(factorize_in_float(matrix, factor));
+  REQUIRE(factorize_in_float(matrix, true, factor));
   CHECK(std::abs(factor(size - 1, size - 1) / last_pivot - 1) < 0.1);
 }
 
 TEST_CASE("columns are packed and unpacked, with zeros in the padding") {
   const std::size_t height = GENERATE(1, 5, 8, 9, 47);
-  const auto from = random_panels<double>(Shape::full, height, 7);
+  const auto from = random_panels(Shape::full, height, 7);
   Values packed(7 * height + widest_run, -1);
   Panels<double> to(Shape::full, height, 7);
   copy_columns(from.panel(0), panel_height, packed.data(), height, height, 7);
@@ -188,7 +185,7 @@ TEST_CASE("the loader picks no build with instructions that it was told to ignor
 TEST_CASE("a factorization that is stopped ends at once, though its panels wait for each other") {
   const Executor executor(GENERATE(1, 4));
   const int patience = GENERATE(0, 7, 100);
-  Panels<double> matrix = random_panels<double>(Shape::lower, 1000, 1000);
+  Panels<double> matrix = random_panels(Shape::lower, 1000, 1000);
   std::atomic<int> asked = 0;
   CHECK_FALSE(factorize(matrix, parallel_for, [&] { return ++asked > patience; }));
   // A panel that has been told to stop does not ask again.
@@ -196,7 +193,7 @@ TEST_CASE("a factorization that is stopped ends at once, though its panels wait 
 }
 
 TEST_CASE("rows are gathered, transposed and copied across the panels' borders") {
-  const Panels<double> from = random_panels<double>(Shape::full, 130, 101);
+  const Panels<double> from = random_panels(Shape::full, 130, 101);
   const std::vector<std::size_t> rows{129, 0, 48, 47};
   Panels<double> gathered(Shape::full, 4, 101);
   gather_rows(from, rows, -2, gathered);
