@@ -90,6 +90,15 @@ std::string base_name(const data::Schema& schema) {
   return fmt::format("{} lag {}", schema.target, schema.series->lags.front());
 }
 
+Notes warn_of_bounds(const Model& model, const Matrix& actual) {
+  const auto [low, high] = model.bounds;
+  if (!(actual.array() < low || actual.array() > high).any()) return {};
+  return {fmt::format(
+      "The target has values outside [{:g}, {:g}], but no prediction leaves that range. If it should, fit the model "
+      "with model.bounds = [-inf, inf].",
+      low, high)};
+}
+
 void widen(std::vector<Range>& extents, const Matrix& x) {
   constexpr double largest = std::numeric_limits<double>::max();
   extents.resize(x.cols(), {largest, -largest});

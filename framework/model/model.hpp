@@ -84,6 +84,9 @@ struct Model {
 /// For a series that is modelled by its changes, the name of the value that they are added to. Otherwise empty.
 [[nodiscard]] std::string base_name(const data::Schema& schema);
 
+/// A warning if some of these targets lie beyond the model's bounds, where its predictions cannot follow.
+[[nodiscard]] Notes warn_of_bounds(const Model& model, const Matrix& actual);
+
 /// Widens `extents`, which may be empty, to hold these rows.
 void widen(std::vector<Range>& extents, const Matrix& x);
 

@@ -1,6 +1,7 @@
 #include "model/sliding_fit.hpp"
 
 #include <cmath>
+#include <utility>
 
 #include "base/denormals.hpp"
 #include "model/training.hpp"
@@ -39,6 +40,8 @@ void SlidingFit::slide(const Matrix& x, const Matrix& y, std::size_t window) {
   const std::size_t added = y.rows();
   const std::size_t size = window == 0 ? before + added : std::min(window, before + added);
   const std::size_t dropped = before + added - size;
+  // The factor does not depend on the targets, and gamma is a ratio of variances, so both suit the new scale too.
+  if (!term_.output.takes(y)) y_ = std::exchange(term_.output, {}).undo(std::move(y_));
   push_rows(term_.centres, term_.inputs(x), size);
   push_rows(y_, term_.output.forward(y), size);
 

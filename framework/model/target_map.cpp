@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 #include <vector>
 
 #include "base/error.hpp"
@@ -10,16 +11,24 @@
 
 namespace flockfit::model {
 
+bool TargetMap::takes(const Matrix& y) const {
+  if (kind == Transform::none) return true;
+  return kind == Transform::log && shift == 0 ? !(y.array() <= 0).any() : !(y.array() < 0).any();
+}
+
 Matrix TargetMap::forward(Matrix y) const {
-  if (kind == Transform::none || y.size() == 0) return y;
-  const double lowest = y.minCoeff();
-  if (lowest < 0 || (kind == Transform::log && lowest + shift == 0)) {
-    throw InputError(
-        R"(the model takes the {} of its target, which is {:g} in one row. Fit it with model.transform = "none".)",
-        kind == Transform::log ? "logarithm" : "square root", lowest);
+  if (kind == Transform::none) return y;
+  if (!takes(y)) {
+    throw InputError(R"(the target is {:g} in one row, which has no {}. Set `transform` to "none".)", y.minCoeff(),
+                     kind == Transform::log ? "logarithm" : "square root");
   }
   return y.unaryExpr(
       [this](double value) { return kind == Transform::log ? std::log(value + shift) : std::sqrt(value); });
+}
+
+Matrix TargetMap::undo(Matrix transformed) const {
+  const TargetMap exact{kind, shift, HUGE_VAL, kind == Transform::log ? 1.0 : 0.0};
+  return exact.backward(std::move(transformed));
 }
 
 Matrix TargetMap::backward(Matrix outputs) const {

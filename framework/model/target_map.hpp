@@ -16,8 +16,14 @@ struct TargetMap {
   /// Taken back, a mean of logarithms or roots is too low. This is the factor, or for roots the addend, that mends it.
   double correction = 0;
 
-  /// Throws InputError for a target that the transform does not take.
+  /// Whether each of these targets has a logarithm or root, if it needs one.
+  [[nodiscard]] bool takes(const Matrix& y) const;
+
+  /// Throws InputError unless it `takes` them.
   [[nodiscard]] Matrix forward(Matrix y) const;
+  /// The exact inverse of `forward`.
+  [[nodiscard]] Matrix undo(Matrix transformed) const;
+  /// From a term's outputs to its predictions.
   [[nodiscard]] Matrix backward(Matrix outputs) const;
 
   /// Sets the correction from the out-of-sample outputs for some targets.

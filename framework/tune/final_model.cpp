@@ -55,7 +55,10 @@ model::Model refit(const FitPlan& plan, const std::vector<Part>& parts, const mo
   const data::Dataset whole = data::with_test_rows(*leader.trial->dataset);
   std::vector<model::Term> terms;
   for (std::size_t k = 0; k < parts.size(); ++k) {
-    terms.emplace_back(train(plan, parts[k].choice, whole.train, {}).term).weight = tested.terms[k].weight;
+    Trial trial = *parts[k].choice.trial;
+    if (!trial.design.target.takes(whole.train.y)) trial.design.target = {};
+    const Choice choice{&trial, parts[k].choice.candidate};
+    terms.emplace_back(train(plan, choice, whole.train, {}).term).weight = tested.terms[k].weight;
   }
   model::Model model = model::assemble(whole, leader.trial->design, leader.candidate, std::move(terms));
   model.link = tested.link;

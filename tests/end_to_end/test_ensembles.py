@@ -106,7 +106,6 @@ def test_a_transformed_target_comes_back_without_bias(flockfit, transform):
     run = flockfit.run(flockfit.pipeline(rows, search={"evaluations": 30}, model={"transform": transform}))
     middle = float(predict(flockfit, run.model, [{"x": 0.5}])[0]["predicted"])
     assert middle == pytest.approx(math.exp(0.5 + 0.7 ** 2 / 2), 0.08)
-    assert "model.transform" in flockfit.refusal("update", run.model, flockfit.table([{"x": 0, "y": -1}]), "--out", "m")
 
 
 @pytest.mark.parametrize("settings", [(), ("model.exact_rows=100", "search.effort=quick")])

@@ -135,6 +135,12 @@ void require_known_classes(const data::Samples& samples, const data::Table& tabl
   }
 }
 
+void note_ended_transforms(const model::Model& model, const data::Samples& samples, Notes& notes) {
+  if (std::ranges::all_of(model.terms, [&](const model::Term& term) { return term.output.takes(samples.y); })) return;
+  notes.push_back(fmt::format("The target falls to {:g}, so the model now learns it without a logarithm or root.",
+                              samples.y.minCoeff()));
+}
+
 // Refuses an update whose factorization would take too much memory. `all` counts the old samples and the new.
 void require_room(const model::Model& model, std::size_t window, std::size_t all, const std::filesystem::path& path) {
   const std::size_t most =
@@ -196,6 +202,8 @@ int update_command(const Invocation& invocation) {
                                     : data::plain_samples(schema, table, false, outcome.notes, outcome.warnings);
   require_known_classes(samples, table);
   if (!schema.is_series()) warn_of_learned_rows(model, samples, outcome.warnings);
+  note_ended_transforms(model, samples, outcome.notes);
+  append(outcome.warnings, model::warn_of_bounds(model, samples.actual()));
   if (model.robust != Robust::none)
     outcome.notes.emplace_back("New rows get full weight: `update` looks for no outliers.");
 

@@ -41,9 +41,18 @@ std::vector<data::ForecastCase> cases_before(const data::SeriesLayout& layout, c
   return cases;
 }
 
-tune::TargetForms window_before(const data::Series& series, std::size_t cut, std::size_t window) {
-  return std::make_shared<const std::vector<data::Dataset>>(
-      data::series_datasets(series, cut - std::min(cut, window), cut, cut));
+tune::FitPlan plan_for_window(const tune::FitPlan& whole, std::size_t cut, std::size_t window) {
+  auto forms = std::make_shared<const std::vector<data::Dataset>>(
+      data::series_datasets(*whole.dataset().series, cut - std::min(cut, window), cut, cut));
+  FitSpec spec = whole.spec;
+  // The transforms were chosen for the training rows, and the series may have fallen below zero since.
+  if (forms->front().train.actual().minCoeff() < 0) {
+    spec.model.transform.reset();
+    if (spec.ensemble) {
+      for (Member& member : spec.ensemble->members) member.transform = Transform::none;
+    }
+  }
+  return tune::resolve(std::move(spec), whole.catalog, std::move(forms));
 }
 
 }  // namespace
@@ -63,7 +72,7 @@ Period::Period(const tune::FitPlan& whole, const search::Context& context, std::
       end_(end),
       window_(window),
       origin_hour_(origin_hour),
-      plan_(tune::resolve(whole.spec, whole.catalog, window_before(series_, first, window))) {
+      plan_(plan_for_window(whole, first, window)) {
   if (plan_.spec.ensemble) {
     tune::Ensemble ensemble = tune::fit_ensemble(plan_, context);
     ensemble_ = std::move(ensemble.final);

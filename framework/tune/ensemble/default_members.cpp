@@ -56,7 +56,7 @@ class Roster {
   }
 
   /// The errors of neighbouring forecasts are alike, and learned projections would fit them. Seasons and other effects
-  /// often multiply each other, which a root allows for. Unlike a logarithm, it can go on to learn an outage's zeros.
+  /// often multiply each other, which a root allows for. Unlike a logarithm, it outlasts an outage's zeros.
   [[nodiscard]] Members for_series() const {
     if (effort_ == Effort::quick) return {{"plain", adaptive(), plain_, Transform::none, 1}};
     const Vector actual = samples_.actual().col(0);
