@@ -30,6 +30,14 @@ struct Intervals {
   [[nodiscard]] double half_width(double level, std::size_t step = 1) const;
 };
 
+/// The mean size of a series' errors, each divided by its row's scale and its step's growth.
+struct RecentErrors {
+  /// Over all held-out rows.
+  double usual = 1;
+  /// Over the last values that the model has seen.
+  double size = 1;
+};
+
 /// `steps` has each residual's step, or is empty. NaN stands for a row that was never held out.
 [[nodiscard]] Intervals calibrate(const Vector& residuals, const Indices& steps = {});
 

@@ -34,13 +34,12 @@ Bounded Model::with_half_widths(const Vector& predicted, const Vector& half_widt
   return {predicted, finish(predicted - half_widths), finish(predicted + half_widths)};
 }
 
-Bounded Model::with_intervals(const Matrix& x, const Vector& predicted, double level, const Indices& steps) const {
-  Vector half_widths = error_scales(x, predicted);
-  for (Eigen::Index row = 0; row < x.rows(); ++row) {
+Bounded Model::with_scales(const Vector& predicted, Vector scales, double level, const Indices& steps) const {
+  for (Eigen::Index row = 0; row < scales.size(); ++row) {
     const std::size_t step = steps.empty() ? 1 : steps[row];
-    half_widths[row] *= intervals.reach(level, step) ? intervals.half_width(level, step) : data::no_value;
+    scales[row] *= intervals.reach(level, step) ? intervals.half_width(level, step) : data::no_value;
   }
-  return with_half_widths(predicted, half_widths);
+  return with_half_widths(predicted, scales);
 }
 
 std::vector<Indices> Model::class_sets(const Matrix& probabilities, double level) const {

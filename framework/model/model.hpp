@@ -39,6 +39,8 @@ struct Model {
   Intervals intervals;
   /// Absent if every row's interval is as wide.
   std::optional<ErrorScale> error_scale;
+  /// Present if a series' intervals follow the size of its errors through time.
+  std::optional<RecentErrors> recent_errors;
   /// The lowest and highest training value of each column, before scaling.
   std::vector<Range> extents;
 
@@ -61,9 +63,13 @@ struct Model {
   [[nodiscard]] Vector error_scales(const Matrix& x, const Vector& predicted) const;
   /// Within the bounds.
   [[nodiscard]] Bounded with_half_widths(const Vector& predicted, const Vector& half_widths) const;
-  /// Intervals that hold the target with probability `level`. `steps` is empty, or has each row's step ahead.
-  [[nodiscard]] Bounded with_intervals(const Matrix& x, const Vector& predicted, double level,
-                                       const Indices& steps = {}) const;
+  /// Intervals that hold the target with probability `level`.
+  [[nodiscard]] Bounded with_intervals(const Matrix& x, const Vector& predicted, double level) const {
+    return with_scales(predicted, error_scales(x, predicted), level);
+  }
+  /// The same, given each row's factor on the typical half-width. `steps` is empty, or has each row's step ahead.
+  [[nodiscard]] Bounded with_scales(const Vector& predicted, Vector scales, double level,
+                                    const Indices& steps = {}) const;
 
   /// For each row, its most likely class under the class weights.
   [[nodiscard]] Indices decide(const Matrix& probabilities) const {

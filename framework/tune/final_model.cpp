@@ -2,6 +2,8 @@
 
 #include <exception>
 
+#include "model/series/error_track.hpp"
+
 namespace flockfit::tune {
 namespace {
 
@@ -30,27 +32,49 @@ data::InputMap metric_inputs(const Choice& choice, const model::Term& term) {
   return inputs;
 }
 
+Vector error_scales(const FinalModel& final, const data::Samples& samples, const Vector& predicted) {
+  const Choice& choice = final.choice;
+  return final.model.error_scales(model::kept_columns(choice.trial->design, choice.candidate, samples.x), predicted);
+}
+
+/// Calibrates a series again, with each error divided by the factor that its origin would have had.
+void follow_recent_errors(const data::Samples& held, const Vector& scales, FinalModel& final) {
+  model::Model& model = final.model;
+  const Vector residuals = (held.actual() - final.held_predicted).cwiseQuotient(scales);
+  model.recent_errors = model::usual_errors(model.intervals, residuals, held.steps);
+  const model::ErrorTrack track(model, held, final.held_predicted, scales);
+  model.intervals = model::calibrate(residuals.cwiseQuotient(track.factors(held.origins)), held.steps);
+  model.recent_errors = track.latest();
+}
+
 void calibrate_numbers(const FitPlan& plan, FinalModel& final) {
   const Choice& choice = final.choice;
   const data::Samples& samples = choice.trial->dataset->train;
   const Indices& rows = final.held_out.rows;
   const Vector actual = samples.actual()(rows, 0);
   final.held_predicted = final.model.finish(actual - final.held_out.residuals);
-  Vector residuals = actual - final.held_predicted;
-  if (plan.spec.model.adaptive_intervals == true) {
+  const Vector residuals = actual - final.held_predicted;
+  Vector scales = Vector::Ones(residuals.size());
+  const bool adapts = plan.spec.model.adaptive_intervals == true;
+  if (adapts) {
     const Matrix x = model::kept_columns(choice.trial->design, choice.candidate, samples.x);
     if (auto fitted =
             model::fit_error_scale(metric_inputs(choice, final.model.terms.front()), x, x(rows, Eigen::indexing::all),
                                    final.held_predicted, residuals, plan.spec.seed)) {
       final.model.error_scale = std::move(fitted->scale);
-      residuals.array() /= fitted->held_out.array();
+      scales = std::move(fitted->held_out);
     }
   }
-  final.model.intervals = model::calibrate(residuals, data::picked(samples.steps, rows));
+  final.model.intervals = model::calibrate(residuals.cwiseQuotient(scales), data::picked(samples.steps, rows));
+  // A soft sensor is not told the target, so it never learns of its errors.
+  const data::Schema& schema = final.model.schema;
+  if (adapts && schema.is_series() && !schema.series->is_soft_sensor)
+    follow_recent_errors(samples.subset(rows), scales, final);
 }
 
 /// The same model, trained on the test rows too. It keeps its calibration.
-model::Model refit(const FitPlan& plan, const std::vector<Part>& parts, const model::Model& tested) {
+model::Model refit(const FitPlan& plan, const std::vector<Part>& parts, const FinalModel& final) {
+  const model::Model& tested = final.model;
   const Choice& leader = parts.front().choice;
   const data::Dataset whole = data::with_test_rows(*leader.trial->dataset);
   std::vector<model::Term> terms;
@@ -64,6 +88,11 @@ model::Model refit(const FitPlan& plan, const std::vector<Part>& parts, const mo
   model.link = tested.link;
   model.intervals = tested.intervals;
   model.error_scale = tested.error_scale;
+  if (tested.recent_errors) {
+    const data::Samples& test = leader.trial->dataset->test;
+    const Vector predicted = final.predict(test);
+    model.recent_errors = model::ErrorTrack(tested, test, predicted, error_scales(final, test, predicted)).latest();
+  }
   return model;
 }
 
@@ -104,7 +133,7 @@ FinalModel finish_model(const FitPlan& plan, std::vector<Part> parts, model::Hel
   final.model = model::assemble(dataset, trial->design, candidate, std::move(terms));
   dataset.train.has_classes() ? calibrate_classes(final) : calibrate_numbers(plan, final);
   final.fitted = final.model.finish(std::move(sum), dataset.train.offset);
-  if (plan.spec.model.refit && dataset.test.size() > 0) final.refitted = refit(plan, parts, final.model);
+  if (plan.spec.model.refit && dataset.test.size() > 0) final.refitted = refit(plan, parts, final);
   return final;
 }
 
@@ -121,6 +150,12 @@ Matrix FinalModel::predict(const data::Samples& samples) const {
 
 model::Errors FinalModel::errors(const data::Samples& samples) const {
   return model::measure(samples.actual(), predict(samples), model.class_weights);
+}
+
+model::Bounded FinalModel::with_intervals(const data::Samples& samples, const Vector& predicted) const {
+  const Vector scales = error_scales(*this, samples, predicted);
+  if (!model.schema.is_series()) return model.with_scales(predicted, scales, model::usual_level);
+  return model::ErrorTrack(model, samples, predicted, scales).with_intervals(samples, predicted, scales, model::usual_level);
 }
 
 model::Errors test_errors(const FitPlan& plan, const std::vector<Choice>& ranked, const data::Fold* fold) {

@@ -31,6 +31,8 @@ struct FinalModel {
   /// For samples with all of the dataset's features.
   [[nodiscard]] Matrix predict(const data::Samples& samples) const;
   [[nodiscard]] model::Errors errors(const data::Samples& samples) const;
+  /// For test samples. A series' intervals follow the errors that were known at each origin.
+  [[nodiscard]] model::Bounded with_intervals(const data::Samples& samples, const Vector& predicted) const;
 };
 
 /// One term of a model, with what it was trained from.

@@ -96,9 +96,7 @@ void add_errors(const FinalModel& final, FitResult& result) {
       model::measure(actual(result.held_out_rows, Eigen::indexing::all), final.held_predicted, class_weights);
   result.test_predicted = final.predict(dataset.test);
   result.test = model::measure(dataset.test.actual(), result.test_predicted, class_weights);
-  if (actual.cols() > 1) return;
-  const Matrix x = model::kept_columns(final.choice.trial->design, final.choice.candidate, dataset.test.x);
-  result.test_intervals = final.model.with_intervals(x, result.test_predicted, model::usual_level, dataset.test.steps);
+  if (actual.cols() == 1) result.test_intervals = final.with_intervals(dataset.test, result.test_predicted);
 }
 
 void warn_of_harder_test_rows(FitResult& result) {

@@ -11,6 +11,7 @@
 #include "io/table/csv_writer.hpp"
 #include "io/table/read_table.hpp"
 #include "model/extrapolation.hpp"
+#include "model/series/error_track.hpp"
 #include "model/series/forecaster.hpp"
 
 namespace flockfit::cli {
@@ -24,9 +25,13 @@ data::History history_in(const data::TimedTable& timed, const data::SeriesLayout
   return follows_on ? timed.continuing(recent, layout, notes, warnings) : timed.history(layout, notes, warnings);
 }
 
-model::Bounded forecast_one_step(const model::Model& model, const data::Samples& samples, std::optional<double> level) {
+model::Bounded forecast_one_step(const model::Model& model, const data::History& history,
+                                 const std::vector<data::ForecastCase>& cases, std::optional<double> level) {
+  const data::Samples samples = data::samples_of(model.schema, history, cases);
   const Vector predicted = model.predict(samples.x, samples.offset);
-  return level ? model.with_intervals(samples.x, predicted, *level) : model::Bounded{predicted};
+  if (!level || cases.empty()) return {predicted};
+  return model::ErrorTrack::through(model, history, cases.front().origin)
+      .with_intervals(samples, predicted, model.error_scales(samples.x, predicted), *level);
 }
 
 model::Bounded forecast_ahead(const model::Forecaster& forecaster, std::optional<double> level) {
@@ -101,7 +106,7 @@ RowForecasts forecast_rows(const model::Model& model, const std::filesystem::pat
       cases.push_back({index_of(row) - 1});
     }
   }
-  copy_rows(forecast_one_step(model, data::samples_of(model.schema, history, cases), level),
+  copy_rows(forecast_one_step(model, history, cases, level),
             data::positions(0, rows.size()), forecasts.rows, rows);
   if (!future_rows.empty()) {
     const model::Forecaster forecaster(model, history, index_of(future_rows.back()) - last, path.string());

@@ -14,6 +14,7 @@
 #include "io/prepare/timed_table.hpp"
 #include "io/table/read_table.hpp"
 #include "model/file/model_file.hpp"
+#include "model/series/error_track.hpp"
 #include "model/series/sliding_model.hpp"
 
 namespace flockfit::cli {
@@ -153,6 +154,33 @@ void require_room(const model::Model& model, std::size_t window, std::size_t all
   }
 }
 
+// Learns the samples. If the intervals follow the recent errors, the last ones are forecast before they are learned.
+model::Model updated_model(const model::Model& model, data::Schema schema, const data::Samples& samples,
+                           std::size_t window) {
+  model::SlidingModel sliding(model, window);
+  const std::size_t count = samples.size();
+  std::size_t first_tracked = count;
+  if (model.recent_errors) {
+    const data::SeriesLayout& layout = *schema.series;
+    first_tracked -= std::min(count, model::ErrorTrack::reach(layout) * layout.origins_per_target);
+    // The samples of one value would give each other away.
+    while (first_tracked > 0 && samples.times[first_tracked - 1] == samples.times[first_tracked]) --first_tracked;
+  }
+  const data::Samples earlier = samples.subset(data::positions(0, first_tracked));
+  const data::Samples last = samples.subset(data::positions(first_tracked, count));
+  sliding.learn(earlier.x, earlier.y, earlier.times);
+  std::optional<model::RecentErrors> recent = model.recent_errors;
+  if (last.size() > 0) {
+    const Vector predicted = sliding.predict(last.x, last.offset);
+    recent = model::ErrorTrack(model, last, predicted, model.error_scales(last.x, predicted)).latest();
+    sliding.learn(last.x, last.y, last.times);
+  }
+  sliding.verify();
+  model::Model updated = sliding.model(std::move(schema));
+  updated.recent_errors = recent;
+  return updated;
+}
+
 std::string update_summary(const model::Model& updated, std::size_t learned, std::size_t all,
                            const std::filesystem::path& out) {
   const std::size_t kept = updated.targets.rows();
@@ -210,10 +238,7 @@ int update_command(const Invocation& invocation) {
   const std::size_t window = schema.is_series() ? schema.series->window : 0;
   const std::size_t all = model.targets.rows() + samples.size();
   require_room(model, window, all, path);
-  model::SlidingModel sliding(model, window);
-  sliding.learn(samples.x, samples.y, samples.times);
-  sliding.verify();
-  const model::Model updated = sliding.model(schema);
+  const model::Model updated = updated_model(model, schema, samples, window);
   write_file(out, model::to_text(updated));
 
   outcome.text = update_summary(updated, samples.size(), all, out);

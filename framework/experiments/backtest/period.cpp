@@ -8,6 +8,7 @@
 #include "base/parallel.hpp"
 #include "data/series/series.hpp"
 #include "data/times.hpp"
+#include "model/series/error_track.hpp"
 #include "model/series/sliding_model.hpp"
 #include "tune/ensemble/ensemble.hpp"
 #include "tune/evaluations.hpp"
@@ -60,6 +61,7 @@ tune::FitPlan plan_for_window(const tune::FitPlan& whole, std::size_t cut, std::
 void Forecasts::append(Forecasts later) {
   cases.insert(cases.end(), later.cases.begin(), later.cases.end());
   predicted.insert(predicted.end(), later.predicted.begin(), later.predicted.end());
+  scales.insert(scales.end(), later.scales.begin(), later.scales.end());
   lower.insert(lower.end(), later.lower.begin(), later.lower.end());
   upper.insert(upper.end(), later.upper.begin(), later.upper.end());
   last_model = std::move(later.last_model);
@@ -119,7 +121,19 @@ Forecasts Period::forecast_from(const tune::FinalModel& start, std::size_t at_on
   retuning_.search.score = taken.score;
   Forecasts all;
   for (Forecasts& piece : pieces) all.append(std::move(piece));
+  add_intervals(start.model, all);
   return all;
+}
+
+void Period::add_intervals(const model::Model& model, Forecasts& forecasts) const {
+  const data::Samples samples = data::samples_of(model.schema.with_features({}), series_.history, forecasts.cases);
+  const Vector predicted = Vector::Map(forecasts.predicted.data(), std::ssize(forecasts.cases));
+  const Vector scales = Vector::Map(forecasts.scales.data(), std::ssize(forecasts.cases));
+  const model::ErrorTrack track(model, samples, predicted, scales);
+  const model::Bounded bounded = track.with_intervals(samples, predicted, scales, model::usual_level);
+  forecasts.lower.assign(bounded.lower.begin(), bounded.lower.end());
+  forecasts.upper.assign(bounded.upper.begin(), bounded.upper.end());
+  if (forecasts.last_model) forecasts.last_model->recent_errors = track.latest();
 }
 
 Forecasts Period::slide(const tune::FinalModel& start, std::size_t first, std::size_t end) const {
@@ -146,12 +160,11 @@ Forecasts Period::slide(const tune::FinalModel& start, std::size_t first, std::s
     if (cases.empty()) continue;
     learn_until(next);
     const data::Samples samples = samples_at(cases);
-    const model::Bounded bounded = start.model.with_intervals(samples.x, sliding.predict(samples.x, samples.offset),
-                                                              model::usual_level, samples.steps);
+    const Vector predicted = sliding.predict(samples.x, samples.offset);
+    const Vector scales = start.model.error_scales(samples.x, predicted);
     forecasts.cases.insert(forecasts.cases.end(), cases.begin(), cases.end());
-    forecasts.predicted.insert(forecasts.predicted.end(), bounded.predicted.begin(), bounded.predicted.end());
-    forecasts.lower.insert(forecasts.lower.end(), bounded.lower.begin(), bounded.lower.end());
-    forecasts.upper.insert(forecasts.upper.end(), bounded.upper.begin(), bounded.upper.end());
+    forecasts.predicted.insert(forecasts.predicted.end(), predicted.begin(), predicted.end());
+    forecasts.scales.insert(forecasts.scales.end(), scales.begin(), scales.end());
   }
   if (end == target.size() && !stop_requested()) learn_until(end);
   sliding.verify();

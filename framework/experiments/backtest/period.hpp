@@ -12,6 +12,9 @@ namespace flockfit::experiments {
 struct Forecasts {
   std::vector<data::ForecastCase> cases;
   std::vector<double> predicted;
+  /// The model's `error_scales`.
+  std::vector<double> scales;
+  /// These two are filled in for a whole period, since an interval depends on the errors before it.
   std::vector<double> lower;
   std::vector<double> upper;
   /// The model after the last value, if the forecasts reach the end of the series.
@@ -40,6 +43,8 @@ class Period {
 
  private:
   [[nodiscard]] Forecasts forecast_from(const tune::FinalModel& start, std::size_t at_once);
+
+  void add_intervals(const model::Model& model, Forecasts& forecasts) const;
 
   /// Starts from a factorization of its own, so that several calls can run side by side.
   [[nodiscard]] Forecasts slide(const tune::FinalModel& start, std::size_t first, std::size_t end) const;

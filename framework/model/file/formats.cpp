@@ -53,6 +53,7 @@ const Json& known_format() {
       },
       "intervals": {
         "kind": ["absolute-residuals", "class-sets"], "count": null, "sizes": null, "growth": null,
+        "recent": {"usual": null, "size": null},
         "scale": {
           "anchors": null, "usual_distance": null, "most_added": null,
           "curves": [{"input": null, "knots": null, "values": null}]

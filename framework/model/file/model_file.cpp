@@ -7,6 +7,7 @@
 #include "base/error.hpp"
 #include "base/installation.hpp"
 #include "base/names.hpp"
+#include "data/series/layout.hpp"
 #include "model/file/document.hpp"
 #include "model/file/error_scale_json.hpp"
 #include "model/file/formats.hpp"
@@ -29,6 +30,14 @@ Intervals read_intervals(const Json& saved) {
     throw InputError("'intervals' contradicts itself");
   }
   return intervals;
+}
+
+RecentErrors read_recent_errors(const Json& saved, const data::Schema& schema) {
+  const RecentErrors errors{saved.at("usual"), saved.at("size")};
+  if (!schema.is_series() || schema.series->is_soft_sensor || !(errors.usual > 0 && errors.size >= 0)) {
+    throw InputError("its recent errors contradict themselves or the schema");
+  }
+  return errors;
 }
 
 void require_matching_sizes(const Model& model, std::size_t columns) {
@@ -92,6 +101,8 @@ Model read_without_terms(const Json& saved) {
   model.targets = unpack_matrix(training, "targets", std::max<std::size_t>(1, model.schema.classes.size()));
   if (training.contains("rows")) model.rows = unpack_matrix(training, "rows", columns, true);
   if (saved["intervals"].contains("scale")) model.error_scale = read_error_scale(saved["intervals"]["scale"], columns);
+  if (saved["intervals"].contains("recent"))
+    model.recent_errors = read_recent_errors(saved["intervals"]["recent"], model.schema);
   read_task(saved.at("task"), model);
   for (const Json& extent : saved.at("extents")) {
     model.extents.push_back({extent.at(0).get<double>(), extent.at(1).get<double>()});
@@ -150,6 +161,8 @@ std::string to_text(const Model& model) {
                         {"sizes", pack(model.intervals.sizes)},
                         {"growth", pack(model.intervals.growth)}};
   if (model.error_scale) saved["intervals"]["scale"] = error_scale_json(*model.error_scale);
+  if (const auto& recent = model.recent_errors)
+    saved["intervals"]["recent"] = {{"usual", recent->usual}, {"size", recent->size}};
   saved["training"] = {
       {"robust", name_of(model.robust)}, {"targets", pack(model.targets)}, {"times", pack(model.times)}};
   const bool has_rows = model.rows.size() > 0;

@@ -10,6 +10,7 @@
 #include "base/text.hpp"
 #include "data/series/series.hpp"
 #include "model/predictor.hpp"
+#include "model/series/error_track.hpp"
 
 namespace flockfit::model {
 namespace {
@@ -61,7 +62,7 @@ void require_known_values(const data::SeriesLayout& layout, const data::History&
 }  // namespace
 
 Forecaster::Forecaster(const Model& model, const data::History& history, std::size_t steps, const std::string& file)
-    : model_(&model), layout_(model.schema.series.get()), steps_(steps), origin_(layout_->last_origin(history)) {
+    : model_(&model), layout_(model.schema.series.get()), history_(&history), steps_(steps), origin_(layout_->last_origin(history)) {
   require_sane_steps(history, origin_, steps, file);
   require_enough_history(*layout_, history, origin_, file);
   require_known_values(*layout_, history, origin_, steps, file);
@@ -105,6 +106,7 @@ Bounded Forecaster::with_intervals(double level) const {
   Vector widths = typical_half_widths(level);
   const Eigen::Index direct = inputs_.rows();
   widths.head(direct).array() *= model_->error_scales(inputs_, predicted_.head(direct)).array();
+  widths.head(direct) *= ErrorTrack::through(*model_, *history_, origin_).factors({start_.grid.time_of(origin_)})[0];
   const double usual = widths.head(direct).mean();
   for (double& width : widths.tail(widths.size() - direct)) width = std::max(width, usual);
   return model_->with_half_widths(predicted_, widths);

@@ -10,7 +10,7 @@ namespace flockfit::model {
 /// Forecasts the steps after a history's last value. Beyond the horizon, its own forecasts serve as history.
 class Forecaster {
  public:
-  /// `model` is of a series, and must outlive it. Throws InputError if the history, which messages call `file`, is too
+  /// `model` is of a series. It and the history must outlive this. Throws InputError if the history, which messages call `file`, is too
   /// short for the lags or lacks a value that has to be known in advance.
   Forecaster(const Model& model, const data::History& history, std::size_t steps, const std::string& file);
 
@@ -34,6 +34,7 @@ class Forecaster {
 
   const Model* model_;
   const data::SeriesLayout* layout_;
+  const data::History* history_;
   std::size_t steps_;
   data::TimeIndex origin_;
   data::History start_;
