@@ -24,6 +24,10 @@ function(flockfit_add_layer name)
   flockfit_add_part(${name} "${sources}" ${ARGN})
 endfunction()
 
+# Otherwise CMake pads the library path of a built file with empty entries, which stand for the working directory.
+set(CMAKE_BUILD_WITH_INSTALL_RPATH ON)
+set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
+
 # From the bottom up: a layer includes only those before it.
 foreach(layer base numerics host search data solve model tune io library experiments report devtools cli)
   add_subdirectory(${layer})
