@@ -1,12 +1,9 @@
 #include "model/predictor.hpp"
 
 #include <algorithm>
-#include <memory>
 #include <tuple>
 
 #include "base/parallel.hpp"
-#include "numerics/products.hpp"
-#include "solve/dense.hpp"
 #include "solve/kernel_operator.hpp"
 
 namespace flockfit::model {
@@ -14,18 +11,7 @@ namespace {
 
 using solve::rows_of;
 
-constexpr std::size_t most_slice_centres = 384;
-
-/// The centres that the kernel is given at a time, which should stay in the second-level cache.
-std::size_t slice_centres(std::size_t columns) {
-  constexpr std::size_t step = 48;
-  constexpr std::size_t most_numbers = 1 << 15;
-  return std::clamp(most_numbers / std::max<std::size_t>(columns, 1) / step * step, step, most_slice_centres);
-}
-
-struct alignas(64) KernelTile {
-  double entries[most_slice_centres * TermEvaluator::block_rows];
-};
+constexpr std::size_t block_rows = 96;
 
 bool is_same_map(const data::InputMap& a, const data::InputMap& b) {
   const auto same = [](const auto& one, const auto& other, const auto& fields) {
@@ -61,7 +47,8 @@ void TermEvaluator::align_centres() {
 }
 
 Matrix TermEvaluator::global_part(const Matrix& mapped) const {
-  Matrix sums = coefficients_ ? primal_sums(mapped) : dual_sums(mapped);
+  Matrix sums = coefficients_ ? primal_sums(mapped)
+                              : solve::KernelOperator{kernel_, rows_of(mapped), centres_}.times(term_.alpha);
   if (sums.hasNaN()) kernel_.require_numbers(rows_of(mapped), centres_);
   sums.rowwise() += term_.bias.transpose();
   return sums;
@@ -69,29 +56,6 @@ Matrix TermEvaluator::global_part(const Matrix& mapped) const {
 
 Matrix TermEvaluator::local_part(const Matrix& x) const {
   return term_.cells.list.empty() ? Matrix() : term_.cells.correction(kernel_, term_.inputs(x));
-}
-
-// The centres run down the tile, so a single row fills whole vectors, and is summed in the same order as one of many.
-Matrix TermEvaluator::dual_sums(const Matrix& mapped) const {
-  // A dot product for each row and class is slower than a product of panels, once there are many classes.
-  constexpr Eigen::Index most_outputs = 4;
-  if (term_.alpha.cols() > most_outputs) {
-    return solve::KernelOperator{kernel_, rows_of(mapped), centres_}.times(term_.alpha);
-  }
-  const std::size_t height = slice_centres(centres_.columns);
-  thread_local const auto tile = std::make_unique_for_overwrite<KernelTile>();
-  Matrix sums = Matrix::Zero(mapped.rows(), term_.alpha.cols());
-  for (std::size_t first = 0; first < centres_.count; first += height) {
-    const std::size_t count = std::min(height, centres_.count - first);
-    kernel_.fill(solve::slice(centres_, first, count), rows_of(mapped), tile->entries, height);
-    for (Eigen::Index row = 0; row < sums.rows(); ++row) {
-      for (Eigen::Index j = 0; j < sums.cols(); ++j) {
-        sums(row, j) +=
-            numerics::dot({tile->entries + row * height, count}, solve::span_of(term_.alpha, j).subspan(first, count));
-      }
-    }
-  }
-  return sums;
 }
 
 // A matrix product would round a row differently according to its place in the block.
@@ -116,22 +80,35 @@ Predictor::Predictor(std::span<const Term> terms, std::size_t calls)
   }
 }
 
-Matrix Predictor::operator()(const Matrix& x) const {
+template <class Contribution>
+Matrix Predictor::sum_of(const Matrix& x, Contribution contribution) const {
   // Cells take all rows at once, since each cell has a cost of its own however few rows fall in it.
   std::vector<Matrix> local_parts(terms_.size());
   for (std::size_t k = 0; k < terms_.size(); ++k) local_parts[k] = evaluators_[k].local_part(x);
   Matrix sum = Matrix::Zero(x.rows(), terms_.front().bias.size());
-  parallel_blocks(x.rows(), TermEvaluator::block_rows, [&](std::size_t first, std::size_t size) {
+  parallel_blocks(x.rows(), block_rows, [&](std::size_t first, std::size_t size) {
     const Matrix block = x.middleRows(first, size);
     std::vector<Matrix> mapped(terms_.size());
     for (std::size_t k = 0; k < terms_.size(); ++k) {
       if (map_owners_[k] == k) mapped[k] = terms_[k].inputs(block);
-      Matrix outputs = evaluators_[k].global_part(mapped[map_owners_[k]]);
-      if (local_parts[k].size() > 0) outputs += local_parts[k].middleRows(first, size);
-      sum.middleRows(first, size) += terms_[k].weight * terms_[k].output.backward(std::move(outputs));
+      Matrix f = evaluators_[k].global_part(mapped[map_owners_[k]]);
+      if (local_parts[k].size() > 0) f += local_parts[k].middleRows(first, size);
+      sum.middleRows(first, size) += contribution(terms_[k], std::move(f));
     }
   });
   return sum;
+}
+
+Matrix Predictor::operator()(const Matrix& x) const {
+  return sum_of(x, [](const Term& term, Matrix f) {
+    f = term.output.backward(std::move(f));
+    f *= term.weight;
+    return f;
+  });
+}
+
+Matrix Predictor::outputs(const Matrix& x) const {
+  return sum_of(x, [](const Term&, Matrix f) { return f; });
 }
 
 }  // namespace flockfit::model

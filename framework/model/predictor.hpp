@@ -25,15 +25,11 @@ class TermEvaluator {
   /// after a few hundred calls.
   void align_centres();
 
-  /// The most rows that `global_part` takes.
-  static constexpr std::size_t block_rows = 96;
-
  private:
   struct alignas(64) CacheLine {
     double numbers[8];
   };
 
-  [[nodiscard]] Matrix dual_sums(const Matrix& mapped) const;
   [[nodiscard]] Matrix primal_sums(const Matrix& mapped) const;
 
   const Term& term_;
@@ -55,7 +51,14 @@ class Predictor {
   /// `x` is not scaled. A row's result does not depend on the other rows or on threads.
   [[nodiscard]] Matrix operator()(const Matrix& x) const;
 
+  /// The sum of the terms' f, without their weights and before it is taken back to the target's scale.
+  [[nodiscard]] Matrix outputs(const Matrix& x) const;
+
  private:
+  /// Sums contribution(term, its f) over the terms.
+  template <class Contribution>
+  [[nodiscard]] Matrix sum_of(const Matrix& x, Contribution contribution) const;
+
   std::span<const Term> terms_;
   std::vector<TermEvaluator> evaluators_;
   /// For each term, the first one with the same input map. An ensemble has only a few maps, and powers are costly.

@@ -1,18 +1,11 @@
 #include "model/term.hpp"
 
-#include "base/parallel.hpp"
 #include "model/predictor.hpp"
 
 namespace flockfit::model {
 
 Matrix Term::evaluate(const Matrix& x) const {
-  const TermEvaluator evaluator(*this);
-  Matrix predicted(x.rows(), alpha.cols());
-  parallel_blocks(x.rows(), TermEvaluator::block_rows, [&](std::size_t first, std::size_t size) {
-    predicted.middleRows(first, size) = evaluator.global_part(inputs(x.middleRows(first, size)));
-  });
-  if (!cells.list.empty()) predicted += evaluator.local_part(x);
-  return predicted;
+  return Predictor({this, 1}).outputs(x);
 }
 
 std::string Term::formula() const {

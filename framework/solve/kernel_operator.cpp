@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <memory>
 #include <vector>
 
 #include "numerics/products.hpp"
@@ -42,6 +43,48 @@ void fill(const KernelOperator& matrix, std::size_t index, std::size_t first, st
   }
 }
 
+/// K x for one panel's rows, which run down the tile as stored distances do.
+Matrix times_by_panel(const KernelOperator& matrix, std::size_t index, const Matrix& x) {
+  const std::size_t height = panel_rows(matrix.rows, index).count;
+  const std::size_t columns = matrix.columns.count;
+  alignas(64) double tile[tile_width * panel_height];
+  if (height < panel_height) std::fill_n(tile, std::min(tile_width, columns) * panel_height, 0.0);
+  Matrix sums = Matrix::Zero(panel_height, x.cols());
+  for (std::size_t first = 0; first < columns; first += tile_width) {
+    const std::size_t count = std::min(tile_width, columns - first);
+    fill(matrix, index, first, count, tile);
+    for (Eigen::Index j = 0; j < x.cols(); ++j) {
+      numerics::add_panel_product(tile, span_of(x, j).subspan(first, count), &sums(0, j));
+    }
+  }
+  return sums.topRows(height);
+}
+
+/// The same with the columns down the tile, so that even a single row fills whole vectors.
+Matrix times_by_row(const KernelOperator& matrix, std::size_t index, const Matrix& x) {
+  constexpr std::size_t longest_slice = 384;
+  struct alignas(64) Tile {
+    double entries[longest_slice * panel_height];
+  };
+  thread_local const auto tile = std::make_unique_for_overwrite<Tile>();
+  // The points that the kernel is given at a time should stay in the second-level cache.
+  constexpr std::size_t most_numbers = 1 << 15;
+  const std::size_t fitting = most_numbers / std::max<std::size_t>(matrix.columns.columns, 1);
+  const std::size_t length = std::clamp(fitting / panel_height * panel_height, panel_height, longest_slice);
+  const flockfit_rows own = panel_rows(matrix.rows, index);
+  Matrix sums = Matrix::Zero(own.count, x.cols());
+  for (std::size_t first = 0; first < matrix.columns.count; first += length) {
+    const std::size_t count = std::min(length, matrix.columns.count - first);
+    matrix.kernel.fill(slice(matrix.columns, first, count), own, tile->entries, length);
+    for (Eigen::Index row = 0; row < sums.rows(); ++row) {
+      for (Eigen::Index j = 0; j < x.cols(); ++j) {
+        sums(row, j) += numerics::dot({tile->entries + row * length, count}, span_of(x, j).subspan(first, count));
+      }
+    }
+  }
+  return sums;
+}
+
 }  // namespace
 
 void KernelOperator::store(Shape shape, Panels& matrix, const numerics::Stop& stop) const {
@@ -58,20 +101,13 @@ void KernelOperator::store_system(const Vector& ridge, Panels& system, const num
 }
 
 Matrix KernelOperator::times(const Matrix& x) const {
+  // With many columns in x, as for many classes, a dot product for each is slower than a product of panels.
+  constexpr Eigen::Index most_dot_products = 4;
+  const auto part = distances == nullptr && x.cols() <= most_dot_products ? times_by_row : times_by_panel;
+  if (panel_count(rows) == 1) return part(*this, 0, x);
   Matrix product(rows.count, x.cols());
   loop_for(rows.count)(panel_count(rows), [&](std::size_t index) {
-    const std::size_t height = panel_rows(rows, index).count;
-    alignas(64) double tile[tile_width * panel_height];
-    if (height < panel_height) std::fill_n(tile, std::min(tile_width, columns.count) * panel_height, 0.0);
-    Matrix sums = Matrix::Zero(panel_height, x.cols());
-    for (std::size_t first = 0; first < columns.count; first += tile_width) {
-      const std::size_t count = std::min(tile_width, columns.count - first);
-      fill(*this, index, first, count, tile);
-      for (Eigen::Index j = 0; j < x.cols(); ++j) {
-        numerics::add_panel_product(tile, span_of(x, j).subspan(first, count), &sums(0, j));
-      }
-    }
-    product.middleRows(index * panel_height, height) = sums.topRows(height);
+    product.middleRows(index * panel_height, panel_rows(rows, index).count) = part(*this, index, x);
   });
   return product;
 }
