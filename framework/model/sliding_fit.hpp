@@ -31,7 +31,8 @@ class SlidingFit {
   SlidingFit(Term term, const Matrix& x, const Matrix& y);
 
   /// Appends rows, which are not scaled and have the kept columns, then drops the oldest beyond `window` (0: none).
-  /// A target that has no logarithm or root ends the term's transform. Throws Unsolvable if the system cannot be solved.
+  /// A target that has no logarithm or root ends the term's transform. Throws Unsolvable if the system cannot be
+  /// solved.
   void slide(const Matrix& x, const Matrix& y, std::size_t window);
 
   /// Throws Unsolvable unless the term satisfies the window's equations. That takes a prediction for each row.

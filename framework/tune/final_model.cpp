@@ -155,7 +155,8 @@ model::Errors FinalModel::errors(const data::Samples& samples) const {
 model::Bounded FinalModel::with_intervals(const data::Samples& samples, const Vector& predicted) const {
   const Vector scales = error_scales(*this, samples, predicted);
   if (!model.schema.is_series()) return model.with_scales(predicted, scales, model::usual_level);
-  return model::ErrorTrack(model, samples, predicted, scales).with_intervals(samples, predicted, scales, model::usual_level);
+  return model::ErrorTrack(model, samples, predicted, scales)
+      .with_intervals(samples, predicted, scales, model::usual_level);
 }
 
 model::Errors test_errors(const FitPlan& plan, const std::vector<Choice>& ranked, const data::Fold* fold) {

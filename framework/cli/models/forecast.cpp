@@ -106,8 +106,7 @@ RowForecasts forecast_rows(const model::Model& model, const std::filesystem::pat
       cases.push_back({index_of(row) - 1});
     }
   }
-  copy_rows(forecast_one_step(model, history, cases, level),
-            data::positions(0, rows.size()), forecasts.rows, rows);
+  copy_rows(forecast_one_step(model, history, cases, level), data::positions(0, rows.size()), forecasts.rows, rows);
   if (!future_rows.empty()) {
     const model::Forecaster forecaster(model, history, index_of(future_rows.back()) - last, path.string());
     Indices steps = future_rows;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <numbers>
 #include <numeric>
 #include <utility>
@@ -171,35 +172,45 @@ std::vector<NaiveForecast> naive_forecasts(const SeriesLayout& layout, const His
   return forecasts;
 }
 
-Samples samples_of(const Schema& schema, const History& history, std::span<const ForecastCase> cases) {
+void write_inputs(const Schema& schema, const History& history, std::span<const ForecastCase> cases, Matrix& x,
+                  Vector& offsets) {
   const SeriesLayout& layout = *schema.series;
   const std::size_t count = cases.size();
-  Samples samples{
-      .x = Matrix(count, column_features(schema.features).size()), .y = Vector(count), .offset = Vector(count)};
-  for (std::size_t sample = 0; sample < count; ++sample) {
+  const auto columns_before = [&](std::size_t feature) {
+    return std::transform_reduce(schema.features.begin(), schema.features.begin() + feature, std::size_t{0},
+                                 std::plus{}, std::mem_fn(&Feature::columns));
+  };
+  x.resize(count, columns_before(schema.features.size()));
+  offsets.resize(count);
+  for (std::size_t sample = 0; sample < count; ++sample)
+    offsets[sample] = layout.changes ? history.target.latest(base_of(layout, cases[sample].origin)) : 0;
+
+  parallel_blocks(layout.inputs.size(), count >= fewest_cases_for_threads ? 1 : layout.inputs.size() + 1,
+                  [&](std::size_t first, std::size_t size) {
+                    std::size_t column = columns_before(first);
+                    for (std::size_t k = first; k < first + size; column += schema.features[k++].columns()) {
+                      double* const cells = x.col(column).data();
+                      for (std::size_t sample = 0; sample < count; ++sample)
+                        cells[sample] = input_value(layout.inputs[k], layout, history, cases[sample], offsets[sample]);
+                      const Feature& feature = schema.features[k];
+                      if (!feature.levels.empty() || feature.marks_missing)
+                        write_feature(feature, {cells, cells + count}, x, column);
+                    }
+                  });
+}
+
+Samples samples_of(const Schema& schema, const History& history, std::span<const ForecastCase> cases) {
+  Samples samples{.y = Vector(cases.size())};
+  write_inputs(schema, history, cases, samples.x, samples.offset);
+  for (std::size_t sample = 0; sample < cases.size(); ++sample) {
     const ForecastCase& forecast = cases[sample];
     const bool observed = history.target.has(forecast.target());
     const std::size_t place = history.target.count_until(forecast.target()) - 1;
-    samples.offset[sample] = layout.changes ? history.target.latest(base_of(layout, forecast.origin)) : 0;
     samples.y(sample, 0) = observed ? history.target.values[place] - samples.offset[sample] : no_value;
     samples.rows.push_back(observed ? history.rows[place] : 0);
     samples.times.push_back(history.grid.time_of(forecast.target()));
     samples.origins.push_back(history.grid.time_of(forecast.origin));
     samples.steps.push_back(forecast.step);
-  }
-  const Indices owners = column_features(schema.features);
-  const auto fill_feature = [&](std::size_t feature) {
-    std::vector<double> cells(count);
-    for (std::size_t sample = 0; sample < count; ++sample) {
-      cells[sample] = input_value(layout.inputs[feature], layout, history, cases[sample], samples.offset[sample]);
-    }
-    write_feature(schema.features[feature], cells, samples.x,
-                  std::ranges::lower_bound(owners, feature) - owners.begin());
-  };
-  if (count >= fewest_cases_for_threads) {
-    parallel_for(layout.inputs.size(), fill_feature);
-  } else {
-    for (std::size_t feature = 0; feature < layout.inputs.size(); ++feature) fill_feature(feature);
   }
   return samples;
 }

@@ -42,6 +42,11 @@ struct ForecastCase {
 [[nodiscard]] std::vector<NaiveForecast> naive_forecasts(const SeriesLayout& layout, const History& history,
                                                          const std::vector<ForecastCase>& cases);
 
+/// Sets `x` and `offsets` to those of the cases' samples. It allocates nothing for numbers if the sizes are right
+/// already.
+void write_inputs(const Schema& schema, const History& history, std::span<const ForecastCase> cases, Matrix& x,
+                  Vector& offsets);
+
 /// One sample for each case. Where the history has no value for the target, `y` is NaN and the row is 0.
 [[nodiscard]] Samples samples_of(const Schema& schema, const History& history, std::span<const ForecastCase> cases);
 

@@ -186,7 +186,11 @@ std::string Spacing::text() const {
 }
 
 std::string Spacing::time_text(double time, const TimeZone& zone) const {
-  if (!is_dated()) return fmt::format("{:.14g}", time);
+  if (!is_dated()) {
+    // A long forecast prints many step numbers, and an integer is formatted several times as quickly.
+    const bool is_whole = std::abs(time) < 1e14 && time == std::trunc(time);
+    return is_whole ? fmt::to_string(static_cast<std::int64_t>(time)) : fmt::format("{:.14g}", time);
+  }
   if (!zone.empty()) return format_time_with_offset(time, zone.offset_at(time));
   const bool whole_days = seconds() >= seconds_per_day && std::fmod(time, seconds_per_day) == 0;
   return format_time(time, whole_days ? TimeFormat::date : TimeFormat::date_and_time);

@@ -73,12 +73,14 @@ void add_warnings(const std::deque<Period>& periods, BacktestResult& result) {
 Vector ridge_forecasts(const data::Dataset& dataset, std::span<const data::ForecastCase> cases, std::uint64_t seed) {
   constexpr std::size_t most_fits = 8;
   const data::History& history = dataset.series->history;
+  const std::size_t known = history.target.count_until(cases.back().origin);
+  const data::Samples all =
+      data::samples_of(dataset.schema, history, data::training_cases(*dataset.schema.series, history, 0, known));
   Vector predicted(cases.size());
   parallel_blocks(cases.size(), (cases.size() + most_fits - 1) / most_fits, [&](std::size_t first, std::size_t count) {
-    const std::size_t known = history.target.count_until(cases[first].origin);
-    const data::Samples train =
-        data::samples_of(dataset.schema, history, data::training_cases(*dataset.schema.series, history, 0, known));
     const data::Samples test = data::samples_of(dataset.schema, history, cases.subspan(first, count));
+    const auto rows = std::ranges::upper_bound(all.times, test.origins.front()) - all.times.begin();
+    const data::Samples train{.x = all.x.topRows(rows), .y = all.y.topRows(rows)};
     predicted.segment(first, count) = model::ridge_predictions(train, test.x, seed) + test.offset;
   });
   return predicted;

@@ -62,7 +62,11 @@ void require_known_values(const data::SeriesLayout& layout, const data::History&
 }  // namespace
 
 Forecaster::Forecaster(const Model& model, const data::History& history, std::size_t steps, const std::string& file)
-    : model_(&model), layout_(model.schema.series.get()), history_(&history), steps_(steps), origin_(layout_->last_origin(history)) {
+    : model_(&model),
+      layout_(model.schema.series.get()),
+      history_(&history),
+      steps_(steps),
+      origin_(layout_->last_origin(history)) {
   require_sane_steps(history, origin_, steps, file);
   require_enough_history(*layout_, history, origin_, file);
   require_known_values(*layout_, history, origin_, steps, file);
@@ -77,6 +81,8 @@ Matrix Forecaster::paths(const Model& model, std::size_t count,
   Matrix values(steps_, count);
   std::vector<data::ForecastCase> cases;
   Matrix x;
+  Matrix path_x;
+  Vector offsets;
   for (std::size_t done = 0; done < steps_; done += layout_->horizon) {
     const std::size_t size = std::min(layout_->horizon, steps_ - done);
     cases.resize(size);
@@ -84,9 +90,9 @@ Matrix Forecaster::paths(const Model& model, std::size_t count,
       cases[place] = {origin_ + static_cast<data::TimeIndex>(done), place + 1};
     x.resize(count * size, std::ssize(model_->extents));
     for (std::size_t path = 0; path < count; ++path) {
-      const data::Samples samples = data::samples_of(model_->schema, histories[path], cases);
-      x.middleRows(path * size, size) = samples.x;
-      values.col(path).segment(done, size) = samples.offset;
+      data::write_inputs(model_->schema, histories[path], cases, path_x, offsets);
+      x.middleRows(path * size, size) = path_x;
+      values.col(path).segment(done, size) = offsets;
     }
     auto forecasts = values.middleRows(done, size);
     forecasts = model.finish(predictor(x), forecasts.reshaped()).reshaped(size, count);

@@ -10,8 +10,8 @@ namespace flockfit::model {
 /// Forecasts the steps after a history's last value. Beyond the horizon, its own forecasts serve as history.
 class Forecaster {
  public:
-  /// `model` is of a series. It and the history must outlive this. Throws InputError if the history, which messages call `file`, is too
-  /// short for the lags or lacks a value that has to be known in advance.
+  /// `model` is of a series. It and the history must outlive this. Throws InputError if the history, which messages
+  /// call `file`, is too short for the lags or lacks a value that has to be known in advance.
   Forecaster(const Model& model, const data::History& history, std::size_t steps, const std::string& file);
 
   [[nodiscard]] data::TimeIndex origin() const { return origin_; }
