@@ -60,18 +60,19 @@ Matrix times_by_panel(const KernelOperator& matrix, std::size_t index, const Mat
   return sums.topRows(height);
 }
 
-/// The same with the columns down the tile, so that even a single row fills whole vectors.
+/// The same for a block of `tile_width` rows. The columns run down the tile, so even a single row fills whole vectors.
 Matrix times_by_row(const KernelOperator& matrix, std::size_t index, const Matrix& x) {
   constexpr std::size_t longest_slice = 384;
   struct alignas(64) Tile {
-    double entries[longest_slice * panel_height];
+    double entries[longest_slice * tile_width];
   };
   thread_local const auto tile = std::make_unique_for_overwrite<Tile>();
   // The points that the kernel is given at a time should stay in the second-level cache.
   constexpr std::size_t most_numbers = 1 << 15;
   const std::size_t fitting = most_numbers / std::max<std::size_t>(matrix.columns.columns, 1);
   const std::size_t length = std::clamp(fitting / panel_height * panel_height, panel_height, longest_slice);
-  const flockfit_rows own = panel_rows(matrix.rows, index);
+  const std::size_t top = index * tile_width;
+  const flockfit_rows own = slice(matrix.rows, top, std::min(tile_width, matrix.rows.count - top));
   Matrix sums = Matrix::Zero(own.count, x.cols());
   for (std::size_t first = 0; first < matrix.columns.count; first += length) {
     const std::size_t count = std::min(length, matrix.columns.count - first);
@@ -103,11 +104,13 @@ void KernelOperator::store_system(const Vector& ridge, Panels& system, const num
 Matrix KernelOperator::times(const Matrix& x) const {
   // With many columns in x, as for many classes, a dot product for each is slower than a product of panels.
   constexpr Eigen::Index most_dot_products = 4;
-  const auto part = distances == nullptr && x.cols() <= most_dot_products ? times_by_row : times_by_panel;
-  if (panel_count(rows) == 1) return part(*this, 0, x);
+  const bool by_row = distances == nullptr && x.cols() <= most_dot_products;
+  const std::size_t height = by_row ? tile_width : panel_height;
+  if (by_row && rows.count <= height) return times_by_row(*this, 0, x);
   Matrix product(rows.count, x.cols());
-  loop_for(rows.count)(panel_count(rows), [&](std::size_t index) {
-    product.middleRows(index * panel_height, panel_rows(rows, index).count) = part(*this, index, x);
+  loop_for(rows.count)((rows.count + height - 1) / height, [&](std::size_t index) {
+    const Matrix part = by_row ? times_by_row(*this, index, x) : times_by_panel(*this, index, x);
+    product.middleRows(index * height, part.rows()) = part;
   });
   return product;
 }

@@ -134,8 +134,9 @@ def predictions() -> Iterator[Timing]:
 
 def forecasts() -> Iterator[Timing]:
     for rows, steps in (200, 8760), (2000, 168), (2000, 8760):
-        ours, theirs = series.time_forecast(rows, steps)
-        yield f"{rows:,} rows, {steps:,} steps", ours, "NumPy", theirs
+        ours, in_memory, whole = series.time_forecast(rows, steps)
+        yield f"{rows:,} rows, {steps:,} steps", ours, "NumPy", in_memory
+        yield f"{rows:,} rows, {steps:,} steps", ours, "NumPy, as a whole process too", whole
 
 
 def inspections() -> Iterator[Timing]:

@@ -9,6 +9,7 @@ import io
 import json
 import os
 import subprocess
+import sys
 import time
 from pathlib import Path
 
@@ -58,6 +59,19 @@ def forecast_with_numpy(history: Path, centres: Array, alpha: Array, bias: float
     return np.array(values[-steps:])
 
 
+FORECAST_SCRIPT = f"""
+import sys
+import numpy as np
+model, values, steps = np.load(sys.argv[1]), list(np.loadtxt(sys.argv[2], skiprows=1)), int(sys.argv[3])
+centres, alpha, bias = model["centres"], model["alpha"], model["bias"]
+norms = (centres * centres).sum(1)
+for _ in range(steps):
+    x = np.array(values[-{LAGS}:])
+    values.append(np.exp((2 * (centres @ x) - norms - x @ x) / {2 * SIGMA ** 2}) @ alpha + bias)
+print("time,predicted", *(f"{{time}},{{value}}" for time, value in list(enumerate(values, 1))[-steps:]), sep="\\n")
+"""
+
+
 def backtest_of(window: int, steps: int) -> tuple[Path, list[str]]:
     """A pipeline and its settings."""
     values = two_seasons(LAGS + window + steps)
@@ -80,16 +94,21 @@ def time_backtest(window: int, steps: int, peer_steps: int) -> tuple[float, floa
     return ours, peer
 
 
-def time_forecast(rows: int, steps: int) -> tuple[float, float]:
+def time_forecast(rows: int, steps: int) -> tuple[float, float, float]:
+    """Our seconds, those of NumPy with its model in memory, and those of a script that goes from files to CSV too."""
     values = two_seasons(LAGS + rows)
     history, model = trained(values)
     centres = sliding_window_view(values[:-1], LAGS).copy()
     alpha, bias = solve(gaussian(centres, centres, SIGMA), values[LAGS:])
     ours = seconds(lambda: call("forecast", model, history, "--steps", steps), 3)
     peer = seconds(lambda: forecast_with_numpy(history, centres, alpha, bias, steps), 3)
-    text = subprocess.check_output([str(PROGRAM), "forecast", str(model), str(history), "--steps", "24"], text=True)
-    assert np.allclose(pd.read_csv(io.StringIO(text)).predicted, forecast_with_numpy(history, centres, alpha, bias, 24))
-    return ours, peer
+    np.savez(arrays := fresh(".npz"), centres=centres, alpha=alpha, bias=bias)
+    script = [sys.executable, "-c", FORECAST_SCRIPT, str(arrays), str(history)]
+    whole = seconds(lambda: subprocess.run([*script, str(steps)], check=True, stdout=subprocess.DEVNULL), 3)
+    for command in [str(PROGRAM), "forecast", str(model), str(history), "--steps"], script:
+        printed = pd.read_csv(io.StringIO(subprocess.check_output([*command, "24"], text=True))).predicted
+        assert np.allclose(printed, forecast_with_numpy(history, centres, alpha, bias, 24))
+    return ours, peer, whole
 
 
 def hourly_load(days: int, seed: int = 0) -> pd.DataFrame:
@@ -149,14 +168,15 @@ def processor_seconds(program: Path, *arguments: object) -> float:
 
 
 def day_ahead(program: Path, table: Path, *settings: str) -> list[float]:
-    """RMSE and seconds of the automatic fit, then of its backtest, and the seconds of a week's forecast."""
+    """RMSE, coverage and seconds of the automatic fit, then of its backtest, and the seconds of a week's forecast."""
     pipeline, history = fresh(".toml"), pd.read_csv(table).dropna()
     pipeline.write_text(f'[data]\npath = "{table}"\ntarget = "load"\n'
                         '[series]\ntime = "time"\nhorizon = 24\nknown = ["temperature", "holiday"]\n')
     cells, folders = [], {"run": fresh(), "backtest": fresh()}
     for command, out in folders.items():
         spent = processor_seconds(program, command, pipeline, "--out", out, *options(settings))
-        cells += [json.loads((out / "result.json").read_text())["test"]["rmse"], spent]
+        result = json.loads((out / "result.json").read_text())
+        cells += [result["test"]["rmse"], result.get("interval", {}).get("coverage", np.nan), spent]
     history.loc[len(history) - 168:, "load"] = np.nan
     return [*cells, processor_seconds(program, "forecast", folders["run"] / "model.json", save(history), "--steps", 168,
                                       "--interval", 0.9)]
@@ -168,10 +188,12 @@ def main() -> None:
     parser.add_argument("--release", type=Path, help="another flockfit to compare with")
     parser.add_argument("--efforts", nargs="*", default=["quick", "standard"])
     asked = parser.parse_args()
-    print_row(["Series", "Model", "RMSE", "Seconds", "Backtest RMSE", "Seconds", "Forecast seconds"], header=True)
+    print_row(["Series", "Model", "RMSE", "Coverage", "Seconds", "Backtest RMSE", "Coverage", "Seconds",
+               "Forecast seconds"], header=True)
     tables = {"load.csv": PROJECT / "examples/data/load.csv", f"{asked.days} days": save(hourly_load(asked.days))}
     for name, table in tables.items():
-        print_row([name, "LightGBM", *lightgbm_day_ahead(pd.read_csv(table).dropna()), "", "", ""])
+        error, spent = lightgbm_day_ahead(pd.read_csv(table).dropna())
+        print_row([name, "LightGBM", error, "", spent, "", "", "", ""])
         if asked.release:
             print_row([name, "release", *day_ahead(asked.release, table)])
         for effort in asked.efforts:

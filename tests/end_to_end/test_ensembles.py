@@ -108,6 +108,26 @@ def test_a_transformed_target_comes_back_without_bias(flockfit, transform):
     assert middle == pytest.approx(math.exp(0.5 + 0.7 ** 2 / 2), 0.08)
 
 
+@pytest.mark.parametrize("transform, lowest", [("log", 0), ("log", -1), ("sqrt", -1)])
+def test_an_update_drops_a_transform_that_a_new_target_lacks(flockfit, transform, lowest):
+    rows = drawn(60, lambda draw: {"x": (x := draw.random()), "y": math.exp(2 * x + draw.gauss(0, 0.1))})
+    new = [{"x": -0.5, "y": lowest}]
+    fixed = {"data": {"test_fraction": 0, "scale": "none"}, "search": {}, "parameters": {"gamma": 100, "sigma": 0.5}}
+    run = flockfit.run(flockfit.pipeline(rows, model={"transform": transform}, **fixed))
+    assert "without a logarithm or root" in flockfit("update", run.model, flockfit.table(new), "--out", run.model).stderr
+    plain = flockfit.run(flockfit.pipeline(rows + new, **fixed))
+    asked = [{"x": x} for x in (-0.5, 0, 0.7)]
+    got, expected = ([float(row["predicted"]) for row in predict(flockfit, each.model, asked)] for each in (run, plain))
+    assert got == pytest.approx(expected)
+    assert exported(flockfit, run.model, [[row["x"]] for row in asked], PRINT_NUMBER) == pytest.approx(expected)
+
+
+def test_an_update_warns_of_a_target_beyond_the_bounds(flockfit):
+    run = fit(flockfit, drawn(60, lambda draw: {"x": (x := draw.random()), "price": math.exp(4 * x)}))
+    done = flockfit("update", run.model, flockfit.table([{"x": 0, "price": -1}]), "--out", run.model)
+    assert "model.bounds" in done.stderr
+
+
 @pytest.mark.parametrize("settings", [(), ("model.exact_rows=100", "search.effort=quick")])
 def test_an_update_of_an_ensemble_learns_the_new_rows(flockfit, settings):
     rows = flockfit.friedman(260, noise=0.1)

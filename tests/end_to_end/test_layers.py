@@ -36,6 +36,12 @@ def test_the_library_exports_its_api_alone_and_neither_prints_nor_handles_signal
     assert symbols("--undefined-only") & forbidden == set()
 
 
+def test_no_built_file_looks_for_libraries_in_the_working_directory(flockfit):
+    for file in flockfit.program, *(flockfit.build / "lib").rglob("*.so"):
+        for paths in re.findall(r"PATH\).*\[(.*)\]", subprocess.check_output(["readelf", "-d", file], text=True)):
+            assert all(path.startswith(("/", "$ORIGIN")) for path in paths.split(":")), file
+
+
 def test_only_the_program_names_its_flags_in_messages(flockfit):
     for layer in [*LIBRARY, "library"]:
         for path in (flockfit.project / "framework" / layer).rglob("*.[ch]pp"):

@@ -361,3 +361,77 @@ def test_a_backtest_follows_a_falling_series_below_zero(flockfit):
     file = flockfit.pipeline(rows, data={"test_fraction": 0.5}, series={"retune_every": 60},
                              search={"effort": "standard"})
     assert flockfit.run(file, command="backtest").json()["test"]["rmse"] < 1.5
+
+
+def products_that_collapse():
+    """Effects that multiply, so that a member learns the root, and from row 200 on a fall below zero."""
+    draw = random.Random(0)
+    rows = [{name: draw.uniform(1, 1.3) for name in ("a", "b")} for _ in range(250)]
+    for k, row in enumerate(rows):
+        row["y"] = math.prod(row.values()) ** 2.5 * math.exp(draw.gauss(0, 0.002)) - 0.1 * max(0, k - 200)
+    return rows
+
+
+@pytest.mark.parametrize("command, setting", [
+    ("backtest", "series.retune_every=0"), ("backtest", "series.retune_every=40"), ("run", "model.refit=true")])
+def test_an_ensemble_that_learned_a_root_goes_on_below_zero(flockfit, command, setting):
+    rows = products_that_collapse()
+    file = flockfit.pipeline(rows, series={"known": ["a", "b"], "form": "level"}, search={"effort": "standard"})
+    done = flockfit.run(file, "--set", setting, command=command)
+    assert 'transform = "sqrt"' in (done.folder / "pipeline.toml").read_text()
+    history = flockfit.table([*rows, {**rows[-1], "y": ""}])
+    assert numbers(printed(flockfit("forecast", done.model, history)))[0] == pytest.approx(rows[-1]["y"], abs=0.6)
+
+
+def noise_that_changes(factor, count=600, since=480):
+    draw = random.Random(0)
+    return [{"date": str(datetime.date(2020, 1, 1) + datetime.timedelta(day)),
+             "y": 5 * math.sin(2 * math.pi * day / 7) + draw.gauss(0, factor if day >= since else 1)}
+            for day in range(count)]
+
+
+def widths(done):
+    return [float(row["upper"] or "nan") - float(row["lower"] or "nan") for row in printed(done)]
+
+
+QUICK = {"series": {"form": "level"}, "search": {"effort": "quick"}}
+
+
+@pytest.mark.parametrize("command", ["run", "backtest"])
+@pytest.mark.parametrize("factor", [0.4, 2.5])
+def test_intervals_stay_near_their_level_when_the_errors_change_size(flockfit, command, factor):
+    file = flockfit.pipeline(noise_that_changes(factor, 960), data={"test_fraction": 0.5}, **QUICK)
+    followed, fixed = (flockfit.run(file, "--set", f"model.adaptive_intervals={adapts}", command=command)
+                       .json()["interval"]["coverage"] for adapts in ("true", "false"))
+    assert 0.8 < followed < 0.97 and not 0.6 < fixed < 0.99
+
+
+def test_forecast_predict_and_update_follow_the_errors_since_training(flockfit):
+    rows = noise_that_changes(2.5)
+    run = flockfit.run(flockfit.pipeline(rows, **QUICK))
+
+    def width_after(model, history):
+        return widths(flockfit("forecast", model, flockfit.table(history), "--interval", 0.9))[0]
+
+    at_start = width_after(run.model, rows[:480])
+    assert width_after(run.model, rows[:-1]) > 1.7 * at_start
+    by_row = flockfit("predict", run.model, flockfit.table(rows), "--interval", 0.9)
+    assert widths(by_row)[480] == pytest.approx(at_start)
+    assert widths(by_row)[-1] == pytest.approx(width_after(run.model, rows[:-1]), rel=0.02)
+    tested = zip(printed(by_row)[480:], rows[480:])
+    inside = [float(got["lower"]) <= row["y"] <= float(got["upper"]) for got, row in tested]
+    assert sum(inside) / 120 == pytest.approx(run.json()["interval"]["coverage"])
+
+    mistyped = [*rows[:480], {**rows[480], "y": 1e6}, *noise_that_changes(1)[481:540]]
+    assert width_after(run.model, mistyped) < 3 * at_start
+    flockfit("update", run.model, flockfit.table(rows), "--out", run.model)
+    assert width_after(run.model, rows[-20:]) > 1.7 * at_start
+
+
+def test_an_interval_uses_no_error_that_arrives_late(flockfit):
+    rows = noise_that_changes(1)
+    run = flockfit.run(flockfit.pipeline(rows, series={"lags": [7], "form": "level"}, search={"effort": "quick"}))
+    altered = [{**row, "y": 50} if day == 550 else row for day, row in enumerate(rows)]
+    usual, wider = (widths(flockfit("predict", run.model, flockfit.table(each), "--interval", 0.9))
+                    for each in (rows, altered))
+    assert wider[500:557] == usual[500:557] and wider[558] > 1.1 * usual[558]
