@@ -209,9 +209,10 @@ std::string interval_text(const model::Model& model) {
     return fmt::format("\nA {} set has the predicted class, and any other with a probability of at least {}.\n", level,
                        figure(1 - half_width));
   }
-  return fmt::format("\nA {}{} interval is the prediction ± {}{}.{}\n", model.error_scale ? "typical " : "", level,
+  const bool varies = model.error_scale || model.recent_errors;
+  return fmt::format("\nA {}{} interval is the prediction ± {}{}.{}\n", varies ? "typical " : "", level,
                      figure(half_width), model.schema.is_series() ? ", one step ahead" : "",
-                     model.error_scale ? " Each row has a width of its own." : "");
+                     varies ? " Each row has a width of its own." : "");
 }
 
 Json described_term(const model::Term& term) {

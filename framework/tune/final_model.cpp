@@ -55,8 +55,8 @@ void calibrate_numbers(const FitPlan& plan, FinalModel& final) {
   final.held_predicted = final.model.finish(actual - final.held_out.residuals);
   const Vector residuals = actual - final.held_predicted;
   Vector scales = Vector::Ones(residuals.size());
-  const bool adapts = plan.spec.model.adaptive_intervals == true;
-  if (adapts) {
+  const std::optional<bool> adapts = plan.spec.model.adaptive_intervals;
+  if (adapts == true) {
     const Matrix x = model::kept_columns(choice.trial->design, choice.candidate, samples.x);
     if (auto fitted =
             model::fit_error_scale(metric_inputs(choice, final.model.terms.front()), x, x(rows, Eigen::indexing::all),
@@ -68,7 +68,7 @@ void calibrate_numbers(const FitPlan& plan, FinalModel& final) {
   final.model.intervals = model::calibrate(residuals.cwiseQuotient(scales), data::picked(samples.steps, rows));
   // A soft sensor is not told the target, so it never learns of its errors.
   const data::Schema& schema = final.model.schema;
-  if (adapts && schema.is_series() && !schema.series->is_soft_sensor)
+  if (adapts != false && schema.is_series() && !schema.series->is_soft_sensor)
     follow_recent_errors(samples.subset(rows), scales, final);
 }
 

@@ -114,7 +114,8 @@ def test_an_update_drops_a_transform_that_a_new_target_lacks(flockfit, transform
     new = [{"x": -0.5, "y": lowest}]
     fixed = {"data": {"test_fraction": 0, "scale": "none"}, "search": {}, "parameters": {"gamma": 100, "sigma": 0.5}}
     run = flockfit.run(flockfit.pipeline(rows, model={"transform": transform}, **fixed))
-    assert "without a logarithm or root" in flockfit("update", run.model, flockfit.table(new), "--out", run.model).stderr
+    done = flockfit("update", run.model, flockfit.table(new), "--out", run.model)
+    assert "without a logarithm or root" in done.stderr
     plain = flockfit.run(flockfit.pipeline(rows + new, **fixed))
     asked = [{"x": x} for x in (-0.5, 0, 0.7)]
     got, expected = ([float(row["predicted"]) for row in predict(flockfit, each.model, asked)] for each in (run, plain))
