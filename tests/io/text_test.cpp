@@ -60,6 +60,30 @@ TEST_CASE("cells of any length come back as they were written, however the lines
   }
 }
 
+TEST_CASE("a file of many chunks keeps every cell, with gaps, cells that outgrow their column, and any line end") {
+  constexpr std::size_t rows = 3000;
+  constexpr std::size_t columns = 100;
+  Random random(2, "cells");
+  std::vector<double> written(rows * columns);
+  std::string text = "x0";
+  for (std::size_t column = 1; column < columns; ++column) text += fmt::format(",x{}", column);
+  for (std::size_t place = 0; place < written.size(); ++place) {
+    const bool is_short = place / columns % 50 < 10;
+    const bool is_gap = random.below(columns) < place % columns / 2;
+    written[place] = is_gap ? no_value : is_short ? static_cast<double>(random.below(10)) : random.uniform();
+    text += place % columns > 0 ? "," : place < written.size() / 2 ? "\r" : "\r\n";
+    if (!is_gap) text += fmt::format("{}", written[place]);
+  }
+  const Table table = table_of(text);
+  REQUIRE((table.rows() == rows && table.columns.size() == columns && table.notes.empty()));
+  std::size_t wrong = 0;
+  for (std::size_t place = 0; place < written.size(); ++place) {
+    const double value = table.columns[place % columns].values[place / columns];
+    wrong += value == written[place] || (is_nan(value) && is_nan(written[place])) ? 0 : 1;
+  }
+  CHECK(wrong == 0);
+}
+
 TEST_CASE("a short first line does not make a wide table reserve more than the limit") {
   std::string lines = "\"a\nb\"";
   for (int column = 0; column < 6000; ++column) lines += ",a name that is rather long";

@@ -28,9 +28,10 @@ class ByteInput {
 
   /// Adds up to `most` bytes to `buffer`. It waits for the first of them, and then takes only what has arrived.
   void read(std::string& buffer, std::size_t most);
+  /// Whether `read` would not have to wait.
+  [[nodiscard]] bool has_more_now() const;
 
  private:
-  [[nodiscard]] bool has_more_now() const;
   void unpack(std::string& buffer, std::size_t most);
 
   int descriptor_;

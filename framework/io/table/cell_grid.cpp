@@ -11,25 +11,38 @@ void RowChunk::prepare(std::size_t column, std::size_t size) {
     stores_.resize(column + 1);
   }
   ColumnStore& store = stores_[column];
-  if (store.entries.size() > rows()) throw InputError("it holds two values for one cell. Save it again.");
-  store.entries.resize(rows(), Entry(store.used, CellKind::text));
-  if (store.used + size <= store.room) return;
+  if (store.count > rows()) throw InputError("it holds two values for one cell. Save it again.");
+  if (rows() >= store.capacity || store.used + size > store.room) enlarge(store, size);
+  std::fill(store.entries + store.count, store.entries + rows(), Entry(store.used, CellKind::text));
+  store.count = static_cast<std::uint32_t>(rows());
+}
 
+void RowChunk::enlarge(ColumnStore& store, std::size_t size) {
   // The estimate is capped, because one short line or one long cell says little about the rest.
   constexpr std::size_t longest_usual_cell = 24;
   const std::size_t most_rows_ahead = bytes_ < 96 * limits::mebibyte ? 8192 : 0;
   const std::size_t ahead = std::min(expected_rows_ + expected_rows_ / 16, most_rows_ahead) + 4;
-  if (store.entries.capacity() < rows() + ahead) store.entries.reserve(std::max(rows() + ahead, rows() * 3 / 2));
-  const std::size_t room =
-      std::max(store.used + size + ahead * std::min(size + 1, longest_usual_cell), std::size_t{store.room} * 3 / 2);
+  const std::size_t capacity = rows() < store.capacity ? store.capacity : std::max(rows() + ahead, rows() * 3 / 2);
+  const std::size_t room = store.used + size <= store.room
+                               ? store.room
+                               : std::max(store.used + size + ahead * std::min(size + 1, longest_usual_cell),
+                                          std::size_t{store.room} * 3 / 2);
   bytes_ += room - store.room;
   if (bytes_ > limits::unpacked_bytes) {
     throw InputError("its cells hold more than {} MiB, which is the limit. Save a part of it.",
                      limits::unpacked_bytes / limits::mebibyte);
   }
-  auto larger = std::make_unique_for_overwrite<char[]>(room);
-  std::copy_n(store.bytes.get(), store.used, larger.get());
-  store.bytes = std::move(larger);
+  // A column that grows moves to the heap, which unlike the arena takes back what the column leaves.
+  const std::size_t block_size = capacity * sizeof(Entry) + room;
+  auto owned = memory_ != nullptr && store.capacity == 0 ? nullptr : std::make_unique_for_overwrite<char[]>(block_size);
+  auto* const entries = reinterpret_cast<Entry*>(owned ? owned.get() : memory_->allocate(block_size));
+  auto* const bytes = reinterpret_cast<char*>(entries + capacity);
+  std::copy_n(store.entries, store.count, entries);
+  std::copy_n(store.bytes, store.used, bytes);
+  store.entries = entries;
+  store.bytes = bytes;
+  store.owned = std::move(owned);
+  store.capacity = static_cast<std::uint32_t>(capacity);
   store.room = static_cast<std::uint32_t>(room);
 }
 

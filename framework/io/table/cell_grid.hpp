@@ -8,11 +8,13 @@
 #include <functional>
 #include <limits>
 #include <memory>
+#include <span>
 #include <string_view>
 #include <utility>
 #include <vector>
 
 #include "io/table/cell.hpp"
+#include "io/table/cell_memory.hpp"
 
 namespace flockfit::data {
 
@@ -27,20 +29,22 @@ struct RowPlace {
 /// Consecutive rows, stored by column because that is how they are converted. Rows without any content are not kept.
 class RowChunk {
  public:
+  RowChunk() = default;
+  /// Each column begins in `memory`, unless that is null. It must outlive the chunk.
+  explicit RowChunk(CellMemory* memory) : memory_(memory) {}
+
   /// Sets a cell of the row that is being built. Throws InputError beyond the limits.
   [[gnu::always_inline]] void put(std::size_t column, const Cell& cell) {
     const std::string_view bytes =
         cell.kind == CellKind::text ? cell.text
                                     : std::string_view(reinterpret_cast<const char*>(&cell.value), sizeof cell.value);
     if (bytes.empty()) return;
-    if (column >= stores_.size() || stores_[column].entries.size() != rows() ||
-        stores_[column].used + bytes.size() > stores_[column].room) {
-      prepare(column, bytes.size());
-    }
+    if (column >= stores_.size() || !stores_[column].can_take(rows(), bytes.size())) prepare(column, bytes.size());
     ColumnStore& store = stores_[column];
-    std::memcpy(store.bytes.get() + store.used, bytes.data(), bytes.size());
+    char* const place = store.bytes + store.used;
     store.used += bytes.size();
-    store.entries.emplace_back(store.used, cell.kind);
+    store.entries[store.count++] = {store.used, cell.kind};
+    std::memcpy(place, bytes.data(), bytes.size());
     row_has_content_ = true;
   }
 
@@ -51,19 +55,7 @@ class RowChunk {
 
   [[nodiscard]] std::size_t rows() const { return places_.size(); }
 
-  [[nodiscard]] Cell at(std::size_t row, std::size_t column) const {
-    if (column >= stores_.size() || row >= stores_[column].entries.size()) return {};
-    const ColumnStore& store = stores_[column];
-    const std::size_t start = row == 0 ? 0 : store.entries[row - 1].end();
-    const Entry entry = store.entries[row];
-    Cell cell{.kind = entry.kind()};
-    if (cell.kind == CellKind::text) {
-      cell.text = {store.bytes.get() + start, entry.end() - start};
-    } else {
-      std::memcpy(&cell.value, store.bytes.get() + start, sizeof cell.value);
-    }
-    return cell;
-  }
+  [[nodiscard]] Cell at(std::size_t row, std::size_t column) const { return view(column).at(row); }
 
  private:
   friend class CellGrid;
@@ -81,15 +73,48 @@ class RowChunk {
 
   /// One column. It ends at its last cell with content.
   struct ColumnStore {
-    std::unique_ptr<char[]> bytes;
+    /// One block holds `capacity` entries, and then `room` bytes.
+    Entry* entries = nullptr;
+    char* bytes = nullptr;
+    std::uint32_t count = 0;
+    std::uint32_t capacity = 0;
     std::uint32_t used = 0;
     std::uint32_t room = 0;
-    std::vector<Entry> entries;
+    /// That block, if it is on the heap.
+    std::unique_ptr<char[]> owned;
+
+    [[nodiscard]] bool can_take(std::size_t row, std::size_t size) const {
+      return count == row && count < capacity && used + size <= room;
+    }
   };
 
-  /// Pads a column up to the current row, and makes room for `size` more bytes.
-  void prepare(std::size_t column, std::size_t size);
+  struct ColumnView {
+    const char* bytes = nullptr;
+    std::span<const Entry> entries;
 
+    [[nodiscard]] Cell at(std::size_t row) const {
+      if (row >= entries.size()) return {};
+      const std::size_t start = row == 0 ? 0 : entries[row - 1].end();
+      Cell cell{.kind = entries[row].kind()};
+      if (cell.kind == CellKind::text) {
+        cell.text = {bytes + start, entries[row].end() - start};
+      } else {
+        std::memcpy(&cell.value, bytes + start, sizeof cell.value);
+      }
+      return cell;
+    }
+  };
+
+  [[nodiscard]] ColumnView view(std::size_t column) const {
+    if (column >= stores_.size()) return {};
+    return {stores_[column].bytes, {stores_[column].entries, stores_[column].count}};
+  }
+
+  /// Pads a column up to the current row, and makes room for a cell of `size` bytes.
+  void prepare(std::size_t column, std::size_t size);
+  void enlarge(ColumnStore& store, std::size_t size);
+
+  CellMemory* memory_ = nullptr;
   std::vector<ColumnStore> stores_;
   std::vector<RowPlace> places_;
   std::vector<std::size_t> empty_rows_;
@@ -127,8 +152,9 @@ class CellGrid {
   void scan(std::size_t column, std::size_t first, std::size_t end, const Visit& visit) const {
     for (std::size_t chunk = chunk_of(first), row = first; row < end; ++chunk) {
       const std::size_t start = ends_[chunk] - chunks_[chunk].rows();
+      const RowChunk::ColumnView cells = chunks_[chunk].view(column);
       for (const std::size_t stop = std::min(end, ends_[chunk]); row < stop; ++row) {
-        if (!visit(row, chunks_[chunk].at(row - start, column))) return;
+        if (!visit(row, cells.at(row - start))) return;
       }
     }
   }

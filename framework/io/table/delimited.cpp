@@ -117,7 +117,7 @@ char detect_delimiter(std::string_view lines) {
 /// buffers that it allocates for every column.
 std::size_t chunk_size(std::string_view lines) {
   constexpr std::size_t usual = 1 << 18;
-  constexpr std::size_t fewest_rows = 200;
+  constexpr std::size_t fewest_rows = 100;
   constexpr std::size_t largest = 64 * limits::mebibyte;
   if (lines.size() < 3) return usual;
   const std::size_t last_line = std::find_if(lines.rbegin() + 2, lines.rend(), is_line_end) - lines.rbegin();
@@ -126,13 +126,13 @@ std::size_t chunk_size(std::string_view lines) {
 
 /// Enough to keep several threads busy.
 std::size_t batch_size(std::string_view lines) {
-  constexpr std::size_t chunks = 7;
+  constexpr std::size_t chunks = 6;
   return chunks * chunk_size(lines);
 }
 
 /// Cuts the text into chunks of whole lines, to be parsed in parallel.
 std::vector<std::string_view> chunks_of(std::string_view lines) {
-  const std::size_t chunk_bytes = chunk_size(lines);
+  const std::size_t chunk_bytes = lines.size() / std::max<std::size_t>(lines.size() / chunk_size(lines), 1);
   std::vector<std::string_view> chunks;
   while (!lines.empty()) {
     chunks.push_back(lines.substr(0, std::min(lines.find('\n', chunk_bytes), lines.size()) + 1));
@@ -160,8 +160,9 @@ DelimitedText::DelimitedText(const ReadOptions& options)
     : decoder_(options.encoding), delimiter_name_(options.delimiter), quotes_(options.quotes) {}
 
 void DelimitedText::add(std::string& bytes, bool last) {
-  // A wide table gathers many pieces for a batch, and each time that the text doubled it would touch fresh pages.
-  if (text_.size() > limits::mebibyte && !last) text_.reserve(batch_size(whole_lines()) + 2 * bytes.size());
+  // Many small reads make a batch, and each time that the text doubled it would touch fresh pages.
+  if (!last && !text_.empty() && text_.size() + bytes.size() > text_.capacity())
+    text_.reserve(2 * batch_size(whole_lines()));
   const bool valid = decoder_.decode(bytes, last, text_);
   // Zero bytes are valid UTF-8, but at the start they mean another encoding or a binary file.
   const bool starts_with_zeros =
@@ -182,10 +183,9 @@ void DelimitedText::add(std::string& bytes, bool last) {
 }
 
 std::string_view DelimitedText::whole_lines() const {
-  std::size_t end = text_.rfind('\n');
   // A carriage return at the very end may be half of a line end.
-  if (end == std::string::npos && text_.size() > 1) end = text_.rfind('\r', text_.size() - 2);
-  return std::string_view(text_).substr(0, end + 1);
+  const auto last = std::find_if(text_.rbegin() + (text_.ends_with('\r') ? 1 : 0), text_.rend(), is_line_end);
+  return {text_.begin(), last.base()};
 }
 
 char DelimitedText::choose_delimiter(std::string_view& lines) const {
@@ -226,7 +226,7 @@ bool DelimitedText::has_a_batch() const {
   return text_.size() >= batch_size(whole_lines());
 }
 
-void DelimitedText::parse(CellGrid& grid) {
+void DelimitedText::parse(CellGrid& grid, CellMemory* memory) {
   std::string_view lines = whole_lines();
   const std::size_t parsed = lines.size();
   if (parsed == 0) return;
@@ -239,7 +239,7 @@ void DelimitedText::parse(CellGrid& grid) {
   const std::vector<std::string_view> chunks = chunks_of(lines);
   std::vector<std::unique_ptr<RecordParser>> parsers(chunks.size());
   parallel_for(chunks.size(), [&](std::size_t chunk) {
-    parsers[chunk] = std::make_unique<RecordParser>(delimiter_, quotes_ != false);
+    parsers[chunk] = std::make_unique<RecordParser>(delimiter_, quotes_ != false, memory);
     parsers[chunk]->feed(chunks[chunk]);
   });
   for (std::size_t chunk = 0; chunk < chunks.size(); ++chunk) {

@@ -27,8 +27,9 @@ class DelimitedText {
   /// Whether there is enough text to keep several threads busy.
   [[nodiscard]] bool has_a_batch() const;
 
-  /// Adds the complete rows to the grid. The first call chooses the delimiter.
-  void parse(CellGrid& grid);
+  /// Adds the complete rows to the grid. The first call chooses the delimiter. Any `memory` must outlive the grid and
+  /// this object.
+  void parse(CellGrid& grid, CellMemory* memory = nullptr);
 
   /// Sets `row_labels` if it is unset and the first rows begin with quotes, as R writes them.
   [[nodiscard]] ReadOptions with_detected_row_labels(ReadOptions options) const;

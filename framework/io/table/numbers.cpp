@@ -107,9 +107,7 @@ bool starts_like_word(std::string_view text) {
 NumberReadings read_any_number(std::string_view text) {
   if (text.empty()) return {};
 
-  if (const double value = plain_number(text); !std::isnan(value)) {
-    return {value, std::ranges::find(text, '.') == text.end() ? value : no_value};
-  }
+  if (const NumberReadings plain = read_plain_number(text); plain.any()) return plain;
   if (text.size() > longest_number || starts_like_word(text)) return {};
   if (const std::size_t comma = text.find(','); comma != std::string_view::npos) {
     std::array<char, longest_number> letters;

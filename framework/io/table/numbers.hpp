@@ -22,6 +22,17 @@ struct NumberReadings {
 /// The slow part of `read_number`.
 [[nodiscard]] NumberReadings read_any_number(std::string_view text);
 
+/// The readings of a number as programs write it, whose point can only be a decimal mark. There are none for other
+/// text.
+[[nodiscard, gnu::always_inline]] inline NumberReadings read_plain_number(std::string_view text) {
+  const double value = plain_number(text);
+  // The point usually comes early, and a loop finds it sooner than a call of memchr does.
+  for (const char letter : text) {
+    if (letter == '.') return {value, no_value};
+  }
+  return {value, value};
+}
+
 inline constexpr std::array<double, 15> exact_powers_of_ten{1,   1e1, 1e2,  1e3,  1e4,  1e5,  1e6, 1e7,
                                                             1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14};
 
@@ -31,7 +42,10 @@ inline constexpr std::array<double, 15> exact_powers_of_ten{1,   1e1, 1e2,  1e3,
   // Most cells are a sign and up to 15 digits around one mark. Both those digits and the power of ten are exact, so
   // their quotient is correctly rounded (Clinger 1990).
   const std::size_t first = text.starts_with('-') ? 1 : 0;
-  if (text.size() - first > exact_powers_of_ten.size()) return read_any_number(text);
+  if (text.size() - first > exact_powers_of_ten.size()) {
+    const NumberReadings plain = read_plain_number(text);
+    return std::isnan(plain.with_point) ? read_any_number(text) : plain;
+  }
   std::int64_t digits = 0;
   std::size_t at = first;
   for (; at < text.size() && is_digit(text[at]); ++at) digits = digits * 10 + (text[at] - '0');

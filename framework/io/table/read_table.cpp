@@ -50,7 +50,7 @@ class TableSource {
   TableSource(const std::filesystem::path& path, ReadOptions options, const std::vector<KnownColumn>& known)
       : path_(path), options_(std::move(options)), known_(known), input_(path), text_(options_) {
     constexpr std::size_t signature_bytes = 4;
-    while (bytes_.size() < signature_bytes && !input_.ended()) input_.read(bytes_, piece_bytes);
+    while (bytes_.size() < signature_bytes && !input_.ended()) input_.read(bytes_, read_bytes);
     format_ = format_of(bytes_, path);
     constexpr std::size_t tar_signature = 257;
     if (input_.is_packed() && (format_ != FileFormat::text || bytes_.find("ustar", tar_signature) == tar_signature)) {
@@ -94,26 +94,35 @@ class TableSource {
       const auto required = std::ranges::count(known_, false, &KnownColumn::optional);
       std::size_t seen = 0;
       do {
-        seen += decode_more();
+        seen += decode_piece();
       } while (!ended_ && seen < limits::row_bytes && !text_.reaches_data(required));
       builder_.emplace(text_.with_detected_row_labels(options_), known_);
     } else {
-      decode_more();
+      decode_piece();
     }
     text_.parse(grid_);
     return builder_->take(grid_, text_.delimiter(), ended_);
   }
 
  private:
+  /// A small buffer stays in the cache, and touches few fresh pages.
+  static constexpr std::size_t read_bytes = 1 << 17;
   static constexpr std::size_t piece_bytes = 2 * limits::mebibyte;
 
   /// Returns how many bytes came.
   std::size_t decode_more() {
-    if (started_ && !input_.ended()) input_.read(bytes_, piece_bytes);
+    if (started_ && !input_.ended()) input_.read(bytes_, read_bytes);
     const std::size_t count = bytes_.size();
     started_ = true;
     ended_ = input_.ended();
     text_.add(bytes_, ended_);
+    return count;
+  }
+
+  /// The same for all that has arrived, up to the size of a piece.
+  std::size_t decode_piece() {
+    std::size_t count = decode_more();
+    while (!ended_ && count < piece_bytes && input_.has_more_now()) count += decode_more();
     return count;
   }
 
@@ -127,7 +136,9 @@ class TableSource {
     for (std::size_t total = 0; !ended_;) {
       limits::check_file(total += decode_more());
       // Parsing waits for a whole batch, so that a slow pipe gets the same delimiter as a file would.
-      if (ended_ || text_.has_a_batch()) text_.parse(grid_);
+      if (!ended_ && !text_.has_a_batch()) continue;
+      // A small file would not fill a huge page.
+      text_.parse(grid_, total > limits::mebibyte ? &memory_ : nullptr);
     }
   }
 
@@ -145,6 +156,7 @@ class TableSource {
   ByteInput input_;
   FileFormat format_ = FileFormat::text;
   std::string bytes_;
+  CellMemory memory_;
   DelimitedText text_;
   CellGrid grid_;
   std::vector<CellRange> hidden_columns_;

@@ -22,7 +22,8 @@ inline constexpr auto is_line_end = [](char letter) { return letter == '\n' || l
 class RecordParser {
  public:
   /// Without `quotes`, " is a character like any other.
-  explicit RecordParser(char delimiter, bool quotes = true) : delimiter_(delimiter), quotes_(quotes) {}
+  explicit RecordParser(char delimiter, bool quotes = true, CellMemory* memory = nullptr)
+      : delimiter_(delimiter), quotes_(quotes), chunk_(memory) {}
 
   /// Parses whole lines, each with its line end.
   void feed(std::string_view lines);
