@@ -114,6 +114,16 @@ def test_proposals_differ_and_go_where_the_peak_may_be(flockfit):
     assert proposals[1]["expected improvement"] < proposals[0]["expected improvement"] / 2
 
 
+def test_proposals_keep_apart_around_a_known_peak_until_no_room_is_left(flockfit):
+    draw = random.Random(1)
+    rows = [{"x": x / 40, "y": draw.gauss(0, 0.01) - (x / 40 - 0.4) ** 2} for x in draw.sample(range(41), 41)]
+    model = fitted(flockfit, rows, "--set", "data.test_fraction=0")
+    places = [row["x"] for row in answers(flockfit, model, "--maximize", "y", "--propose", 25)]
+    assert places[0] == pytest.approx(0.4, abs=0.05) and 10 <= len(places) <= 21
+    places.sort()
+    assert min(high - low for low, high in zip(places, places[1:])) > 0.0499
+
+
 @pytest.mark.parametrize("name", ["every-kernel", "local-cells"])
 def test_a_model_of_format_1_is_optimized(flockfit, name):
     model = STORED / name / "model.json"

@@ -101,13 +101,11 @@ class Optimization {
     objective_.seek_improvement(history.score(history.best));
     while (answers_.size() < request_.propose) {
       history = search_once();
-      require_feasible(history);
-      const Vector setting = objective_.settings().decode(history.point(history.best));
-      if (std::ranges::any_of(answers_,
-                              [&](const auto& old) { return objective_.settings().decode(old) == setting; })) {
-        result_.notes.push_back("No further experiment promises an improvement.");
+      if (!answers_.empty() && history.violation(history.best) > 0) {
+        result_.notes.push_back("No further experiment was found that is allowed and differs enough from these.");
         return;
       }
+      require_feasible(history);
       answers_.push_back(history.copy_of_point(history.best));
       improvements_.push_back(std::exp(-history.score(history.best)));
       objective_.believe(answers_.back());

@@ -33,7 +33,7 @@ SettingObjective::SettingObjective(const Quantities& quantities, const OptimizeR
 
   constexpr std::size_t most_starts = 2000;
   const std::size_t rows = quantities.real_rows.rows();
-  for (const std::size_t row : data::subsample(rows, std::min(rows, most_starts), request.search.seed)) {
+  for (const std::size_t row : data::subsample(rows, most_starts, request.search.seed)) {
     starts_.push_back(settings_.encode(quantities.real_rows.row(row)));
   }
 
@@ -49,7 +49,7 @@ SettingObjective::SettingObjective(const Quantities& quantities, const OptimizeR
 }
 
 std::size_t SettingObjective::constraints() const {
-  return settings_.constraints().size() + (request_.extrapolate ? 0 : supports_.size());
+  return settings_.constraints().size() + (proposed_.empty() ? 0 : 1) + (request_.extrapolate ? 0 : supports_.size());
 }
 
 double SettingObjective::spread_of(const Linear& sum) const {
@@ -73,6 +73,20 @@ double SettingObjective::log_improvement(const Vector& row) const {
   return log_expected_improvement(incumbent_.value_or(0) - goals_[0](row), deviation);
 }
 
+double SettingObjective::novelty(const Vector& row) const {
+  double nearest = 1;
+  for (const Vector& earlier : proposed_) {
+    double change = 0;
+    for (Eigen::Index j = 0; j < earlier.size(); ++j) {
+      if (row[j] == earlier[j]) continue;
+      const bool is_number = quantities_.inputs[j].levels.empty();
+      change = std::max(change, is_number ? std::abs(row[j] - earlier[j]) / box().width(j) : 1);
+    }
+    nearest = std::min(nearest, change);
+  }
+  return nearest;
+}
+
 void SettingObjective::score(std::span<const double> points, std::span<double> values,
                              std::span<double> /*gradients*/) const {
   const std::size_t dimensions = box().dimensions();
@@ -90,6 +104,9 @@ void SettingObjective::score(std::span<const double> points, std::span<double> v
       const double excess = constraint(row) / spread_of(constraint);
       *value++ = constraint.is_equation ? std::abs(excess) - rounding : excess;
     }
+    // Where the model is sure of its peak, the expected improvement alone would crowd all proposals around it.
+    constexpr double least_novelty = 0.05;
+    if (!proposed_.empty()) *value++ = least_novelty - novelty(row);
     if (request_.extrapolate) continue;
     for (const Support& support : supports_) *value++ = support.locate(row).distance - 1;
   }
@@ -108,6 +125,7 @@ void SettingObjective::seek_improvement(double incumbent) {
 
 void SettingObjective::believe(std::span<const double> point) {
   const Matrix setting = settings_.decode(point).transpose();
+  proposed_.emplace_back(setting.transpose());
   incumbent_ = std::min(incumbent_.value_or(HUGE_VAL), goals_[0](quantities_.of(setting).transpose()));
   for (auto& [part, posterior] : posteriors_) posterior.believe(quantities_.columns_for(*part, setting));
 }

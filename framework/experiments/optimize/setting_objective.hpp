@@ -8,7 +8,8 @@
 
 namespace flockfit::experiments {
 
-/// A request as something to search. Its constraints are the user's, and then the support of each model.
+/// A request as something to search. Its constraints are the user's, then for a proposal its distance from the earlier
+/// ones, and then the support of each model.
 class SettingObjective : public search::Objective {
  public:
   /// Both must outlive it. Throws InputError for a request that does not fit the models.
@@ -32,13 +33,15 @@ class SettingObjective : public search::Objective {
 
   /// From now on, the value is minus the logarithm of the expected improvement on this value of the goal.
   void seek_improvement(double incumbent);
-  /// Counts this point as an experiment that came out as predicted.
+  /// Counts this point as an experiment that came out as predicted, and keeps later points away from it.
   void believe(std::span<const double> point);
 
  private:
   /// How much the sum can vary over the training rows.
   [[nodiscard]] double spread_of(const Linear& sum) const;
   [[nodiscard]] double log_improvement(const Vector& row) const;
+  /// The distance to the nearest earlier proposal: the largest change of any input, as a share of its range.
+  [[nodiscard]] double novelty(const Vector& row) const;
 
   const Quantities& quantities_;
   const OptimizeRequest& request_;
@@ -47,6 +50,7 @@ class SettingObjective : public search::Objective {
   std::vector<Linear> goals_;
   std::vector<search::Point> starts_;
   std::optional<double> incumbent_;
+  std::vector<Vector> proposed_;
   /// With proposals, for each model that the goal depends on.
   std::vector<std::pair<const ModelPart*, Posterior>> posteriors_;
 };

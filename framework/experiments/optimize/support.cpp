@@ -49,7 +49,7 @@ Support::Support(const Quantities& quantities, const ModelPart& part) {
   constexpr double usual_share = 0.95;
   // Keeps some room around rows that come in tight clusters, such as repeated runs.
   constexpr double least_radius = 0.1;
-  const Indices probes = data::subsample(numbers.rows(), std::min<std::size_t>(numbers.rows(), most_probes), 0);
+  const Indices probes = data::subsample(numbers.rows(), most_probes, 0);
   Vector gaps(probes.size());
   for (std::size_t i = 0; i < probes.size(); ++i) {
     Eigen::ArrayXd squares = squared_distances(whitened_rows_.row(probes[i]), row_levels_.row(probes[i]));
