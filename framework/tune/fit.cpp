@@ -144,23 +144,9 @@ FitResult assess(const FitPlan& plan, SearchResult search, const FinalModel& fin
   return result;
 }
 
-/// Of the keys that steer a race, which an ensemble does not run.
-Notes unused_race_keys(const FitSpec& spec) {
-  Notes notes;
-  for (const auto& [key, is_set] : {std::pair{"search.repeats", spec.search.repeats > 1},
-                                    {"search.deciding_rows", spec.search.deciding_rows.has_value()},
-                                    {"search.parameter_penalty", spec.search.parameter_penalty.has_value()},
-                                    {"validation.calibrate", !spec.validation.calibrate},
-                                    {"report.grid", spec.landscape_grid > 0}}) {
-    if (is_set)
-      notes.push_back(fmt::format("{} has no effect on an ensemble. Set search.kernel for a single model.", key));
-  }
-  return notes;
-}
-
 FitResult fit_members(const FitPlan& plan, const search::Context& context) {
   Ensemble ensemble = fit_ensemble(plan, context);
-  FitResult result = assess(plan, std::move(ensemble.search), ensemble.final, unused_race_keys(plan.spec), {});
+  FitResult result = assess(plan, std::move(ensemble.search), ensemble.final, {}, {});
   result.members = std::move(ensemble.members);
   result.model = std::move(ensemble.final.refitted ? *ensemble.final.refitted : ensemble.final.model);
   return result;

@@ -33,7 +33,8 @@ def test_a_run_names_the_key_that_it_ignores(flockfit, settings, key):
 
 
 @pytest.mark.parametrize("setting", ["validation.folds=10", "validation.method=holdout", "validation.stratify=true",
-                                     "validation.scale_per_fold=false", "search.rows=[20,3000]"])
+                                     "validation.scale_per_fold=false", "search.rows=[20,3000]", "search.repeats=2",
+                                     "validation.calibrate=false", "report.grid=5"])
 def test_fit_names_the_key_that_its_own_choices_ignore(flockfit, setting):
     table = flockfit.table(flockfit.friedman(40))
     plain, run = (flockfit.run(table, "--effort", "quick", *more, command="fit") for more in ((), ("--set", setting)))

@@ -90,6 +90,7 @@ std::vector<Rule> rules_of_resolved_search(const Pipeline& pipeline, const host:
       R"(on the objective "evidence", which uses no folds; to tune on folds, set search.objectives)";
   const auto takes_prior = [&](const std::string& kernel) { return may_have_feature_parameters(kernel, catalog); };
   const bool is_single_model = !pipeline.ensemble;
+  const char* const on_ensemble = "on an ensemble. Set search.kernel for a single model";
   return {
       {"validation.method", validation.method.value_or(ValidationMethod::kfold) != ValidationMethod::kfold,
        uses_no_folds, on_evidence},
@@ -101,6 +102,11 @@ std::vector<Rule> rules_of_resolved_search(const Pipeline& pipeline, const host:
       {"search.prior", search.prior > 0, is_single_model && std::ranges::none_of(search.kernel, takes_prior),
        "unless a kernel has a parameter for each feature"},
       {"search.rows", search.rows.size() > 1, !is_single_model, "on an ensemble, except for its last size"},
+      {"search.repeats", search.repeats > 1, !is_single_model, on_ensemble},
+      {"search.deciding_rows", search.deciding_rows.has_value(), !is_single_model, on_ensemble},
+      {"search.parameter_penalty", search.parameter_penalty.has_value(), !is_single_model, on_ensemble},
+      {"validation.calibrate", !validation.calibrate, !is_single_model, on_ensemble},
+      {"report.grid", pipeline.landscape_grid > 0, !is_single_model, on_ensemble},
   };
 }
 
