@@ -1,8 +1,7 @@
-
 #include <algorithm>
-
 #include <cmath>
 #include <cstdint>
+
 #include "base/names.hpp"
 #include "data/groups.hpp"
 #include "model/training.hpp"
@@ -10,9 +9,16 @@
 #include "tune/plan.hpp"
 #include "tune/policy.hpp"
 #include "tune/race/rounds.hpp"
+#include "tune/unseen_folds.hpp"
 
 namespace flockfit::tune {
 namespace {
+
+/// Whether the default members' kernel has this parameter. A feature in brackets after the name is ignored.
+bool is_ensemble_parameter(const std::string& name, const host::Catalog& catalog) {
+  const host::Kernel kernel(catalog, policy::ensemble_kernel, {});
+  return std::ranges::count(kernel.parameters(), name.substr(0, name.find('[')), &host::Parameter::name) > 0;
+}
 
 /// Whether the user has already asked for something that the plain defaults serve better: a swarm, a selection, or a
 /// range for a parameter that would mean something else in each candidate.
@@ -20,7 +26,7 @@ bool asks_for_plain_search(const FitSpec& spec, const host::Catalog& catalog) {
   const SearchOptions& search = spec.search;
   const auto is_unambiguous = [&](const auto& range) {
     const std::string& name = range.first;
-    return !search.kernel.empty() || name == "gamma" || name.starts_with("smooth.") || name.starts_with("rough.");
+    return !search.kernel.empty() || name == "gamma" || is_ensemble_parameter(name, catalog);
   };
   const auto suits_descent = [&](const std::string& label) { return can_descend(host::Kernel(catalog, label, {})); };
   const bool lacks_gradient =
@@ -152,7 +158,7 @@ void choose_automatically(FitSpec& spec, host::Catalog& catalog, const data::Dat
   if (!spec.ensemble && asks_for_plain_search(spec, catalog)) return;
 
   SearchOptions& search = spec.search;
-  const std::size_t units = samples.groups.empty() ? samples.target_count() : data::first_rows(samples.groups).size();
+  const std::size_t units = unrelated_units(samples);
   const bool stacks = spec.ensemble || (search.kernel.empty() && samples.size() >= policy::fewest_ensemble_rows &&
                                         units >= 2 * policy::calibration_folds);
   // Folds would see only a small part of a large table, and its many blocks can keep related rows apart too.

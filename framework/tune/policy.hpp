@@ -19,6 +19,9 @@ inline constexpr const char* gradient_optimizer = "lbfgs";
 inline constexpr std::array<std::size_t, 3> rounds{1000, 2000, 3000};
 inline constexpr std::size_t fewest_round_rows = 200;
 
+/// The kernel on which most default members of an ensemble are built.
+inline constexpr const char* ensemble_kernel = "adaptive";
+
 /// The kernel of the untuned baseline, and of the pilot model that looks for outliers.
 inline constexpr const char* reference_kernel = "rbf";
 

@@ -11,11 +11,6 @@
 namespace flockfit::tune {
 namespace {
 
-std::size_t unrelated_units(const data::Samples& samples) {
-  if (!samples.times.empty()) return samples.target_count();
-  return samples.groups.empty() ? samples.size() : data::first_rows(samples.groups).size();
-}
-
 /// At most two folds if the validation rolls forward, and otherwise `count`, as far as the rows allow.
 std::vector<data::Fold> partition(const FitPlan& plan, const data::Validation& validation, std::size_t count) {
   const data::Samples& samples = plan.dataset().train;
@@ -58,6 +53,11 @@ std::set<double> related_rows_keys(const data::Samples& samples, const Indices& 
   std::set<double> keys;
   for (const std::size_t row : rows) keys.insert(related_rows_key(samples, row));
   return keys;
+}
+
+std::size_t unrelated_units(const data::Samples& samples) {
+  if (!samples.times.empty()) return samples.target_count();
+  return samples.groups.empty() ? samples.size() : data::first_rows(samples.groups).size();
 }
 
 std::vector<data::Fold> calibration_folds(const FitPlan& plan, const data::Validation& validation) {

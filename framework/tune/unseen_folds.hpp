@@ -11,6 +11,9 @@ namespace flockfit::tune {
 [[nodiscard]] double related_rows_key(const data::Samples& samples, std::size_t row);
 [[nodiscard]] std::set<double> related_rows_keys(const data::Samples& samples, const Indices& rows);
 
+/// The number of different keys.
+[[nodiscard]] std::size_t unrelated_units(const data::Samples& samples);
+
 /// Each fold's `train` is searched, and its `held` rows give errors. Returns only as many folds as it takes to hold out
 /// `policy::enough_held_out_rows`.
 [[nodiscard]] std::vector<data::Fold> calibration_folds(const FitPlan& plan, const data::Validation& validation);
