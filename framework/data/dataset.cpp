@@ -12,17 +12,16 @@ namespace {
 
 constexpr double leak_correlation = 0.999;
 
-double correlation_with(const double* values, const Vector& target) {
-  double count = 0, sum_x = 0, sum_y = 0, xx = 0, yy = 0, xy = 0, first_x = 0, first_y = 0;
-  for (Eigen::Index row = 0; row < target.size(); ++row) {
-    if (std::isnan(values[row])) continue;
-    if (++count == 1) std::tie(first_x, first_y) = std::pair(values[row], target[row]);
-    const double x = values[row] - first_x;
-    const double y = target[row] - first_y;
-    sum_x += x, sum_y += y, xx += x * x, yy += y * y, xy += x * y;
-  }
-  if (count < 5) return 0;
-  return (count * xy - sum_x * sum_y) / std::sqrt((count * xx - sum_x * sum_x) * (count * yy - sum_y * sum_y));
+/// Pearson's correlation over the rows that have a value, or 0 if those are too few to tell.
+double correlation_with(const Eigen::Ref<const Vector>& values, const Vector& target) {
+  constexpr Eigen::Index fewest_rows = 5;
+  const Eigen::Array<bool, Eigen::Dynamic, 1> present = !values.array().isNaN();
+  if (present.count() < fewest_rows) return 0;
+  const auto centred = [&](const Eigen::Ref<const Vector>& all) -> Vector {
+    const double mean = present.select(all.array(), 0).sum() / static_cast<double>(present.count());
+    return present.select(all.array() - mean, 0);
+  };
+  return centred(values).normalized().dot(centred(target).normalized());
 }
 
 Indices rows_of_known_classes(const Matrix& indicators) {
@@ -72,7 +71,7 @@ void warn_of_leaks(const std::vector<Feature>& features, const Indices& suspects
   for (const std::size_t suspect : suspects) {
     const Feature& feature = features[suspect];
     const auto column = std::ranges::lower_bound(owners, suspect) - owners.begin();
-    if (feature.levels.empty() && std::abs(correlation_with(samples.x.col(column).data(), target)) > leak_correlation) {
+    if (feature.levels.empty() && std::abs(correlation_with(samples.x.col(column), target)) > leak_correlation) {
       names.push_back("'" + feature.name + "'");
     }
   }

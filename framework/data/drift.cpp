@@ -1,9 +1,10 @@
+#include "data/drift.hpp"
+
 #include <algorithm>
 #include <cmath>
 #include <span>
 #include <vector>
 
-#include "data/groups.hpp"
 #include "data/no_value.hpp"
 
 namespace flockfit::data {

@@ -17,7 +17,8 @@ struct FoldUnits {
   Indices sizes;
   /// By which folds are stratified.
   std::vector<double> mean_targets;
-  const char* noun = "rows";
+  /// "groups" or "rows", for messages.
+  const char* noun = nullptr;
 
   [[nodiscard]] std::size_t count() const { return sizes.size(); }
 };

@@ -1,4 +1,4 @@
-// Rows that depend on each other: duplicates, groups and drift.
+// Rows that depend on each other: duplicates and groups.
 //
 // A list of groups has a number for each row, which the rows of one group share. Functions that make such a list number
 // each group by the position of its first row. An empty list means that no rows are grouped.
@@ -63,10 +63,5 @@ struct Duplicates {
 
 /// Whether the groups leave enough rows on both sides of a split.
 [[nodiscard]] bool can_be_split(const Indices& groups);
-
-/// Whether the target and a measured feature both change smoothly from row to row. A model could then find a row's
-/// neighbours by that feature and copy their target, so the rows have to be treated as in time order. Columns that are
-/// sorted, swept or cycled, as the factors of an experiment are, do not count as measured. `x` may hold NaN.
-[[nodiscard]] bool rows_drift(const Matrix& x, const Vector& y);
 
 }  // namespace flockfit::data

@@ -3,12 +3,14 @@
 #include <algorithm>
 #include <boost/math/tools/minima.hpp>
 #include <cmath>
+#include <functional>
 #include <nlohmann/json.hpp>
 #include <numeric>
 #include <set>
 
 #include "base/error.hpp"
 #include "base/parallel.hpp"
+#include "data/no_value.hpp"
 
 namespace flockfit::data {
 namespace {
@@ -18,20 +20,35 @@ constexpr int power_precision_bits = 14;
 // Stronger powers would squeeze most of a column into a point.
 constexpr double lowest_power = -2;
 constexpr double highest_power = 4;
-// A negative power has an asymptote. Values must stay exp(-this) away from it, or rounding would merge them.
+// A negative power has an asymptote. Values must stay exp(-asymptote_margin) away from it, or rounding would merge
+// them.
 constexpr double asymptote_margin = 12;
 
 double signed_log(double value) {
   return std::copysign(std::log1p(std::abs(value)), value);
 }
 
+/// The Yeo-Johnson transform of the value whose `signed_log` this is.
 double transform_from_log(double log, double power) {
   const double exponent = log >= 0 ? power : power - 2;
   return exponent == 0 ? log : std::expm1(exponent * log) / exponent;
 }
 
+/// `yeo_johnson` with bounded extrapolation beyond the training range [low, high], where the exact transform can grow
+/// by orders of magnitude. Measured in widths of the range, the result is at most `far_margin` further outside than the
+/// value was. It is still monotonic.
+double bounded_yeo_johnson(double value, double power, double low, double high) {
+  const double exact = yeo_johnson(value, power);
+  if (!(value < low || value > high)) return exact;
+  const double bottom = yeo_johnson(low, power);
+  const double top = yeo_johnson(high, power);
+  const double limit = (far_margin + std::max(low - value, value - high) / (high - low)) * (top - bottom);
+  return value < low ? std::max(exact, bottom - limit) : std::min(exact, top + limit);
+}
+
+/// The signed logarithms of up to `power_sample_size` values, evenly spaced among those that are present.
 std::vector<double> sampled_logs(std::span<const double> values) {
-  const auto present = static_cast<std::size_t>(std::ranges::count_if(values, [](double v) { return !std::isnan(v); }));
+  const auto present = static_cast<std::size_t>(std::ranges::count_if(values, std::not_fn(is_nan)));
   std::vector<double> logs;
   std::size_t credit = 0;
   for (const double value : values) {
@@ -145,15 +162,6 @@ void for_each_matrix_column(const Matrix& x, bool costly, const std::function<vo
 
 double yeo_johnson(double value, double power) {
   return power == 1 ? value : transform_from_log(signed_log(value), power);
-}
-
-double bounded_yeo_johnson(double value, double power, double low, double high) {
-  const double exact = yeo_johnson(value, power);
-  if (!(value < low || value > high)) return exact;
-  const double bottom = yeo_johnson(low, power);
-  const double top = yeo_johnson(high, power);
-  const double limit = (far_margin + std::max(low - value, value - high) / (high - low)) * (top - bottom);
-  return value < low ? std::max(exact, bottom - limit) : std::min(exact, top + limit);
 }
 
 double most_likely_power(std::span<const double> values) {

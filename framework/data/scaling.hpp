@@ -16,11 +16,6 @@ namespace flockfit::data {
 /// A value is far outside a range if it lies beyond it by more than this fraction of the range's width.
 inline constexpr double far_margin = 0.5;
 
-/// `yeo_johnson` with bounded extrapolation beyond the training range [low, high], where the exact transform can grow
-/// by orders of magnitude. Measured in widths of the range, the result is at most `far_margin` further outside than the
-/// value was. It is still monotonic.
-[[nodiscard]] double bounded_yeo_johnson(double value, double power, double low, double high);
-
 /// The maximum likelihood estimate of the power, from at most 2,048 of the values. NaN is ignored.
 [[nodiscard]] double most_likely_power(std::span<const double> values);
 
@@ -37,7 +32,7 @@ struct ColumnScaling {
   double power = 1;
   double centre = 0;
   double spread = 1;
-  /// The training range of a transformed column. Far outside it, the transform is limited: see `bounded_yeo_johnson`.
+  /// The training range of a transformed column. Outside it, the transform is limited by `far_margin`.
   double low = -std::numeric_limits<double>::infinity();
   double high = std::numeric_limits<double>::infinity();
 

@@ -1,4 +1,5 @@
 #include "data/groups.hpp"
+#include "data/drift.hpp"
 
 #include "data/no_value.hpp"
 #include "support/catch.hpp"

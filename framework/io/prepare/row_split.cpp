@@ -5,6 +5,7 @@
 
 #include "base/error.hpp"
 #include "base/text.hpp"
+#include "data/drift.hpp"
 #include "data/groups.hpp"
 #include "io/prepare/feature_matrix.hpp"
 #include "io/prepare/row_times.hpp"
