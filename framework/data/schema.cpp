@@ -92,11 +92,13 @@ void to_json(Json& json, const Feature& feature) {
   json = {{"name", feature.name}, {"type", name_of(feature.type())}};
   if (!feature.levels.empty()) json["levels"] = feature.levels;
   if (feature.marks_missing) json["marks_missing"] = true;
+  if (feature.empty_is_zero) json["empty_is_zero"] = true;
 }
 
 void from_json(const Json& json, Feature& feature) {
   feature = {json.at("name").get<std::string>(), json.value("levels", std::vector<std::string>{}),
-             json.at("type").get<std::string>() == name_of(ColumnType::time), json.value("marks_missing", false)};
+             json.at("type").get<std::string>() == name_of(ColumnType::time), json.value("marks_missing", false),
+             json.value("empty_is_zero", false)};
 }
 
 void to_json(Json& json, const Schema& schema) {

@@ -31,6 +31,8 @@ struct Feature {
   bool is_time = false;
   /// Whether a number has a second column, which is 1 where it is missing.
   bool marks_missing = false;
+  /// Whether an empty cell is the number 0 or the first level, as in a column that says "yes" or nothing.
+  bool empty_is_zero = false;
 
   [[nodiscard]] ColumnType type() const {
     return !levels.empty() ? ColumnType::category : is_time ? ColumnType::time : ColumnType::number;

@@ -178,7 +178,10 @@ std::string opening_comment(const data::Schema& schema, const std::string& prefi
                              : fmt::format("int {}_predict(const double *features, double *probabilities);", prefix));
   for (std::size_t index = 0; index < schema.features.size(); ++index) {
     const data::Feature& feature = schema.features[index];
-    const char* remark = !feature.levels.empty() ? ", a category:" : feature.is_time ? ", in seconds since 1970" : "";
+    const char* remark = !feature.levels.empty() ? ", a category:"
+                         : feature.is_time       ? ", in seconds since 1970"
+                         : feature.empty_is_zero ? ", 0 for an empty cell"
+                                                 : "";
     text += fmt::format(" *   features[{}]  {}{}\n", index, for_comment(feature.name), remark);
     for (std::size_t level = 0; level < feature.levels.size(); ++level) {
       text += fmt::format(" *       {} for {}\n", level, for_comment(feature.levels[level]));

@@ -139,9 +139,15 @@ TEST_CASE("a column that varies only by rounding is constant") {
   CHECK(between(1e-20, 2e-20) == "setting, a");
 }
 
-TEST_CASE("a column of marks and empty cells is not called constant") {
+TEST_CASE("a column of marks and empty cells is a feature, unless it is all but constant") {
   const Column marks = made_column("smoker", 40, [](double row) { return std::fmod(row, 3) == 0 ? 1 : no_value; });
-  CHECK_THAT(said(dataset_of(noise_beside(marks)).notes), mentions("just one value beside empty cells: 'smoker'"));
+  const Dataset marked = dataset_of(noise_beside(marks));
+  REQUIRE(names_in(marked.schema) == "smoker, a");
+  for (std::size_t row = 0; row < marked.train.size(); ++row) {
+    CHECK(marked.train.x(row, 0) == (marked.train.rows[row] % 3 == 1 ? 1 : 0));
+  }
+  const Column gaps = made_column("smoker", 40, [](double row) { return row < 4 ? no_value : 1; });
+  CHECK_THAT(said(dataset_of(noise_beside(gaps)).notes), mentions("just one value beside empty cells: 'smoker'"));
   const Column ones = made_column("setting", 40, [](double) { return 1; });
   CHECK_THAT(said(dataset_of(noise_beside(ones)).notes), mentions("constant or empty in the training rows: 'setting'"));
 }

@@ -28,8 +28,8 @@ std::vector<double> learned_positions(const Feature& feature, const Column& colu
   return places;
 }
 
-std::vector<double> cells_in(const Column& column, const Feature& feature, const Table& table, const Indices& rows,
-                             Notes& warnings) {
+std::vector<double> written_cells(const Column& column, const Feature& feature, const Table& table, const Indices& rows,
+                                  Notes& warnings) {
   std::vector<double> cells = picked(column.values, rows);
   if (has_levels(column) == feature.levels.empty() && !std::ranges::all_of(cells, is_nan)) {
     throw InputError("{}: column '{}' held {} in training, and does not here. Correct its cells.", table.path.string(),
@@ -45,10 +45,16 @@ std::vector<double> cells_in(const Column& column, const Feature& feature, const
     if (std::isnan(cell) && unseen == nullptr) unseen = &column.levels[level];
   }
   if (unseen != nullptr) {
-    warnings.push_back(
-        fmt::format("'{}' has categories that the model has not learned, such as {}. They count as missing.",
-                    column.name, quote(*unseen)));
+    warnings.push_back(fmt::format("'{}' has categories that the model has not learned, such as {}. They count as {}.",
+                                   column.name, quote(*unseen), feature.empty_is_zero ? "empty" : "missing"));
   }
+  return cells;
+}
+
+std::vector<double> cells_in(const Column& column, const Feature& feature, const Table& table, const Indices& rows,
+                             Notes& warnings) {
+  std::vector<double> cells = written_cells(column, feature, table, rows, warnings);
+  if (feature.empty_is_zero) std::ranges::replace_if(cells, is_nan, 0.0);
   return cells;
 }
 
@@ -102,10 +108,13 @@ Matrix feature_matrix(const std::vector<Feature>& features, const Table& table, 
 }
 
 EmptyColumnWatch::EmptyColumnWatch(const Schema& schema) {
+  const auto watch = [&](const Feature& feature) {
+    if (!feature.empty_is_zero) empty_.push_back(feature.name);
+  };
   if (schema.is_series()) {
-    for (const Covariate& covariate : schema.series->covariates) empty_.push_back(covariate.column.name);
+    for (const Covariate& covariate : schema.series->covariates) watch(covariate.column);
   } else {
-    for (const Feature& feature : schema.features) empty_.push_back(feature.name);
+    std::ranges::for_each(schema.features, watch);
   }
 }
 

@@ -79,16 +79,13 @@ void leave_out_identifiers(std::vector<ColumnRef>& predictors, const Split& spli
 
 // Adds a missingness indicator to each number that often lacks a value, since that may say something about the target.
 void mark_often_missing(std::vector<Feature>& features, const Table& table, const Indices& rows, Notes& notes) {
-  const std::size_t often = std::max<std::size_t>(5, rows.size() / 100);
   std::unordered_set<std::string_view> gappy;
   for (const Column& column : table.columns) {
-    const std::size_t missing =
-        std::ranges::count_if(rows, [&](std::size_t row) { return std::isnan(column.values[row]); });
-    if (missing >= often && !has_levels(column)) gappy.insert(column.name);
+    if (!has_levels(column) && is_often_empty(column, rows)) gappy.insert(column.name);
   }
   std::vector<std::string> names;
   for (Feature& feature : features) {
-    feature.marks_missing = gappy.contains(feature.name);
+    feature.marks_missing = gappy.contains(feature.name) && !feature.empty_is_zero;
     if (feature.marks_missing) names.push_back(quote(feature.name));
   }
   if (!names.empty()) {

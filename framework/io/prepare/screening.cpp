@@ -55,13 +55,20 @@ constexpr std::size_t most_named_columns = 8;
 // Products of two sums of squares have to stay finite, and above zero.
 constexpr double largest_magnitude = 1e70;
 
-enum class Screening { keep, constant, one_value_or_empty, identifier, free_text };
+/// `marks` is one value beside empty cells: people often mark some rows with "yes" or 1, and leave the others empty.
+enum class Screening { keep, marks, constant, nearly_constant, identifier, free_text };
 
-std::string note_on_left_out(Screening screening, const std::vector<std::string>& names) {
+bool is_used(Screening screening) {
+  return screening == Screening::keep || screening == Screening::marks;
+}
+
+std::string note_on(Screening screening, const std::vector<std::string>& names) {
   const std::string list = first_few(names, most_named_columns);
   if (screening == Screening::constant)
     return fmt::format("Left out as constant or empty in the training rows: {}.", list);
-  if (screening == Screening::one_value_or_empty) {
+  if (screening == Screening::marks)
+    return fmt::format(R"(An empty cell is taken for "no" or 0 where the other cells have just one value: {}.)", list);
+  if (screening == Screening::nearly_constant) {
     return fmt::format(
         R"(Left out as having just one value beside empty cells: {}. If an empty cell means "no" or 0, write that in.)",
         list);
@@ -106,8 +113,9 @@ Screening screen_column(const ColumnRef& predictor, const std::vector<ColumnRef>
   const Column& column = *predictor.column;
   const auto present = [&] { return cells.size() - std::ranges::count_if(cells, is_nan); };
   if (!cells_vary(cells)) {
-    // People often mark some rows with "yes" or 1, and leave the others empty.
-    return present() > 0 && present() < cells.size() ? Screening::one_value_or_empty : Screening::constant;
+    if (present() == 0 || present() == cells.size()) return Screening::constant;
+    const bool is_mark = has_levels(column) || (column.type == ColumnType::number && std::ranges::count(cells, 0) == 0);
+    return is_mark && present() > 1 && is_often_empty(column, rows) ? Screening::marks : Screening::nearly_constant;
   }
   if (predictor.named) return Screening::keep;
   if (has_levels(column)) {
@@ -169,27 +177,34 @@ bool is_row_identifier(const Column& column, const Indices& rows, bool is_unhead
   return repeats == 0 && std::ranges::none_of(cells, is_nan);
 }
 
+bool is_often_empty(const Column& column, const Indices& rows) {
+  const std::size_t empty =
+      std::ranges::count_if(rows, [&](std::size_t row) { return std::isnan(column.values[row]); });
+  return empty >= std::max<std::size_t>(5, rows.size() / 100);
+}
+
 std::vector<Feature> screen_features(const std::vector<ColumnRef>& predictors, const Indices& rows, Use use,
                                      Notes& notes) {
   std::vector<Feature> features;
-  std::map<Screening, std::vector<std::string>> left_out;
+  std::map<Screening, std::vector<std::string>> noted;
   std::vector<std::string> gaps;
   for (const ColumnRef& predictor : predictors) {
     const Column& column = *predictor.column;
     const std::vector<double> cells = picked(column.values, rows);
     const std::size_t missing = std::ranges::count_if(cells, is_nan);
-    Feature feature{.name = column.name, .is_time = column.type == ColumnType::time};
-    if (const Screening screening = screen_column(predictor, predictors, cells, rows, use);
-        screening != Screening::keep) {
-      left_out[screening].push_back(quote(column.name));
-      continue;
-    }
+    const Screening screening = screen_column(predictor, predictors, cells, rows, use);
+    if (screening != Screening::keep) noted[screening].push_back(quote(column.name));
+    if (!is_used(screening)) continue;
+    Feature feature{.name = column.name,
+                    .is_time = column.type == ColumnType::time,
+                    .empty_is_zero = screening == Screening::marks};
     if (has_levels(column)) feature.levels = learned_levels(column, cells, notes);
-    require_workable_magnitude(cells, column.name);
-    if (missing > 0) gaps.push_back(fmt::format("{} in {}", missing, quote(column.name)));
+    if (has_levels(column) && feature.empty_is_zero) feature.levels.insert(feature.levels.begin(), "(empty)");
+    if (!has_levels(column)) require_workable_magnitude(cells, column.name);
+    if (missing > 0 && !feature.empty_is_zero) gaps.push_back(fmt::format("{} in {}", missing, quote(column.name)));
     features.push_back(std::move(feature));
   }
-  for (const auto& [screening, names] : left_out) notes.push_back(note_on_left_out(screening, names));
+  for (const auto& [screening, names] : noted) notes.push_back(note_on(screening, names));
   if (!gaps.empty()) {
     notes.push_back(fmt::format("Missing training cells are filled with {}: {}.",
                                 use == Use::alone ? "the training mean" : "the last value, or else the training mean",
@@ -201,8 +216,7 @@ std::vector<Feature> screen_features(const std::vector<ColumnRef>& predictors, c
 std::vector<const Column*> usable_columns(const std::vector<ColumnRef>& predictors, const Indices& rows) {
   std::vector<const Column*> columns;
   for (const ColumnRef& predictor : predictors) {
-    if (screen_column(predictor, predictors, picked(predictor.column->values, rows), rows, Use::alone) ==
-        Screening::keep) {
+    if (is_used(screen_column(predictor, predictors, picked(predictor.column->values, rows), rows, Use::alone))) {
       columns.push_back(predictor.column);
     }
   }

@@ -33,6 +33,9 @@ enum class NameKind {
 /// identifier's name and hardly repeats. `is_unheaded_first` says that it is the first column and has no heading.
 [[nodiscard]] bool is_row_identifier(const Column& column, const Indices& rows, bool is_unheaded_first);
 
+/// Whether a column has enough empty cells for a model to learn what they mean.
+[[nodiscard]] bool is_often_empty(const Column& column, const Indices& rows);
+
 /// Whether the columns are a model's only features, or the covariates of a series.
 enum class Use { alone, beside_lags };
 
