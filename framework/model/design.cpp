@@ -70,6 +70,12 @@ void refuse_foreign_name(const std::string& name, Range range) {
         "Write sigma = {}, which is 1 / sqrt(2 g)",
         converted(range, [](double g) { return 1 / std::sqrt(2 * g); }));
   }
+  if (name == "alpha") {
+    throw InputError(
+        "parameters.alpha is scikit-learn's ridge in K + alpha I; the system matrix here is K + I/gamma. Write gamma = "
+        "{}, which is 1 / alpha",
+        converted(range, [](double alpha) { return 1 / alpha; }));
+  }
   if (name == "C" || name == "c") {
     throw InputError("parameters.{} is called gamma here: the system matrix is K + I/gamma. Write gamma = {}", name,
                      converted(range, [](double c) { return c; }));

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/error.hpp"
 #include "base/text.hpp"
 #include "search/budget.hpp"
 
@@ -33,8 +34,16 @@ std::string label_with_variant(const host::Configured& optimizer) {
 
 }  // namespace
 
+std::vector<std::string> stage_labels(const std::string& chain) {
+  std::vector<std::string> labels = split(chain, '+');
+  if (labels.size() > 1 && std::ranges::count(labels, "") > 0) {
+    throw InputError("the chain '{}' needs an optimizer on both sides of each +. Name one, or remove the +.", chain);
+  }
+  return labels;
+}
+
 Chain::Chain(const host::Catalog& catalog, const std::string& text, const IslandOptions& islands) {
-  for (const std::string& label : split(text, '+')) {
+  for (const std::string& label : stage_labels(text)) {
     stages.push_back({.optimizers = {catalog.resolve(PluginKind::optimizer, label)}});
   }
 
@@ -68,7 +77,7 @@ std::string Chain::title() const {
 }
 
 Chain use_chain(host::Catalog& catalog, const std::string& text, const std::optional<IslandOptions>& islands) {
-  for (const std::string& label : split(text, '+')) catalog.use(PluginKind::optimizer, label);
+  for (const std::string& label : stage_labels(text)) catalog.use(PluginKind::optimizer, label);
   const IslandOptions options = islands.value_or(IslandOptions{});
   for (const std::string& label : options.optimizers) catalog.use(PluginKind::optimizer, label);
   return {catalog, text, options};

@@ -8,6 +8,9 @@
 
 namespace flockfit::search {
 
+/// The names or labels that + joins in a chain. Throws InputError if one is missing.
+[[nodiscard]] std::vector<std::string> stage_labels(const std::string& chain);
+
 /// Optimizers that run in turn, each from the best so far.
 struct Chain {
   Chain() = default;

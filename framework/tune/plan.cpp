@@ -4,6 +4,7 @@
 #include <cmath>
 #include <span>
 
+#include "base/error.hpp"
 #include "base/names.hpp"
 #include "host/encoding.hpp"
 #include "model/memory.hpp"
@@ -150,6 +151,17 @@ Indices default_rounds(const FitPlan& plan) {
 }
 
 }  // namespace
+
+data::Validation FitPlan::validation(const data::Samples& samples) const try {
+  return data::plan_validation(samples, spec.validation, dataset().ordered, spec.seed);
+} catch (const InputError&) {
+  const std::size_t size = samples.size();
+  const bool is_round = std::ranges::count(spec.search.rows, size) > 0;
+  if (size == dataset().train.size() || !(is_round || spec.search.deciding_rows == size)) throw;
+  throw InputError(
+      "search.{}: a sample of {} of the {} training rows is too small for the validation's folds. Give a larger size.",
+      is_round ? "rows" : "deciding_rows", size, dataset().train.size());
+}
 
 FitPlan resolve(FitSpec spec, const host::Catalog& installed, TargetForms forms, std::size_t sharers) {
   host::Catalog catalog = installed.with(spec.labels);

@@ -57,10 +57,8 @@ struct FitPlan {
   /// The first form, for questions about the rows.
   [[nodiscard]] const data::Dataset& dataset() const { return forms->front(); }
 
-  /// The spec's folds for these samples, which are some or all of the rows.
-  [[nodiscard]] data::Validation validation(const data::Samples& samples) const {
-    return data::plan_validation(samples, spec.validation, dataset().ordered, spec.seed);
-  }
+  /// The spec's folds for these samples, which are some or all of the rows. Throws InputError if they are too few.
+  [[nodiscard]] data::Validation validation(const data::Samples& samples) const;
 };
 
 /// Fills in what the spec leaves open, from the training rows alone. Throws InputError if it cannot be run.

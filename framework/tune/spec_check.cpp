@@ -8,6 +8,7 @@
 #include "base/text.hpp"
 #include "host/encoding.hpp"
 #include "model/metric.hpp"
+#include "search/chain.hpp"
 
 namespace flockfit::tune {
 namespace {
@@ -149,7 +150,8 @@ void require_plugins(const std::string& key, const std::vector<std::string>& lab
                      const host::Catalog& catalog) {
   try {
     for (const std::string& label : labels) {
-      for (const std::string& stage : kind == PluginKind::optimizer ? split(label, '+') : std::vector{label}) {
+      for (const std::string& stage :
+           kind == PluginKind::optimizer ? search::stage_labels(label) : std::vector{label}) {
         static_cast<void>(catalog.resolve(kind, stage));
       }
     }

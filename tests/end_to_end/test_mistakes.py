@@ -96,3 +96,35 @@ def test_magnitudes_whose_squares_are_lost_are_refused(flockfit, column, factor,
 
 def test_two_rows_are_called_too_few(flockfit):
     assert "one training row is too few" in flockfit.refusal("fit", flockfit.file("a,y\n1,2\n3,5\n"))
+
+
+@pytest.mark.parametrize("mark", ["yes", "1"])
+def test_a_column_of_marks_and_empty_cells_is_learned(flockfit, mark):
+    rows = [{"x": place * 7 % 11, "treated": "" if place % 3 else mark, "y": place * 7 % 11 + 5 * (place % 3 == 0)}
+            for place in range(33)]
+    model = flockfit.run(flockfit.table(rows), "--effort", "quick", command="fit").model
+    for cell, expected in (mark, 9), ("", 4):
+        done = flockfit("predict", model, flockfit.table([{"x": 4, "treated": cell}]))
+        assert float(done.stdout.split()[1]) == pytest.approx(expected, abs=0.1) and done.stderr == ""
+    best = flockfit("optimize", model, "--maximize", "y", "--fix", "x=4", "--evaluations", 100).stdout
+    assert best.splitlines()[1].split(",")[1] == mark
+
+
+@pytest.mark.parametrize("settings, message", [
+    ("parameters.alpha=[0.01,0.5]", "gamma = [2, 100], which is 1 / alpha"),
+    ("search.optimizer=gwo+", "'gwo+' needs an optimizer on both sides of each +"),
+    ("search.rows=3 validation.folds=4", "search.rows: a sample of 3 of the 32 training rows"),
+    ("validation.folds=33", "32 training rows are too few for 33 folds")])
+def test_a_wrong_setting_is_named_with_its_remedy(flockfit, settings, message):
+    options = [word for setting in settings.split() for word in ("--set", setting)]
+    assert message in flockfit.refusal("run", flockfit.pipeline(flockfit.friedman(40), search=QUICK), *options)
+
+
+def test_resuming_in_a_new_folder_says_that_it_starts_afresh(flockfit):
+    said = flockfit.run(flockfit.pipeline(flockfit.friedman(30), search=QUICK), "--resume").stderr
+    assert "nothing to resume" in said and "Resumed" not in said
+
+
+def test_a_run_on_a_suite_names_its_function(flockfit):
+    run = flockfit.run(flockfit.project / "examples/suite.toml", "--set", "search.evaluations=60")
+    assert run.json()["problem"] == "classic/5" and "classic/5" in run.stdout

@@ -112,8 +112,11 @@ Problem only_problem(Job& job) {
   pipeline::narrow_to_one_search(job.pipeline);
   const pipeline::ProblemOptions& options = *job.pipeline.problem;
   if (!options.variables.empty()) return program_problem(job);
-  return experiments::plugin_problem(use_problems(job).front(), options.dimensions.empty() ? 0 : options.dimensions[0],
-                                     job.pipeline.seed);
+  const host::Configured plugin = use_problems(job).front();
+  Problem problem =
+      experiments::plugin_problem(plugin, options.dimensions.empty() ? 0 : options.dimensions[0], job.pipeline.seed);
+  problem.name = pipeline::variants_of(plugin, {}).front().name;
+  return problem;
 }
 
 ProblemPlan plan_problem(Job& job) {

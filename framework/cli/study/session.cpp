@@ -89,7 +89,9 @@ Outcome in_session(const Job& job, std::string_view command, Hash data, Stopwatc
   Journal* const journal = session.journal();
   if (journal == nullptr) return outcome;
   journal->flush();
-  if (job.destination.resume) {
+  if (job.destination.resume && journal->empty()) {
+    outcome.notes.emplace_back("The folder had nothing to resume, so the run started from the beginning.");
+  } else if (job.destination.resume) {
     outcome.notes.push_back(fmt::format("Resumed with {} from the journal.", counted(journal->reused, "score")));
   }
   const std::filesystem::path page = session.folder() / report::page_name;
