@@ -106,8 +106,8 @@ def test_a_column_of_marks_and_empty_cells_is_learned(flockfit, mark):
     for cell, expected in (mark, 9), ("", 4):
         done = flockfit("predict", model, flockfit.table([{"x": 4, "treated": cell}]))
         assert float(done.stdout.split()[1]) == pytest.approx(expected, abs=0.1) and done.stderr == ""
-    best = flockfit("optimize", model, "--maximize", "y", "--fix", "x=4", "--evaluations", 100).stdout
-    assert best.splitlines()[1].split(",")[1] == mark
+    best = flockfit("optimize", model, "--maximize", "y", "--fix", "x=+4", "--evaluations", 100).stdout
+    assert best.splitlines()[1].split(",")[:2] == ["4", mark]
 
 
 @pytest.mark.parametrize("settings, message", [

@@ -136,6 +136,7 @@ def test_a_model_of_format_1_is_optimized(flockfit, name):
     (["--maximize", "gian"], "'gain'"), (["--fix", "heet=1"], "'heat'"), (["--fix", "heat=hot"], "number"),
     (["--fix", "tool=z"], "no level"), (["--range", "heat=2:1"], "lower end"), (["--range", "heat=1"], "LOW:HIGH"),
     (["--range", "tool=0:1"], "category"), (["--constraint", "heat * passes < 1"], "not linear"),
+    (["--constraint", "0 <= heat <= 1"], "around one <="),
     (["--constraint", "heat + passes"], "<="), (["--constraint", "gain = 3"], "range"),
     (["--range", "gain=99:", "--evaluations", "100"], "gain >= 99"), (["--interval", "90"], "between 0 and 1"),
     (["--minimize", "heat", "--propose", "2"], "one goal"), ([STORED / "series/model.json"], "series")])

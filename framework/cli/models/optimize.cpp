@@ -35,7 +35,10 @@ struct ColumnSetting {
 
   /// NaN if the text is not a number, or not a time for a column of times.
   [[nodiscard]] double number(std::string_view text) const {
-    return column.is_time ? data::read_date(text)[data::year_first] : data::plain_number(data::trimmed(text));
+    if (column.is_time) return data::read_date(text)[data::year_first];
+    // The levels of a designed experiment are written -1 and +1.
+    text = data::trimmed(text);
+    return data::plain_number(text.substr(text.starts_with('+') ? 1 : 0));
   }
 
   [[nodiscard]] Range range() const {

@@ -11,6 +11,9 @@
 namespace flockfit::experiments {
 namespace {
 
+constexpr std::string_view sum_advice =
+    "Write a sum as 0.5*a + b, and a constraint as two sums around one <=, >= or =.";
+
 class SumReader {
  public:
   SumReader(std::string_view text, std::span<const std::string> names) : text_(text), rest_(text), names_(names) {}
@@ -34,7 +37,7 @@ class SumReader {
 
   void finish(const Linear& read) {
     skip_spaces();
-    if (!rest_.empty()) throw InputError("'{}' cannot be read from '{}' on. Write a sum as 2*a + b.", text_, rest_);
+    if (!rest_.empty()) throw InputError("'{}' cannot be read from '{}' on. {}", text_, rest_, sum_advice);
     if (read.weights.isZero(0)) throw InputError("'{}' depends on no input or target", text_);
     if (!read.weights.allFinite() || !std::isfinite(read.constant)) {
       throw InputError("'{}' has a number that is not finite", text_);
@@ -78,7 +81,7 @@ class SumReader {
     }
     std::string_view word = rest_.substr(0, rest_.find_first_of("+-*<>="));
     word = word.substr(0, word.find_last_not_of(' ') + 1);
-    if (word.empty()) throw InputError("'{}' lacks a name or a number. Write a sum as 2*a + b.", text_);
+    if (word.empty()) throw InputError("'{}' lacks a name or a number. {}", text_, sum_advice);
     std::vector<std::string> valid(names_.begin(), names_.end());
     std::erase(valid, "");
     throw InputError("'{}' is no numeric input, target or probability of the models. {}", word, suggest(word, valid));
