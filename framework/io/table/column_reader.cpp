@@ -193,8 +193,12 @@ std::vector<Column> ColumnReader::read(const CellGrid& grid, const std::vector<H
     drafts.emplace_back(heading, ColumnCells{&grid, &missing_, heading.column, first, end - first});
   }
   const auto for_each_draft = [&](const auto& work) {
+    // Small blocks let the threads finish together, which counts in each piece of a stream.
     constexpr std::size_t cells_worth_a_thread = 1 << 15;
-    parallel_blocks(drafts.size(), cells_worth_a_thread / (end - first + 1) + 1,
+    constexpr std::size_t block_cells = 1 << 12;
+    const std::size_t height = end - first + 1;
+    parallel_blocks(drafts.size(),
+                    height * drafts.size() < cells_worth_a_thread ? drafts.size() + 1 : block_cells / height + 1,
                     [&](std::size_t start, std::size_t size) {
                       for (ColumnDraft& draft : std::span(drafts).subspan(start, size)) work(draft);
                     });

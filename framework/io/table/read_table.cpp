@@ -204,11 +204,15 @@ void stream_table(const std::filesystem::path& path, const ReadOptions& options,
   };
   Table next = read();
   for (bool first = true, last = false; !last; first = false) {
-    const Table piece = std::exchange(next, {});
+    Table piece = std::exchange(next, {});
     last = source.ended();
     const auto step = [&](std::size_t task) {
-      if (task == 1) next = read();
-      if (task == 0 && (first || piece.rows() > 0 || !piece.notes.empty())) consume(piece);
+      if (task == 1) {
+        next = read();
+      } else if (first || piece.rows() > 0 || !piece.notes.empty()) {
+        // It is freed here too, while the other thread reads.
+        consume(std::exchange(piece, {}));
+      }
     };
     // Reading and consuming overlap, since both have serial parts. Not for a pipe, where waiting for input would delay
     // an error.
