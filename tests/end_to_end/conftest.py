@@ -88,6 +88,8 @@ class Flockfit:
 
     @staticmethod
     def reused_scores(done):
+        if "nothing to resume" in done.stderr:
+            return 0
         return int(re.search(r"Resumed with ([\d,]+) score", done.stderr)[1].replace(",", ""))
 
     @staticmethod
