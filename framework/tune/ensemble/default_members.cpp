@@ -116,8 +116,9 @@ class Roster {
     return parts.size() == 1 ? parts.front() : offer(catalog_, {PluginKind::kernel, name, "mixed", {{"parts", parts}}});
   }
 
-  [[nodiscard]] std::string adaptive(const std::string& name = "adaptive", const OptionValues& options = {}) const {
-    return sum(name + "-repeat", {offer(catalog_, {PluginKind::kernel, name, "adaptive", options})});
+  [[nodiscard]] std::string adaptive(const std::string& name = policy::ensemble_kernel,
+                                     const OptionValues& options = {}) const {
+    return sum(name + "-repeat", {offer(catalog_, {PluginKind::kernel, name, policy::ensemble_kernel, options})});
   }
 
   [[nodiscard]] std::int64_t projections() const {
