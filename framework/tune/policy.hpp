@@ -27,6 +27,8 @@ inline constexpr const char* reference_kernel = "rbf";
 
 inline constexpr const char* subset_moves = "add-drop-swap";
 inline constexpr double feature_penalty = 0.001;
+/// With fewer rows for each feature, a search finds subsets whose scores are far too good.
+inline constexpr std::size_t rows_to_trust_a_feature = 10;
 
 // The race.
 
