@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <numeric>
 
 #include "base/denormals.hpp"
 #include "base/parallel.hpp"
@@ -88,6 +89,21 @@ void Validator::prepare(const data::Samples& samples, const data::Validation& va
         data_of(plan_.folds[k],
                 own_map ? design_.inputs_for(samples.x(validation.folds[k].train, Eigen::indexing::all)) : common);
   });
+  if (plan_.iterates) shared_parts_ = parts_to_share();
+}
+
+std::optional<solve::RowParts> Validator::parts_to_share() const {
+  if (!plan_.part_sizes.empty()) return solve::RowParts{plan_.part_sizes, false};
+  if (folds_.size() < 2 || !data::train_on_first_rows(plan_.folds)) return {};
+  solve::RowParts parts;
+  std::size_t before = 0;
+  for (const auto& fold : folds_) {
+    // A trend changes the scaling from fold to fold, and one kernel matrix then says little about the next.
+    const auto rows = static_cast<std::size_t>(fold->train_y.rows());
+    if (rows <= before || !fold->is_scaled_like(*all_rows_)) return {};
+    parts.sizes.push_back(rows - std::exchange(before, rows));
+  }
+  return parts;
 }
 
 // The gradient of leave-one-out needs a loss whose slopes have the signs of the residuals.
@@ -160,11 +176,13 @@ std::vector<Validator::FoldScore> Validator::score_folds(const Request& request)
   if (plan_.shares_factor && route != Route::primal && !request.with_gradient) return score_from_one_factor(request);
 
   LendingPool<solve::NystromPreconditioner>::Loan shared;
-  if (route == Route::iterative && !plan_.part_sizes.empty()) {
+  if (shared_parts_ && request.route(*folds_.back(), Need::predictions, plan_.iterates) == Route::iterative) {
     Matrix buffer;
-    const flockfit_rows rows = all_rows_->rows(request.setting, buffer);
+    const Indices& sizes = shared_parts_->sizes;
+    const flockfit_rows rows =
+        solve::slice(all_rows_->rows(request.setting, buffer), 0, std::reduce(sizes.begin(), sizes.end()));
     shared = preconditioners_->borrow();
-    shared->build({request.kernel, rows, rows}, request.setting.gamma, plan_.part_sizes);
+    shared->build({request.kernel, rows, rows}, request.setting.gamma, *shared_parts_);
   }
   std::vector<FoldScore> scores(folds_.size());
   // Later folds of a rolling validation are larger, and threads end together if those go first.

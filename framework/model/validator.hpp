@@ -1,15 +1,13 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "model/pool.hpp"
 #include "model/validation/plan.hpp"
+#include "solve/preconditioner.hpp"
 #include "solve/route.hpp"
-
-namespace flockfit::solve {
-class NystromPreconditioner;
-}
 
 namespace flockfit::model {
 
@@ -49,6 +47,8 @@ class Validator {
   struct Workspace;
 
   void prepare(const data::Samples& samples, const data::Validation& validation);
+  /// Empty unless one preconditioner can serve all folds.
+  [[nodiscard]] std::optional<solve::RowParts> parts_to_share() const;
   [[nodiscard]] Score average(const Candidate& candidate, bool with_gradient) const;
   [[nodiscard]] std::vector<FoldScore> score_folds(const Request& request) const;
   [[nodiscard]] FoldScore score_fold(const Request& request, std::size_t k,
@@ -64,6 +64,7 @@ class Validator {
   ScoringPlan plan_;
   std::unique_ptr<const FoldData> all_rows_;
   std::vector<std::unique_ptr<const FoldData>> folds_;
+  std::optional<solve::RowParts> shared_parts_;
   std::unique_ptr<LendingPool<Workspace>> workspaces_;
   std::unique_ptr<LendingPool<solve::NystromPreconditioner>> preconditioners_;
 };

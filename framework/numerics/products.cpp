@@ -6,7 +6,7 @@
 namespace flockfit::numerics {
 namespace {
 
-/// y = A x, A' x or their sum.
+/// y = A x, A' x, or for a lower triangle both together.
 template <Sums sums, class Real>
 void sweep_matrix(const Panels<Real>& a, std::span<const double> x, std::span<double> y) {
   Padded<double> input(x);
@@ -18,6 +18,12 @@ void sweep_matrix(const Panels<Real>& a, std::span<const double> x, std::span<do
                          .row_sums = sums == Sums::columns ? nullptr : output.data() + start,
                          .per_row = sums == Sums::rows ? nullptr : input.data() + start,
                          .column_sums = output.data()});
+    if constexpr (sums == Sums::both) {
+      // The diagonal was counted twice.
+      const Real* const block = a.panel(index) + start * panel_height;
+      for (std::size_t i = 0; i < a.height(index); ++i)
+        output.data()[start + i] -= block[i * panel_height + i] * x[start + i];
+    }
   }
   output.copy_to(y);
 }
@@ -66,7 +72,6 @@ void multiply_transposed(const Panels<float>& a, std::span<const double> x, std:
 
 void multiply_symmetric(const Panels<double>& a, std::span<const double> x, std::span<double> y) {
   sweep_matrix<Sums::both>(a, x, y);
-  for (std::size_t i = 0; i < y.size(); ++i) y[i] -= a(i, i) * x[i];
 }
 
 void square_rows(const Panels<double>& a, std::span<double> sums) {

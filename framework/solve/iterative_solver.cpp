@@ -8,17 +8,17 @@
 
 namespace flockfit::solve {
 
-void IterativeSolver::share(const NystromPreconditioner* shared, std::size_t held) {
+void IterativeSolver::share(const NystromPreconditioner* shared, std::size_t fold) {
   shared_ = shared;
-  held_ = shared == nullptr ? std::nullopt : std::optional(held);
+  fold_ = shared == nullptr ? 0 : fold;
 }
 
 bool IterativeSolver::fit(const KernelOperator& matrix, double gamma, const Matrix& y) {
-  if (shared_ == nullptr) own_.build(matrix, gamma, {matrix.rows.count});
+  if (shared_ == nullptr) own_.build(matrix, gamma, {.sizes = {matrix.rows.count}});
   const NystromPreconditioner& nystrom = shared_ == nullptr ? own_ : *shared_;
   const auto rows = static_cast<double>(y.rows());
   const double direct = cost::factorization(rows);
-  const bool single_pays = nystrom.single_precision_cost() < direct;
+  const bool single_pays = nystrom.single_precision_cost(rows) < direct;
   if (nystrom.is_too_stiff() || (nystrom.rank() == 0 && !nystrom.is_nearly_diagonal() && !single_pays)) return false;
   matrix.store_system(Vector::Constant(y.rows(), 1 / gamma), system_);
   for (std::size_t index = 0; index < system_.panel_count(); ++index) system_.clear_above_diagonal(index);
@@ -28,8 +28,8 @@ bool IterativeSolver::fit(const KernelOperator& matrix, double gamma, const Matr
     const double step = static_cast<double>(y.cols()) * cost::step(rows);
     return iterate(gamma, y, precondition, is_factor, static_cast<std::size_t>(budget / step));
   };
-  if (nystrom.rank() > 0 && nystrom.factorize(held_, capacitance_)) {
-    if (attempt(direct, [&](Vector& r) { nystrom.apply(held_, capacitance_, r); })) return true;
+  if (nystrom.rank() > 0 && nystrom.factorize(fold_, capacitance_)) {
+    if (attempt(direct, [&](Vector& r) { nystrom.apply(fold_, capacitance_, r); })) return true;
   } else if (nystrom.is_nearly_diagonal() && attempt(direct / 3, [](Vector&) {})) {
     return true;
   }

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <functional>
-#include <optional>
 
 #include "solve/preconditioner.hpp"
 #include "solve/solver.hpp"
@@ -16,8 +15,8 @@ class IterativeSolver final : public Solver {
   /// A is stored in `system`, which must outlive the solver.
   explicit IterativeSolver(Panels& system) : system_(system) {}
 
-  /// Later fits are of the rows of `shared` without its part `held`. With null, each fit builds a preconditioner.
-  void share(const NystromPreconditioner* shared, std::size_t held);
+  /// Later fits are of this fold of the rows of `shared`. With null, each fit builds a preconditioner.
+  void share(const NystromPreconditioner* shared, std::size_t fold);
 
   [[nodiscard]] bool fit(const KernelOperator& matrix, double gamma, const Matrix& y) override;
 
@@ -32,7 +31,7 @@ class IterativeSolver final : public Solver {
 
   Panels& system_;
   const NystromPreconditioner* shared_ = nullptr;
-  std::optional<std::size_t> held_;
+  std::size_t fold_ = 0;
   NystromPreconditioner own_;
   Panels capacitance_;
   numerics::Panels<float> rounded_;

@@ -30,12 +30,22 @@ Indices spaced_pivots(const Vector& weights) {
   return pivots;
 }
 
+double mean_training_rows(const RowParts& parts) {
+  const std::size_t folds = parts.sizes.size();
+  std::size_t total = 0;
+  for (std::size_t fold = 0; fold < folds; ++fold) {
+    for (std::size_t part = 0; part < folds; ++part) total += parts.trains_on(fold, part) ? parts.sizes[part] : 0;
+  }
+  return static_cast<double>(total) / static_cast<double>(folds);
+}
+
 }  // namespace
 
-void NystromPreconditioner::build(const KernelOperator& matrix, double gamma, const Indices& part_sizes) {
-  const std::size_t folds = part_sizes.size();
+void NystromPreconditioner::build(const KernelOperator& matrix, double gamma, const RowParts& parts) {
+  const std::size_t folds = parts.sizes.size();
+  layout_ = parts;
   gamma_ = gamma;
-  fold_rows_ = static_cast<double>(matrix.rows.count - (folds == 1 ? 0 : matrix.rows.count / folds));
+  fold_rows_ = mean_training_rows(parts);
   residual_diagonal_ = matrix.kernel.diagonal(matrix.rows);
   stiffness_ = gamma * residual_diagonal_.mean();
   residual_share_ = 1;
@@ -46,8 +56,8 @@ void NystromPreconditioner::build(const KernelOperator& matrix, double gamma, co
   parts_.resize(folds);
   loop_for(matrix.rows.count)(folds, [&](std::size_t k) {
     Part& part = parts_[k];
-    const std::size_t first = std::reduce(part_sizes.data(), part_sizes.data() + k);
-    part.transposed.reshape(Shape::full, rank_, part_sizes[k]);
+    const std::size_t first = std::reduce(parts.sizes.data(), parts.sizes.data() + k);
+    part.transposed.reshape(Shape::full, rank_, parts.sizes[k]);
     for (std::size_t block = 0; block * block_rank < rank_; ++block) {
       numerics::transpose(blocks_[block], first, part.transposed, block * block_rank);
     }
@@ -57,13 +67,13 @@ void NystromPreconditioner::build(const KernelOperator& matrix, double gamma, co
   });
 }
 
-double NystromPreconditioner::single_precision_cost() const {
+double NystromPreconditioner::single_precision_cost(double rows) const {
   // A rough kernel's own eigenvalues keep the system well conditioned, however large gamma is.
   constexpr double rough = 0.1;
   constexpr double stiffest = 2e5;
-  if (residual_share_ > rough && stiffness_ < 10 * stiffest) return cost::single_precision(fold_rows_, 1);
+  if (residual_share_ > rough && stiffness_ < 10 * stiffest) return cost::single_precision(rows, 1);
   const double rounded = stiffness_ * rounded_share_;
-  return rounded < stiffest ? cost::single_precision(fold_rows_, rounded) : std::numeric_limits<double>::infinity();
+  return rounded < stiffest ? cost::single_precision(rows, rounded) : std::numeric_limits<double>::infinity();
 }
 
 bool NystromPreconditioner::float_loses_ridge() const {
@@ -93,7 +103,7 @@ std::size_t NystromPreconditioner::choose_rank(const KernelOperator& matrix, std
       nearly_diagonal_ = (1 - residual_share_) * rows < 1.2 * block_rank;
       rounded_share_ = std::sqrt(residual_share_);
     }
-    const double factorized = std::min(cost::factorization(fold_rows_), single_precision_cost());
+    const double factorized = std::min(cost::factorization(fold_rows_), single_precision_cost(fold_rows_));
     const double now = cost_at(blocks, residual_share_);
     bool promising = false;
     double share = residual_share_;
@@ -129,18 +139,18 @@ bool NystromPreconditioner::add_block(const KernelOperator& matrix, std::size_t 
   return explained.allFinite();
 }
 
-bool NystromPreconditioner::factorize(std::optional<std::size_t> held, Panels& capacitance) const {
+bool NystromPreconditioner::factorize(std::size_t fold, Panels& capacitance) const {
   capacitance.assign_zeros(Shape::lower, rank_, rank_);
   for (std::size_t k = 0; k < parts_.size(); ++k) {
-    if (k != held) numerics::add_scaled(capacitance.entries(), 1, parts_[k].gram.entries());
+    if (layout_.trains_on(fold, k)) numerics::add_scaled(capacitance.entries(), 1, parts_[k].gram.entries());
   }
   return factorize_ridge(capacitance, 1 / gamma_);
 }
 
-void NystromPreconditioner::apply(std::optional<std::size_t> held, const Panels& capacitance, Vector& r) const {
+void NystromPreconditioner::apply(std::size_t fold, const Panels& capacitance, Vector& r) const {
   const auto for_each_part = [&](const auto& work) {
     for (std::size_t k = 0, first = 0; k < parts_.size(); ++k) {
-      if (k == held) continue;
+      if (!layout_.trains_on(fold, k)) continue;
       work(parts_[k].rounded, span_of(r).subspan(first, parts_[k].transposed.columns()));
       first += parts_[k].transposed.columns();
     }

@@ -1,38 +1,49 @@
 #pragma once
 
-#include <optional>
 #include <vector>
 
 #include "solve/kernel_operator.hpp"
 
 namespace flockfit::solve {
 
+/// Consecutive parts of a table's rows, from which each fold takes its training rows.
+struct RowParts {
+  Indices sizes;
+  /// Whether fold k trains on parts 0 to k, as in a rolling validation or a single fit. Otherwise it trains on all but
+  /// k.
+  bool cumulative = true;
+
+  [[nodiscard]] bool trains_on(std::size_t fold, std::size_t part) const {
+    return cumulative ? part <= fold : part != fold;
+  }
+};
+
 /// A Nyström approximation K ~ F F', by a partial Cholesky factorization that draws its pivots in proportion to the
 /// residual diagonal (Chen, Epperly, Tropp and Webber 2022). A wide kernel needs a low rank, and F F' + I/gamma is
 /// then a cheap preconditioner. How fast the residual trace falls also tells which preconditioner suits other kernels.
 ///
-/// The rows are cut into consecutive parts. With several, each fold trains on all parts but one, and all folds share
-/// F. Their scalings differ a little, which only costs a few more steps.
+/// All folds share F. Their scalings differ a little, which only costs a few more steps.
 class NystromPreconditioner {
  public:
-  void build(const KernelOperator& matrix, double gamma, const Indices& part_sizes);
+  void build(const KernelOperator& matrix, double gamma, const RowParts& parts);
 
   /// 0 if no rank would be worth its cost.
   [[nodiscard]] std::size_t rank() const { return rank_; }
   /// Whether K is so close to diagonal that iteration needs no preconditioner.
   [[nodiscard]] bool is_nearly_diagonal() const { return nearly_diagonal_; }
-  /// What a fold would cost with a Cholesky factor in float as its preconditioner; infinite if that would fail.
-  [[nodiscard]] double single_precision_cost() const;
+  /// What a fold of this size would cost with a Cholesky factor in float as its preconditioner; infinite if that would
+  /// fail.
+  [[nodiscard]] double single_precision_cost(double rows) const;
   /// Whether rounding all of A to float would cost more steps than eliminating its first columns in double does.
   [[nodiscard]] bool float_loses_ridge() const;
   /// Whether A may be so ill-conditioned that iteration is less accurate than factorization.
   [[nodiscard]] bool is_too_stiff() const;
 
-  /// Factorizes Woodbury's capacitance matrix F'F + I/gamma, for all parts but `held`. False if that fails.
-  [[nodiscard]] bool factorize(std::optional<std::size_t> held, Panels& capacitance) const;
+  /// Factorizes Woodbury's capacitance matrix F'F + I/gamma, for the training rows of a fold. False if that fails.
+  [[nodiscard]] bool factorize(std::size_t fold, Panels& capacitance) const;
 
-  /// r = (F F' + I/gamma)^-1 r for those parts, by Woodbury's identity.
-  void apply(std::optional<std::size_t> held, const Panels& capacitance, Vector& r) const;
+  /// r = (F F' + I/gamma)^-1 r for those rows, by Woodbury's identity.
+  void apply(std::size_t fold, const Panels& capacitance, Vector& r) const;
 
  private:
   /// F' and F'F for the rows of one part. F is rounded to float, which halves the memory that a step reads. Woodbury's
@@ -47,6 +58,8 @@ class NystromPreconditioner {
   [[nodiscard]] bool add_block(const KernelOperator& matrix, std::size_t number);
 
   double gamma_ = 1;
+  RowParts layout_;
+  /// The mean over the folds.
   double fold_rows_ = 0;
   /// gamma times the mean of K(x, x).
   double stiffness_ = 0;

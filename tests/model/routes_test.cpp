@@ -28,7 +28,7 @@ TEST_CASE("narrow, middling and wide kernels each converge with a preconditioner
   const BoundKernel kernel(*exact.kernel, exact.values);
   const KernelOperator matrix{kernel, rows_of(exact.centres), rows_of(exact.centres)};
   NystromPreconditioner nystrom;
-  nystrom.build(matrix, gamma, {samples.size()});
+  nystrom.build(matrix, gamma, {.sizes = {samples.size()}});
   CHECK(nystrom.is_nearly_diagonal() == (sigma < 0.1));
   CHECK((nystrom.rank() > 0) == (sigma > 10));
   Panels system;
@@ -59,7 +59,8 @@ TEST_CASE("iterated scores equal factorized ones all over the box, with repeated
   dataset.train.x.topRows(20) = dataset.train.x.bottomRows(20);
   dataset.train.x(77, 3) = 60;
   const std::string kernel = GENERATE("rbf", "matern");
-  const ValidationMethod method = GENERATE(ValidationMethod::kfold, ValidationMethod::holdout);
+  const ValidationMethod method =
+      GENERATE(ValidationMethod::kfold, ValidationMethod::holdout, ValidationMethod::rolling);
   const Design design = design_for(dataset, kernel);
   const data::Validation validation = plan(dataset, method);
   REQUIRE(plan_scoring(design, dataset.train, validation, Metric::mse).iterates);
@@ -71,6 +72,16 @@ TEST_CASE("iterated scores equal factorized ones all over the box, with repeated
       CHECK(validator.score(candidate).value == Approx(factorized_score(validator, candidate)).epsilon(3e-7));
     }
   }
+}
+
+TEST_CASE("rolling folds are scored exactly, whether or not a trend changes their scalings") {
+  data::Dataset dataset = waves(900, 4);
+  dataset.train.x.col(0) += GENERATE(0.0, 20.0) * Vector::LinSpaced(dataset.train.x.rows(), 0, 1);
+  const Design design = design_for(dataset, "rbf");
+  const Validator validator(design, dataset.train, plan(dataset, ValidationMethod::rolling), Metric::mse);
+  const Candidate candidate = with_parameters(design, {GENERATE(10.0, 1e6), 20});
+  CHECK(validator.routes(candidate) == std::vector(5, Route::iterative));
+  CHECK(validator.score(candidate).value == Approx(factorized_score(validator, candidate)).epsilon(3e-7));
 }
 
 TEST_CASE("an iterated score has the same bits on any threads, after any other candidates") {

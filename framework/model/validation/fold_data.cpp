@@ -36,6 +36,15 @@ flockfit_rows FoldData::rows(const Setting& setting, Matrix& buffer) const {
   return solve::rows_of(buffer);
 }
 
+bool FoldData::is_scaled_like(const FoldData& other) const {
+  constexpr double tolerance = 0.1;
+  const auto spreads = [](const Matrix& x) -> Eigen::ArrayXd {
+    return (x.rowwise() - x.colwise().mean()).colwise().norm();
+  };
+  const Matrix own = rows_.topRows(train_y.rows());
+  return (spreads(own - other.rows_.topRows(own.rows())) <= tolerance * spreads(own)).all();
+}
+
 FoldData::Operators FoldData::operators(const solve::BoundKernel& kernel, const Setting& setting,
                                         Matrix& buffer) const {
   const flockfit_rows all = rows(setting, buffer);

@@ -28,6 +28,9 @@ class FoldData {
 
   [[nodiscard]] Operators operators(const solve::BoundKernel& kernel, const Setting& setting, Matrix& buffer) const;
 
+  /// Whether the training rows, which must be the first rows of `other` too, have nearly the same distances there.
+  [[nodiscard]] bool is_scaled_like(const FoldData& other) const;
+
   const Matrix train_y;
   const Matrix held_y;
   /// Of the training rows; empty if all weigh the same.

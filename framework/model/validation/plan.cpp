@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "model/memory.hpp"
+#include "numerics/panels.hpp"
 #include "solve/costs.hpp"
 
 namespace flockfit::model {
@@ -46,8 +47,8 @@ void divide_memory(ScoringPlan& plan, const Design& design, const data::Samples&
   // A factor, and for a gradient another triangle or, with all rows, a square.
   constexpr double triangles_for_a_fold = 2;
   constexpr double triangles_for_all_rows = 3;
-  // A factor in float, and two copies of a Nyström preconditioner of the highest rank.
-  constexpr double triangles_to_iterate = 2.5;
+  // A factor in float, and the copies of a Nyström preconditioner of the highest rank.
+  constexpr double triangles_to_iterate = 3;
   const double table = static_cast<double>(samples.x.size()) * sizeof(double);
   const double whole = triangle_bytes(samples.size());
   const auto splits = static_cast<double>(plan.folds.size() + 1);
@@ -66,7 +67,11 @@ void divide_memory(ScoringPlan& plan, const Design& design, const data::Samples&
 
   // Fetching a distance beats computing it if there are many columns, or if all distances stay in the cache.
   constexpr double cache_bytes = 16 << 20;
-  const double distances = (splits - (plan.folds.empty() ? 0 : 1)) * whole;
+  double distances = plan.folds.empty() || plan.shares_factor ? whole : 0;
+  for (const data::Fold& fold : plan.folds) {
+    const std::size_t held = numerics::round_up(fold.held.size(), numerics::panel_height);
+    distances += triangle_bytes(fold.train.size()) + static_cast<double>(held * fold.train.size() * sizeof(double));
+  }
   const bool pays = samples.x.cols() >= 16 || (samples.x.cols() >= 4 && distances <= cache_bytes);
   plan.keeps_distances = design.kernel->has_distances() && pays && distances + 2 * each <= spare;
   if (plan.keeps_distances) spare -= distances;
