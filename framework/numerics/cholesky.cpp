@@ -5,8 +5,10 @@
 #include <atomic>
 #include <cmath>
 #include <limits>
+#include <optional>
 #include <thread>
 
+#include "numerics/fixed_point.hpp"
 #include "numerics/rearrange.hpp"
 #include "numerics/tile.hpp"
 
@@ -131,9 +133,10 @@ void invert_panel(const Panels<double>& factor, PanelRows<double> rows) {
 }
 
 /// After `prepare(index)`, that panel's columns before `first_column` are finished, and the others hold the Schur
-/// complement.
+/// complement. With a `copy`, most products are taken in fixed point.
 template <class Real, class Prepare>
-bool factorize_from(std::size_t first_column, Panels<Real>& matrix, Loop loop, const Stop& stop, Prepare prepare) {
+bool factorize_from(std::size_t first_column, Panels<Real>& matrix, Loop loop, const Stop& stop, Prepare prepare,
+                    FixedPointCopy* copy = nullptr) {
   std::atomic<std::size_t> finished = 0;
   std::atomic<bool> failed = false;
   loop(matrix.panel_count(), [&](std::size_t index) {
@@ -144,12 +147,16 @@ bool factorize_from(std::size_t first_column, Panels<Real>& matrix, Loop loop, c
       // The loop starts panels in order, so the one awaited is already running.
       while (block < index && finished <= block && !failed) std::this_thread::yield();
       if (failed) return;
-      if (block < index) solve_block<Real>(matrix, block, {matrix.panel(index), matrix.height(index), first_column});
-    }
-    if (factorize_diagonal_block(matrix, index, first_column)) {
-      ++finished;
-    } else {
-      failed = true;
+      if (copy != nullptr) copy->subtract_earlier_blocks(index, block);
+      const std::size_t from = copy != nullptr ? std::max(first_column, block * panel_height) : first_column;
+      if (block < index) {
+        solve_block<Real>(matrix, block, {matrix.panel(index), matrix.height(index), from});
+        if (copy != nullptr) copy->round_block(index, block);
+      } else if (factorize_diagonal_block(matrix, index, from)) {
+        ++finished;
+      } else {
+        failed = true;
+      }
     }
   });
   return !failed;
@@ -191,12 +198,14 @@ bool factorize(Panels<double>& matrix, Loop loop, const Stop& stop) {
   return factorize_from(0, matrix, loop, stop, [](std::size_t) {});
 }
 
-bool factorize_in_float(const Panels<double>& matrix, bool begin_in_double, Panels<float>& factor, Loop loop) {
-  Panels<double> first(Shape::full, matrix.rows(), begin_in_double ? columns_in_double : 0);
-  if (begin_in_double && !factorize_first_columns(matrix, first)) return false;
-  factor.reshape(Shape::lower, matrix.rows(), matrix.rows());
-  return factorize_from(first.columns(), factor, loop, {},
-                        [&](std::size_t index) { round_panel(matrix, first, index, factor.panel(index)); });
+bool RoundedFactor::factorize(const Panels<double>& matrix, Rounding rounding, Loop loop) {
+  Panels<double> first(Shape::full, matrix.rows(), rounding.begins_in_double ? columns_in_double : 0);
+  if (rounding.begins_in_double && !factorize_first_columns(matrix, first)) return false;
+  factor_.reshape(Shape::lower, matrix.rows(), matrix.rows());
+  std::optional<FixedPointCopy> copy;
+  if (rounding.in_fixed_point && has_integer_products) copy.emplace(factor_, first.columns(), pairs_);
+  const auto prepare = [&](std::size_t index) { round_panel(matrix, first, index, factor_.panel(index)); };
+  return factorize_from(first.columns(), factor_, loop, {}, prepare, copy ? &*copy : nullptr);
 }
 
 void solve_rows(const Panels<double>& factor, Panels<double>& rows, Loop loop) {

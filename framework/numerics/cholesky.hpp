@@ -1,6 +1,7 @@
 // Symmetric positive definite systems.
 #pragma once
 
+#include <cstdint>
 #include <span>
 
 #include "numerics/loop.hpp"
@@ -11,14 +12,6 @@ namespace flockfit::numerics {
 /// Overwrites the lower triangle of A with L, where A = L L'. Returns false, leaving it undefined, if A is not
 /// positive definite to working precision or holds a value that is not finite, or if `stop` returned true.
 [[nodiscard]] FLOCKFIT_NUMERICS_API bool factorize(Panels<double>& matrix, Loop loop = in_turn, const Stop& stop = {});
-
-inline constexpr std::size_t columns_in_double = 16;
-
-/// An approximate factor of A, in half the time. With `begin_in_double`, the first `columns_in_double` columns are
-/// eliminated before A is rounded. They hold most of a smooth kernel's matrix, so the entries that are left to round
-/// are small. A must have more rows than that.
-[[nodiscard]] FLOCKFIT_NUMERICS_API bool factorize_in_float(const Panels<double>& matrix, bool begin_in_double,
-                                                            Panels<float>& factor, Loop loop = in_turn);
 
 /// x = L^-1 x.
 template <class Real>
@@ -37,6 +30,30 @@ void solve(const Panels<Real>& factor, std::span<double> x) {
   solve_lower(factor, x);
   solve_upper(factor, x);
 }
+
+inline constexpr std::size_t columns_in_double = 16;
+
+struct Rounding {
+  /// Whether the first `columns_in_double` columns are eliminated before A is rounded. They hold most of a smooth
+  /// kernel's matrix, so the entries that are left to round are small. A must have more rows than that.
+  bool begins_in_double = false;
+  /// Whether the rest of the factor is rounded to 16 bits, which saves a third of the time.
+  bool in_fixed_point = false;
+};
+
+/// An approximate factor of A in float, which takes at most half the time of the exact one.
+class RoundedFactor {
+ public:
+  /// Returns false as `numerics::factorize` does, or if rounding made A indefinite.
+  [[nodiscard]] FLOCKFIT_NUMERICS_API bool factorize(const Panels<double>& matrix, Rounding rounding,
+                                                     Loop loop = in_turn);
+
+  [[nodiscard]] const Panels<float>& factor() const { return factor_; }
+
+ private:
+  Panels<float> factor_;
+  Panels<std::uint32_t> pairs_;
+};
 
 /// Replaces each row x of a full matrix by L^-1 x.
 FLOCKFIT_NUMERICS_API void solve_rows(const Panels<double>& factor, Panels<double>& rows, Loop loop = in_turn);

@@ -71,6 +71,7 @@ void Panels<Real>::clear_padding() {
 
 template void Panels<float>::clear_above_diagonal(std::size_t);
 template void Panels<double>::clear_above_diagonal(std::size_t);
+template void Panels<std::uint32_t>::clear_padding();
 template void Panels<float>::clear_padding();
 template void Panels<double>::clear_padding();
 

@@ -16,20 +16,32 @@ inline constexpr std::size_t product_depth = 240;
 
 enum class Sign { plus, minus };
 
+/// Calls work(column, vector) for a whole tile, unrolled so that the tile can stay in registers.
+template <std::size_t Vectors, class Work>
+FLOCKFIT_INLINE inline void for_each_in_tile(const Work& work) {
+#pragma GCC unroll 8
+  for (std::size_t j = 0; j < strip_width; ++j) {
+#pragma GCC unroll 3
+    for (std::size_t v = 0; v < Vectors; ++v) work(j, v);
+  }
+}
+
 template <class Real, std::size_t Vectors>
 class Tile {
  public:
   FLOCKFIT_INLINE explicit Tile(const Real* entries) {
-    for_each([&](std::size_t j, std::size_t v) FLOCKFIT_INLINE { sums_[j][v] = load(entries + offset(j, v)); });
+    for_each_in_tile<Vectors>([&](std::size_t j, std::size_t v)
+                                  FLOCKFIT_INLINE { sums_[j][v] = load(entries + offset(j, v)); });
   }
 
   FLOCKFIT_INLINE void save(Real* entries) {
-    for_each([&](std::size_t j, std::size_t v) FLOCKFIT_INLINE { store(entries + offset(j, v), sums_[j][v]); });
+    for_each_in_tile<Vectors>([&](std::size_t j, std::size_t v)
+                                  FLOCKFIT_INLINE { store(entries + offset(j, v), sums_[j][v]); });
   }
 
   FLOCKFIT_INLINE void save_rounded(float* entries) {
     using Half __attribute__((vector_size(vector_bytes / 2))) = float;
-    for_each([&](std::size_t j, std::size_t v) FLOCKFIT_INLINE {
+    for_each_in_tile<Vectors>([&](std::size_t j, std::size_t v) FLOCKFIT_INLINE {
       const Half rounded = __builtin_convertvector(sums_[j][v], Half);
       std::memcpy(entries + offset(j, v), &rounded, sizeof rounded);
     });
@@ -40,7 +52,7 @@ class Tile {
   FLOCKFIT_INLINE void accumulate(const Real* a, const Real* b, std::size_t depth) {
     for (; depth > 0; --depth, a += panel_height, b += panel_height) {
       __builtin_prefetch(b + 16 * panel_height);
-      for_each([&](std::size_t j, std::size_t v) FLOCKFIT_INLINE {
+      for_each_in_tile<Vectors>([&](std::size_t j, std::size_t v) FLOCKFIT_INLINE {
         const Vector<Real> product = load(a + offset(0, v)) * b[j];
         sums_[j][v] = sign == Sign::plus ? sums_[j][v] + product : sums_[j][v] - product;
       });
@@ -50,14 +62,14 @@ class Tile {
   /// Subtracts A B over `depth` rows of B, which lie in one panel. `b` points at the strip's columns in the first.
   FLOCKFIT_INLINE void subtract_untransposed(const Real* a, const Real* b, std::size_t depth) {
     for (; depth > 0; --depth, a += panel_height, ++b) {
-      for_each([&](std::size_t j, std::size_t v)
-                   FLOCKFIT_INLINE { sums_[j][v] -= load(a + offset(0, v)) * b[j * panel_height]; });
+      for_each_in_tile<Vectors>([&](std::size_t j, std::size_t v)
+                                    FLOCKFIT_INLINE { sums_[j][v] -= load(a + offset(0, v)) * b[j * panel_height]; });
     }
   }
 
   FLOCKFIT_INLINE void add_squared_differences(const Real* a, const Real* b, std::size_t depth) {
     for (; depth > 0; --depth, a += panel_height, b += panel_height) {
-      for_each([&](std::size_t j, std::size_t v) FLOCKFIT_INLINE {
+      for_each_in_tile<Vectors>([&](std::size_t j, std::size_t v) FLOCKFIT_INLINE {
         const Vector<Real> difference = load(a + offset(0, v)) - b[j];
         sums_[j][v] += difference * difference;
       });
@@ -70,7 +82,7 @@ class Tile {
     for (std::size_t k = 0; k < strip_width; ++k) {
       const Real* const column = triangle + k * panel_height;
       const Real reciprocal = 1 / column[k];
-      for_each([&](std::size_t j, std::size_t v) FLOCKFIT_INLINE {
+      for_each_in_tile<Vectors>([&](std::size_t j, std::size_t v) FLOCKFIT_INLINE {
         if (j == k) sums_[j][v] *= reciprocal;
         if (j > k) sums_[j][v] -= sums_[k][v] * column[j];
       });
@@ -97,15 +109,6 @@ class Tile {
  private:
   static constexpr std::size_t offset(std::size_t j, std::size_t v) {
     return j * panel_height + v * lanes<Real>;
-  }
-
-  template <class Work>
-  FLOCKFIT_INLINE static void for_each(const Work& work) {
-#pragma GCC unroll 8
-    for (std::size_t j = 0; j < strip_width; ++j) {
-#pragma GCC unroll 3
-      for (std::size_t v = 0; v < Vectors; ++v) work(j, v);
-    }
   }
 
   Vector<Real> sums_[strip_width][Vectors];

@@ -2,6 +2,7 @@
 // same on every machine, so that the route to a score never depends on timing. A poor estimate costs only speed.
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 #include <cstddef>
 
@@ -26,6 +27,15 @@ inline double step(double rows, double preconditioner_entries = 0) {
 inline double single_precision(double rows, double stiffness) {
   const double steps = 2 + std::sqrt(stiffness) / 25;
   return factorization(rows) / 2 + steps * step(rows, rows * rows / 2);
+}
+
+/// What taking that factor's products in fixed point saves, less the further steps that it needs. `stiffness` is gamma
+/// times the size of the entries that the first block of columns leaves.
+inline double fixed_point_gain(double rows, double stiffness) {
+  constexpr double stiffest = 200;
+  const double steps = 1 + std::sqrt(stiffness) / 4;
+  const double gain = factorization(rows) * (0.22 - 40 / rows) - steps * step(rows, rows * rows / 2);
+  return stiffness < stiffest ? std::max(gain, 0.0) : 0;
 }
 
 /// Conjugate gradients with the Nyström preconditioner F F'. `remainder` is gamma times the trace of K - F F'.

@@ -34,9 +34,9 @@ bool IterativeSolver::fit(const KernelOperator& matrix, double gamma, const Matr
     return true;
   }
   if (!single_pays) return false;
-  return numerics::factorize_in_float(system_, nystrom.float_loses_ridge(), rounded_, loop_for(y.rows())) &&
+  return rounded_.factorize(system_, nystrom.rounding(rows), loop_for(y.rows())) &&
          attempt(
-             direct / 2, [&](Vector& r) { numerics::solve(rounded_, span_of(r)); }, true);
+             direct / 2, [&](Vector& r) { numerics::solve(rounded_.factor(), span_of(r)); }, true);
 }
 
 // Projected conjugate gradients (Gould, Hribar and Nocedal 2001): every step keeps the sum of alpha at zero, and the

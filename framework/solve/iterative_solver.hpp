@@ -34,7 +34,7 @@ class IterativeSolver final : public Solver {
   std::size_t fold_ = 0;
   NystromPreconditioner own_;
   Panels capacitance_;
-  numerics::Panels<float> rounded_;
+  numerics::RoundedFactor rounded_;
 };
 
 }  // namespace flockfit::solve

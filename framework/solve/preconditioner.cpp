@@ -49,7 +49,7 @@ void NystromPreconditioner::build(const KernelOperator& matrix, double gamma, co
   residual_diagonal_ = matrix.kernel.diagonal(matrix.rows);
   stiffness_ = gamma * residual_diagonal_.mean();
   residual_share_ = 1;
-  rounded_share_ = 1;
+  first_share_ = 1;
   nearly_diagonal_ = false;
   rank_ = is_too_stiff() ? 0 : choose_rank(matrix, folds);
   if (rank_ == 0) return;
@@ -71,15 +71,19 @@ double NystromPreconditioner::single_precision_cost(double rows) const {
   // A rough kernel's own eigenvalues keep the system well conditioned, however large gamma is.
   constexpr double rough = 0.1;
   constexpr double stiffest = 2e5;
-  if (residual_share_ > rough && stiffness_ < 10 * stiffest) return cost::single_precision(rows, 1);
-  const double rounded = stiffness_ * rounded_share_;
-  return rounded < stiffest ? cost::single_precision(rows, rounded) : std::numeric_limits<double>::infinity();
+  const bool is_rough = residual_share_ > rough && stiffness_ < 10 * stiffest;
+  const double rounded = is_rough ? 1 : stiffness_ * std::sqrt(first_share_);
+  if (!(rounded < stiffest)) return std::numeric_limits<double>::infinity();
+  return cost::single_precision(rows, rounded) - cost::fixed_point_gain(rows, stiffness_ * first_share_);
 }
 
-bool NystromPreconditioner::float_loses_ridge() const {
-  // A step leaves about 7e-7 times the stiffness of its residual, so up to here two steps do.
+numerics::Rounding NystromPreconditioner::rounding(double rows) const {
+  // A step in float leaves about 7e-7 times the stiffness of its residual, so up to here two steps do.
   constexpr double mild = 700;
-  return stiffness_ > mild && rounded_share_ < 0.9;
+  constexpr double hardly_less = 0.8;
+  const bool double_helps = stiffness_ > mild && first_share_ < hardly_less;
+  return {.begins_in_double = double_helps,
+          .in_fixed_point = cost::fixed_point_gain(rows, stiffness_ * first_share_) > 0};
 }
 
 bool NystromPreconditioner::is_too_stiff() const {
@@ -101,7 +105,7 @@ std::size_t NystromPreconditioner::choose_rank(const KernelOperator& matrix, std
     const double share_before = std::exchange(residual_share_, residual_diagonal_.sum() / trace);
     if (blocks == 1) {
       nearly_diagonal_ = (1 - residual_share_) * rows < 1.2 * block_rank;
-      rounded_share_ = std::sqrt(residual_share_);
+      first_share_ = residual_share_;
     }
     const double factorized = std::min(cost::factorization(fold_rows_), single_precision_cost(fold_rows_));
     const double now = cost_at(blocks, residual_share_);

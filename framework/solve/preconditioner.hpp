@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "numerics/cholesky.hpp"
 #include "solve/kernel_operator.hpp"
 
 namespace flockfit::solve {
@@ -34,8 +35,8 @@ class NystromPreconditioner {
   /// What a fold of this size would cost with a Cholesky factor in float as its preconditioner; infinite if that would
   /// fail.
   [[nodiscard]] double single_precision_cost(double rows) const;
-  /// Whether rounding all of A to float would cost more steps than eliminating its first columns in double does.
-  [[nodiscard]] bool float_loses_ridge() const;
+  /// The quickest way to that factor.
+  [[nodiscard]] numerics::Rounding rounding(double rows) const;
   /// Whether A may be so ill-conditioned that iteration is less accurate than factorization.
   [[nodiscard]] bool is_too_stiff() const;
 
@@ -66,8 +67,9 @@ class NystromPreconditioner {
   /// The diagonal of K - F F', and its sum as a share of the trace of K.
   Vector residual_diagonal_;
   double residual_share_ = 1;
-  /// An estimate of that share after the few columns that a factorization in float eliminates in double.
-  double rounded_share_ = 1;
+  /// That share after the first block. Its root estimates the share after the few columns that are eliminated in
+  /// double.
+  double first_share_ = 1;
   bool nearly_diagonal_ = false;
   std::size_t rank_ = 0;
   /// F, in blocks of columns.

@@ -42,9 +42,11 @@ void compare(std::size_t size) {
   Panels<double> factor(Shape::lower, size, size);
   const double ours = best_rate(
       size, [&] { std::ranges::copy(matrix.entries(), factor.entries().begin()); }, [&] { return factorize(factor); });
-  Panels<float> rounded;
-  const double in_float = best_rate(
-      size, [] {}, [&] { return factorize_in_float(matrix, true, rounded); });
+  flockfit::numerics::RoundedFactor rounded;
+  const auto rounded_rate = [&](bool in_fixed_point) {
+    return best_rate(
+        size, [] {}, [&] { return rounded.factorize(matrix, {.in_fixed_point = in_fixed_point}); });
+  };
   std::vector<double> work;
   const double theirs = best_rate(
       size, [&] { work = square; },
@@ -53,12 +55,14 @@ void compare(std::size_t size) {
         dpotrf_("L", &rows, work.data(), &rows, &failure);
         return failure == 0;
       });
-  std::printf("| %zu | %.0f | %.0f | %.2f | %.0f |\n", size, ours, theirs, ours / theirs, in_float);
+  std::printf("| %zu | %.0f | %.0f | %.2f | %.0f | %.0f |\n", size, ours, theirs, ours / theirs, rounded_rate(false),
+              rounded_rate(true));
 }
 
 }  // namespace
 
 int main() {
-  std::puts("| Rows | flockfit, GFLOP/s | dpotrf | Times as fast | flockfit in float |\n|---|---|---|---|---|");
+  std::puts(
+      "| Rows | flockfit, GFLOP/s | dpotrf | Times as fast | In float | In fixed point |\n|---|---|---|---|---|---|");
   for (const std::size_t size : {50, 200, 800, 3200}) compare(size);
 }

@@ -138,14 +138,16 @@ TEST_CASE("a matrix that is indefinite or not finite has no factor") {
   auto matrix = random_panels(Shape::lower, 150, 150);
   matrix(70, GENERATE(3, 70)) = GENERATE(-1e3, std::nan(""), std::numeric_limits<double>::infinity());
   const Executor executor(3);
+  CHECK_FALSE(RoundedFactor().factorize(matrix, {.in_fixed_point = GENERATE(false, true)}, parallel_for));
   CHECK_FALSE(factorize(matrix, parallel_for));
 }
 
 TEST_CASE("a factor in float solves a matrix whose diagonal is lost beside a constant in float") {
   const std::size_t size = GENERATE(17, 48, 61, 301);
   auto matrix = random_panels(Shape::lower, size, size);
-  Panels<float> factor;
-  REQUIRE(factorize_in_float(matrix, GENERATE(false, true), factor));
+  RoundedFactor rounded;
+  const Panels<float>& factor = rounded.factor();
+  REQUIRE(rounded.factorize(matrix, {.begins_in_double = GENERATE(false, true)}));
   const Values y = random_values(size);
   Values x = y;
   solve(factor, x);
@@ -156,8 +158,34 @@ TEST_CASE("a factor in float solves a matrix whose diagonal is lost beside a con
   for (std::size_t i = 0; i < size; ++i) {
     for (std::size_t j = 0; j <= i; ++j) matrix(i, j) += constant;
   }
-  REQUIRE(factorize_in_float(matrix, true, factor));
+  REQUIRE(rounded.factorize(matrix, {.begins_in_double = true}));
   CHECK(std::abs(factor(size - 1, size - 1) / last_pivot - 1) < 0.1);
+}
+
+TEST_CASE("a factor in fixed point solves to four digits, whatever the scales of its rows and the number of threads") {
+  const std::size_t size = GENERATE(17, 48, 49, 97, 150, 601);
+  const Rounding rounding{.begins_in_double = GENERATE(false, true), .in_fixed_point = true};
+  CAPTURE(instruction_level(), size);
+  const auto matrix = random_panels(Shape::lower, size, size);
+  auto scaled = random_panels(Shape::lower, size, size);
+  const auto scale = [](std::size_t row) { return std::pow(100.0, row % 5); };
+  for (std::size_t i = 0; i < size; ++i) {
+    for (std::size_t j = 0; j <= i; ++j) scaled(i, j) *= scale(i) * scale(j);
+  }
+  const Values y = random_values(size);
+  RoundedFactor rounded;
+  const auto solution = [&](Loop loop) {
+    REQUIRE(rounded.factorize(scaled, rounding, loop));
+    Values x = y;
+    for (std::size_t i = 0; i < size; ++i) x[i] *= scale(i);
+    solve(rounded.factor(), x);
+    for (std::size_t i = 0; i < size; ++i) x[i] *= scale(i);
+    return x;
+  };
+  const Values x = solution(in_turn);
+  CHECK(nearly_equal<float>(plain_product(matrix, x), y));
+  const Executor executor(3);
+  CHECK(solution(parallel_for) == x);
 }
 
 TEST_CASE("columns are packed and unpacked, with zeros in the padding") {

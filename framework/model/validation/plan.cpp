@@ -47,8 +47,8 @@ void divide_memory(ScoringPlan& plan, const Design& design, const data::Samples&
   // A factor, and for a gradient another triangle or, with all rows, a square.
   constexpr double triangles_for_a_fold = 2;
   constexpr double triangles_for_all_rows = 3;
-  // A factor in float, and the copies of a Nyström preconditioner of the highest rank.
-  constexpr double triangles_to_iterate = 3;
+  // A factor in float and in fixed point, and the copies of a Nyström preconditioner of the highest rank.
+  constexpr double triangles_to_iterate = 3.5;
   const double table = static_cast<double>(samples.x.size()) * sizeof(double);
   const double whole = triangle_bytes(samples.size());
   const auto splits = static_cast<double>(plan.folds.size() + 1);

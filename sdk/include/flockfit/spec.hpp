@@ -152,7 +152,7 @@ struct ModelOptions {
   std::optional<Transform> transform;
   /// Empty, or the lowest and highest value that a prediction or an interval may take.
   std::vector<double> bounds;
-  /// Whether an interval's width follows its row. Unset: true for `fit`.
+  /// Whether an interval's width follows its row, or a series' recent errors. Unset: true for `fit` and for a series.
   std::optional<bool> adaptive_intervals;
   /// The predicted class is that whose probability times its weight is highest. A class that is not listed weighs 1.
   std::map<std::string, double> class_weights;
