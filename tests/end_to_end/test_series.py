@@ -232,6 +232,14 @@ def test_a_soft_sensor_needs_no_value_of_its_target(flockfit, measured_every):
     assert backtest.json()["test"]["rmse"] < 1e-3 and len(forecasts_of(backtest)) == 60 // measured_every
 
 
+def test_a_column_of_marks_does_not_make_a_soft_sensor_s_future_rows_look_measured(flockfit):
+    rows = [{**row, "alarm": "" if place % 7 else "yes"} for place, row in enumerate(column_rows(300))]
+    run = soft_sensor(flockfit, rows[:250])
+    history = [*rows[:-1], {**rows[-1], "feed": "", "alarm": "", "purity": ""}]
+    [ahead] = printed(flockfit("forecast", run.model, flockfit.table(history)))
+    assert float(ahead["predicted"]) == pytest.approx(rows[-1]["purity"], abs=1e-3)
+
+
 def test_input_lags_count_from_the_origin_even_if_the_target_arrives_late(flockfit):
     run = soft_sensor(flockfit, column_rows(200), lags=[10], input_lags=[3], form="level")
     assert run.json()["best"]["features"] == ["purity lag 10", "feed lag 3", "heat", "heat lag 3"]
@@ -426,6 +434,15 @@ def test_forecast_predict_and_update_follow_the_errors_since_training(flockfit):
     assert width_after(run.model, mistyped) < 3 * at_start
     flockfit("update", run.model, flockfit.table(rows), "--out", run.model)
     assert width_after(run.model, rows[-20:]) > 1.7 * at_start
+
+
+def test_intervals_beyond_the_horizon_follow_the_recent_errors_too(flockfit):
+    steps = noise_that_changes(2.5)
+    walk = [{**row, "y": y} for row, y in zip(steps, itertools.accumulate(row["y"] for row in steps))]
+    run = flockfit.run(flockfit.pipeline(walk, series={"form": "change"}, search={"effort": "quick"}))
+    before, after = (widths(flockfit("forecast", run.model, flockfit.table(history), "--interval", 0.9, "--steps", 30))
+                     for history in (walk[:480], walk))
+    assert before[-1] > 3 * before[0] and after[-1] > 1.25 * before[-1]
 
 
 def test_an_interval_uses_no_error_that_arrives_late(flockfit):

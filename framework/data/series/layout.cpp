@@ -61,7 +61,7 @@ TimeIndex SeriesLayout::last_origin(const History& history) const {
   };
   consider(history.target);
   for (std::size_t k = 0; is_soft_sensor && k < covariates.size(); ++k) {
-    if (!covariates[k].known) consider(history.covariates[k]);
+    if (!covariates[k].known && covariates[k].can_be_missing()) consider(history.covariates[k]);
   }
   if (!last)
     throw InputError("No value in the history shows where its past ends. `predict` gives a value for each row.");

@@ -80,6 +80,9 @@ struct Covariate {
   Feature column;
   /// Whether its future values are known. Otherwise it is read only up to the forecast's origin.
   bool known = false;
+
+  /// A column of marks has a value in every row, so it cannot show whether a row was measured.
+  [[nodiscard]] bool can_be_missing() const { return !column.empty_is_zero; }
 };
 
 enum class Source {

@@ -24,9 +24,11 @@ bool is_usable_within(const SeriesLayout& layout, const History& history, TimeIn
   };
   const TimeIndex first = origin + 1 - static_cast<TimeIndex>(history_needed);
   if (layout.is_soft_sensor) {
-    const auto has_inputs = [&](const Observations& column) { return has_half(column, layout.input_lags); };
-    return first >= history.start() &&
-           (history.covariates.empty() || std::ranges::any_of(history.covariates, has_inputs));
+    if (first < history.start()) return false;
+    for (std::size_t k = 0; k < layout.covariates.size(); ++k) {
+      if (layout.covariates[k].can_be_missing() && has_half(history.covariates[k], layout.input_lags)) return true;
+    }
+    return std::ranges::none_of(layout.covariates, &Covariate::can_be_missing);
   }
   const Observations& target = history.target;
   return first >= target.indices.front() && target.has(base_of(layout, origin)) && has_half(target, layout.lags);

@@ -112,7 +112,7 @@ Bounded Forecaster::with_intervals(double level) const {
   Vector widths = typical_half_widths(level);
   const Eigen::Index direct = inputs_.rows();
   widths.head(direct).array() *= model_->error_scales(inputs_, predicted_.head(direct)).array();
-  widths.head(direct) *= ErrorTrack::through(*model_, *history_, origin_).factors({start_.grid.time_of(origin_)})[0];
+  widths *= ErrorTrack::through(*model_, *history_, origin_).factors({start_.grid.time_of(origin_)})[0];
   const double usual = widths.head(direct).mean();
   for (double& width : widths.tail(widths.size() - direct)) width = std::max(width, usual);
   return model_->with_half_widths(predicted_, widths);
