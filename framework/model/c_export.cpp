@@ -71,7 +71,7 @@ constexpr std::string_view columns_source = R"(
    level, or if it has many, one for each value of each digit of a code. */
 static const struct {0}_source {{
   long feature;
-  int value, levels, digit;
+  int value, levels, digit, empty_is_zero;
 }} {0}_sources[] = {{
 {1}}};
 
@@ -79,7 +79,7 @@ static void {0}_read(const double *features, double *columns) {{
   long i;
   for (i = 0; i < {2}; ++i) {{
     const struct {0}_source *source = &{0}_sources[i];
-    const double value = features[source->feature];
+    const double value = source->empty_is_zero && isnan(features[source->feature]) ? 0 : features[source->feature];
     if (source->levels == 0) {{
       columns[i] = source->value < 0 ? (isnan(value) ? 1 : 0) : value;
     }} else if (value >= 0 && value < source->levels && value == floor(value)) {{
@@ -178,10 +178,7 @@ std::string opening_comment(const data::Schema& schema, const std::string& prefi
                              : fmt::format("int {}_predict(const double *features, double *probabilities);", prefix));
   for (std::size_t index = 0; index < schema.features.size(); ++index) {
     const data::Feature& feature = schema.features[index];
-    const char* remark = !feature.levels.empty() ? ", a category:"
-                         : feature.is_time       ? ", in seconds since 1970"
-                         : feature.empty_is_zero ? ", 0 for an empty cell"
-                                                 : "";
+    const char* remark = !feature.levels.empty() ? ", a category:" : feature.is_time ? ", in seconds since 1970" : "";
     text += fmt::format(" *   features[{}]  {}{}\n", index, for_comment(feature.name), remark);
     for (std::size_t level = 0; level < feature.levels.size(); ++level) {
       text += fmt::format(" *       {} for {}\n", level, for_comment(feature.levels[level]));
@@ -207,8 +204,8 @@ std::string columns_function(const data::Schema& schema, const std::string& pref
     const int base = data::code_base;
     for (int column = 0; column < static_cast<int>(feature.columns()); ++column) {
       const int value = feature.levels.empty() ? -column : feature.is_coded() ? column % base : column;
-      lines += fmt::format("  {{{}, {}, {}, {}}},\n", index, value, feature.levels.size(),
-                           feature.is_coded() ? column / base : -1);
+      lines += fmt::format("  {{{}, {}, {}, {}, {:d}}},\n", index, value, feature.levels.size(),
+                           feature.is_coded() ? column / base : -1, feature.empty_is_zero);
     }
   }
   return fmt::format(columns_source, prefix, lines, data::column_features(schema.features).size(), data::code_base);

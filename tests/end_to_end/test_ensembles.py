@@ -71,6 +71,14 @@ def test_a_skewed_table_with_gaps_and_many_towns_is_learned_saved_and_exported(f
     assert exported(flockfit, run.model, cells, PRINT_NUMBER) == pytest.approx(got, 1e-7)
 
 
+@pytest.mark.parametrize("mark", ["yes", 1])
+def test_the_exported_c_counts_a_missing_mark_as_not_marked(flockfit, mark):
+    rows = [{"x": place % 11, "treated": "" if place % 3 else mark, "y": place % 11 + 5 * (place % 3 == 0)}
+            for place in range(33)]
+    model = fit(flockfit, rows, "search.kernel=linear").model
+    assert exported(flockfit, model, [[4, 1], [4, ""]], PRINT_NUMBER) == pytest.approx([9, 4], abs=0.1)
+
+
 @pytest.mark.parametrize("scale", ["snv", "derivative", "second-derivative"])
 def test_maps_of_spectra_are_saved_and_exported(flockfit, scale):
     rows = drawn(60, spectrum)
