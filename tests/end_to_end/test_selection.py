@@ -189,6 +189,16 @@ def test_where_every_feature_adds_a_little_all_are_kept_if_that_is_allowed(flock
     assert chosen["features"] == run.json()["best"]["features"] and len(chosen["features"]) in sizes
 
 
+@pytest.mark.parametrize("seed, is_close", [(6, True), (13, False)])
+def test_a_subset_that_scores_better_than_all_features_is_starred_if_its_estimate_is_close(flockfit, seed, is_close):
+    rows = [{**row, "x6": row["x6"] + sum(row[f"x{j}"] / (1 + j) for j in range(6))} for row in noise(100, 6, seed)]
+    result = select(flockfit, rows).json()
+    every, subset = result["selection"]["all_features"], result["front"][4]
+    assert subset["score"] < every["score"] and subset["estimate"] > every["estimate"]
+    assert (subset["estimate"] < every["estimate"] + every["estimate_error"]) == is_close
+    assert len(result["best"]["features"]) == (5 if is_close else 6)
+
+
 def test_all_features_are_starred_by_their_estimate_although_subsets_have_luckier_scores(flockfit):
     rows = [{**row, "y": sum(row.values())} for row in noise(70, 60, seed=6)]
     rows = [{name: value for name, value in row.items() if name != "x60"} for row in rows]

@@ -162,16 +162,18 @@ class FinalRound {
           std::ranges::find_if(finalists_, [&](const Finalist& one) { return one.merit <= all_->merit; });
       if (as_good != finalists_.end()) winner = &*as_good;
     }
-    const bool all_features_win = winner == &*all_;
-    if (all_features_win && search_refutes_all_features())
-      winner = &*std::ranges::min_element(finalists_, {}, &Finalist::merit);
+    if (winner == &*all_ && search_favours_a_subset()) {
+      for (const Finalist& one : finalists_) {
+        const bool is_close = helps(one) && one.merit <= all_->merit + all_->estimate_error;
+        if (is_close && (winner == &*all_ || one.merit < winner->merit)) winner = &one;
+      }
+    }
     if (winner != nullptr && winner != &*all_) chosen_ = winner - finalists_.data();
     payoff.subset = point_of(finalists_[chosen_]);
 
     if (winner == nullptr) {
       payoff.kind = Payoff::Kind::nothing_helps;
-    } else if ((all_features_win || keeps_all(winner->subset.candidate)) &&
-               winner->subset.candidate.weights.size() > 1) {
+    } else if (keeps_all(winner->subset.candidate) && winner->subset.candidate.weights.size() > 1) {
       payoff.kind = Payoff::Kind::all_are_better;
     }
     // All features join the front only if the encoding allows so many. Smaller subsets may dominate them by the
@@ -188,10 +190,10 @@ class FinalRound {
   }
 
   /// Whether a subset has a better score than all features, on so many rows that selection can hardly have biased it.
-  [[nodiscard]] bool search_refutes_all_features() const {
+  [[nodiscard]] bool search_favours_a_subset() const {
     return samples_.size() >= policy::rows_to_trust_a_feature * trial_->design.features.size() &&
            std::ranges::any_of(finalists_, [&](const Finalist& one) {
-             return !keeps_all(one.subset.candidate) && one.subset.score <= all_->subset.score;
+             return !keeps_all(one.subset.candidate) && one.subset.score < all_->subset.score;
            });
   }
 
@@ -203,13 +205,10 @@ class FinalRound {
           "ignores them, and predicts {0}.",
           samples_.has_classes() ? "the classes' shares" : "the mean");
     }
-    return fmt::format(
-        "Selection does not pay here: on unseen rows, all {} features do better than a subset. {}",
-        trial_->design.features.size(),
-        keeps_all(chosen.subset.candidate) ? "The chosen model keeps them all."
-        : search_refutes_all_features()
-            ? "The search's own errors say the opposite, so the chosen model is the most accurate subset."
-            : "The encoding does not allow so many.");
+    return fmt::format("Selection does not pay here: on unseen rows, all {} features do better than a subset. {}",
+                       trial_->design.features.size(),
+                       keeps_all(chosen.subset.candidate) ? "The chosen model keeps them all."
+                                                          : "The encoding does not allow so many.");
   }
 
   /// Leaves the point's model empty.
