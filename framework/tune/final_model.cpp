@@ -133,7 +133,10 @@ FinalModel finish_model(const FitPlan& plan, std::vector<Part> parts, model::Hel
   final.model = model::assemble(dataset, trial->design, candidate, std::move(terms));
   dataset.train.has_classes() ? calibrate_classes(final) : calibrate_numbers(plan, final);
   final.fitted = final.model.finish(std::move(sum), dataset.train.offset);
-  if (plan.spec.model.refit && dataset.test.size() > 0) final.refitted = refit(plan, parts, final);
+  if (plan.spec.model.refit && dataset.test.size() > 0) {
+    final.refitted = refit(plan, parts, final);
+    append(final.warnings, model::warn_of_bounds(*final.refitted, dataset.test.actual()));
+  }
   return final;
 }
 
