@@ -40,10 +40,15 @@ void transpose(const Panels<double>& from, std::size_t from_row, Panels<double>&
 
 void round_to_float(Panels<double>& matrix, Panels<float>& rounded) {
   rounded.reshape(matrix.shape(), matrix.rows(), matrix.columns());
-  const std::span<double> entries = matrix.entries();
-  float* const copies = rounded.entries().data();
+  for (std::size_t index = 0; index < matrix.panel_count(); ++index) {
+    const std::size_t height = round_up(matrix.height(index), widest_run);
+    for (std::size_t column = matrix.first_column(index); column < matrix.end_column(index); ++column) {
+      double* const entries = matrix.panel(index) + column * panel_height;
+      float* const copies = rounded.panel(index) + column * panel_height;
 #pragma omp simd
-  for (std::size_t i = 0; i < entries.size(); ++i) entries[i] = copies[i] = static_cast<float>(entries[i]);
+      for (std::size_t i = 0; i < height; ++i) entries[i] = copies[i] = static_cast<float>(entries[i]);
+    }
+  }
 }
 
 void copy_triangle(const Panels<double>& from, std::size_t first, std::size_t size, Panels<double>& to) {

@@ -74,7 +74,8 @@ bool IterativeSolver::iterate(double gamma, const Matrix& y, const Preconditione
       precondition(work);
       work = size * (work - work.sum() * ones);
       // A factor's residual is its own error times the last move, and the next move is at most gamma times that
-      // residual. If that puts the next residual far below the tolerance, it need not be computed.
+      // residual. That gives an estimate of the next residual, which need not be computed if it is far below the
+      // tolerance.
       if (is_factor && margin * size * (gamma * size) < negligible * moved) {
         numerics::add_scaled(alpha, 1, span_of(work));
         break;

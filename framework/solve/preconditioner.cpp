@@ -78,7 +78,7 @@ double NystromPreconditioner::single_precision_cost(double rows) const {
 }
 
 numerics::Rounding NystromPreconditioner::rounding(double rows) const {
-  // A step in float leaves about 7e-7 times the stiffness of its residual, so up to here two steps do.
+  // A step in float multiplies the residual by about 7e-7 times the stiffness, so up to here two steps do.
   constexpr double mild = 700;
   constexpr double hardly_less = 0.8;
   const bool double_helps = stiffness_ > mild && first_share_ < hardly_less;

@@ -2,7 +2,7 @@
 // `const Options&` or from nothing, with these const members:
 //
 //   simd::Pack value(simd::Pack q)             K, where q = |x - z|^2 / sigma^2
-//                                              with a second parameter `double scale = 1`, K at q * scale
+//                                              optionally with `double scale = 1` after q: K at q * scale
 //   simd::Pack slope(simd::Pack q)             optional: dK/dq, finite at 0; it brings gradients
 //   std::string formula(const std::string& q)  optional: K in words, given those for q
 //   std::string equivalents(double sigma)      optional: further lines for the formula
