@@ -13,6 +13,11 @@ namespace flockfit::numerics {
 /// positive definite to working precision or holds a value that is not finite, or if `stop` returned true.
 [[nodiscard]] FLOCKFIT_NUMERICS_API bool factorize(Panels<double>& matrix, Loop loop = in_turn, const Stop& stop = {});
 
+/// The last `size` rows and columns of L, as a factor of their own. A plain copy would not do, since a factor's padding
+/// has ones on its diagonal.
+FLOCKFIT_NUMERICS_API void copy_trailing_factor(const Panels<double>& factor, std::size_t size,
+                                                Panels<double>& trailing);
+
 /// x = L^-1 x.
 template <class Real>
 FLOCKFIT_NUMERICS_API void solve_lower(const Panels<Real>& factor, std::span<double> x);

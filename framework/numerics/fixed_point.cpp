@@ -2,6 +2,7 @@
 
 #include <bit>
 #include <cmath>
+#include <limits>
 
 #ifdef __SSE2__
 #include <immintrin.h>
@@ -11,6 +12,8 @@
 
 namespace flockfit::numerics {
 namespace {
+
+constexpr float largest = std::numeric_limits<std::int16_t>::max();
 
 /// Each lane holds two signed 16-bit numbers, or a signed sum of their products.
 using Pairs = Vector<std::uint32_t>;
@@ -70,12 +73,16 @@ void subtract_product(float* tile, Operand a, Operand b, std::size_t depth) {
 }  // namespace
 
 FixedPointCopy::FixedPointCopy(Panels<float>& factor, std::size_t first_column, Panels<std::uint32_t>& pairs)
-    : factor_(factor), first_column_(first_column), pairs_(pairs), units_(round_up(factor.rows(), panel_height), 1) {
+    : factor_(factor),
+      first_column_(first_column),
+      pairs_(pairs),
+      units_(round_up(factor.rows(), panel_height), 1),
+      squares_(factor.rows()) {
   pairs.reshape(Shape::lower, factor.rows(), factor.rows());
 }
 
-// The squares of the rest of a row add up to what its first columns leave of its diagonal entry. So each of those
-// entries fits in 16 bits, and each sum of their products in 32.
+// The squares of the rest of a row add up to what its first columns leave of its diagonal entry. So for a positive
+// definite matrix, each of those entries fits in 16 bits, and each sum of their products in 32.
 void FixedPointCopy::choose_units(std::size_t index) {
   constexpr float longest_row = 32000;
   constexpr float rounding_margin = 1e-5F;
@@ -115,8 +122,8 @@ void FixedPointCopy::subtract_earlier_blocks(std::size_t index, std::size_t bloc
   }
 }
 
-void FixedPointCopy::round_block(std::size_t index, std::size_t block) {
-  if (block == 0) return;
+bool FixedPointCopy::round_block(std::size_t index, std::size_t block) {
+  if (block == 0) return true;
   // Adding this rounds a float to a whole number, and leaves that number in the lowest bits.
   constexpr float rounder = 0x1.8p23F;
   const std::size_t start = block * panel_height;
@@ -125,15 +132,24 @@ void FixedPointCopy::round_block(std::size_t index, std::size_t block) {
     const Vector<float> scales = 1 / units;
     float* const entries = factor_.panel(index) + row;
     std::uint32_t* const pairs = pairs_.panel(index) + row;
+    Vector<float> squares = {};
     const auto round = [&](std::size_t column) FLOCKFIT_INLINE {
       const Vector<float> rounded = load(entries + column * panel_height) * scales + rounder;
-      store(entries + column * panel_height, (rounded - rounder) * units);
+      const Vector<float> whole = rounded - rounder;
+      squares += whole * whole;
+      store(entries + column * panel_height, whole * units);
       return std::bit_cast<Pairs>(rounded) & 0xffffU;
     };
     for (std::size_t column = start; column < start + panel_height; column += 2) {
       store(pairs + column / 2 * panel_height, round(column) | round(column + 1) << 16U);
     }
+    for (std::size_t lane = 0; lane < std::min(lanes<float>, factor_.height(index) - row); ++lane) {
+      float& total = squares_[index * panel_height + row + lane];
+      total += squares[lane];
+      if (!(total < largest * largest)) return false;
+    }
   }
+  return true;
 }
 
 }  // namespace flockfit::numerics

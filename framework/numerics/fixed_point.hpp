@@ -26,8 +26,9 @@ class FixedPointCopy {
   /// Subtracts from a block what the finished blocks before it contribute.
   void subtract_earlier_blocks(std::size_t index, std::size_t block);
 
-  /// Rounds a finished block to its rows' units, and copies it.
-  void round_block(std::size_t index, std::size_t block);
+  /// Rounds a finished block to its rows' units, and copies it. False if a row has outgrown 16 bits, which shows that
+  /// the matrix is indefinite or not finite.
+  [[nodiscard]] bool round_block(std::size_t index, std::size_t block);
 
  private:
   void choose_units(std::size_t index);
@@ -36,6 +37,8 @@ class FixedPointCopy {
   std::size_t first_column_;
   Panels<std::uint32_t>& pairs_;
   std::vector<float> units_;
+  /// For each row, the sum of the squares of its whole numbers so far.
+  std::vector<float> squares_;
 };
 
 }  // namespace flockfit::numerics

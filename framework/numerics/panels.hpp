@@ -6,25 +6,22 @@
 #include <span>
 
 #include "numerics/export.hpp"
+#include "numerics/memory.hpp"
 
 namespace flockfit::numerics {
 
 /// A whole number of register tiles in float and in double at every instruction level.
 inline constexpr std::size_t panel_height = 48;
 
-[[nodiscard]] constexpr std::size_t round_up(std::size_t count, std::size_t multiple) {
-  return (count + multiple - 1) / multiple * multiple;
-}
+/// The most floats and doubles that a vector holds at any instruction level.
+inline constexpr std::size_t most_floats = 16;
+inline constexpr std::size_t most_doubles = most_floats / 2;
 
 /// The memory that a symmetric matrix, or its Cholesky factor, takes in double.
 [[nodiscard]] constexpr double triangle_bytes(std::size_t rows) {
   const auto padded = static_cast<double>(round_up(rows, panel_height));
   return padded * (padded + panel_height) / 2 * sizeof(double);
 }
-
-/// Memory aligned for any vector, on huge pages if it is large. Throws std::bad_alloc.
-FLOCKFIT_NUMERICS_API void* allocate(std::size_t bytes);
-FLOCKFIT_NUMERICS_API void release(void* memory, std::size_t bytes);
 
 /// Which 48 x 48 blocks of a matrix are stored. A symmetric matrix is stored as its lower triangle.
 enum class Shape { full, lower, upper };
@@ -71,7 +68,6 @@ class Panels {
   [[nodiscard]] std::size_t rows() const { return rows_; }
   [[nodiscard]] std::size_t columns() const { return columns_; }
   [[nodiscard]] std::size_t panel_count() const { return round_up(rows_, panel_height) / panel_height; }
-  [[nodiscard]] std::size_t bytes() const { return capacity_ * sizeof(Real); }
 
   /// The rows of a panel, and the range of columns that it stores.
   [[nodiscard]] std::size_t height(std::size_t index) const {
@@ -113,7 +109,7 @@ class Panels {
   }
   [[nodiscard]] std::size_t stored() const { return entries_before(panel_count()); }
 
-  /// Vector code runs past the last row and column to the next multiple of 16, and must find zeros there.
+  /// Vector code runs past the last row and column to the next multiple of `most_floats`, and must find zeros there.
   FLOCKFIT_NUMERICS_API void clear_padding();
 
   Shape shape_ = Shape::full;

@@ -41,7 +41,7 @@ void transpose(const Panels<double>& from, std::size_t from_row, Panels<double>&
 void round_to_float(Panels<double>& matrix, Panels<float>& rounded) {
   rounded.reshape(matrix.shape(), matrix.rows(), matrix.columns());
   for (std::size_t index = 0; index < matrix.panel_count(); ++index) {
-    const std::size_t height = round_up(matrix.height(index), widest_run);
+    const std::size_t height = round_up(matrix.height(index), most_doubles);
     for (std::size_t column = matrix.first_column(index); column < matrix.end_column(index); ++column) {
       double* const entries = matrix.panel(index) + column * panel_height;
       float* const copies = rounded.panel(index) + column * panel_height;

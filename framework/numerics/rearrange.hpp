@@ -23,11 +23,10 @@ FLOCKFIT_NUMERICS_API void round_to_float(Panels<double>& matrix, Panels<float>&
 FLOCKFIT_NUMERICS_API void copy_triangle(const Panels<double>& from, std::size_t first, std::size_t size,
                                          Panels<double>& to);
 
-/// Copies `columns` columns of `height` entries between two strides, a vector at a time. So up to `widest_run` - 1
+/// Copies `columns` columns of `height` entries between two strides, a vector at a time. So up to `most_doubles` - 1
 /// entries past each column's end are read, and as many are overwritten with zeros.
 FLOCKFIT_NUMERICS_API void copy_columns(const double* from, std::size_t from_stride, double* to, std::size_t to_stride,
                                         std::size_t height, std::size_t columns);
-inline constexpr std::size_t widest_run = 8;
 
 /// full = A diag(scales), for a symmetric A given as its lower triangle.
 FLOCKFIT_NUMERICS_API void unfold_symmetric(const Panels<double>& lower, std::span<const double> scales,

@@ -59,7 +59,7 @@ void add_two_products(const double* panel, std::size_t columns, Pair x, Pair sum
 /// Turns `sums` into -T'^-1 sums.
 template <class Real>
 void substitute_backward(const Real* block, std::size_t height, Real* sums) {
-  constexpr std::size_t group = 16;
+  constexpr std::size_t group = most_floats;
   for (std::size_t end = round_up(height, group); end > 0; end -= group) {
     const std::size_t first = end - group;
     const Real* const corner = block + first * panel_height + first;

@@ -91,7 +91,7 @@ void sweep_run(const Stored* panel, std::size_t row, std::size_t from, std::size
   }
 }
 
-/// Sweeps columns [from, to) of a panel with `height` rows. `from` is a multiple of 16.
+/// Sweeps columns [from, to) of a panel with `height` rows. `from` is a multiple of `most_floats`.
 template <Sums sums, class Real, class Stored>
 void sweep(const Stored* panel, std::size_t height, std::size_t from, std::size_t to, SweepVectors<Real> vectors) {
   for_each_long_run<Real>(height,

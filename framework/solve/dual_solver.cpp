@@ -72,8 +72,7 @@ Matrix DualSolver::leave_out(const Indices& group_sizes) {
 
   const Vector edge = border().tail(count);
   if (count < factor_.rows()) {
-    scratch_.assign_zeros(Shape::lower, count, count);
-    numerics::copy_triangle(factor_, factor_.rows() - count, count, scratch_);
+    numerics::copy_trailing_factor(factor_, count, scratch_);
     std::swap(factor_, scratch_);
   }
   Panels& inverse = scratch_;

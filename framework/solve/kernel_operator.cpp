@@ -34,7 +34,7 @@ void fill(const KernelOperator& matrix, std::size_t index, std::size_t first, st
     return kernel.plugin().fill_from_distances(kernel.values(), known, count * panel_height, tile);
   }
   // The rows of a short panel are packed together, so that the kernel spends nothing on its padding.
-  alignas(64) double packed[tile_width * panel_height + numerics::widest_run];
+  alignas(64) double packed[tile_width * panel_height + numerics::most_doubles];
   for (std::size_t done = 0; done < count; done += tile_width) {
     const std::size_t width = std::min(tile_width, count - done);
     numerics::copy_columns(known + done * panel_height, panel_height, packed, own.count, own.count, width);

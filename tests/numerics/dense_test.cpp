@@ -90,6 +90,21 @@ TEST_CASE("products equal their definitions at ragged sizes") {
   product.set_zero();
   add_product(product, b, a);
   CHECK(nearly_equal(plain_product(product, z), plain_product(b, transposed)));
+
+  Panels<double> distances(Shape::full, 53, rows);
+  square_distances(distances, b, a);
+  Values squares(53);
+  square_rows(b, squares);
+  CHECK(nearly_equal({distances(52, rows - 1)}, {squares.back() + y.back() - 2 * product(52, rows - 1)}));
+
+  Panels<double> unfolded(Shape::full, rows, rows);
+  unfold_symmetric(gram, z, unfolded);
+  CHECK(nearly_equal(plain_product(unfolded, Values(rows, 1)), plain_product(gram, z)));
+
+  const auto panel = random_panels(Shape::full, panel_height, columns);
+  Values sums(panel_height);
+  add_panel_product(panel.panel(0), x, sums.data());
+  CHECK(nearly_equal(sums, plain_product(panel, x)));
 }
 
 TEST_CASE("a factor solves and inverts its matrix at ragged sizes") {
@@ -109,6 +124,9 @@ TEST_CASE("a factor solves and inverts its matrix at ragged sizes") {
   inverse.set_zero();
   add_product(inverse, upper, upper);
   CHECK(nearly_equal(plain_product(inverse, y), x));
+  Values diagonal((size + 1) / 2);
+  invert_diagonal(factor, diagonal);
+  CHECK(nearly_equal({diagonal.front(), diagonal.back()}, {inverse(size / 2, size / 2), inverse(size - 1, size - 1)}));
 
   auto rows = random_panels(Shape::full, 50, size);
   const Values expected = plain_product(rows, x);
@@ -116,6 +134,10 @@ TEST_CASE("a factor solves and inverts its matrix at ragged sizes") {
   Values half = y;
   solve_lower(factor, half);
   CHECK(nearly_equal(plain_product(rows, half), expected));
+  Panels<double> copy;
+  copy_trailing_factor(factor, size, copy);
+  solve_rows_transposed(copy, rows);
+  CHECK(nearly_equal(plain_product(rows, y), expected));
 
   Values first = y;
   Values second = x;
@@ -123,6 +145,20 @@ TEST_CASE("a factor solves and inverts its matrix at ragged sizes") {
   solve_lower(factor, x);
   CHECK(nearly_equal(first, half));
   CHECK(nearly_equal(second, x));
+}
+
+TEST_CASE("a factor without its leading rows is that of the matrix without them") {
+  const std::size_t size = GENERATE(2, 49, 131);
+  auto matrix = random_panels(Shape::lower, size, size);
+  auto factor = random_panels(Shape::lower, size, size);
+  REQUIRE(factorize(factor));
+  for (std::size_t row = 0; row < size / 2; ++row) {
+    drop_leading_row(factor, row);
+    for (std::size_t i = row; i < size; ++i) matrix(i, row) = i == row ? 1 : 0;
+  }
+  Values x = random_values(size);
+  solve(factor, x);
+  CHECK(nearly_equal(plain_product(matrix, x), random_values(size)));
 }
 
 TEST_CASE("a factor has the same bits on any number of threads") {
@@ -136,7 +172,7 @@ TEST_CASE("a factor has the same bits on any number of threads") {
 
 TEST_CASE("a matrix that is indefinite or not finite has no factor") {
   auto matrix = random_panels(Shape::lower, 150, 150);
-  matrix(70, GENERATE(3, 70)) = GENERATE(-1e3, std::nan(""), std::numeric_limits<double>::infinity());
+  matrix(140, GENERATE(3, 70, 95, 140)) = GENERATE(-1e3, std::nan(""), std::numeric_limits<double>::infinity());
   const Executor executor(3);
   CHECK_FALSE(RoundedFactor().factorize(matrix, {.in_fixed_point = GENERATE(false, true)}, parallel_for));
   CHECK_FALSE(factorize(matrix, parallel_for));
@@ -191,13 +227,13 @@ TEST_CASE("a factor in fixed point solves to four digits, whatever the scales of
 TEST_CASE("columns are packed and unpacked, with zeros in the padding") {
   const std::size_t height = GENERATE(1, 5, 8, 9, 47);
   const auto from = random_panels(Shape::full, height, 7);
-  Values packed(7 * height + widest_run, -1);
+  Values packed(7 * height + most_doubles, -1);
   Panels<double> to(Shape::full, height, 7);
   copy_columns(from.panel(0), panel_height, packed.data(), height, height, 7);
   CHECK(packed[7 * height - 1] == from(height - 1, 6));
   copy_columns(packed.data(), height, to.panel(0), panel_height, height, 7);
   for (std::size_t j = 0; j < 7; ++j) {
-    for (std::size_t i = 0; i < round_up(height, widest_run); ++i) CHECK(to(i, j) == (i < height ? from(i, j) : 0));
+    for (std::size_t i = 0; i < round_up(height, most_doubles); ++i) CHECK(to(i, j) == (i < height ? from(i, j) : 0));
   }
 }
 

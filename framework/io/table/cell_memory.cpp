@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "io/table/limits.hpp"
-#include "numerics/panels.hpp"
+#include "numerics/memory.hpp"
 
 namespace flockfit::data {
 
