@@ -106,9 +106,11 @@ class ExactTraining {
 };
 
 Route route_for(const Term& term, const data::Samples& samples, bool has_room) {
-  if (has_room && samples.weights.size() > 0) return Route::dual;
-  return solve::choose_route(solve::BoundKernel(*term.kernel, term.values), term.centres.rows(), term.centres.cols(),
-                             solve::Need::model, has_room);
+  const solve::System system{.rows = static_cast<std::size_t>(term.centres.rows()),
+                             .columns = static_cast<std::size_t>(term.centres.cols()),
+                             .has_row_weights = samples.weights.size() > 0,
+                             .has_room = has_room};
+  return solve::choose_route(solve::BoundKernel(*term.kernel, term.values), system, solve::Need::model);
 }
 
 bool has_room_to_be_exact(const Design& design, const data::Samples& samples, const Indices& wanted) {

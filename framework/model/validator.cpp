@@ -31,8 +31,11 @@ struct Validator::Request {
       : setting(design, candidate), kernel(*design.kernel, setting.values), with_gradient(wants_gradient) {}
 
   [[nodiscard]] Route route(const FoldData& fold, Need need, bool may_iterate) const {
-    return solve::choose_route(kernel, fold.train_y.rows(), setting.columns.size(),
-                               with_gradient || fold.weights.size() > 0 ? Need::gradient : need, may_iterate);
+    const solve::System system{.rows = static_cast<std::size_t>(fold.train_y.rows()),
+                               .columns = setting.columns.size(),
+                               .has_row_weights = fold.weights.size() > 0,
+                               .has_room = may_iterate};
+    return solve::choose_route(kernel, system, with_gradient ? Need::gradient : need);
   }
 
   Setting setting;

@@ -10,12 +10,19 @@ namespace flockfit::solve {
 enum class Route { dual, primal, iterative, nystrom };
 
 /// What the caller needs from a fit: only its predictions, a DirectSolver's closed forms, a gradient, or a model to
-/// keep. A fit with weights on its rows needs what a gradient does.
+/// keep.
 enum class Need { predictions, closed_forms, gradient, model };
 
-/// The quickest route for a table of this size. `has_room` says whether the limits on memory and rows allow iteration
-/// (for predictions) or an exact solve (for a model). Where the iterative route fails, the dual is next.
-[[nodiscard]] Route choose_route(const BoundKernel& kernel, std::size_t rows, std::size_t columns, Need need,
-                                 bool has_room = true);
+struct System {
+  std::size_t rows;
+  std::size_t columns;
+  bool has_row_weights;
+  /// Whether the limits on memory and rows allow the first choice: iteration for predictions, and an exact solve for a
+  /// model.
+  bool has_room;
+};
+
+/// The quickest route that meets the need. Where the iterative route fails, the dual is next.
+[[nodiscard]] Route choose_route(const BoundKernel& kernel, const System& system, Need need);
 
 }  // namespace flockfit::solve
