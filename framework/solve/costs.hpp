@@ -23,19 +23,19 @@ inline double step(double rows, double preconditioner_entries = 0) {
   return entry * (rows * rows / 2 + preconditioner_entries);
 }
 
-/// Conjugate gradients with a factor in float. `stiffness` is gamma times the size of the rounded entries.
-inline double single_precision(double rows, double stiffness) {
-  const double steps = 2 + std::sqrt(stiffness) / 25;
+/// Conjugate gradients with a factor in float. `rounded` is gamma times the size of the rounded entries.
+inline double single_precision(double rows, double rounded) {
+  const double steps = 2 + std::sqrt(rounded) / 25;
   return factorization(rows) / 2 + steps * step(rows, rows * rows / 2);
 }
 
-/// What taking that factor's products in fixed point saves, less the further steps that it needs. `stiffness` is gamma
+/// What taking that factor's products in fixed point saves, less the further steps that it needs. `rounded` is gamma
 /// times the size of the entries that the first block of columns leaves.
-inline double fixed_point_gain(double rows, double stiffness) {
-  constexpr double stiffest = 200;
-  const double steps = 1 + std::sqrt(stiffness) / 4;
+inline double fixed_point_gain(double rows, double rounded) {
+  constexpr double largest = 200;
+  const double steps = 1 + std::sqrt(rounded) / 4;
   const double gain = factorization(rows) * (0.22 - 40 / rows) - steps * step(rows, rows * rows / 2);
-  return stiffness < stiffest ? std::max(gain, 0.0) : 0;
+  return rounded < largest ? std::max(gain, 0.0) : 0;
 }
 
 /// Conjugate gradients with the Nyström preconditioner F F'. `remainder` is gamma times the trace of K - F F'.

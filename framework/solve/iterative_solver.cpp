@@ -16,10 +16,12 @@ void IterativeSolver::share(const NystromPreconditioner* shared, std::size_t fol
 bool IterativeSolver::fit(const KernelOperator& matrix, double gamma, const Matrix& y) {
   if (shared_ == nullptr) own_.build(matrix, gamma, {.sizes = {matrix.rows.count}});
   const NystromPreconditioner& nystrom = shared_ == nullptr ? own_ : *shared_;
+  const Conditioning& conditioning = nystrom.conditioning();
   const auto rows = static_cast<double>(y.rows());
   const double direct = cost::factorization(rows);
-  const bool single_pays = nystrom.single_precision_cost(rows) < direct;
-  if (nystrom.is_too_stiff() || (nystrom.rank() == 0 && !nystrom.is_nearly_diagonal() && !single_pays)) return false;
+  const bool single_pays = conditioning.single_precision_cost(rows) < direct;
+  if (conditioning.is_too_stiff() || (nystrom.rank() == 0 && !conditioning.is_nearly_diagonal && !single_pays))
+    return false;
   matrix.store_system(Vector::Constant(y.rows(), 1 / gamma), system_);
   for (std::size_t index = 0; index < system_.panel_count(); ++index) system_.clear_above_diagonal(index);
 
@@ -30,11 +32,11 @@ bool IterativeSolver::fit(const KernelOperator& matrix, double gamma, const Matr
   };
   if (nystrom.rank() > 0 && nystrom.factorize(fold_, capacitance_)) {
     if (attempt(direct, [&](Vector& r) { nystrom.apply(fold_, capacitance_, r); })) return true;
-  } else if (nystrom.is_nearly_diagonal() && attempt(direct / 3, [](Vector&) {})) {
+  } else if (conditioning.is_nearly_diagonal && attempt(direct / 3, [](Vector&) {})) {
     return true;
   }
   if (!single_pays) return false;
-  return rounded_.factorize(system_, nystrom.rounding(rows), loop_for(y.rows())) &&
+  return rounded_.factorize(system_, conditioning.rounding(rows), loop_for(y.rows())) &&
          attempt(
              direct / 2, [&](Vector& r) { numerics::solve(rounded_.factor(), span_of(r)); }, true);
 }
@@ -73,9 +75,8 @@ bool IterativeSolver::iterate(double gamma, const Matrix& y, const Preconditione
       work = residual * (1 / size);
       precondition(work);
       work = size * (work - work.sum() * ones);
-      // A factor's residual is its own error times the last move, and the next move is at most gamma times that
-      // residual. That gives an estimate of the next residual, which need not be computed if it is far below the
-      // tolerance.
+      // A factor leaves a residual in proportion to the move, here size / moved of it. The next move is at most
+      // gamma * size. If the residual that this predicts is far below the tolerance, it need not be computed.
       if (is_factor && margin * size * (gamma * size) < negligible * moved) {
         numerics::add_scaled(alpha, 1, span_of(work));
         break;

@@ -1,6 +1,5 @@
 #include "solve/preconditioner.hpp"
 
-#include <limits>
 #include <numeric>
 
 #include "numerics/cholesky.hpp"
@@ -47,11 +46,8 @@ void NystromPreconditioner::build(const KernelOperator& matrix, double gamma, co
   gamma_ = gamma;
   fold_rows_ = mean_training_rows(parts);
   residual_diagonal_ = matrix.kernel.diagonal(matrix.rows);
-  stiffness_ = gamma * residual_diagonal_.mean();
-  residual_share_ = 1;
-  first_share_ = 1;
-  nearly_diagonal_ = false;
-  rank_ = is_too_stiff() ? 0 : choose_rank(matrix, folds);
+  conditioning_ = {.stiffness = gamma * residual_diagonal_.mean()};
+  rank_ = conditioning_.is_too_stiff() ? 0 : choose_rank(matrix, folds);
   if (rank_ == 0) return;
   parts_.resize(folds);
   loop_for(matrix.rows.count)(folds, [&](std::size_t k) {
@@ -67,29 +63,6 @@ void NystromPreconditioner::build(const KernelOperator& matrix, double gamma, co
   });
 }
 
-double NystromPreconditioner::single_precision_cost(double rows) const {
-  // A rough kernel's own eigenvalues keep the system well conditioned, however large gamma is.
-  constexpr double rough = 0.1;
-  constexpr double stiffest = 2e5;
-  const bool is_rough = residual_share_ > rough && stiffness_ < 10 * stiffest;
-  const double rounded = is_rough ? 1 : stiffness_ * std::sqrt(first_share_);
-  if (!(rounded < stiffest)) return std::numeric_limits<double>::infinity();
-  return cost::single_precision(rows, rounded) - cost::fixed_point_gain(rows, stiffness_ * first_share_);
-}
-
-numerics::Rounding NystromPreconditioner::rounding(double rows) const {
-  // A step in float multiplies the residual by about 7e-7 times the stiffness, so up to here two steps do.
-  constexpr double mild = 700;
-  constexpr double hardly_less = 0.8;
-  const bool double_helps = stiffness_ > mild && first_share_ < hardly_less;
-  return {.begins_in_double = double_helps,
-          .in_fixed_point = cost::fixed_point_gain(rows, stiffness_ * first_share_) > 0};
-}
-
-bool NystromPreconditioner::is_too_stiff() const {
-  return !std::isnormal(stiffness_) || stiffness_ < 0 || stiffness_ > 1e7;
-}
-
 // Blocks are added while some higher rank is forecast to beat every other route. The forecast lets the residual trace
 // keep falling at its latest rate. That is optimistic, so the search does not end too early.
 std::size_t NystromPreconditioner::choose_rank(const KernelOperator& matrix, std::size_t folds) {
@@ -98,21 +71,23 @@ std::size_t NystromPreconditioner::choose_rank(const KernelOperator& matrix, std
   const auto cost_at = [&](std::size_t blocks, double share) {
     const auto rank = static_cast<double>(blocks * block_rank);
     return cost::pivoted_cholesky(rows, rank) / static_cast<double>(folds) +
-           cost::low_rank_solve(fold_rows_, rank, stiffness_ * rows * share);
+           cost::low_rank_solve(fold_rows_, rank, conditioning_.stiffness * rows * share);
   };
   const double trace = residual_diagonal_.sum();
+  double& residual_share = conditioning_.residual_share;
   for (std::size_t blocks = 1; add_block(matrix, blocks - 1); ++blocks) {
-    const double share_before = std::exchange(residual_share_, residual_diagonal_.sum() / trace);
+    const double share_before = std::exchange(residual_share, residual_diagonal_.sum() / trace);
     if (blocks == 1) {
-      nearly_diagonal_ = (1 - residual_share_) * rows < 1.2 * block_rank;
-      first_share_ = residual_share_;
+      conditioning_.is_nearly_diagonal = (1 - residual_share) * rows < 1.2 * block_rank;
+      conditioning_.first_share = residual_share;
     }
-    const double factorized = std::min(cost::factorization(fold_rows_), single_precision_cost(fold_rows_));
-    const double now = cost_at(blocks, residual_share_);
+    const double factorized =
+        std::min(cost::factorization(fold_rows_), conditioning_.single_precision_cost(fold_rows_));
+    const double now = cost_at(blocks, residual_share);
     bool promising = false;
-    double share = residual_share_;
+    double share = residual_share;
     for (std::size_t more = blocks + 1; more <= most_blocks && !promising; ++more) {
-      share *= residual_share_ / share_before;
+      share *= residual_share / share_before;
       promising = cost_at(more, share) < std::min(now, factorized);
     }
     if (!promising) return now < factorized ? blocks * block_rank : 0;
@@ -135,7 +110,7 @@ bool NystromPreconditioner::add_block(const KernelOperator& matrix, std::size_t 
   // Jitter far below the ridge does not weaken the preconditioner, and lets a block hold redundant pivots.
   corner.reshape(Shape::lower, block_rank, block_rank);
   numerics::gather_rows(block, pivots, 1, corner);
-  if (!factorize_ridge(corner, 1e-3 * std::min(1.0, stiffness_) / gamma_)) return false;
+  if (!factorize_ridge(corner, 1e-3 * std::min(1.0, conditioning_.stiffness) / gamma_)) return false;
   numerics::solve_rows(corner, block, loop);
   Vector explained(residual_diagonal_.size());
   numerics::square_rows(block, span_of(explained));
@@ -160,7 +135,7 @@ void NystromPreconditioner::apply(std::size_t fold, const Panels& capacitance, V
     }
   };
   Vector weights = Vector::Zero(rank_);
-  Vector product(r.size());
+  Vector product(std::max(r.size(), weights.size()));
   for_each_part([&](const numerics::Panels<float>& transposed, std::span<double> own) {
     numerics::multiply(transposed, own, span_of(product).first(rank_));
     weights += product.head(rank_);

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "numerics/cholesky.hpp"
+#include "solve/conditioning.hpp"
 #include "solve/kernel_operator.hpp"
 
 namespace flockfit::solve {
@@ -30,15 +30,7 @@ class NystromPreconditioner {
 
   /// 0 if no rank would be worth its cost.
   [[nodiscard]] std::size_t rank() const { return rank_; }
-  /// Whether K is so close to diagonal that iteration needs no preconditioner.
-  [[nodiscard]] bool is_nearly_diagonal() const { return nearly_diagonal_; }
-  /// What a fold of this size would cost with a Cholesky factor in float as its preconditioner; infinite if that would
-  /// fail.
-  [[nodiscard]] double single_precision_cost(double rows) const;
-  /// The quickest way to that factor.
-  [[nodiscard]] numerics::Rounding rounding(double rows) const;
-  /// Whether A may be so ill-conditioned that iteration is less accurate than factorization.
-  [[nodiscard]] bool is_too_stiff() const;
+  [[nodiscard]] const Conditioning& conditioning() const { return conditioning_; }
 
   /// Factorizes Woodbury's capacitance matrix F'F + I/gamma, for the training rows of a fold. False if that fails.
   [[nodiscard]] bool factorize(std::size_t fold, Panels& capacitance) const;
@@ -62,15 +54,9 @@ class NystromPreconditioner {
   RowParts layout_;
   /// The mean over the folds.
   double fold_rows_ = 0;
-  /// gamma times the mean of K(x, x).
-  double stiffness_ = 0;
-  /// The diagonal of K - F F', and its sum as a share of the trace of K.
+  /// The diagonal of K - F F'.
   Vector residual_diagonal_;
-  double residual_share_ = 1;
-  /// That share after the first block. Its root estimates the share after the few columns that are eliminated in
-  /// double.
-  double first_share_ = 1;
-  bool nearly_diagonal_ = false;
+  Conditioning conditioning_;
   std::size_t rank_ = 0;
   /// F, in blocks of columns.
   std::vector<Panels> blocks_;

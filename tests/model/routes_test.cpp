@@ -29,12 +29,32 @@ TEST_CASE("narrow, middling and wide kernels each converge with a preconditioner
   const KernelOperator matrix{kernel, rows_of(exact.centres), rows_of(exact.centres)};
   NystromPreconditioner nystrom;
   nystrom.build(matrix, gamma, {.sizes = {samples.size()}});
-  CHECK(nystrom.is_nearly_diagonal() == (sigma < 0.1));
+  CHECK(nystrom.conditioning().is_nearly_diagonal == (sigma < 0.1));
   CHECK((nystrom.rank() > 0) == (sigma > 10));
   Panels system;
   IterativeSolver solver(system);
   REQUIRE(solver.fit(matrix, gamma, samples.y));
   CHECK((solver.solution().alpha - exact.alpha).norm() < 1e-6 * exact.alpha.norm());
+}
+
+TEST_CASE("a shared preconditioner serves a fold with fewer rows than its rank") {
+  const data::Samples samples = waves(1400, 4).train;
+  const Design design = design_for(waves(9, 4), "rbf");
+  const double gamma = 1e4;
+  const Term term = train_exactly(design, with_parameters(design, {gamma, 40}), samples);
+  const BoundKernel kernel(*term.kernel, term.values);
+  const std::size_t few = 20;
+  NystromPreconditioner nystrom;
+  nystrom.build({kernel, rows_of(term.centres), rows_of(term.centres)}, gamma,
+                {.sizes = {few, samples.size() - few}, .cumulative = false});
+  REQUIRE(nystrom.rank() > few);
+  Panels capacitance;
+  REQUIRE(nystrom.factorize(1, capacitance));
+  const flockfit_rows first = slice(rows_of(term.centres), 0, few);
+  const Vector x = samples.y.col(0).head(few);
+  Vector solved = KernelOperator{kernel, first, first}.times(x) + x / gamma;
+  nystrom.apply(1, capacitance, solved);
+  CHECK((solved - x).norm() < 0.1 * x.norm());
 }
 
 TEST_CASE("each route is taken where it should be") {

@@ -9,7 +9,7 @@
 
 namespace flockfit::sdk {
 
-/// A block of rows in memory of its own, whose columns are padded with zeros to whole patches.
+/// A block of rows in memory of its own, whose columns are padded to whole patches.
 class Block {
  public:
   Block(std::size_t count, std::size_t columns)

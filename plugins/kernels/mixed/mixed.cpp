@@ -77,7 +77,7 @@ class Mixed {
       for (const Summand& part : parts_) {
         part.kernel.fill(part.own(values), a, slice, scratch);
         for (std::size_t j = 0; j < slice.count; ++j) {
-          accumulate(tile.column(first + j), part.first > 0, part.weight(values), scratch.column(j), a.count);
+          accumulate(tile.column(first + j), &part != &parts_.front(), part.weight(values), scratch.column(j), a.count);
         }
       }
     });
@@ -92,7 +92,7 @@ class Mixed {
       std::copy_n(squared_distances + first, size, distances.begin());
       for (const Summand& part : parts_) {
         part.kernel.from_distances(part.own(values), distances.data(), size, scratch.data());
-        accumulate(entries + first, part.first > 0, part.weight(values), scratch.data(), size);
+        accumulate(entries + first, &part != &parts_.front(), part.weight(values), scratch.data(), size);
       }
     }
   }

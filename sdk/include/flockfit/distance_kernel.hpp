@@ -51,7 +51,7 @@ class DistanceKernel {
     simd::transform(squared_distances, count, entries, value_of_sum(values));
   }
 
-  /// A width that divides the share t of q has dq/dsigma = -degree t / sigma.
+  /// If t is the part of q that sigma scales, dq/dsigma = -degree t / sigma.
   void contract(Values values, const Rows& a, const Rows& b, Weights weights, Sums sums) const {
     if constexpr (has_slope) {
       if (per_feature_) {

@@ -106,8 +106,8 @@ Pack polynomial(Pack x, double highest, Rest... rest) {
   return value;
 }
 
-/// exp(factor * x), which is quicker than multiplying first. It is within two units in the last place for results from
-/// 1e-307 to 1e307. Smaller ones may become 0.
+/// exp(factor * x), which is quicker than multiplying first. Apart from any rounding of that product, it is within two
+/// units in the last place for results from 1e-307 to 1e307. Smaller ones may become 0.
 inline Pack exp(Pack x, double factor = 1) {
   constexpr double log2_e = 1.4426950408889634;
 #ifdef __AVX512F__
