@@ -88,6 +88,7 @@ void list_keys(ModelOptions& options, Keys&& keys) {
   keys("centres", options.centres);
   keys("transform", options.transform);
   keys("bounds", options.bounds);
+  keys("lift_floor", options.lift_floor);
   keys("adaptive_intervals", options.adaptive_intervals);
   keys("class_weights", options.class_weights);
   keys("balance_classes", options.balance_classes);

@@ -26,6 +26,10 @@ Matrix Model::finish(Matrix sum, const Vector& offsets) const {
   return sum;
 }
 
+void Model::lift_floor_for(const data::Samples& learned) {
+  if (lift_floor && (learned.actual().array() < bounds.low).any()) bounds.low = -HUGE_VAL;
+}
+
 Vector Model::error_scales(const Matrix& x, const Vector& predicted) const {
   return error_scale ? error_scale->of(x, predicted) : Vector::Ones(x.rows());
 }
@@ -71,8 +75,10 @@ Model assemble(const data::Dataset& dataset, const Design& design, const Candida
   Model model{.schema = dataset.schema.with_features(candidate.kept_features()),
               .terms = std::move(terms),
               .class_weights = design.class_weights,
-              .robust = design.options.robust};
+              .robust = design.options.robust,
+              .lift_floor = design.options.lift_floor};
   if (const std::vector<double>& bounds = design.options.bounds; !bounds.empty()) model.bounds = {bounds[0], bounds[1]};
+  model.lift_floor_for(samples);
   Matrix x = kept_columns(design, candidate, samples.x);
   widen(model.extents, x);
   // An update would lose the rows' weights.

@@ -46,6 +46,8 @@ struct Model {
 
   // The rest is needed only to learn more rows.
   Robust robust = Robust::none;
+  /// Whether the lower bound is only assumed, from the targets so far.
+  bool lift_floor = false;
   /// The training rows, not scaled. Empty if they are too many, or if the centres of a single term hold them already.
   Matrix rows;
   /// The y of each training row. Empty if the model does not hold those rows.
@@ -58,6 +60,9 @@ struct Model {
   [[nodiscard]] Matrix predict(const Matrix& x, const Vector& offsets = {}) const;
   /// The same, given the weighted sum of the terms.
   [[nodiscard]] Matrix finish(Matrix sum, const Vector& offsets = {}) const;
+
+  /// Drops an assumed floor if one of these targets, which the model learns, lies below it.
+  void lift_floor_for(const data::Samples& learned);
 
   /// The factor on the typical half-width for each of these rows.
   [[nodiscard]] Vector error_scales(const Matrix& x, const Vector& predicted) const;

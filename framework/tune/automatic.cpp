@@ -152,7 +152,10 @@ void choose_ensemble(FitSpec& spec, host::Catalog& catalog, const data::Dataset&
 void choose_automatically(FitSpec& spec, host::Catalog& catalog, const data::Dataset& dataset) {
   const data::Samples& samples = dataset.train;
   if (!samples.has_classes()) {
-    if (spec.model.bounds.empty() && is_never_negative(dataset)) spec.model.bounds = {0, HUGE_VAL};
+    if (spec.model.bounds.empty() && is_never_negative(dataset)) {
+      spec.model.bounds = {0, HUGE_VAL};
+      spec.model.lift_floor = true;
+    }
     spec.model.adaptive_intervals = spec.model.adaptive_intervals.value_or(true);
   }
   if (!spec.ensemble && asks_for_plain_search(spec, catalog)) return;

@@ -195,7 +195,7 @@ FitPlan resolve(FitSpec spec, const host::Catalog& installed, TargetForms forms,
   static_cast<void>(plan.validation(plan.dataset().train));
   require_fitting_costs(plan.spec.search, *plan.forms);
   add_trials(plan, sharers);
-  require_within_bounds(plan.spec.model.bounds, plan.dataset());
+  if (!plan.spec.model.lift_floor) require_within_bounds(plan.spec.model.bounds, plan.dataset());
   SearchOptions& resolved = plan.spec.search;
   if (resolved.rows.empty()) resolved.rows = affordable_rounds(plan.spec, default_rounds(plan));
   std::size_t evaluations = 0;

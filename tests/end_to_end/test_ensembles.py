@@ -131,10 +131,15 @@ def test_an_update_drops_a_transform_that_a_new_target_lacks(flockfit, transform
     assert exported(flockfit, run.model, [[row["x"]] for row in asked], PRINT_NUMBER) == pytest.approx(expected)
 
 
-def test_an_update_warns_of_a_target_beyond_the_bounds(flockfit):
-    run = fit(flockfit, drawn(60, lambda draw: {"x": (x := draw.random()), "price": math.exp(4 * x)}))
-    done = flockfit("update", run.model, flockfit.table([{"x": 0, "price": -1}]), "--out", run.model)
-    assert "model.bounds" in done.stderr
+@pytest.mark.parametrize("settings", [(), ("model.bounds=[0, inf]",)])
+def test_an_update_lifts_the_floor_that_fit_assumed_and_warns_of_the_user_s(flockfit, settings):
+    rows = drawn(60, lambda draw: {"x": (x := draw.random()), "price": 10 * x + draw.random()})
+    run = fit(flockfit, rows, *settings)
+    new = [{"x": -0.1 * k, "price": -k} for k in range(1, 9)]
+    assert float(predict(flockfit, run.model, new)[4]["predicted"]) == 0
+    done = flockfit("update", run.model, flockfit.table(new), "--out", run.model)
+    assert ("model.bounds" if settings else "falls below 0") in done.stderr
+    assert float(predict(flockfit, run.model, new)[4]["predicted"]) == pytest.approx(0 if settings else -5, abs=1)
 
 
 @pytest.mark.parametrize("settings", [(), ("model.exact_rows=100", "search.effort=quick")])

@@ -391,6 +391,26 @@ def test_an_ensemble_that_learned_a_root_goes_on_below_zero(flockfit, command, s
     assert numbers(printed(flockfit("forecast", done.model, history)))[0] == pytest.approx(rows[-1]["y"], abs=0.6)
 
 
+@pytest.mark.parametrize("command, setting", [
+    ("backtest", "series.retune_every=0"), ("backtest", "series.retune_every=20"), ("run", "model.refit=true")])
+def test_a_price_that_turns_negative_is_forecast_below_zero_only_once_that_is_known(flockfit, command, setting):
+    draw = random.Random(0)
+    winds = [draw.uniform(0, 1 if k < 245 else 2) for k in range(300)]
+    rows = [{"wind": wind, "y": max(10.2 - 10 * wind + draw.gauss(0, 0.5), 0.01 if k < 245 else -99)}
+            for k, wind in enumerate(winds)]
+    table = [{"wind": row["wind"], "price": row["y"]} for row in rows]
+    file = flockfit.pipeline(table, data={"target": "price"}, series={"known": ["wind"], "form": "level"})
+    done = flockfit.run(file, "--set", setting, command=command)
+    assert "lift_floor = true" in (done.folder / "pipeline.toml").read_text()
+    assert "model.bounds" not in str(done.json()["warnings"])
+    history = flockfit.table([*table, {"wind": 1.5, "price": ""}])
+    assert numbers(printed(flockfit("forecast", done.model, history)))[0] == pytest.approx(-4.8, abs=1)
+    if command == "backtest":
+        lowest = [float(row["lower"]) for row in forecasts_of(done)]
+        unaware = next(k for k, row in enumerate(rows[240:]) if row["y"] < 0) + 1
+        assert min(lowest[:unaware]) == 0 and min(lowest[unaware:]) < -5
+
+
 def noise_that_changes(factor, count=600, since=480):
     draw = random.Random(0)
     return [{"date": str(datetime.date(2020, 1, 1) + datetime.timedelta(day)),

@@ -168,12 +168,12 @@ model::Model updated_model(const model::Model& model, data::Schema schema, const
   }
   const data::Samples earlier = samples.subset(data::positions(0, first_tracked));
   const data::Samples last = samples.subset(data::positions(first_tracked, count));
-  sliding.learn(earlier.x, earlier.y, earlier.times);
+  sliding.learn(earlier);
   std::optional<model::RecentErrors> recent = model.recent_errors;
   if (last.size() > 0) {
     const Vector predicted = sliding.predict(last.x, last.offset);
     recent = model::ErrorTrack(model, last, predicted, model.error_scales(last.x, predicted)).latest();
-    sliding.learn(last.x, last.y, last.times);
+    sliding.learn(last);
   }
   sliding.verify();
   model::Model updated = sliding.model(std::move(schema));
@@ -231,7 +231,6 @@ int update_command(const Invocation& invocation) {
   require_known_classes(samples, table);
   if (!schema.is_series()) warn_of_learned_rows(model, samples, outcome.warnings);
   note_ended_transforms(model, samples, outcome.notes);
-  append(outcome.warnings, model::warn_of_bounds(model, samples.actual()));
   if (model.robust != Robust::none)
     outcome.notes.emplace_back("New rows get full weight: `update` looks for no outliers.");
 
@@ -240,6 +239,9 @@ int update_command(const Invocation& invocation) {
   require_room(model, window, all, path);
   const model::Model updated = updated_model(model, schema, samples, window);
   write_file(out, model::to_text(updated));
+  append(outcome.warnings, model::warn_of_bounds(updated, samples.actual()));
+  if (updated.bounds.low < model.bounds.low)
+    outcome.notes.push_back(fmt::format("The target falls below {:g}, so predictions now can too.", model.bounds.low));
 
   outcome.text = update_summary(updated, samples.size(), all, out);
   print_outcome(invocation, outcome);

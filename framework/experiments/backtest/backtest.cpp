@@ -165,7 +165,7 @@ std::optional<BacktestResult> backtest(const tune::FitPlan& plan, const data::Se
   measure_forecasts(plan.dataset(), all, plan.spec.seed, result);
   result.model = std::move(*all.last_model);
   add_warnings(periods, result);
-  append(result.warnings, model::warn_of_bounds(result.model, result.forecasts.actual()));
+  if (!result.model.lift_floor) append(result.warnings, model::warn_of_bounds(result.model, result.forecasts.actual()));
   return result;
 }
 

@@ -62,6 +62,7 @@ void Forecasts::append(Forecasts later) {
   cases.insert(cases.end(), later.cases.begin(), later.cases.end());
   predicted.insert(predicted.end(), later.predicted.begin(), later.predicted.end());
   scales.insert(scales.end(), later.scales.begin(), later.scales.end());
+  floors.insert(floors.end(), later.floors.begin(), later.floors.end());
   lower.insert(lower.end(), later.lower.begin(), later.lower.end());
   upper.insert(upper.end(), later.upper.begin(), later.upper.end());
   last_model = std::move(later.last_model);
@@ -125,13 +126,16 @@ Forecasts Period::forecast_from(const tune::FinalModel& start, std::size_t at_on
   return all;
 }
 
-void Period::add_intervals(const model::Model& model, Forecasts& forecasts) const {
+void Period::add_intervals(model::Model model, Forecasts& forecasts) const {
+  // The floor may have been lifted during the period, so each forecast has its own.
+  model.bounds.low = -HUGE_VAL;
   const data::Samples samples = data::samples_of(model.schema.with_features({}), series_.history, forecasts.cases);
   const Vector predicted = Vector::Map(forecasts.predicted.data(), std::ssize(forecasts.cases));
   const Vector scales = Vector::Map(forecasts.scales.data(), std::ssize(forecasts.cases));
   const model::ErrorTrack track(model, samples, predicted, scales);
   const model::Bounded bounded = track.with_intervals(samples, predicted, scales, model::usual_level);
-  forecasts.lower.assign(bounded.lower.begin(), bounded.lower.end());
+  std::ranges::transform(bounded.lower, forecasts.floors, std::back_inserter(forecasts.lower),
+                         [](double lower, double floor) { return std::max(lower, floor); });
   forecasts.upper.assign(bounded.upper.begin(), bounded.upper.end());
   if (forecasts.last_model) forecasts.last_model->recent_errors = track.latest();
 }
@@ -149,9 +153,7 @@ Forecasts Period::slide(const tune::FinalModel& start, std::size_t first, std::s
   // Values wait until a forecast needs them, since it is quicker to learn many at once.
   std::size_t learned = first_;
   const auto learn_until = [&](std::size_t until) {
-    const data::Samples samples =
-        samples_at(data::training_cases(layout, series_.history, std::exchange(learned, until), until));
-    sliding.learn(samples.x, samples.y, samples.times);
+    sliding.learn(samples_at(data::training_cases(layout, series_.history, std::exchange(learned, until), until)));
   };
 
   Forecasts forecasts;
@@ -165,6 +167,7 @@ Forecasts Period::slide(const tune::FinalModel& start, std::size_t first, std::s
     forecasts.cases.insert(forecasts.cases.end(), cases.begin(), cases.end());
     forecasts.predicted.insert(forecasts.predicted.end(), predicted.begin(), predicted.end());
     forecasts.scales.insert(forecasts.scales.end(), scales.begin(), scales.end());
+    forecasts.floors.resize(forecasts.cases.size(), sliding.floor());
   }
   if (end == target.size() && !stop_requested()) learn_until(end);
   sliding.verify();

@@ -14,6 +14,8 @@ struct Forecasts {
   std::vector<double> predicted;
   /// The model's `error_scales`.
   std::vector<double> scales;
+  /// The model's lower bound at each origin.
+  std::vector<double> floors;
   /// These two are filled in for a whole period, since an interval depends on the errors before it.
   std::vector<double> lower;
   std::vector<double> upper;
@@ -44,7 +46,7 @@ class Period {
  private:
   [[nodiscard]] Forecasts forecast_from(const tune::FinalModel& start, std::size_t at_once);
 
-  void add_intervals(const model::Model& model, Forecasts& forecasts) const;
+  void add_intervals(model::Model model, Forecasts& forecasts) const;
 
   /// Starts from a factorization of its own, so that several calls can run side by side.
   [[nodiscard]] Forecasts slide(const tune::FinalModel& start, std::size_t first, std::size_t end) const;

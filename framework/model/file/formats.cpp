@@ -48,7 +48,7 @@ const Json& known_format() {
     Json keys = Json::parse(R"({
       "format_version": null, "written_by": null, "checksum": null, "schema": null, "extents": null,
       "task": {
-        "kind": ["regression", "classification"], "lowest": null, "highest": null,
+        "kind": ["regression", "classification"], "lowest": null, "highest": null, "lift_floor": null,
         "linear": null, "logarithmic": null, "offsets": null, "class_weights": null
       },
       "intervals": {

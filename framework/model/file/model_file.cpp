@@ -69,6 +69,7 @@ Json task_json(const Model& model) {
   }
   Json task{{"kind", "regression"}};
   if (std::isfinite(model.bounds.low)) task["lowest"] = model.bounds.low;
+  if (std::isfinite(model.bounds.low) && model.lift_floor) task["lift_floor"] = true;
   if (std::isfinite(model.bounds.high)) task["highest"] = model.bounds.high;
   return task;
 }
@@ -76,6 +77,7 @@ Json task_json(const Model& model) {
 void read_task(const Json& task, Model& model) {
   const auto classes = std::ssize(model.schema.classes);
   model.bounds = {task.value("lowest", -HUGE_VAL), task.value("highest", HUGE_VAL)};
+  model.lift_floor = task.value("lift_floor", false);
   bool fits = model.bounds.low < model.bounds.high && (task.at("kind") == "classification") == (classes > 0);
   if (fits && classes > 0) {
     const auto list = [&](const char* key) -> Vector {

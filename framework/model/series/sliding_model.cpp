@@ -24,15 +24,16 @@ SlidingModel::SlidingModel(Model model, std::size_t window) : model_(std::move(m
   }
 }
 
-void SlidingModel::learn(const Matrix& x, const Matrix& y, const std::vector<double>& times) {
-  if (y.size() == 0) return;
-  model_.times.insert(model_.times.end(), times.begin(), times.end());
-  for (SlidingFit& fit : fits_) fit.slide(x, y, samples_in_window(model_.times, window_));
+void SlidingModel::learn(const data::Samples& samples) {
+  if (samples.size() == 0) return;
+  model_.times.insert(model_.times.end(), samples.times.begin(), samples.times.end());
+  for (SlidingFit& fit : fits_) fit.slide(samples.x, samples.y, samples_in_window(model_.times, window_));
   const Eigen::Index kept = fits_.front().term().centres.rows();
-  push_rows(model_.targets, y, kept);
-  if (model_.rows.size() > 0) push_rows(model_.rows, x, kept);
-  if (!times.empty()) model_.times.erase(model_.times.begin(), model_.times.end() - kept);
-  widen(model_.extents, x);
+  push_rows(model_.targets, samples.y, kept);
+  if (model_.rows.size() > 0) push_rows(model_.rows, samples.x, kept);
+  if (!samples.times.empty()) model_.times.erase(model_.times.begin(), model_.times.end() - kept);
+  widen(model_.extents, samples.x);
+  model_.lift_floor_for(samples);
 }
 
 Matrix SlidingModel::predict(const Matrix& x, const Vector& offsets) const {

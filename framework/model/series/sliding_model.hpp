@@ -11,8 +11,11 @@ class SlidingModel {
   /// The model must hold its training rows. A series keeps the samples of its last `window` times; 0 keeps all.
   SlidingModel(Model model, std::size_t window);
 
-  /// `x` has the model's columns. `times` is empty unless this is a series.
-  void learn(const Matrix& x, const Matrix& y, const std::vector<double>& times);
+  /// The samples have the model's columns.
+  void learn(const data::Samples& samples);
+
+  /// The lowest value that it predicts now.
+  [[nodiscard]] double floor() const { return model_.bounds.low; }
 
   /// As `Model::predict`.
   [[nodiscard]] Matrix predict(const Matrix& x, const Vector& offsets = {}) const;

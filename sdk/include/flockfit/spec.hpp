@@ -152,6 +152,9 @@ struct ModelOptions {
   std::optional<Transform> transform;
   /// Empty, or the lowest and highest value that a prediction or an interval may take.
   std::vector<double> bounds;
+  /// Whether the lowest value is dropped once the model learns a target below it. `fit` sets it with a floor of its
+  /// own.
+  bool lift_floor = false;
   /// Whether an interval's width follows its row, or a series' recent errors. Unset: true for `fit` and for a series.
   std::optional<bool> adaptive_intervals;
   /// The predicted class is that whose probability times its weight is highest. A class that is not listed weighs 1.
