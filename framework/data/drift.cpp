@@ -97,13 +97,34 @@ bool is_clock(ValueSpan column) {
   return 10 * regular >= 9 * std::ssize(steps) && 2 * (column.back() - column.front()) / usual >= column.size();
 }
 
+// What shuffled values stay below, at three standard errors.
+double chance_correlation(Eigen::Index count) {
+  return 3 / std::sqrt(count);
+}
+
+// Whether the category comes in long runs, and the ranks look shuffled within them. Sorting by it leaves that.
+bool is_shuffled_within(const Vector& category, Vector ranks) {
+  constexpr Eigen::Index shortest_mean_run = 10;
+  Eigen::Index runs = 0;
+  for (Eigen::Index first = 0, end = 1; first < ranks.size(); first = end++, ++runs) {
+    while (end < ranks.size() && category[end] == category[first]) ++end;
+    ranks.segment(first, end - first).array() -= ranks.segment(first, end - first).mean();
+  }
+  return runs * shortest_mean_run <= ranks.size() &&
+         !(neighbour_correlation(ranks) >= chance_correlation(ranks.size()));
+}
+
 }  // namespace
 
-bool rows_drift(const Matrix& x, const Vector& y) {
+bool rows_drift(const Matrix& x, const Matrix& categories, const Vector& y) {
   const ValueSpan target(y.data(), y.size());
   if (target.size() < fewest_values) return false;
-  const double of_target = neighbour_correlation(ranks_of(target));
-  if (!(of_target >= std::max(noisy_target, 3 / std::sqrt(target.size())))) return false;
+  const Vector target_ranks = ranks_of(target);
+  const double of_target = neighbour_correlation(target_ranks);
+  if (!(of_target >= std::max(noisy_target, chance_correlation(y.size())))) return false;
+  for (const auto category : categories.colwise()) {
+    if (is_shuffled_within(category, target_ranks)) return false;
+  }
 
   std::vector<ValueSpan> features;
   features.reserve(x.cols());

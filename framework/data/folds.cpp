@@ -114,6 +114,16 @@ void require_units_for_folds(const FoldUnits& units, std::size_t folds, bool rol
   }
 }
 
+// Each fold lists its training rows, so memory grows with both numbers.
+void require_room_for_folds(std::size_t samples, std::size_t folds) {
+  constexpr std::size_t most_listed_rows = 250'000'000;
+  if (samples * folds <= most_listed_rows) return;
+  throw InputError(
+      "validation: {} folds are too many for {} training rows, which can have up to {}. Use method = \"kfold\" with "
+      "fewer folds.",
+      folds, samples, most_listed_rows / samples);
+}
+
 Fold numbered_fold(const Samples& samples, const Indices& fold_of_sample, std::size_t number, bool trains_on_past) {
   Fold fold;
   for (std::size_t sample = 0; sample < samples.size(); ++sample) {
@@ -189,6 +199,7 @@ Validation plan_validation(const Samples& samples, const ValidationOptions& opti
     if (options.group.empty() && folds == ValidationOptions{}.folds)
       folds = std::clamp<std::size_t>(units.count() - (rolling ? 1 : 0), 2, folds);
     require_units_for_folds(units, folds, rolling);
+    require_room_for_folds(samples.size(), folds);
     // Rolling folds cover the later half: a model of the first few rows says little about the final one.
     fold_of_unit = ordered ? block_units(units, rolling ? std::max(folds, units.count() / 2) : units.count(), folds)
                            : assign_folds(units, folds, stratify, random);
@@ -265,9 +276,11 @@ TestSplit split_by_class(const Indices& rows, const Indices& groups, const std::
   for (std::size_t place = 0; place < leaders.size(); ++place) {
     const std::size_t unit = unit_of(leaders[place]);
     const auto size = static_cast<double>(sizes[unit]);
+    // The first of each class is always learned. What tiny classes owe for that is not taken from the next class.
+    const bool is_first = place == 0 || classes[leaders[place - 1]] != classes[leaders[place]];
+    if (is_first) owed = std::min(owed, size / 2);
     owed += share * size;
-    // The first of each class is always learned.
-    is_test[unit] = place > 0 && classes[leaders[place - 1]] == classes[leaders[place]] && owed >= size / 2;
+    is_test[unit] = !is_first && owed >= size / 2;
     if (is_test[unit]) owed -= size;
   }
   TestSplit parts;

@@ -54,8 +54,8 @@ struct TestSplit {
 [[nodiscard]] TestSplit split_at_random(const Indices& rows, const Indices& groups, double fraction,
                                         std::uint64_t seed);
 
-/// The same, with each class in the same proportion on both sides, and none without a training row. `classes` has one
-/// for each of the table's rows.
+/// The same, with each class in the same proportion on both sides, and none without a training row. A group counts
+/// as the class of its first row. `classes` has one for each of the table's rows.
 [[nodiscard]] TestSplit split_by_class(const Indices& rows, const Indices& groups, const std::vector<double>& classes,
                                        double fraction, std::uint64_t seed);
 

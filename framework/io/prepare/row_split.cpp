@@ -86,11 +86,13 @@ Matrix cells_of(const std::vector<const Column*>& columns, const Indices& rows) 
 
 // Tests for drift on one row of each group, since similar rows within a group would look like drift.
 bool groups_drift(const std::vector<const Column*>& features, const Matrix& x, const Vector& y, const Indices& groups) {
-  Indices numbers = positions(0, features.size());
-  std::erase_if(numbers, [&](std::size_t feature) { return has_levels(*features[feature]); });
+  Indices numbers;
+  Indices categories;
+  for (std::size_t feature = 0; feature < features.size(); ++feature)
+    (has_levels(*features[feature]) ? categories : numbers).push_back(feature);
   const Indices rows = first_rows(groups);
-  if (rows.size() == groups.size() && numbers.size() == features.size()) return rows_drift(x, y);
-  return rows_drift(x(rows, numbers), y(rows));
+  if (rows.size() == groups.size() && categories.empty()) return rows_drift(x, {}, y);
+  return rows_drift(x(rows, numbers), x(rows, categories), y(rows));
 }
 
 // Whether each class comes in one run of rows, or in a few, as when sorted files were joined.
