@@ -46,6 +46,7 @@ Dataset with_test_rows(const Dataset& dataset) {
               .offset = Vector::Zero(size),
               .rows = train.rows,
               .groups = train.groups};
+  if (train.weights.size() > 0) all.weights = (Vector(size) << train.weights, test.weights).finished();
   all.rows.insert(all.rows.end(), test.rows.begin(), test.rows.end());
   all.groups.insert(all.groups.end(), test.groups.begin(), test.groups.end());
   // A model cannot learn a class that its schema lacks.

@@ -80,6 +80,8 @@ def test_weights_decide_which_rows_count() -> None:
     assert np.array_equal(flockfit.LSSVR(kernel="rbf").fit(x, spoiled, [3, 0] * 40).predict(x), clean)
     for kernel in ("rbf", None):
         assert flockfit.LSSVR(kernel=kernel).fit(x, spoiled, [1, 1e-5] * 40).score(x, y) > 0.9
+        refitted = flockfit.LSSVR(kernel=kernel, settings={"data.test_fraction": 0.2, "model.refit": True})
+        assert refitted.fit(x, spoiled, [1, 1e-5] * 40).score(x, y) > 0.9
 
 
 def test_rows_of_a_group_do_not_vouch_for_each_other() -> None:
