@@ -11,8 +11,9 @@ namespace {
 
 /// Enough to tell how the columns are related.
 Matrix evenly_spaced_rows(const Matrix& x) {
-  const Eigen::Index count = std::min<Eigen::Index>(x.rows(), 400);
-  return x(Eigen::seqN(0, count, x.rows() / count), Eigen::indexing::all);
+  Indices rows(std::min<Eigen::Index>(x.rows(), 400));
+  for (std::size_t place = 0; place < rows.size(); ++place) rows[place] = place * x.rows() / rows.size();
+  return x(rows, Eigen::indexing::all);
 }
 
 /// The standard deviation that a normal distribution with the same quartiles has.

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "base/random.hpp"
+#include "data/input_map.hpp"
 #include "data/no_value.hpp"
 #include "support/catch.hpp"
 
@@ -20,6 +21,17 @@ TEST_CASE("balanced scaling gives two values a step of 1, and LS-SVMlab's leaves
   CHECK(theirs.col(0).head(2) == Vector{{1.0, -1.0}});
   CHECK(theirs.col(1) == x.col(1));
   CHECK(theirs.col(2).squaredNorm() == Approx(15));
+}
+
+TEST_CASE("two columns are not differenced if they part in the last rows") {
+  const bool part = GENERATE(false, true);
+  Random random(1, "columns");
+  Matrix x(799, 2);
+  for (Eigen::Index row = 0; row < x.rows(); ++row) {
+    x(row, 0) = random.uniform();
+    x(row, 1) = x(row, 0) + (part && row >= 400 ? 3 : 0.01) * random.uniform();
+  }
+  CHECK(learn_recombination(Scale::differences, x).empty() == part);
 }
 
 TEST_CASE("scalings have their known values, and fill with the mean") {

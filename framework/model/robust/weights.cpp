@@ -5,23 +5,18 @@
 #include <utility>
 
 #include "data/samples.hpp"
+#include "data/scaling.hpp"
 
 namespace flockfit::model {
 namespace {
 
 constexpr double normal_spread_per_median = 1.4826;
 
-double median_of(Vector values) {
-  double* const middle = values.data() + values.size() / 2;
-  std::nth_element(values.data(), middle, values.data() + values.size());
-  return *middle;
-}
-
 // Starts from the median absolute deviation. That alone would take the larger errors of a noisy region for outliers, so
 // the scale is then raised to the root mean square of the inliers until it settles. It thus follows a heavy tail, but
 // does not cross a gap.
 double scale_of(const Vector& sizes, double least) {
-  double scale = std::max(least, normal_spread_per_median * median_of(sizes));
+  double scale = std::max(least, normal_spread_per_median * data::quantile(sizes, 0.5));
   if (scale == 0) scale = sizes.mean();
   for (double before = 0; scale > 1.01 * before;) {
     before = scale;
@@ -33,7 +28,7 @@ double scale_of(const Vector& sizes, double least) {
 }
 
 Vector deviations_of(const Vector& y) {
-  return (y.array() - median_of(y)).abs();
+  return (y.array() - data::quantile(y, 0.5)).abs();
 }
 
 double least_scale(const Vector& y) {
@@ -69,11 +64,11 @@ Vector relative_sizes(const Vector& errors, const Vector& y, const Vector& varia
   const double least = least_scale(y);
   if (least == 0) return Vector::Zero(errors.size());
   const Vector sizes = errors.cwiseAbs();
-  const Vector allowances = (variances / median_of(variances)).array().max(1).sqrt().min(most_allowance);
+  const Vector allowances = (variances / data::quantile(variances, 0.5)).array().max(1).sqrt().min(most_allowance);
   Vector scales = (allowances * scale_of(sizes.cwiseQuotient(allowances), least / most_allowance)).cwiseMax(least);
   // Without a local scale, a table in which most rows have no noise would have all its noisy rows as outliers.
   for (Eigen::Index row = 0; row < scales.size(); ++row) {
-    scales[row] = std::max(scales[row], normal_spread_per_median * median_of(sizes(neighbourhoods[row])));
+    scales[row] = std::max(scales[row], normal_spread_per_median * data::quantile(sizes(neighbourhoods[row]), 0.5));
   }
   return sizes.cwiseQuotient(scales);
 }
