@@ -77,6 +77,25 @@ def test_hours_that_never_occur_are_not_forecast(flockfit):
     assert "never had" in done.stderr and printed(done) == ahead(flockfit, run.model, rows, 1)
 
 
+def test_one_stray_row_does_not_open_an_hour(flockfit):
+    draw = random.Random(0)
+    hours = (datetime.datetime(2021, 3, 1) + hour * HOUR for hour in range(40 * 24))
+    rows = [{"time": str(time), "sales": time.hour + draw.gauss(0, 1)} for time in hours if 9 <= time.hour < 17]
+    stray = {"time": "2021-03-11 03:00:00", "sales": 1}
+    run = flockfit.run(flockfit.pipeline([*rows[:80], stray, *rows[80:]], **FIXED))
+    assert "Dropped 1 row" in run.stderr and "gap" not in run.stderr
+    assert times(ahead(flockfit, run.model, rows[:200], 9)) == times(rows[200:209])
+
+
+def test_a_sunday_is_not_averaged_into_the_friday_of_a_series_of_weekdays(flockfit):
+    draw = random.Random(0)
+    days = (datetime.date(2021, 3, 1) + datetime.timedelta(day) for day in range(140))
+    rows = [{"time": str(day), "sales": 100 + draw.gauss(0, 1)} for day in days if day.weekday() < 5]
+    run = flockfit.run(flockfit.pipeline(rows, **FIXED))
+    done = flockfit("forecast", run.model, flockfit.table([*rows, {"time": "2021-07-18", "sales": 10}]))
+    assert "never had" in done.stderr and printed(done) == ahead(flockfit, run.model, rows, 1)
+
+
 def test_random_gaps_are_no_closing_hours(flockfit):
     draw = random.Random(0)
     rows = [{"time": str(datetime.datetime(2021, 3, 1) + step * HOUR / 4), "y": draw.random()}

@@ -150,6 +150,13 @@ TEST_CASE("a horizon forecasts each step from each origin, beside the naive fore
   }
 }
 
+TEST_CASE("a long test period is thinned, though the least stride divides the season") {
+  const Dataset dataset =
+      dataset_of(tables_of({date_column(8000, 3600), ramp(8000)}), series_spec({.horizon = 168, .form = Form::level}));
+  CHECK(dataset.test.size() <= 250'000);
+  CHECK(dataset.test.target_count() == 1600);
+}
+
 TEST_CASE("calendar features come with two cycles of history") {
   const auto names = [](std::size_t rows, double spacing) {
     return names_in(

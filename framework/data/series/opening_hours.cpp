@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <cmath>
+#include <map>
 #include <numeric>
-#include <set>
 
 #include "data/series/time_grid.hpp"
 #include "data/times.hpp"
@@ -33,20 +33,30 @@ InCycles day_and_step(double time, double size, double phase) {
   return steps;
 }
 
-/// The positions within a cycle at which these ascending counts occur. If the span is too short, or a position could be
-/// absent by chance, all positions are returned.
+/// A position is closed if the commonest occurs more than this many times as often. One stray row would otherwise put a
+/// gap into every cycle.
+constexpr std::int64_t stray_ratio = 20;
+
+/// The positions within a cycle at which these ascending counts usually occur. If the span is too short, or a position
+/// could be absent by chance, all positions are returned.
 Counts places_that_occur(Counts counts, std::int64_t length, std::int64_t shortest_span) {
   counts.erase(std::unique(counts.begin(), counts.end()), counts.end());
-  std::set<std::int64_t> places;
+  std::map<std::int64_t, std::int64_t> occurrences;
   double cycles = 0;
   for (std::size_t index = 0; index < counts.size(); ++index) {
     const auto [cycle, place] = in_cycles(counts[index], length);
-    places.insert(place);
+    ++occurrences[place];
     cycles += index == 0 || cycle != in_cycles(counts[index - 1], length).cycle ? 1 : 0;
   }
+  const std::int64_t commonest =
+      std::ranges::max_element(occurrences, {}, [](const auto& each) { return each.second; })->second;
+  Counts places;
+  for (const auto& [place, count] : occurrences) {
+    if (stray_ratio * count >= commonest) places.push_back(place);
+  }
   const double filled = static_cast<double>(counts.size()) / (cycles * static_cast<double>(places.size()));
-  const double missed_by_chance = static_cast<double>(length) * std::pow(1 - filled, cycles);
-  if (counts.back() - counts.front() >= shortest_span && missed_by_chance < 0.05) return {places.begin(), places.end()};
+  const double missed_by_chance = static_cast<double>(length) * std::pow(std::max(1 - filled, 0.0), cycles);
+  if (counts.back() - counts.front() >= shortest_span && missed_by_chance < 0.05) return places;
   Counts all(length);
   std::iota(all.begin(), all.end(), 0);
   return all;

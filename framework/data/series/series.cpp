@@ -95,9 +95,11 @@ double input_value(const Input& input, const SeriesLayout& layout, const History
 
 constexpr std::size_t most_test_forecasts = 250'000;
 
-// A stride that shares a factor with the season would start every forecast at the same few hours.
+// A stride that shares a factor with the season would start every forecast at the same few hours. One beyond the
+// horizon would leave values without a forecast.
 std::size_t origin_stride(const SeriesLayout& layout, std::size_t values) {
   std::size_t stride = std::min(values * layout.horizon / most_test_forecasts + 1, layout.horizon);
+  while (stride < layout.horizon && std::gcd(stride, layout.season) > 1) ++stride;
   while (std::gcd(stride, layout.season) > 1) --stride;
   return stride;
 }

@@ -166,6 +166,10 @@ TimeZone TimeZone::with_offsets(std::span<const double> times, std::span<const d
   return merged;
 }
 
+bool Spacing::is_closed(double time) const {
+  return unit == TimeUnit::weekday ? weekday_from_monday(time) >= 5 : !hours.is_open(time, size);
+}
+
 double Spacing::seconds() const {
   return size * (unit == TimeUnit::month ? seconds_per_month : unit == TimeUnit::weekday ? seconds_per_day : 1);
 }

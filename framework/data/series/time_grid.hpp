@@ -70,6 +70,8 @@ struct Spacing {
   OpeningHours hours;
 
   [[nodiscard]] bool is_dated() const { return unit != TimeUnit::number; }
+  /// Whether the grid leaves out this local time, as that of a Monday-to-Friday series does a Sunday.
+  [[nodiscard]] bool is_closed(double time) const;
   /// The length of a step. It is approximate for weekdays and months.
   [[nodiscard]] double seconds() const;
   /// The spacing in words, such as "15 minutes".

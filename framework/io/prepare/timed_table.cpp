@@ -133,9 +133,9 @@ void TimedTable::apply_time_zone(const SeriesLayout& layout, const std::vector<d
 }
 
 void TimedTable::leave_out_closed(const Spacing& spacing) {
-  if (!spacing.hours.ever_closes() || !dated_) return;
+  if (!dated_) return;
   std::erase_if(order_, [&](std::size_t row) {
-    const bool is_closed = !spacing.hours.is_open(zone_.to_local(times_[row]), spacing.size);
+    const bool is_closed = spacing.is_closed(zone_.to_local(times_[row]));
     if (is_closed && !std::isnan(target().values[row])) closed_.push_back(row);
     return is_closed;
   });
@@ -151,7 +151,8 @@ Indices TimedTable::observed() const {
   std::erase_if(rows, [&](std::size_t row) { return std::isnan(target().values[row]); });
   if (rows.empty() && !closed_.empty()) {
     throw InputError(
-        "{}: all its rows lie at hours or on weekdays that the training rows never had. Train on such rows too.",
+        "{}: all its rows lie at hours or on weekdays that the training rows seldom or never had. Train on such "
+        "rows too.",
         file_->path.string());
   }
   if (rows.empty()) {
@@ -234,8 +235,8 @@ void TimedTable::report_rows(const TimeGrid& grid, const std::vector<TimeIndex>&
   if (timeless_ > 0) notes.push_back(fmt::format("Dropped {} of {} without a time.", counted(timeless_, "row"), file));
   if (!closed_.empty()) {
     warnings.push_back(fmt::format(
-        "Dropped {} of {} at hours or on weekdays that the training rows never had, the first at {}. To forecast such "
-        "times, train on rows that have them.",
+        "Dropped {} of {} at hours or on weekdays that the training rows seldom or never had, the first at {}. To "
+        "forecast such times, train on rows that have them.",
         counted(closed_.size(), "row"), file, grid.spacing.time_text(times_[closed_.front()], zone_)));
   }
   if (gaps.count > 0) {
