@@ -1,5 +1,6 @@
 #include "numerics/fixed_point.hpp"
 
+#include <algorithm>
 #include <bit>
 #include <cmath>
 #include <limits>
@@ -44,6 +45,11 @@ bool has_fused_products() {
 #endif
 }
 
+/// The pairs of columns in the panels before this one.
+std::size_t pairs_before(std::size_t index) {
+  return index * (index + 1) / 2 * (panel_height / 2);
+}
+
 /// Some rows of the copy: their pairs from one column on, and their units.
 struct Operand {
   const std::uint32_t* pairs;
@@ -78,7 +84,14 @@ FixedPointCopy::FixedPointCopy(Panels<float>& factor, std::size_t first_column, 
       pairs_(pairs),
       units_(round_up(factor.rows(), panel_height), 1),
       squares_(factor.rows()) {
-  pairs.reshape(Shape::lower, factor.rows(), factor.rows());
+  const std::size_t panels = factor.panel_count();
+  pairs.reshape(Shape::full, panel_height, pairs_before(panels));
+  // Products run past the last row, and must find zeros there.
+  std::fill(panel_pairs(panels - 1), panel_pairs(panels), 0);
+}
+
+std::uint32_t* FixedPointCopy::panel_pairs(std::size_t index) {
+  return pairs_.panel(0) + pairs_before(index) * panel_height;
 }
 
 // The squares of the rest of a row add up to what its first columns leave of its diagonal entry. So for a positive
@@ -110,8 +123,8 @@ void FixedPointCopy::subtract_earlier_blocks(std::size_t index, std::size_t bloc
   const bool fused = has_fused_products();
   const std::size_t end = block * panel_height / 2;
   for (std::size_t from = panel_height / 2; from < end; from += product_depth) {
-    const Operand a{pairs_.panel(index) + from * panel_height, &units_[index * panel_height]};
-    const Operand b{pairs_.panel(block) + from * panel_height, &units_[block * panel_height]};
+    const Operand a{panel_pairs(index) + from * panel_height, &units_[index * panel_height]};
+    const Operand b{panel_pairs(block) + from * panel_height, &units_[block * panel_height]};
     for (std::size_t strip = 0; strip < extent.columns; strip += strip_width) {
       float* const column = rows + (block * panel_height + strip) * panel_height;
       for_each_run<float>(extent.first_row<float>(strip), extent.rows, [&](auto vectors, std::size_t row) {
@@ -131,7 +144,7 @@ bool FixedPointCopy::round_block(std::size_t index, std::size_t block) {
     const Vector<float> units = load(&units_[index * panel_height + row]);
     const Vector<float> scales = 1 / units;
     float* const entries = factor_.panel(index) + row;
-    std::uint32_t* const pairs = pairs_.panel(index) + row;
+    std::uint32_t* const pairs = panel_pairs(index) + row;
     Vector<float> squares = {};
     const auto round = [&](std::size_t column) FLOCKFIT_INLINE {
       const Vector<float> rounded = load(entries + column * panel_height) * scales + rounder;

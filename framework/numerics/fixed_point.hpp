@@ -19,8 +19,8 @@ inline constexpr bool has_integer_products = false;
 /// entries, and stays in float, as the diagonal blocks do.
 class FixedPointCopy {
  public:
-  /// Both must outlive it. The factor's columns before `first_column` have been eliminated already. Column k of `pairs`
-  /// gets its columns 2k and 2k + 1.
+  /// Both must outlive it. The factor's columns before `first_column` have been eliminated already. `pairs` is
+  /// the memory for the copy.
   FixedPointCopy(Panels<float>& factor, std::size_t first_column, Panels<std::uint32_t>& pairs);
 
   /// Subtracts from a block what the finished blocks before it contribute.
@@ -32,6 +32,9 @@ class FixedPointCopy {
 
  private:
   void choose_units(std::size_t index);
+
+  /// The copy of a panel. Its column k holds the factor's columns 2k and 2k + 1.
+  [[nodiscard]] std::uint32_t* panel_pairs(std::size_t index);
 
   Panels<float>& factor_;
   std::size_t first_column_;
