@@ -50,6 +50,7 @@ flockfit.run({"problem.name": "sphere", "search": {"optimizer": "sampler", "eval
 def test_ctrl_c_ends_an_endless_call_and_not_the_next() -> None:
     """The timer's thread can send its signal only if the call has released the GIL."""
     assert passes(START + """
+signal.signal(signal.SIGINT, signal.default_int_handler)  # A shell's background job starts with it ignored.
 before = fitted()
 endless = {"optimizer": "gwo", "evaluations": 10_000_000}
 for call in (lambda: flockfit.LSSVR(**endless).fit(x, y),
