@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "base/random.hpp"
 #include "data/folds.hpp"
@@ -49,8 +50,8 @@ TEST_CASE("a table that is sorted by a category drifts only if it does so within
 }
 
 TEST_CASE("classes of one row do not push another class into the test rows") {
-  std::vector<double> classes;
-  for (int single = 0; single < 20; ++single) classes.push_back(single);
+  std::vector<double> classes(20);
+  std::iota(classes.begin(), classes.end(), 0.0);
   classes.resize(25, 20);
   classes.resize(125, 21);
   const TestSplit parts = split_by_class(positions(0, classes.size()), {}, classes, 0.2, GENERATE(1, 2, 3));
