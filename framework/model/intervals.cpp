@@ -4,6 +4,8 @@
 #include <cmath>
 
 #include "base/error.hpp"
+#include "data/samples.hpp"
+#include "model/metric.hpp"
 
 namespace flockfit::model {
 namespace {
@@ -72,21 +74,24 @@ double Intervals::half_width(double level, std::size_t step) const {
   return growth[step - 1] * sizes[divide_up(conformal_rank(count, level) * sizes.size(), count) - 1];
 }
 
-Intervals calibrate(const Vector& residuals, const Indices& steps) {
-  const auto for_each_residual = [&](const auto& take) {
-    for (Eigen::Index row = 0; row < residuals.size(); ++row) {
-      if (std::isfinite(residuals[row])) take(std::abs(residuals[row]), steps.empty() ? 0 : steps[row] - 1);
-    }
-  };
+Intervals calibrate(const Vector& residuals, const Indices& steps, const std::vector<double>& units) {
+  Indices rows = data::positions(0, residuals.size());
+  std::erase_if(rows, [&](std::size_t row) { return !std::isfinite(residuals[row]); });
+  const auto step_of = [&](std::size_t row) { return steps.empty() ? 0 : steps[row] - 1; };
   std::vector<PooledSteps> of_steps(steps.empty() ? 1 : std::ranges::max(steps));
-  for_each_residual([&](double size, std::size_t step) {
-    of_steps[step].sum += size;
-    ++of_steps[step].count;
-  });
+  for (const std::size_t row : rows) {
+    of_steps[step_of(row)].sum += std::abs(residuals[row]);
+    ++of_steps[step_of(row)].count;
+  }
   Intervals intervals{.growth = isotonic_growth(of_steps)};
+  if (rows.empty()) return intervals;
 
   std::vector<double> sizes;
-  for_each_residual([&](double size, std::size_t step) { sizes.push_back(size / intervals.growth[step]); });
+  for (const std::size_t row : rows) sizes.push_back(std::abs(residuals[row]) / intervals.growth[step_of(row)]);
+  // The conformal rank allows for one new error above all the others. A new group can bring several such errors at
+  // once (Lee, Barber and Willett 2023), so copies of the largest stand in for the rest.
+  const double at_once = design_effect(Vector::Map(sizes.data(), std::ssize(sizes)), data::picked(units, rows));
+  sizes.resize(sizes.size() + std::lround(at_once) - 1, std::ranges::max(sizes));
   std::ranges::sort(sizes);
   intervals.count = sizes.size();
   const std::size_t kept = std::min(sizes.size(), most_sizes_kept);

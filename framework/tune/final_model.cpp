@@ -3,6 +3,7 @@
 #include <exception>
 
 #include "model/series/error_track.hpp"
+#include "tune/unseen_folds.hpp"
 
 namespace flockfit::tune {
 namespace {
@@ -16,12 +17,25 @@ model::Link link_for(const data::Samples& samples, const model::HeldOut& held_ou
   return model::fit_link(actual, actual - held_out.residuals, data::picked(samples.weights, held_out.rows));
 }
 
+std::vector<double> held_units(const FinalModel& final) {
+  std::vector<double> units;
+  for (const std::size_t row : final.held_out.rows)
+    units.push_back(related_rows_key(final.choice.trial->dataset->train, row));
+  return units;
+}
+
+/// `errors` has one for each held-out row.
+model::Intervals intervals_from(const Vector& errors, const FinalModel& final) {
+  const Indices steps = data::picked(final.choice.trial->dataset->train.steps, final.held_out.rows);
+  return model::calibrate(errors, steps, held_units(final));
+}
+
 void calibrate_classes(FinalModel& final) {
   const data::Samples& samples = final.choice.trial->dataset->train;
   const Matrix actual = samples.y(final.held_out.rows, Eigen::indexing::all);
   final.model.link = link_for(samples, final.held_out);
   final.held_predicted = final.model.finish(actual - final.held_out.residuals);
-  final.model.intervals = model::calibrate(1 - actual.cwiseProduct(final.held_predicted).rowwise().sum().array());
+  final.model.intervals = intervals_from(1 - actual.cwiseProduct(final.held_predicted).rowwise().sum().array(), final);
 }
 
 /// The term's input map, with each column divided by its width.
@@ -43,7 +57,7 @@ void follow_recent_errors(const data::Samples& held, const Vector& scales, Final
   const Vector residuals = (held.actual() - final.held_predicted).cwiseQuotient(scales);
   model.recent_errors = model::usual_errors(model.intervals, residuals, held.steps);
   const model::ErrorTrack track(model, held, final.held_predicted, scales);
-  model.intervals = model::calibrate(residuals.cwiseQuotient(track.factors(held.origins)), held.steps);
+  model.intervals = intervals_from(residuals.cwiseQuotient(track.factors(held.origins)), final);
   model.recent_errors = track.latest();
 }
 
@@ -60,12 +74,12 @@ void calibrate_numbers(const FitPlan& plan, FinalModel& final) {
     const Matrix x = model::kept_columns(choice.trial->design, choice.candidate, samples.x);
     if (auto fitted =
             model::fit_error_scale(metric_inputs(choice, final.model.terms.front()), x, x(rows, Eigen::indexing::all),
-                                   final.held_predicted, residuals, plan.spec.seed)) {
+                                   final.held_predicted, residuals, held_units(final), plan.spec.seed)) {
       final.model.error_scale = std::move(fitted->scale);
       scales = std::move(fitted->held_out);
     }
   }
-  final.model.intervals = model::calibrate(residuals.cwiseQuotient(scales), data::picked(samples.steps, rows));
+  final.model.intervals = intervals_from(residuals.cwiseQuotient(scales), final);
   // A soft sensor is not told the target, so it never learns of its errors.
   const data::Schema& schema = final.model.schema;
   if (adapts != false && schema.is_series() && !schema.series->is_soft_sensor)

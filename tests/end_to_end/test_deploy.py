@@ -88,6 +88,22 @@ def test_intervals_cover_their_share_of_new_rows(flockfit):
     assert "600 held-out errors" in flockfit.refusal("predict", run.model, table, "--interval", 0.9999)
 
 
+def test_the_widths_of_intervals_do_not_learn_each_group_s_own_error(flockfit):
+    def learns_widths(seed, **validation):
+        draw = random.Random(seed)
+        sites = [{"site": f"s{k}", "height": draw.random(), "shift": draw.gauss(0, 4)} for k in range(8)]
+        rows = [{**site, "x": draw.random()} for _ in range(25) for site in sites]
+        for row in rows:
+            row["y"] = 30 * row["x"] + row.pop("shift") + draw.gauss(0, 0.3)
+        file = flockfit.pipeline(rows, data={"test_fraction": 0, "features": ["height", "x"]}, validation=validation,
+                                 search={"kernel": "linear"}, parameters={"gamma": 100},
+                                 model={"adaptive_intervals": True})
+        return bool(flockfit.run(file).json("model")["intervals"]["scale"]["curves"])
+
+    assert sum(learns_widths(seed, auto_group=False) for seed in range(6)) >= 5
+    assert sum(learns_widths(seed, group="site") for seed in range(6)) <= 1
+
+
 def test_a_model_survives_json_tools_but_not_a_changed_number(flockfit):
     rows = mixed_rows(30)
     run, table = flockfit.run(flockfit.pipeline(rows, **FIXED)), flockfit.table(rows)

@@ -214,6 +214,22 @@ TEST_CASE("many residuals are condensed without narrowing an interval") {
   }
 }
 
+TEST_CASE("errors that rise and fall together count as one") {
+  // Nineteen groups of five, whose errors are 1 to 19.
+  std::vector<double> groups(95);
+  std::vector<double> mixed(95);
+  for (std::size_t row = 0; row < 95; ++row) {
+    groups[row] = static_cast<double>(row % 19);
+    mixed[row] = std::min(groups[row], 18 - groups[row]);
+  }
+  const Vector residuals = Vector::Map(groups.data(), 95).array() + 1;
+  CHECK(calibrate(residuals).half_width(0.81) == 16);
+  CHECK(calibrate(residuals, {}, groups).half_width(0.81) == calibrate(residuals.head(19)).half_width(0.81));
+  CHECK(calibrate(residuals, {}, groups).half_width(0.81) == 17);
+  // These units each have as many small errors as large ones.
+  CHECK(calibrate(residuals, {}, mixed).half_width(0.81) == 16);
+}
+
 TEST_CASE("intervals widen with the step, and never narrow") {
   const Vector residuals = (Vector(6) << 1, -1, 5, 3, 3, -5).finished();
   const Intervals intervals = calibrate(residuals, {1, 1, 2, 2, 4, 4});
