@@ -4,9 +4,9 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
-#include <map>
 
 #include "base/parallel.hpp"
+#include "data/clusters.hpp"
 #include "data/folds.hpp"
 #include "model/held_out.hpp"
 #include "model/metric.hpp"
@@ -54,15 +54,12 @@ struct Flexibility {
   double penalty;
 };
 
-/// Folds of whole units, in the order of their numbers, since neighbours may be related too. None if there are too few.
-std::vector<Indices> folds_of_units(const std::vector<double>& units) {
-  std::map<double, std::size_t> places;
-  for (const double unit : units) places[unit] = 0;
-  if (places.size() < scale_folds) return {};
-  std::size_t count = 0;
-  for (auto& [unit, place] : places) place = count++;
+/// Folds of whole, consecutive clusters. None if the clusters are too few.
+std::vector<Indices> folds_of(const Indices& clusters) {
+  const std::size_t count = data::cluster_count(clusters);
+  if (count < scale_folds) return {};
   std::vector<Indices> folds(scale_folds);
-  for (std::size_t row = 0; row < units.size(); ++row) folds[places[units[row]] * scale_folds / count].push_back(row);
+  for (std::size_t row = 0; row < clusters.size(); ++row) folds[clusters[row] * scale_folds / count].push_back(row);
   return folds;
 }
 
@@ -153,20 +150,19 @@ class SizeRegression {
 };
 
 /// Goes on to more flexible curves for as long as they predict the errors' sizes better. Returns the held-out scales.
-Vector choose_curves(const Matrix& inputs, const Vector& sizes, const std::vector<double>& units,
-                     std::vector<Curve>& curves) {
+Vector choose_curves(const Matrix& inputs, const Vector& sizes, const Indices& clusters, std::vector<Curve>& curves) {
   const auto losses = [&](const Vector& scales) -> Vector {
     return sizes.array() / scales.array() + scales.array().log();
   };
   Vector best = Vector::Ones(sizes.size());
-  const std::vector<Indices> folds = folds_of_units(units);
-  if (units.size() < fewest_errors || folds.empty()) return best;
+  const std::vector<Indices> folds = folds_of(clusters);
+  if (clusters.size() < fewest_errors || folds.empty()) return best;
   const SizeRegression regression(inputs, sizes);
   std::optional<Flexibility> chosen;
   for (const Flexibility flexibility : {Flexibility{0, 8}, {0, 1}, {3, 8}, {6, 2}}) {
     const Vector scales = regression.cross_fitted(folds, flexibility);
     const Vector gains = losses(best) - losses(scales);
-    if (!(gains.mean() > standard_error(gains) * std::sqrt(design_effect(gains, units)))) continue;
+    if (!(gains.mean() > standard_error(gains) * std::sqrt(data::design_effect(gains, clusters)))) continue;
     best = scales;
     chosen = flexibility;
   }
@@ -198,8 +194,8 @@ Vector ErrorScale::of(const Matrix& x, const Vector& predicted) const {
 }
 
 std::optional<FittedScale> fit_error_scale(data::InputMap inputs, const Matrix& training_x, const Matrix& x,
-                                           const Vector& predicted, const Vector& residuals,
-                                           const std::vector<double>& units, std::uint64_t seed) {
+                                           const Vector& predicted, const Vector& residuals, const Indices& clusters,
+                                           std::uint64_t seed) {
   if (residuals.size() < 2 || !std::isnormal(residuals.squaredNorm())) return {};
   ErrorScale scale{std::move(inputs)};
   scale.anchors =
@@ -215,7 +211,7 @@ std::optional<FittedScale> fit_error_scale(data::InputMap inputs, const Matrix& 
   // Some targets are met exactly, and an interval of no width would be wrong for the next row like them.
   constexpr double least_size = 0.02;
   const Vector sizes = least_size + (1 - least_size) * residuals.array().abs() / residuals.array().abs().mean();
-  Vector held_out = choose_curves(all, sizes, units, scale.curves);
+  Vector held_out = choose_curves(all, sizes, clusters, scale.curves);
   const double mean = held_out.mean();
   if (!scale.curves.empty()) {
     for (double& value : scale.curves.front().values) value -= std::log(mean);

@@ -38,16 +38,16 @@ struct ErrorScale {
 
 struct FittedScale {
   ErrorScale scale;
-  /// For each row that it was fitted to, the scale from a fit without that row's unit. Their mean is 1.
+  /// For each row that it was fitted to, the scale from a fit without that row's cluster. Their mean is 1.
   Vector held_out;
 };
 
 /// From the out-of-sample predictions of these rows, by gamma regression of the absolute errors. Cross-validation
 /// chooses how flexible the curves are, and may choose none. It keeps together the rows that have the same number in
-/// `units`. Empty if there are no errors to learn from.
+/// `clusters`. Empty if there are no errors to learn from.
 [[nodiscard]] std::optional<FittedScale> fit_error_scale(data::InputMap inputs, const Matrix& training_x,
                                                          const Matrix& x, const Vector& predicted,
-                                                         const Vector& residuals, const std::vector<double>& units,
+                                                         const Vector& residuals, const Indices& clusters,
                                                          std::uint64_t seed);
 
 }  // namespace flockfit::model

@@ -4,8 +4,7 @@
 #include <cmath>
 
 #include "base/error.hpp"
-#include "data/samples.hpp"
-#include "model/metric.hpp"
+#include "data/clusters.hpp"
 
 namespace flockfit::model {
 namespace {
@@ -74,7 +73,7 @@ double Intervals::half_width(double level, std::size_t step) const {
   return growth[step - 1] * sizes[divide_up(conformal_rank(count, level) * sizes.size(), count) - 1];
 }
 
-Intervals calibrate(const Vector& residuals, const Indices& steps, const std::vector<double>& units) {
+Intervals calibrate(const Vector& residuals, const Indices& steps, const Indices& clusters) {
   Indices rows = data::positions(0, residuals.size());
   std::erase_if(rows, [&](std::size_t row) { return !std::isfinite(residuals[row]); });
   const auto step_of = [&](std::size_t row) { return steps.empty() ? 0 : steps[row] - 1; };
@@ -88,9 +87,10 @@ Intervals calibrate(const Vector& residuals, const Indices& steps, const std::ve
 
   std::vector<double> sizes;
   for (const std::size_t row : rows) sizes.push_back(std::abs(residuals[row]) / intervals.growth[step_of(row)]);
-  // The conformal rank allows for one new error above all the others. A new group can bring several such errors at
+  // The conformal rank allows for one new error above all the others. A new cluster can bring several such errors at
   // once (Lee, Barber and Willett 2023), so copies of the largest stand in for the rest.
-  const double at_once = design_effect(Vector::Map(sizes.data(), std::ssize(sizes)), data::picked(units, rows));
+  const double at_once =
+      data::design_effect(Vector::Map(sizes.data(), std::ssize(sizes)), data::picked(clusters, rows));
   sizes.resize(sizes.size() + std::lround(at_once) - 1, std::ranges::max(sizes));
   std::ranges::sort(sizes);
   intervals.count = sizes.size();

@@ -15,7 +15,7 @@ inline constexpr double usual_level = 0.9;
 /// One step of a long horizon has too few residuals for a quantile of its own, so each residual is divided by the
 /// typical size at its step, and all steps are pooled.
 struct Intervals {
-  /// How many residuals there were, with any stand-ins for a new group's.
+  /// How many residuals there were, with any stand-ins for a new cluster's.
   std::size_t count = 0;
   /// The absolute residuals, divided by their step's growth, sorted, and thinned to at most 2,000 upper quantiles.
   std::vector<double> sizes;
@@ -38,9 +38,8 @@ struct RecentErrors {
   double size = 1;
 };
 
-/// `steps` has each residual's step, or is empty. NaN stands for a row that was never held out. Related
-/// residuals, such as those of one group, have the same number in `units`. It is empty if none are related.
-[[nodiscard]] Intervals calibrate(const Vector& residuals, const Indices& steps = {},
-                                  const std::vector<double>& units = {});
+/// `steps` has each residual's step, and `clusters` its `data::clusters_of`. Both may be empty. NaN stands for a row
+/// that was never held out.
+[[nodiscard]] Intervals calibrate(const Vector& residuals, const Indices& steps = {}, const Indices& clusters = {});
 
 }  // namespace flockfit::model

@@ -49,8 +49,4 @@ struct Errors {
 /// The standard error of the values' mean; 0 for a single value.
 [[nodiscard]] double standard_error(const Vector& values);
 
-/// Kish's design effect: how many of these values say as much about their mean as one independent value would. It is at
-/// least 1. Related values have the same number in `units`, which is empty if none are related.
-[[nodiscard]] double design_effect(const Vector& values, const std::vector<double>& units);
-
 }  // namespace flockfit::model

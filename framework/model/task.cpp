@@ -2,7 +2,6 @@
 
 #include <cmath>
 #include <limits>
-#include <map>
 #include <utility>
 
 #include "base/error.hpp"
@@ -126,15 +125,6 @@ Errors mean_errors(const std::vector<Errors>& folds) {
 double standard_error(const Vector& values) {
   const auto count = static_cast<double>(values.size());
   return count < 2 ? 0 : std::sqrt((values.array() - values.mean()).square().sum() / (count * (count - 1)));
-}
-
-double design_effect(const Vector& values, const std::vector<double>& units) {
-  const Vector deviations = (values.array() - values.mean()).matrix().normalized();
-  std::map<double, double> sums;
-  for (std::size_t k = 0; k < units.size(); ++k) sums[units[k]] += deviations[k];
-  double effect = 0;
-  for (const auto& [unit, sum] : sums) effect += sum * sum;
-  return std::max(1.0, effect);
 }
 
 }  // namespace flockfit::model

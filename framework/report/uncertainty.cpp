@@ -2,23 +2,11 @@
 
 #include <algorithm>
 #include <cmath>
-#include <unordered_map>
+
+#include "data/clusters.hpp"
 
 namespace flockfit::report {
 namespace {
-
-/// Numbers each sample's cluster, from 0. Errors in different clusters are taken to be independent.
-Indices clusters_of(const data::Samples& test, bool ordered) {
-  if (!ordered && test.groups.empty()) return data::positions(0, test.size());
-  const auto stretch = static_cast<std::size_t>(std::sqrt(test.target_count()));
-  std::unordered_map<std::size_t, std::size_t> numbers;
-  Indices clusters(test.size());
-  for (std::size_t k = 0; k < clusters.size(); ++k) {
-    const std::size_t key = ordered ? k * stretch / clusters.size() : test.groups[k];
-    clusters[k] = numbers.emplace(key, numbers.size()).first->second;
-  }
-  return clusters;
-}
 
 /// The 95% quantile of Student's t, by the expansion of Cornish and Fisher.
 double student_quantile(double degrees) {
@@ -45,16 +33,11 @@ Uncertainty::Limits rate_limits(const Vector& wrong, const Vector& sizes, double
 }  // namespace
 
 std::optional<Uncertainty> uncertainty_of(const data::Samples& test, bool ordered, const Vector& losses) {
-  const Indices clusters = clusters_of(test, ordered);
-  const std::size_t count = clusters.empty() ? 0 : std::ranges::max(clusters) + 1;
+  const Indices clusters = data::clusters_of(test, ordered);
+  const std::size_t count = data::cluster_count(clusters);
   if (count < 3) return std::nullopt;
-  const auto by_cluster = [&](const Vector& values) {
-    Vector sums = Vector::Zero(count);
-    for (std::size_t k = 0; k < clusters.size(); ++k) sums[clusters[k]] += values[k];
-    return sums;
-  };
-  const Vector sums = by_cluster(losses);
-  const Vector sizes = by_cluster(Vector::Ones(losses.size()));
+  const Vector sums = data::cluster_sums(losses, clusters);
+  const Vector sizes = data::cluster_sums(Vector::Ones(losses.size()), clusters);
   const double quantile = student_quantile(static_cast<double>(count - 1));
   if (test.has_classes()) {
     const Uncertainty::Limits rate = rate_limits(sums, sizes, quantile);
@@ -64,7 +47,7 @@ std::optional<Uncertainty> uncertainty_of(const data::Samples& test, bool ordere
   const double factor = std::exp(quantile * log_ratio_error(sums, sizes) / 2);
   if (!std::isfinite(rmse * factor)) return std::nullopt;
   const Vector actual = test.actual();
-  const Vector spreads = by_cluster((actual.array() - actual.mean()).square());
+  const Vector spreads = data::cluster_sums((actual.array() - actual.mean()).square(), clusters);
   const double unexplained = sums.sum() / spreads.sum();
   const double ratio_factor = std::exp(quantile * log_ratio_error(sums, spreads));
   return Uncertainty{.headline = {rmse / factor, rmse * factor},

@@ -2,8 +2,8 @@
 
 #include <exception>
 
+#include "data/clusters.hpp"
 #include "model/series/error_track.hpp"
-#include "tune/unseen_folds.hpp"
 
 namespace flockfit::tune {
 namespace {
@@ -17,17 +17,15 @@ model::Link link_for(const data::Samples& samples, const model::HeldOut& held_ou
   return model::fit_link(actual, actual - held_out.residuals, data::picked(samples.weights, held_out.rows));
 }
 
-std::vector<double> held_units(const FinalModel& final) {
-  std::vector<double> units;
-  for (const std::size_t row : final.held_out.rows)
-    units.push_back(related_rows_key(final.choice.trial->dataset->train, row));
-  return units;
+Indices held_clusters(const FinalModel& final) {
+  const data::Dataset& dataset = *final.choice.trial->dataset;
+  return data::clusters_of(dataset.train.subset(final.held_out.rows), dataset.ordered);
 }
 
 /// `errors` has one for each held-out row.
 model::Intervals intervals_from(const Vector& errors, const FinalModel& final) {
   const Indices steps = data::picked(final.choice.trial->dataset->train.steps, final.held_out.rows);
-  return model::calibrate(errors, steps, held_units(final));
+  return model::calibrate(errors, steps, held_clusters(final));
 }
 
 void calibrate_classes(FinalModel& final) {
@@ -74,7 +72,7 @@ void calibrate_numbers(const FitPlan& plan, FinalModel& final) {
     const Matrix x = model::kept_columns(choice.trial->design, choice.candidate, samples.x);
     if (auto fitted =
             model::fit_error_scale(metric_inputs(choice, final.model.terms.front()), x, x(rows, Eigen::indexing::all),
-                                   final.held_predicted, residuals, held_units(final), plan.spec.seed)) {
+                                   final.held_predicted, residuals, held_clusters(final), plan.spec.seed)) {
       final.model.error_scale = std::move(fitted->scale);
       scales = std::move(fitted->held_out);
     }

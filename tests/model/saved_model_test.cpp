@@ -216,17 +216,18 @@ TEST_CASE("many residuals are condensed without narrowing an interval") {
 
 TEST_CASE("errors that rise and fall together count as one") {
   // Nineteen groups of five, whose errors are 1 to 19.
-  std::vector<double> groups(95);
-  std::vector<double> mixed(95);
+  Vector residuals(95);
+  Indices groups(95);
+  Indices mixed(95);
   for (std::size_t row = 0; row < 95; ++row) {
-    groups[row] = static_cast<double>(row % 19);
+    groups[row] = row % 19;
     mixed[row] = std::min(groups[row], 18 - groups[row]);
+    residuals[row] = static_cast<double>(groups[row] + 1);
   }
-  const Vector residuals = Vector::Map(groups.data(), 95).array() + 1;
   CHECK(calibrate(residuals).half_width(0.81) == 16);
   CHECK(calibrate(residuals, {}, groups).half_width(0.81) == calibrate(residuals.head(19)).half_width(0.81));
   CHECK(calibrate(residuals, {}, groups).half_width(0.81) == 17);
-  // These units each have as many small errors as large ones.
+  // These clusters each have as many small errors as large ones.
   CHECK(calibrate(residuals, {}, mixed).half_width(0.81) == 16);
 }
 
